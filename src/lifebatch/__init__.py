@@ -1,0 +1,68 @@
+"""Conway's Game of Life in batch.
+
+The names in ``__all__`` are the whole public API. Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Box",
+    "Cycle",
+    "Exporter",
+    "Grid",
+    "LifebatchError",
+    "LifebatchWarning",
+    "LimitError",
+    "Option",
+    "Pattern",
+    "Plan",
+    "Rule",
+    "Runs",
+    "Topology",
+    "World",
+    "encode",
+    "export",
+    "read",
+    "simulate",
+    "write",
+]
+
+if TYPE_CHECKING:
+    from lifebatch.api import export, read, simulate, write
+    from lifebatch.box import Box
+    from lifebatch.cycles import Cycle
+    from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
+    from lifebatch.exporters.base import Exporter, Option, Plan
+    from lifebatch.formats import encode
+    from lifebatch.grids import Grid, Runs
+    from lifebatch.pattern import Pattern
+    from lifebatch.rule import Rule
+    from lifebatch.topology import Topology
+    from lifebatch.world import World
+else:
+    # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
+    _HOMES = {
+        "api": ("export", "read", "simulate", "write"),
+        "box": ("Box",),
+        "cycles": ("Cycle",),
+        "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
+        "exporters.base": ("Exporter", "Option", "Plan"),
+        "formats": ("encode",),
+        "grids": ("Grid", "Runs"),
+        "pattern": ("Pattern",),
+        "rule": ("Rule",),
+        "topology": ("Topology",),
+        "world": ("World",),
+    }
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,0 +1,54 @@
+"""Rectangles of cells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A rectangle of cells, from its top left one. ``right`` and ``bottom`` lie just outside."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def __bool__(self) -> bool:
+        return self.width > 0 and self.height > 0
+
+    def __and__(self, other: Box) -> Box:
+        """The cells that both hold."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        shared = Box(x, y, min(self.right, other.right) - x, min(self.bottom, other.bottom) - y)
+        return shared or NOWHERE
+
+    def __or__(self, other: Box) -> Box:
+        """The smallest box that holds both."""
+        if not (self and other):
+            return self or other
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+
+
+NOWHERE = Box(0, 0, 0, 0)
+
+
+def moved(box: Box, dx: int, dy: int) -> Box:
+    return Box(box.x + dx, box.y + dy, box.width, box.height)
+
+
+def grown(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def size_of(box: Box) -> str:
+    return f"{box.width}x{box.height}"

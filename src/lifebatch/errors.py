@@ -1,0 +1,55 @@
+"""What lifebatch raises and warns of, and the wording that its messages share."""
+
+import warnings
+from collections.abc import Callable, Iterable
+
+Warn = Callable[[str], None]
+
+
+class LifebatchError(Exception):
+    """Bad input, bad usage, or an output that could not be written. The message is for users."""
+
+
+class LimitError(LifebatchError):
+    """The work is past one of the documented limits."""
+
+
+class LifebatchWarning(UserWarning):
+    """The work went on, but the result may not be what was meant."""
+
+
+def python_warning(message: str) -> None:
+    warnings.warn(message, LifebatchWarning, stacklevel=2)
+
+
+def describe(error: BaseException) -> str:
+    """The cause of any failure, in one line."""
+    if isinstance(error, LifebatchError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; try a smaller grid or fewer --jobs"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    if close := get_close_matches(typed.lower(), names, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {', '.join(names)}" if names else "there are none"
+
+
+def brief(text: str) -> str:
+    """The start of a piece of input, short enough to quote."""
+    return text if len(text) <= 120 else text[:117] + "..."
+
+
+def printable(text: str) -> str:
+    """The text with its control characters and undecodable bytes spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

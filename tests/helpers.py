@@ -1,0 +1,95 @@
+"""Small tools that the tests share."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageSequence
+
+import lifebatch
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+GUN = EXAMPLES / "gun.rle"
+COMMAND = [sys.executable, "-m", "lifebatch"]
+GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+BLACK_ON_WHITE = ("--alive-color", "black", "--dead-color", "white")
+
+
+def cells(grid):
+    """The live cells of a grid or a pattern, as a set."""
+    return {
+        (x + step, y)
+        for runs in getattr(grid, "grid", grid).runs()
+        for x, y, length in zip(runs.x.tolist(), runs.y.tolist(), runs.length.tolist(), strict=True)
+        for step in range(length)
+    }
+
+
+def drawn(picture):
+    """The cells marked O in a picture whose rows are separated by white space."""
+    rows = [row for row in picture.splitlines() if not row.startswith("!")]
+    rows = " ".join(rows).split()
+    return {(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "O"}
+
+
+def lit(array):
+    return {(x, y) for y, x in np.argwhere(array).tolist()}
+
+
+def shifted(live, dx, dy):
+    return {(x + dx, y + dy) for x, y in live}
+
+
+def grid_of(live):
+    return lifebatch.Grid.from_cells(sorted(live))
+
+
+def noise(width, height, key=1, density=0.4):
+    return np.random.default_rng(key).random((height, width)) < density
+
+
+def parse(content, **keywords):
+    data = content.encode() if isinstance(content, str) else content
+    return lifebatch.read(io.BytesIO(data), **keywords)
+
+
+def encoded(pattern, format):
+    return b"".join(lifebatch.encode(pattern, format)).decode()
+
+
+def save(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def files():
+    return sorted(str(path) for path in Path().rglob("*") if not path.is_dir())
+
+
+def frames(path):
+    """An animation as pairs of pixels and milliseconds."""
+    with Image.open(path) as image:
+        return [
+            (np.array(frame.convert("RGB")), frame.info.get("duration", 0))
+            for frame in ImageSequence.Iterator(image)
+        ]
+
+
+def dark(pixels):
+    return lit(pixels.max(axis=2) < 64)
+
+
+def shown(path, tick=100):
+    """The dark pixels at each tick of an animation's clock."""
+    return [dark(pixels) for pixels, time in frames(path) for _ in range(round(time / tick))]
+
+
+def spawn(*arguments, **keywords):
+    keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **keywords}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], **keywords)

@@ -1,0 +1,55 @@
+import pytest
+
+from lifebatch import LifebatchError, Topology
+from lifebatch.topology import joined_cell, parse_suffix, suffix_of
+
+
+@pytest.mark.parametrize(
+    ("suffix", "canonical"),
+    [
+        ("t30", ":T30,30"),
+        ("P30, 20", ":P30,20"),
+        ("T30+37,20", ":T30+7,20"),
+        ("T30,20-22", ":T30,20-2"),
+        ("T30+30,20", ":T30,20"),
+        ("K30,20", ":K30,20*"),
+        ("K30*-3,20", ":K30*+1,20"),
+        ("K31*+1,20", ":K31*,20"),
+        ("C30", ":C30,30"),
+        ("S30", ":S30"),
+        ("T0,0", ""),
+    ],
+)
+def test_suffixes_are_written_as_golly_writes_them(suffix, canonical):
+    assert suffix_of(parse_suffix(suffix)) == canonical
+
+
+def test_a_whole_turn_is_no_shift():
+    assert parse_suffix("T30+30,20") == Topology("wrap", 30, 20)
+
+
+@pytest.mark.parametrize(
+    "suffix", ["T0,68", "Q4", "T4*,4", "P4+1,4", "T4+1,4+1", "K4*,4*", "K4*,4+1", "S4,5", "T4x4"]
+)
+def test_impossible_grids_are_refused(suffix):
+    with pytest.raises(LifebatchError):
+        parse_suffix(suffix)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "above", "left"),
+    [
+        ("T4,3", [(3, 2), (0, 2), (1, 2)], (3, 0)),
+        ("T4+1,3", [(2, 2), (3, 2), (0, 2)], (3, 0)),
+        ("T4,3+1", [(3, 1), (0, 2), (1, 2)], (3, 2)),
+        ("K4*,3", [(0, 2), (3, 2), (2, 2)], (3, 0)),
+        ("K4*+1,3", [(1, 2), (0, 2), (3, 2)], (3, 0)),
+        ("K4,3*", [(3, 0), (0, 2), (1, 2)], (3, 2)),
+        ("C4,3", [(0, 0), (3, 2), (2, 2)], (3, 2)),
+        ("S3", [(0, 0), (0, 0), (0, 1)], (0, 0)),
+    ],
+)
+def test_what_the_top_left_cell_sees(suffix, above, left):
+    topology = parse_suffix(suffix)
+    assert [joined_cell(topology, x, -1) for x in (-1, 0, 1)] == above
+    assert joined_cell(topology, -1, 0) == left

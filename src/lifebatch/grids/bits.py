@@ -1,0 +1,146 @@
+"""A grid stored as a bit for each cell: the form that the dense engines step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from lifebatch.box import NOWHERE, Box, moved
+from lifebatch.grids.base import Bools, Bytes, Grid, Runs, Words
+
+BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
+
+
+def words_for(width: int) -> int:
+    return -(-width // 64)
+
+
+def blank(box: Box) -> Words:
+    return np.zeros((box.height, words_for(box.width)), np.uint64)
+
+
+def pack(cells: Bools | Bytes) -> Words:
+    height, width = cells.shape
+    words = blank(Box(0, 0, width, height))
+    words.view(np.uint8)[:, : -(-width // 8)] = np.packbits(cells, axis=1, bitorder="little")
+    return words
+
+
+def unpack(words: Words, width: int) -> Bytes:
+    return np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little")
+
+
+def clear_spare_bits(words: Words, width: int) -> None:
+    if width % 64:
+        words[:, -1] &= np.uint64((1 << width % 64) - 1)
+
+
+def bands(words: Words, size: int = BAND_WORDS) -> Iterator[slice]:
+    height, width = words.shape
+    rows = max(1, size // max(1, width))
+    return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
+
+
+def _run_edges(words: Words) -> Words:
+    """A bit wherever a cell differs from its left neighbour, with a word more for the last."""
+    edges = np.zeros((len(words), words.shape[1] + 1), np.uint64)
+    edges[:, :-1] = words ^ (words << 1)
+    edges[:, 1:] ^= words >> 63
+    return edges
+
+
+class BitGrid(Grid):
+    def __init__(self, words: Words, frame: Box) -> None:
+        """Takes over ``words``, the packed rows of ``frame``."""
+        words.flags.writeable = False
+        self._words = words
+        self._frame = frame
+
+    @cached_property
+    def population(self) -> int:
+        words = self._words
+        return sum(int(np.bitwise_count(words[band]).sum()) for band in bands(words))
+
+    @cached_property
+    def bounds(self) -> Box:
+        columns = int.from_bytes(np.bitwise_or.reduce(self._words, axis=0).tobytes(), "little")
+        if not columns:
+            return NOWHERE
+        rows = np.flatnonzero(np.bitwise_or.reduce(self._words, axis=1))
+        left, top = (columns & -columns).bit_length() - 1, int(rows[0])
+        width, height = columns.bit_length() - left, int(rows[-1]) + 1 - top
+        return Box(self._frame.x + left, self._frame.y + top, width, height)
+
+    def runs(self) -> Iterator[Runs]:
+        for band in bands(self._words):
+            if not self._words[band].any():
+                continue
+            edges = _run_edges(self._words[band])
+            busy = np.flatnonzero(edges)
+            bits = np.flatnonzero(unpack(edges.reshape(-1, 1)[busy], 64).view(np.bool_))
+            row, word = np.divmod(busy, edges.shape[1])
+            holder = bits >> 6
+            x = (word * 64 + self._frame.x)[holder] + (bits & 63)
+            y = (row + (self._frame.y + band.start))[holder[::2]]
+            yield Runs(x[::2], y, x[1::2] - x[::2])
+
+    def moved(self, dx: int, dy: int) -> Grid:
+        return BitGrid(self._words, moved(self._frame, dx, dy))
+
+    def _packed(self, box: Box) -> Words:
+        if box == self._frame:
+            return self._words
+        packed = blank(box)
+        if shared := box & self._frame:
+            source = self._words[shared.y - self._frame.y : shared.bottom - self._frame.y]
+            target = packed[shared.y - box.y : shared.bottom - box.y]
+            skip, shift = divmod(box.x - self._frame.x, 64)
+            for band in bands(source, 8 * BAND_WORDS):
+                low, high = _aligned(target[band], source[band], skip)
+                low |= high >> shift
+                if shift:
+                    low, high = _aligned(target[band], source[band], skip + 1)
+                    low |= high << (64 - shift)
+            clear_spare_bits(packed, box.width)
+        return packed
+
+    def _shrunk(self, box: Box, factor: int) -> Bools:
+        lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
+        if shared := box & self._frame:
+            left, column_starts = _groups(shared.x - box.x, shared.width, factor)
+            top, row_starts = _groups(shared.y - box.y, shared.height, factor)
+            rows = np.bitwise_or.reduceat(self._packed(shared), row_starts, axis=0)
+            target = lit[top : top + len(rows), left : left + len(column_starts)]
+            for band in bands(rows):
+                cells = unpack(rows[band], shared.width).view(np.bool_)
+                target[band] = np.logical_or.reduceat(cells, column_starts, axis=1)
+        return lit
+
+    def _fewest_runs(self) -> int:
+        words = self._words
+        return sum(int(np.bitwise_count(_run_edges(words[b])).sum()) for b in bands(words)) // 2
+
+    def __sub__(self, other: Grid) -> Grid:
+        kept = np.invert(other._packed(self._frame))
+        kept &= self._words
+        return BitGrid(kept, self._frame)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, BitGrid) and other._frame == self._frame:
+            mine, theirs = self._words, other._words
+            return all(mine[band].tobytes() == theirs[band].tobytes() for band in bands(mine))
+        return super().__eq__(other)
+
+
+def _aligned(target: Words, source: Words, skip: int) -> tuple[Words, Words]:
+    """The columns of each that overlap when the target starts at the source's word ``skip``."""
+    first = max(0, -skip)
+    last = max(first, min(target.shape[1], source.shape[1] - skip))
+    return target[:, first:last], source[:, first + skip : last + skip]
+
+
+def _groups(offset: int, length: int, factor: int) -> tuple[int, list[int]]:
+    """The first group that a span of cells touches, and where in the span each group starts."""
+    return offset // factor, [0, *range(factor - offset % factor, length, factor)]

@@ -1,0 +1,232 @@
+"""A grid stored as a quadtree: the form of HashLife and macrocell, which may hold 10^30 cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lifebatch.box import NOWHERE, Box
+from lifebatch.errors import LimitError
+from lifebatch.grids import quadtree
+from lifebatch.grids.base import Bools, Grid, Ints, Runs, Words
+from lifebatch.grids.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
+from lifebatch.grids.runs import joined, paint, spread
+
+CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
+BATCH = 1 << 14
+MAX_PIECES = 1 << 26
+
+_RIGHT, _DOWN = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
+_LOWEST_BIT = np.array([8] + [(byte & -byte).bit_length() - 1 for byte in range(1, 256)])
+_ABOVE_HIGHEST_BIT = np.array([8 - byte.bit_length() for byte in range(256)])
+
+
+def _exact(values: Table, bits: int) -> Table:
+    """Python's integers, where NumPy's could overflow."""
+    return values.astype(object if bits > 60 else np.int64, copy=False)
+
+
+@dataclass(frozen=True)
+class _Nodes:
+    """Nodes of one level, each at its place."""
+
+    level: int
+    node: Ints
+    x: Table
+    y: Table
+
+    def __getitem__(self, chosen: Bools | Ints | slice) -> _Nodes:
+        return _Nodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
+
+
+class TreeGrid(Grid):
+    def __init__(self, tree: Quadtree, x: int, y: int) -> None:
+        """The tree, with its top left cell at x,y."""
+        self._tree, self._x, self._y = tree, x, y
+
+    @classmethod
+    def centred(cls, tree: Quadtree) -> TreeGrid:
+        half = 1 << (tree.level - 1)
+        return cls(tree, -half, CENTRE_Y - half)
+
+    @cached_property
+    def population(self) -> int:
+        return self._total(self._tree.leaves)
+
+    @cached_property
+    def bounds(self) -> Box:
+        side = 1 << self._tree.level
+        left, top, right, bottom = map(int, self._margins[-1][self._tree.root])
+        return (
+            Box(self._x + left, self._y + top, side - left - right, side - top - bottom) or NOWHERE
+        )
+
+    def runs(self) -> Iterator[Runs]:
+        return joined(self._runs_near(self.bounds))
+
+    def moved(self, dx: int, dy: int) -> Grid:
+        return TreeGrid(self._tree, self._x + dx, self._y + dy)
+
+    def _packed(self, box: Box) -> Words:
+        return paint(self._runs_near(box), box)
+
+    def _shrunk(self, box: Box, factor: int) -> Bools:
+        lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
+
+        def pixels(offsets: Table, origin: int, size: int) -> Ints:
+            offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin
+            return (np.clip(offsets, 0, size - 1) // factor).astype(np.int64)
+
+        def undecided(nodes: _Nodes) -> Bools:
+            """Lights the pixel of each node that has only one; true where more could be lit."""
+            left, top, right, bottom = self._extents(nodes)
+            inside = (left >= box.x) & (right < box.right) & (top >= box.y) & (bottom < box.bottom)
+            x0, x1 = (pixels(side, box.x, box.width) for side in (left, right))
+            y0, y1 = (pixels(side, box.y, box.height) for side in (top, bottom))
+            single = inside & (x0 == x1) & (y0 == y1)
+            lit[y0[single], x0[single]] = True
+            corners_lit = lit[y0, x0] & lit[y0, x1] & lit[y1, x0] & lit[y1, x1]
+            open_question: Bools = ~corners_lit | (x1 - x0 > 1) | (y1 - y0 > 1)
+            return open_question
+
+        for leaves in self._leaves_near(box, undecided):
+            holder, bit = np.nonzero(_bits(self._tree.leaves[leaves.node]))
+            x, y = leaves.x[holder] + (bit & 7), leaves.y[holder] + (bit >> 3)
+            shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
+            lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
+        return lit
+
+    def _fewest_runs(self) -> int:
+        leaves = self._tree.leaves
+        return self._total(leaves & ~(leaves << 1) & ~np.uint64(EACH_ROW))
+
+    def _total(self, leaves: Words) -> int:
+        counts = np.bitwise_count(leaves).astype(np.int64)
+        for level, children in enumerate(self._tree.branches, LEAF_LEVEL + 1):
+            counts = _exact(counts, 2 * level)[children].sum(axis=1)
+        return int(counts[self._tree.root])
+
+    @cached_property
+    def _margins(self) -> list[Table]:
+        """By level, each node's dead cells to the left, top, right and bottom; its side if empty."""
+        rows = self._tree.leaves.view(np.uint8).reshape(-1, 8)
+        across = np.bitwise_or.reduce(rows, axis=1)
+        down = np.packbits(rows > 0, axis=1, bitorder="little")[:, 0]
+        sides = [
+            table[bits] for table in (_LOWEST_BIT, _ABOVE_HIGHEST_BIT) for bits in (across, down)
+        ]
+        margins = [np.stack(sides, axis=1)]
+        far_sides = np.stack((_RIGHT, _DOWN, 1 - _RIGHT, 1 - _DOWN), axis=1)
+        for level, children in enumerate(self._tree.branches, LEAF_LEVEL + 1):
+            half = 1 << (level - 1)
+            below = _exact(margins[-1], level)[children]
+            margin = below + _exact(far_sides, level) * half
+            margin[below == half] = 2 * half
+            margins.append(margin.min(axis=1))
+        return margins
+
+    def _extents(self, nodes: _Nodes) -> tuple[Table, Table, Table, Table]:
+        """The first and last live column and row of each node, as left, top, right, bottom."""
+        left, top, right, bottom = self._margins[nodes.level - LEAF_LEVEL][nodes.node].T
+        last = (1 << nodes.level) - 1
+        return nodes.x + left, nodes.y + top, nodes.x + last - right, nodes.y + last - bottom
+
+    def _leaves_near(
+        self, box: Box, wanted: Callable[[_Nodes], Bools] | None = None
+    ) -> Iterator[_Nodes]:
+        """The leaves that may have cells in a box, in reading order, whole rows at a time."""
+        place = (np.array([value], object) for value in (self._x, self._y))
+        pending = [_Nodes(self._tree.level, np.array([self._tree.root]), *place)]
+        while pending:
+            nodes = pending.pop()
+            left, top, right, bottom = self._extents(nodes)
+            reaches = (left < box.right) & (right >= box.x) & (top < box.bottom) & (bottom >= box.y)
+            nodes = nodes[reaches & (left <= right)]
+            level = nodes.level
+            nodes = _Nodes(level, nodes.node, _exact(nodes.x, level), _exact(nodes.y, level))
+            if wanted:
+                nodes = nodes[wanted(nodes)]
+            if len(nodes.node) > BATCH and nodes.y[0] != nodes.y[-1]:
+                middle = max(nodes.y[len(nodes.y) // 2], nodes.y[0] + 1)
+                cut = int(np.searchsorted(nodes.y, middle))
+                pending += [nodes[cut:], nodes[:cut]]
+            elif len(nodes.node) and level == LEAF_LEVEL:
+                yield nodes
+            elif len(nodes.node):
+                half = 1 << (level - 1)
+                x = (nodes.x[:, None] + _exact(_RIGHT, level) * half).reshape(-1)
+                y = (nodes.y[:, None] + _exact(_DOWN, level) * half).reshape(-1)
+                below = _Nodes(level - 1, self._tree.children(level)[nodes.node].reshape(-1), x, y)
+                pending.append(below[np.argsort(y, kind="stable")])
+
+    def _runs_near(self, box: Box) -> Iterator[Runs]:
+        for leaves in self._leaves_near(box):
+            rows = self._tree.leaves[leaves.node].view(np.uint8).reshape(-1, 8)
+            holder, row = np.nonzero(rows)
+            y = leaves.y[holder] + row
+            order = np.argsort(y, kind="stable")
+            cells = rows[holder, row][order].astype(np.uint16)
+            line, edge = np.nonzero(_bits(cells ^ (cells << 1)))
+            line = order[line[::2]]
+            yield Runs(leaves.x[holder[line]] + edge[::2], y[line], edge[1::2] - edge[::2])
+
+
+def _bits(values: Table) -> Table:
+    return np.unpackbits(values.reshape(-1, 1).view(np.uint8), axis=1, bitorder="little")
+
+
+def as_tree(grid: Grid) -> TreeGrid:
+    if isinstance(grid, TreeGrid):
+        return grid
+    places, leaves = [np.empty((0, 2), np.int64)], [np.empty(0, np.uint64)]
+    for runs in grid.runs():
+        place, leaf = _merged(*_pieces(runs))
+        places.append(place)
+        leaves.append(leaf)
+    place, leaf = _merged(np.concatenate(places), np.concatenate(leaves))
+    return TreeGrid.centred(quadtree.from_leaves(place[:, 1], place[:, 0], leaf))
+
+
+def _pieces(runs: Runs) -> tuple[Ints, Words]:
+    """The runs cut at the edges of leaves: each piece's leaf as y,x, and its bits there."""
+    end = runs.x + runs.length
+    counts = ((end - 1) >> 3) - (runs.x >> 3) + 1
+    if counts.sum(dtype=float) > MAX_PIECES:
+        raise LimitError("a solid area is past the limit of 2^29 live cells; give it as .mc")
+    column = spread(runs.x >> 3, counts)
+    first, last = (np.clip(np.repeat(x, counts) - 8 * column, 0, 8) for x in (runs.x, end))
+    y = np.repeat(runs.y - CENTRE_Y, counts)
+    bits = ((1 << last) - (1 << first)) << 8 * (y & 7)
+    return np.stack((y >> 3, column), axis=1), bits.view(np.uint64)
+
+
+def _merged(places: Ints, pieces: Words) -> tuple[Ints, Words]:
+    distinct, owner = quadtree.distinct_rows(places)
+    leaves = np.zeros(len(distinct), np.uint64)
+    np.add.at(leaves, owner, pieces)  # no cell is in two pieces, so this is a fast "or"
+    return distinct, leaves
+
+
+def _square(grid: Grid, x: int, y: int, level: int) -> Quadtree:
+    source = as_tree(grid)
+    return quadtree.window(source._tree, x - source._x, y - source._y, level)
+
+
+def canonical_tree(grid: Grid, lowest_level: int) -> Quadtree:
+    """The smallest centred tree that holds the grid."""
+    grid = as_tree(grid)
+    box = grid.bounds
+    reach = max(-box.x, box.right, CENTRE_Y - box.y, box.bottom - CENTRE_Y)
+    level = max(lowest_level, (reach - 1).bit_length() + 1)
+    half = 1 << (level - 1)
+    return _square(grid, -half, CENTRE_Y - half, level)
+
+
+def tree_difference(grid: Grid, other: Grid) -> Grid:
+    mine = canonical_tree(grid, LEAF_LEVEL + 1)
+    half = 1 << (mine.level - 1)
+    theirs = _square(other, -half, CENTRE_Y - half, mine.level)
+    return TreeGrid.centred(quadtree.difference(mine, theirs))

@@ -42,3 +42,10 @@ def check_grid_size(width: int, height: int) -> None:
             f"a {width}x{height} grid is past the limit of 2^32 ({MAX_CELLS:,}) cells{thin}; "
             "--edges none runs it on the unbounded plane"
         )
+
+
+def in_bytes(size: int) -> str:
+    for unit, name in ((1024 * MIB, "GiB"), (MIB, "MiB"), (1024, "KiB")):
+        if size >= unit:
+            return f"{size / unit:g} {name}"
+    return f"{size} bytes"

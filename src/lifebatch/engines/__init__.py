@@ -1,0 +1,1 @@
+"""What steps the cells. ``selection`` picks an engine; ``base`` says what each must do."""

@@ -1,0 +1,47 @@
+"""The one interface behind which every engine works."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from lifebatch.grids import Grid
+
+
+def _ignore(generations: int) -> None:
+    pass
+
+
+class Engine(ABC):
+    """Owns the cells between calls, in whatever layout is fastest."""
+
+    # A number of generations that the engine covers at its best speed.
+    natural_stride = 60
+    # Told of generations as they are run.
+    progress: Callable[[int], None] = staticmethod(_ignore)
+
+    @abstractmethod
+    def load(self, grid: Grid) -> None: ...
+
+    @abstractmethod
+    def snapshot(self) -> Grid: ...
+
+    @abstractmethod
+    def step(self, most: int) -> int:
+        """Runs from 1 to ``most`` generations, few enough to stay responsive; says how many."""
+
+    @abstractmethod
+    def fingerprint(self) -> int:
+        """Equal for equal cells. Unequal cells may collide, so it proves nothing."""
+
+    def advance(self, generations: int) -> None:
+        while generations:
+            done = self.step(generations)
+            self.progress(done)
+            generations -= done
+
+    def trace(self, stride: int, count: int) -> list[int]:
+        """The fingerprint after each of ``count`` strides."""
+        fingerprints = []
+        for _ in range(count):
+            self.advance(stride)
+            fingerprints.append(self.fingerprint())
+        return fingerprints

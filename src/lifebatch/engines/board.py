@@ -1,0 +1,55 @@
+"""The C engine for wrapped and dead-edged grids. native/board.h explains how it works."""
+
+import numpy as np
+
+from lifebatch.box import Box
+from lifebatch.engines import _native
+from lifebatch.engines.base import Engine
+from lifebatch.engines.circuit import compile_rule
+from lifebatch.grids import Grid
+from lifebatch.grids.bits import BitGrid
+from lifebatch.rule import Rule
+from lifebatch.topology import Topology
+
+# Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 20 ms or so.
+CELLS_PER_CALL = 1 << 31
+PASS = 30  # generations that the C takes at a time
+
+
+class BoardEngine(Engine):
+    def __init__(self, rule: Rule, topology: Topology, *, vectors: str, threads: int) -> None:
+        circuit, width, height = compile_rule(rule), topology.width, topology.height
+        self._box = Box(0, 0, width, height)
+        wrap = topology.edges == "wrap"
+        self._board = _native.board_new(circuit, vectors, width, height, wrap, threads)
+        cost = max(width, 256) * max(height, 32) * (1 + len(circuit.gates) // 16)
+        affordable = CELLS_PER_CALL // cost
+        # Whole passes let quiet tiles be skipped, and are worth a longer wait.
+        self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 16 * affordable))
+
+    def load(self, grid: Grid) -> None:
+        _native.board_load(self._board, grid._packed(self._box))
+
+    def snapshot(self) -> Grid:
+        words = np.frombuffer(_native.board_save(self._board), np.uint64)
+        return BitGrid(words.reshape(self._box.height, -1), self._box)
+
+    def step(self, most: int) -> int:
+        generations = min(most, self._ticks_per_call)
+        _native.board_advance(self._board, generations)
+        return generations
+
+    def fingerprint(self) -> int:
+        return int.from_bytes(_native.board_trace(self._board, 0, 1), "little")
+
+    def trace(self, stride: int, count: int) -> list[int]:
+        fingerprints: list[int] = []
+        # A stride too long for one call is run in parts, and its last part is traced.
+        last_part = (stride - 1) % self._ticks_per_call + 1
+        per_call = max(1, self._ticks_per_call // max(stride, 4))
+        while remaining := min(per_call, count - len(fingerprints)):
+            self.advance(stride - last_part)
+            hashes = _native.board_trace(self._board, last_part, remaining)
+            fingerprints += memoryview(hashes).cast("Q")
+            self.progress(last_part * remaining)
+        return fingerprints

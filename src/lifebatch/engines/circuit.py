@@ -1,0 +1,82 @@
+"""Compiles a rule's table into logic that steps many cells at once.
+
+Any table becomes *gates*: a binary decision diagram in which each gate picks one of two wires by
+the value of a cell. A table that only counts neighbours also becomes *terms*: the next state as
+an exclusive-or of products of the cell and the binary digits of its 3x3 block's total. Term ``i``
+is the product of what the bits of ``i`` select, lowest first: cell, ones, twos, fours, eights.
+"""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifebatch.rule import LIFE, Rule
+from lifebatch.rule_syntax import CENTRE
+
+DEAD, ALIVE, FIRST_GATE = 9, 10, 11  # wires 0 to 8 are the neighbourhood in reading order
+TERMS = 20
+
+# The size of a diagram depends on the order in which it asks about the cells.
+ORDERS = ((4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (0, 1, 2, 5, 8, 7, 6, 3, 4))
+
+
+class Kind(IntEnum):
+    LIFE = 0
+    COUNT_TO_SEVEN = 1
+    COUNT_TO_NINE = 2
+    GATES = 3
+
+
+class Circuit(NamedTuple):
+    """A tuple, since that is what the C reads."""
+
+    kind: Kind
+    births_from_nothing: bool
+    terms: int
+    gates: bytes  # three wires each: the selector, the choice if it is set, the choice if not
+    output: int
+
+
+@lru_cache(maxsize=64)
+def compile_rule(rule: Rule) -> Circuit:
+    if rule == LIFE:
+        return Circuit(Kind.LIFE, False, 0, b"", DEAD)
+    gates, output = min((_diagram(rule.table, order) for order in ORDERS), key=lambda d: len(d[0]))
+    terms = _terms(rule.table)
+    kind = (
+        Kind.GATES if terms is None else Kind.COUNT_TO_NINE if terms >> 16 else Kind.COUNT_TO_SEVEN
+    )
+    return Circuit(kind, bool(rule.table[0]), terms or 0, gates, output)
+
+
+def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
+    wires: dict[tuple[int, int, int], int] = {}
+
+    def decide(known: int, unasked: tuple[int, ...]) -> int:
+        if not unasked:
+            return ALIVE if table[known] else DEAD
+        cell, rest = unasked[0], unasked[1:]
+        if_set, if_clear = decide(known | 256 >> cell, rest), decide(known, rest)
+        if if_set == if_clear:
+            return if_set
+        if (if_set, if_clear) == (ALIVE, DEAD):
+            return cell
+        return wires.setdefault((cell, if_set, if_clear), FIRST_GATE + len(wires))
+
+    output = decide(0, order)
+    return bytes(wire for gate in wires for wire in gate), output
+
+
+def _terms(table: bytes) -> int | None:
+    outcomes: dict[int, int] = {}
+    for cells, outcome in enumerate(table):
+        if outcomes.setdefault(2 * cells.bit_count() + bool(cells & CENTRE), outcome) != outcome:
+            return None
+    # A live cell totals at least 1, and a dead one at most 8. Filling in those impossible cases
+    # from totals eight away spares most rules the terms with an eight in them.
+    values = [outcomes[case if case in outcomes else case ^ 16] for case in range(TERMS)]
+    for bit in (1, 2, 4, 8, 16):
+        for case in range(TERMS):
+            if case & bit:
+                values[case] ^= values[case ^ bit]
+    return sum(value << term for term, value in enumerate(values))

@@ -1,0 +1,200 @@
+#include "board.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tile.h"
+
+enum {
+    TILE_WORDS = 35,           /* with its halo, nine 256-bit vectors */
+    WINDOW_WORDS = 20 * 1024,  /* 160 KiB: a window stays in the level 2 cache */
+    WORK_PER_THREAD = 200000,  /* word-ticks of B3/S23 that repay starting a thread */
+    COPYING_TICKS = 4,         /* what gathering and scattering a tile costs, in ticks */
+    MAX_THREADS = 256,
+    LEAD_WORDS = 8,            /* room before a buffer for a strip's row above the first */
+};
+
+static size_t ceiling(size_t count, size_t unit) { return (count + unit - 1) / unit; }
+static size_t tile_count(const struct board *board)
+{
+    return board->tiles_across * board->tiles_down;
+}
+
+static size_t tick_cost(const struct rule *rule)
+{
+    return rule->kind == LIFE ? 1 : rule->kind == GATES ? 2 + rule->gate_count / 4 : 2;
+}
+
+static size_t threads_worth_starting(const struct board *board, size_t words, size_t depth)
+{
+    size_t work = words * (depth * tick_cost(&board->rule) + COPYING_TICKS);
+    return larger(1, smaller(board->threads, work / WORK_PER_THREAD));
+}
+
+/* Tiles are about equal, and wider and taller than a halo, so only neighbours affect each other. */
+static bool cut_tiles(struct board *board)
+{
+    size_t words = ceiling(board->words, ceiling(board->words, TILE_WORDS)) | 3;
+    size_t across = board->tiles_across = larger(1, ceiling(board->words - 1, words));
+    size_t down = ceiling(board->height, WINDOW_WORDS / (words + 1));
+    size_t sharers = ceiling(board->threads, across);
+    down = smaller(ceiling(down, sharers) * sharers, larger(1, board->height / (4 * MAX_DEPTH)));
+    board->tiles_down = down;
+
+    board->tiles = calloc(across * down, sizeof *board->tiles);
+    board->due = calloc(across * down, sizeof *board->due);
+    if (!board->tiles || !board->due)
+        return false;
+    for (size_t i = 0; i < across * down; i++) {
+        struct tile *tile = &board->tiles[i];
+        tile->word = i % across * words;
+        tile->words = i % across + 1 < across ? words : board->words - tile->word;
+        tile->row = i / across * board->height / down;
+        tile->rows = (i / across + 1) * board->height / down - tile->row;
+        board->scratch_words = larger(board->scratch_words, tile_scratch_words(board, tile));
+    }
+    board->scratch = aligned_alloc(64, 8 * board->threads * board->scratch_words);
+    return board->scratch != NULL;
+}
+
+static uint64_t *new_buffer(const struct board *board)
+{
+    uint64_t *buffer = calloc(LEAD_WORDS + board->words * board->height + 2 * SPARE_ROWS, 8);
+    return buffer ? buffer + LEAD_WORDS : NULL;
+}
+
+struct board *board_new(const struct board *settings)
+{
+    struct board *board = malloc(sizeof *board);
+    if (!board)
+        return NULL;
+    *board = *settings;
+    board->words = ceiling(board->width, 64);
+    board->threads = smaller(board->threads, MAX_THREADS);
+    board->threads = threads_worth_starting(board, board->words * board->height, MAX_DEPTH);
+    board->now = new_buffer(board);
+    board->next = new_buffer(board);
+    if (board->now && board->next && (board->words == 1 || cut_tiles(board)))
+        return board;
+    board_free(board);
+    return NULL;
+}
+
+void board_free(struct board *board)
+{
+    free(board->now ? board->now - LEAD_WORDS : NULL);
+    free(board->next ? board->next - LEAD_WORDS : NULL);
+    free(board->tiles);
+    free(board->due);
+    free(board->scratch);
+    free(board);
+}
+
+void board_load(struct board *board, const void *rows)
+{
+    memcpy(board->now, rows, 8 * board->words * board->height);
+    board->last_depth = 0;
+    for (size_t i = 0; i < tile_count(board); i++)
+        board->tiles[i].hash_is_old = true;
+}
+
+static void swap_buffers(struct board *board)
+{
+    uint64_t *old = board->now;
+    board->now = board->next;
+    board->next = old;
+}
+
+static void tick_strip(struct board *board)
+{
+    uint64_t *rows = board->now;
+    rows[-1] = board->wrap ? rows[board->height - 1] : 0;
+    rows[board->height] = board->wrap ? rows[0] : 0;
+    board->kernel->tick_strip(&board->rule, rows - 1, board->next, board->height,
+                              (unsigned)board->width, board->wrap);
+    swap_buffers(board);
+}
+
+/* If a tile and its neighbours are as they were a pass ago, the next pass of the same depth will
+ * leave it so, and the other buffer already holds it. */
+static bool may_change(const struct board *board, size_t index, size_t depth)
+{
+    if (depth != board->last_depth)
+        return true;
+    size_t across = board->tiles_across, down = board->tiles_down;
+    for (size_t y = index / across + down - 1; y <= index / across + down + 1; y++)
+        for (size_t x = index % across + across - 1; x <= index % across + across + 1; x++)
+            if (board->tiles[y % down * across + x % across].changed)
+                return true;
+    return false;
+}
+
+struct pass {
+    struct board *board;
+    size_t depth, due_count;
+    bool hashing;
+    atomic_size_t workers, tiles_taken;
+};
+
+static void *work_on_pass(void *shared)
+{
+    struct pass *pass = shared;
+    struct board *board = pass->board;
+    uint64_t *scratch = board->scratch + pass->workers++ * board->scratch_words;
+    for (size_t i; (i = pass->tiles_taken++) < pass->due_count;) {
+        tile_advance(board, board->due[i], pass->depth, scratch);
+        if (pass->hashing) /* while the tile is still in this core's cache */
+            tile_hash(board, board->due[i], board->next);
+    }
+    return NULL;
+}
+
+static void run_pass(struct board *board, size_t depth, bool hashing)
+{
+    struct pass pass = {.board = board, .depth = depth, .hashing = hashing};
+    size_t words = 0;
+    for (size_t i = 0; i < tile_count(board); i++)
+        if (may_change(board, i, depth)) {
+            board->due[pass.due_count++] = &board->tiles[i];
+            words += board->tiles[i].words * board->tiles[i].rows;
+        }
+
+    /* Threads live for one pass, so none is ever idle, or lost in a fork. */
+    pthread_t helpers[MAX_THREADS];
+    size_t wanted = smaller(threads_worth_starting(board, words, depth), pass.due_count);
+    size_t started = 0;
+    while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, work_on_pass, &pass))
+        started++;
+    work_on_pass(&pass);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    board->last_depth = depth;
+    swap_buffers(board);
+}
+
+static void advance(struct board *board, size_t generations, bool hashing)
+{
+    while (generations) {
+        size_t depth = board->tiles ? smaller(generations, MAX_DEPTH) : 1;
+        generations -= depth;
+        if (board->tiles)
+            run_pass(board, depth, hashing && !generations);
+        else
+            tick_strip(board);
+    }
+}
+
+void board_advance(struct board *board, size_t generations) { advance(board, generations, false); }
+
+uint64_t board_advance_and_hash(struct board *board, size_t generations)
+{
+    advance(board, generations, true);
+    if (!board->tiles)
+        return hash_words(board->now, 0, board->height);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < tile_count(board); i++)
+        hash += tile_hash(board, &board->tiles[i], board->now);
+    return hash;
+}

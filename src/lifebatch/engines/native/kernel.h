@@ -1,0 +1,67 @@
+/* The stepping loops, as the rest of the C sees them.
+ *
+ * A row of cells is an array of 64-bit words: bit b of word i is column 64 * i + b. Both loops
+ * make row j of their result from rows j, j + 1 and j + 2 of their input, so a block of rows
+ * loses its top and bottom row at each tick, and may be stepped in place.
+ *
+ * The loops work on whole vectors and pairs of rows, and so run a little past what was asked.
+ * Callers leave SPARE_ROWS rows after the last, and a word before the first.
+ */
+#ifndef LIFEBATCH_KERNEL_H
+#define LIFEBATCH_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "rows are copied as bytes, which needs a little-endian machine"
+#endif
+
+enum {
+    MAX_WINDOW_WORDS = 40, /* the widest row that tick_window takes */
+    SPARE_ROWS = 4,
+    TERMS = 20,
+    FIRST_GATE = 11, /* wires 0 to 8 are the neighbourhood in reading order; 9 is 0, 10 is 1 */
+    MAX_WIRES = 160,
+};
+
+/* A rule, as engines/circuit.py compiles it. That file explains the terms and the gates. */
+struct rule {
+    enum rule_kind { LIFE, COUNT_TO_SEVEN, COUNT_TO_NINE, GATES } kind;
+    bool births_from_nothing;
+    uint32_t terms;
+    size_t gate_count, output;
+    struct gate {
+        uint8_t select, if_set, if_clear;
+    } gates[MAX_WIRES - FIRST_GATE];
+};
+
+struct kernel {
+    const char *name;
+    size_t lanes; /* words in a vector */
+
+    /* Steps `words` words, a multiple of `lanes`, of each row in place. Past its ends a row sees
+     * whatever lies next to it in memory, so errors creep in from there, a cell each tick. */
+    void (*tick_window)(const struct rule *rule, uint64_t *cells, size_t stride, size_t words,
+                        size_t rows);
+
+    /* Steps rows of a single word. With `wrap`, column `width - 1` is next to column 0. */
+    void (*tick_strip)(const struct rule *rule, const uint64_t *in, uint64_t *out, size_t rows,
+                       unsigned width, bool wrap);
+};
+
+extern const struct kernel kernel_scalar, kernel_128, kernel_avx2;
+
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+
+/* Spreads every bit of a word over the whole of it. */
+static inline uint64_t scrambled(uint64_t word)
+{
+    word *= 0x9E3779B97F4A7C15u;
+    word = (word ^ word >> 32) * 0xD6E8FEB86659FD93u;
+    return word ^ word >> 32;
+}
+
+#endif

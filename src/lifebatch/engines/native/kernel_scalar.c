@@ -1,0 +1,6 @@
+/* A word at a time. */
+#define KERNEL kernel_scalar
+#define KERNEL_NAME "scalar"
+#define LANES 1
+#define TARGET
+#include "kernel_body.h"

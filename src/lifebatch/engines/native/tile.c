@@ -1,0 +1,173 @@
+#include "tile.h"
+
+#include <string.h>
+
+enum { LEAD_WORDS = 8 }; /* the word before the first row, rounded up to a cache line */
+
+struct window {
+    uint64_t *cells;
+    size_t stride, rows;
+    size_t east_edge; /* the bit just past the tile's last cell */
+    bool at_west_edge, at_east_edge;
+};
+
+/* Half-open ranges of rows and of words. */
+struct area {
+    size_t top, bottom, left, right;
+};
+
+static size_t rounded_up(size_t count, size_t unit) { return (count + unit - 1) / unit * unit; }
+
+static size_t window_stride(const struct board *board, const struct tile *tile)
+{
+    return rounded_up(tile->words + 1, board->kernel->lanes);
+}
+
+size_t tile_scratch_words(const struct board *board, const struct tile *tile)
+{
+    size_t rows = tile->rows + 2 * MAX_DEPTH + SPARE_ROWS;
+    return rounded_up(LEAD_WORDS + rows * window_stride(board, tile), LEAD_WORDS);
+}
+
+/* The 32 cells from a column on. */
+static uint64_t halo_at(const uint64_t *row, size_t column)
+{
+    uint64_t cells = row[column / 64] >> column % 64;
+    if (column % 64 > 64 - HALO_CELLS)
+        cells |= row[column / 64 + 1] << (64 - column % 64);
+    return (uint32_t)cells;
+}
+
+static void gather_row(const struct board *board, const struct tile *tile,
+                       const struct window *window, const uint64_t *row, uint64_t *line)
+{
+    size_t first = 64 * tile->word, edge = window->east_edge;
+    uint32_t west = 0;
+    uint64_t east = 0;
+    if (board->wrap || !window->at_west_edge)
+        west = (uint32_t)halo_at(row, (first ? first : board->width) - HALO_CELLS);
+    if (board->wrap || !window->at_east_edge)
+        east = halo_at(row, window->at_east_edge ? 0 : first + 64 * tile->words);
+
+    memcpy(line, &west, sizeof west);
+    memcpy((char *)line + sizeof west, row + tile->word, 8 * tile->words);
+    line[edge / 64] |= east << edge % 64;
+    if (edge % 64 > 64 - HALO_CELLS)
+        line[edge / 64 + 1] |= east >> (64 - edge % 64);
+}
+
+static void gather(const struct board *board, const struct tile *tile, const struct window *window,
+                   size_t depth)
+{
+    size_t words = LEAD_WORDS + (window->rows + SPARE_ROWS) * window->stride;
+    memset(window->cells - LEAD_WORDS, 0, 8 * words);
+    size_t y = (tile->row + depth * board->height - depth) % board->height;
+    for (size_t j = 0; j < window->rows; j++, y = y + 1 < board->height ? y + 1 : 0)
+        if (board->wrap || tile->row + j == y + depth)
+            gather_row(board, tile, window, board->now + y * board->words,
+                       window->cells + j * window->stride);
+}
+
+static void scatter(const struct board *board, struct tile *tile, const struct window *window)
+{
+    size_t bytes = 8 * tile->words, edge = window->east_edge;
+    bool changed = false;
+    for (size_t j = 0; j < tile->rows; j++) {
+        uint64_t *line = window->cells + j * window->stride;
+        line[edge / 64] &= ~(UINT64_MAX << edge % 64);
+        if (edge / 64 < tile->words)
+            line[tile->words] = 0;
+        const char *cells = (const char *)line + HALO_CELLS / 8;
+        size_t at = (tile->row + j) * board->words + tile->word;
+        changed = changed || memcmp(cells, board->now + at, bytes);
+        memcpy(board->next + at, cells, bytes);
+    }
+    tile->changed = changed;
+    tile->hash_is_old |= changed;
+}
+
+static bool is_empty(const struct window *window, struct area area)
+{
+    for (size_t j = area.top; j < area.bottom; j++) {
+        uint64_t any = 0;
+        for (size_t i = area.left; i < area.right; i++)
+            any |= window->cells[j * window->stride + i];
+        if (any)
+            return false;
+    }
+    return true;
+}
+
+/* The part of the window that holds its live cells, with a vector's worth of columns at a time. */
+static struct area occupied(const struct window *window, size_t lanes)
+{
+    struct area a = {0, window->rows, 0, window->stride};
+    while (a.top < a.bottom && is_empty(window, (struct area){a.top, a.top + 1, 0, a.right}))
+        a.top++;
+    if (a.top == a.bottom)
+        return a;
+    while (is_empty(window, (struct area){a.bottom - 1, a.bottom, 0, a.right}))
+        a.bottom--;
+    /* A vector is dropped only if the next word is empty too, as cells spread from there. */
+    while (a.right - a.left > lanes &&
+           is_empty(window, (struct area){a.top, a.bottom, a.left, a.left + lanes + 1}))
+        a.left += lanes;
+    while (a.right - a.left > lanes &&
+           is_empty(window, (struct area){a.top, a.bottom, a.right - lanes - 1, a.right}))
+        a.right -= lanes;
+    return a;
+}
+
+/* Kills the cells just past a dead edge. Whatever grows beyond them is then never seen. */
+static void clear_border(const struct board *board, const struct window *window, struct area live,
+                         ptrdiff_t first_y)
+{
+    size_t edge = window->east_edge;
+    for (size_t j = live.top; j < live.bottom; j++) {
+        uint64_t *line = window->cells + j * window->stride;
+        ptrdiff_t y = first_y + (ptrdiff_t)j;
+        if (y == -1 || y == (ptrdiff_t)board->height)
+            memset(line, 0, 8 * window->stride);
+        line[0] &= ~((uint64_t)window->at_west_edge << (HALO_CELLS - 1));
+        line[edge / 64] &= ~((uint64_t)window->at_east_edge << edge % 64);
+    }
+}
+
+void tile_advance(const struct board *board, struct tile *tile, size_t depth, uint64_t *scratch)
+{
+    struct window window = {
+        .cells = scratch + LEAD_WORDS,
+        .stride = window_stride(board, tile),
+        .rows = tile->rows + 2 * depth,
+        .east_edge = HALO_CELLS + smaller(64 * tile->words, board->width - 64 * tile->word),
+        .at_west_edge = tile->word == 0,
+        .at_east_edge = tile->word + tile->words == board->words,
+    };
+    gather(board, tile, &window, depth);
+
+    struct area live = {0, window.rows, 0, window.stride};
+    if (!board->rule.births_from_nothing)
+        live = occupied(&window, board->kernel->lanes);
+    for (size_t tick = 1; tick <= depth && live.top < live.bottom; tick++) {
+        /* Cells spread a row each way, and the tick moves every row up by one. */
+        live.top -= smaller(live.top, 2);
+        live.bottom = smaller(live.bottom, window.rows - 2 * tick);
+        board->kernel->tick_window(&board->rule, window.cells + live.top * window.stride + live.left,
+                                   window.stride, live.right - live.left, live.bottom - live.top);
+        if (!board->wrap)
+            clear_border(board, &window, live, (ptrdiff_t)(tile->row + tick) - (ptrdiff_t)depth);
+    }
+    scatter(board, tile, &window);
+}
+
+uint64_t tile_hash(const struct board *board, struct tile *tile, const uint64_t *cells)
+{
+    if (tile->hash_is_old) {
+        uint64_t hash = 0;
+        for (size_t y = tile->row; y < tile->row + tile->rows; y++)
+            hash += hash_words(cells, y * board->words + tile->word, tile->words);
+        tile->hash = hash;
+        tile->hash_is_old = false;
+    }
+    return tile->hash;
+}

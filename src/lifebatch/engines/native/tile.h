@@ -1,0 +1,36 @@
+/* One tile of a wide board, advanced several generations at once.
+ *
+ * The tile is copied to a window that fits the cache, with a halo of its neighbours' cells: half
+ * a word to each side, and a row above and below for each generation. Every tick spoils one more
+ * ring of the halo, and when the halo is used up the tile is copied to the board's other buffer.
+ * So memory is crossed once for many generations, tiles need not wait for each other, and only
+ * the copying knows that the grid wraps or how wide it is.
+ */
+#ifndef LIFEBATCH_TILE_H
+#define LIFEBATCH_TILE_H
+
+#include "board.h"
+
+enum {
+    HALO_CELLS = 32,
+    /* Under HALO_CELLS, and a multiple of Life's common periods: 2, 3, 5, 6, 15 and 30. A tile
+     * that holds only those looks unchanged after a pass, and is skipped from then on. */
+    MAX_DEPTH = 30,
+};
+
+struct tile {
+    size_t word, words, row, rows;
+    bool changed;     /* by the last pass */
+    bool hash_is_old; /* the tile changed since `hash` was taken */
+    uint64_t hash;
+};
+
+/* How many words of scratch tile_advance needs. */
+size_t tile_scratch_words(const struct board *board, const struct tile *tile);
+
+/* Writes the tile, `depth` generations on, from board->now to board->next. */
+void tile_advance(const struct board *board, struct tile *tile, size_t depth, uint64_t *scratch);
+
+uint64_t tile_hash(const struct board *board, struct tile *tile, const uint64_t *cells);
+
+#endif

@@ -1,0 +1,92 @@
+"""The NumPy engine: any rule on any bounded grid, 64 cells to a word."""
+
+import zlib
+
+import numpy as np
+
+from lifebatch.box import Box
+from lifebatch.engines.base import Engine
+from lifebatch.engines.circuit import Circuit, Kind, compile_rule
+from lifebatch.grids import Grid
+from lifebatch.grids.base import Words
+from lifebatch.grids.bits import BitGrid, bands, blank, clear_spare_bits, pack
+from lifebatch.rule import Rule
+from lifebatch.topology import Topology, joined_cell
+
+
+class PackedEngine(Engine):
+    def __init__(self, rule: Rule, topology: Topology) -> None:
+        self._circuit = compile_rule(rule)
+        self._box = Box(0, 0, topology.width, topology.height)
+        self._cells = blank(self._box)
+        self._border = _Border(topology)
+
+    def load(self, grid: Grid) -> None:
+        self._cells = grid._packed(self._box)
+
+    def snapshot(self) -> Grid:
+        return BitGrid(self._cells, self._box)
+
+    def fingerprint(self) -> int:
+        return zlib.crc32(self._cells.data)
+
+    def step(self, most: int) -> int:
+        cells, last_column = self._cells, (self._box.width - 1) % 64
+        above, below, left, right = self._border.around(cells)
+        following = np.empty_like(cells)
+        for band in bands(cells):
+            top, bottom = band.start, band.stop
+            before = cells[top - 1 : top] if top else above
+            after = cells[bottom : bottom + 1] if bottom < len(cells) else below
+            centre = np.concatenate((before, cells[band], after))
+            west, east = centre << 1, centre >> 1
+            west[:, 1:] |= centre[:, :-1] >> 63
+            east[:, :-1] |= centre[:, 1:] << 63
+            west[:, 0] |= left[top : bottom + 2]
+            east[:, -1] |= right[top : bottom + 2] << last_column
+            following[band] = _next_cells(self._circuit, west, centre, east)
+        clear_spare_bits(following, self._box.width)
+        self._cells = following
+        return 1
+
+
+class _Border:
+    """The ring of cells that a grid sees just past its edges."""
+
+    def __init__(self, topology: Topology) -> None:
+        width, height = self._width, self._height = topology.width, topology.height
+        ring = [(x, y) for y in (-1, height) for x in range(width)]
+        ring += [(x, y) for x in (-1, width) for y in range(-1, height + 1)]
+        self._alive = np.uint64(topology.edges != "dead")
+        x, self._row = np.array([joined_cell(topology, *cell) for cell in ring]).T
+        self._word, self._bit = x >> 6, (x & 63).astype(np.uint64)
+
+    def around(self, cells: Words) -> tuple[Words, Words, Words, Words]:
+        """The packed rows above and below, and the columns to each side, corners included."""
+        ring = cells[self._row, self._word] >> self._bit & self._alive
+        rows = pack(ring[: 2 * self._width].astype(np.uint8).reshape(2, -1))
+        left, right = ring[2 * self._width :].reshape(2, -1)
+        return rows[:1], rows[1:], left, right
+
+
+def _full_adder(a: Words, b: Words, c: Words) -> tuple[Words, Words]:
+    either = a ^ b
+    return either ^ c, (a & b) | (either & c)
+
+
+def _next_cells(circuit: Circuit, west: Words, centre: Words, east: Words) -> Words:
+    """The next state of all but the first and last rows."""
+    rows = (slice(0, -2), slice(1, -1), slice(2, None))
+    if circuit.kind is Kind.LIFE:
+        row_ones, row_twos = _full_adder(west, centre, east)
+        ones, carry = _full_adder(*(row_ones[row] for row in rows))
+        twos, fours = _full_adder(*(row_twos[row] for row in rows))
+        fours ^= twos & carry
+        twos ^= carry
+        # The 3x3 block totals 3, or 4 with the cell itself.
+        return (ones ^ fours) & (twos ^ fours) & (ones | centre[1:-1])
+    dead = np.zeros_like(centre[1:-1])
+    wires = [side[row] for row in rows for side in (west, centre, east)] + [dead, ~dead]
+    for select, if_set, if_clear in zip(*[iter(circuit.gates)] * 3, strict=True):
+        wires.append(wires[if_clear] ^ (wires[select] & (wires[if_set] ^ wires[if_clear])))
+    return wires[circuit.output]

@@ -1,0 +1,76 @@
+"""Chooses an engine from the rule, the topology and what was built.
+
+Engines are imported as they are chosen, so that ``--version`` needs no NumPy.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from lifebatch.errors import LifebatchError, suggest
+from lifebatch.topology import Topology, is_plain
+
+if TYPE_CHECKING:
+    from lifebatch.engines.base import Engine
+    from lifebatch.rule import Rule
+
+OVERRIDE = "LIFEBATCH_ENGINE"
+
+
+@cache
+def vector_sets() -> list[str]:
+    """The native kernels that run here, fastest first; none if the C was not built."""
+    try:
+        from lifebatch.engines import _native
+    except ImportError:
+        return []
+    return _native.vector_sets()
+
+
+def chosen_vectors() -> str | None:
+    """The native kernel in use, or None for NumPy."""
+    choices = [*vector_sets(), "numpy"]
+    name = os.environ.get(OVERRIDE) or choices[0]
+    if name not in choices:
+        raise LifebatchError(
+            f"{OVERRIDE} is {name!r}, which does not run here; {suggest('', choices)}"
+        )
+    return None if name == "numpy" else name
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def new_engine(rule: Rule, topology: Topology, *, threads: int, max_memory: int) -> Engine:
+    if topology.box is None:
+        return _plane_engine(rule, threads, max_memory)
+    vectors = chosen_vectors()
+    if vectors and is_plain(topology):
+        from lifebatch.engines.board import BoardEngine
+
+        return BoardEngine(rule, topology, vectors=vectors, threads=threads)
+    from lifebatch.engines.packed import PackedEngine
+
+    return PackedEngine(rule, topology)
+
+
+def _plane_engine(rule: Rule, threads: int, max_memory: int) -> Engine:
+    from lifebatch.engines.plane import PlaneEngine
+
+    if rule.table[0]:
+        raise LifebatchError(
+            f"rule {rule} has B0, which would fill the unbounded plane at once; "
+            "run it on a bounded grid"
+        )
+    dense = partial(new_engine, rule, threads=threads, max_memory=max_memory)
+    if not (vectors := chosen_vectors()):
+        return PlaneEngine(dense, None, max_memory)
+    from lifebatch.engines.hashlife import HashLifeEngine
+
+    hashlife = partial(HashLifeEngine, rule, vectors=vectors, max_memory=max_memory)
+    return PlaneEngine(dense, hashlife, max_memory)

@@ -1,0 +1,126 @@
+"""Each engine and vector width against the oracle."""
+
+import os
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lifebatch import Box, Grid, Rule, Topology
+from lifebatch.engines import selection
+from lifebatch.engines.packed import PackedEngine
+from lifebatch.topology import joined_cell, parse_suffix
+
+import oracle
+from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted
+from strategies import rules
+
+LIFE = Rule("Life")
+ENGINES = {"numpy": PackedEngine}
+if selection.vector_sets():
+    from lifebatch.engines.board import BoardEngine
+
+    for name in selection.vector_sets():
+        ENGINES[name] = partial(BoardEngine, vectors=name, threads=1)
+NATIVE = {name: engine for name, engine in ENGINES.items() if name != "numpy"}
+each_engine = pytest.mark.parametrize("engine", ENGINES.values(), ids=ENGINES)
+each_native = pytest.mark.parametrize("engine", NATIVE.values(), ids=NATIVE)
+
+
+def after(engine, grid, generations, topology, rule=LIFE, **keywords):
+    world = engine(rule, topology, **keywords)
+    world.load(grid)
+    for count in np.atleast_1d(generations).tolist():
+        world.advance(count)
+    return world.snapshot()
+
+
+def test_the_native_engine_was_built():
+    assert NATIVE or os.environ.get("LIFEBATCH_ENGINE") == "numpy", (
+        "the C extension did not build; install a C compiler, or set LIFEBATCH_ENGINE=numpy"
+    )
+
+
+@each_engine
+@pytest.mark.parametrize(
+    ("before", "later"),
+    [
+        pytest.param("..... .OO.. ..... .....", "..... ..... ..... .....", id="underpopulation"),
+        pytest.param("..... .OO.. .OO.. .....", "..... .OO.. .OO.. .....", id="survival"),
+        pytest.param("..... .OO.. .O... .....", "..... .OO.. .OO.. .....", id="birth"),
+        pytest.param(
+            "..... ..O.. .OOO. ..O.. .....", "..... .OOO. .O.O. .OOO. .....", id="overcrowding"
+        ),
+        pytest.param("..... O.... O.... O.... .....", "..... ..... OO..O ..... .....", id="across"),
+        pytest.param(".OOO. ..... ..... ..... .....", "..O.. ..O.. ..... ..... ..O..", id="down"),
+        pytest.param("O...O ..... ..... O....", "O...O ..... ..... O...O", id="corners"),
+    ],
+)
+def test_the_rules_of_life(engine, before, later):
+    torus = Topology("wrap", 5, len(before.split()))
+    assert cells(after(engine, grid_of(drawn(before)), 1, torus)) == drawn(later)
+
+
+@each_engine
+@pytest.mark.parametrize("width", [1, 2, 63, 64, 65, 96, 97, 128, 200])
+@settings(max_examples=12)
+@given(rule=rules, height=st.integers(1, 6), ticks=st.integers(0, 5), wrap=st.booleans())
+def test_soups_match_the_oracle(engine, width, rule, height, ticks, wrap):
+    soup = noise(width, height)
+    topology = Topology("wrap" if wrap else "dead", width, height)
+    want = oracle.evolve(lit(soup), ticks, rule.table, (width, height), wrap)
+    assert cells(after(engine, Grid.from_numpy(soup), ticks, topology, rule)) == want
+
+
+@each_native
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+@pytest.mark.parametrize("size", [(40, 300), (65, 1), (130, 1500), (2241, 33), (2400, 1100)])
+@pytest.mark.parametrize("rule", ["B3/S23", "B34/S34", "B0138/S02", "B2n3/S23-q"])
+def test_tiles_and_long_passes_match_numpy(engine, edges, size, rule):
+    run = (Grid.from_numpy(noise(*size)), 67, Topology(edges, *size), Rule(rule))
+    assert after(engine, *run) == after(PackedEngine, *run)
+
+
+@each_native
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S", "B3/S2-i34q"])
+def test_skipping_quiet_tiles_changes_nothing(engine, edges, rule):
+    size = (4600, 1600)
+    corners = [(x, y) for x in (5, 1670, 3390, 4590) for y in (3, 385, 790, 1590)]
+    seed = set().union(*(shifted(GLIDER_CELLS, *corner) for corner in corners[::3]))
+    seed |= shifted(lit(noise(9, 9)), 4588, 520) | shifted(drawn("OOO"), 2600, 1000)
+    run = (grid_of(seed), [90, 1, 1, 1, 2, 2, 67], Topology(edges, *size), Rule(rule))
+    assert after(engine, *run) == after(PackedEngine, *run)
+
+
+@each_native
+@pytest.mark.parametrize("threads", [2, 3, 16])
+def test_threads_change_nothing(engine, threads):
+    run = (Grid.from_numpy(noise(3000, 2000)), 95, Topology("wrap", 3000, 2000))
+    assert after(engine, *run, threads=threads) == after(engine, *run)
+
+
+@each_engine
+@pytest.mark.parametrize("size", [(8, 8), (80, 80)])
+def test_fingerprints_follow_the_cells(engine, size):
+    world = engine(LIFE, Topology("wrap", *size))
+    world.load(grid_of(GLIDER_CELLS))
+    first, lap = world.fingerprint(), 4 * size[0]
+    seen = world.trace(1, lap)
+    assert (len(set(seen)), seen[-1]) == (lap, first)
+    assert world.trace(lap // 2, 2) == [seen[lap // 2 - 1], first]
+
+
+@pytest.mark.parametrize(
+    "suffix", ["T70+3,5", "T6,5-2", "K70*,4", "K6*+1,5", "K5,4*", "K5,4*+1", "C66,5", "S7", "S1"]
+)
+def test_twisted_grids_see_what_their_joins_say(suffix):
+    topology = parse_suffix(suffix)
+    live = lit(noise(topology.width, topology.height))
+    ring = [(x, y) for x in range(-1, topology.width + 1) for y in range(-1, topology.height + 1)]
+    ring = [cell for cell in ring if not Box(*cell, 1, 1) & topology.box]
+    seen = live | {cell for cell in ring if joined_cell(topology, *cell) in live}
+    want = {cell for cell in oracle.evolve(seen) if Box(*cell, 1, 1) & topology.box}
+    assert cells(after(PackedEngine, grid_of(live), 1, topology)) == want

@@ -35,7 +35,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cli(capfd, monkeypatch):
-    """The command line, run in this process: ``cli(...)``, ``cli.ok(...)``, ``cli.refused(...)``."""
+    """The command line in this process: ``cli(...)``, ``cli.ok(...)``, ``cli.refused(...)``."""
     from lifebatch.cli import run_command
 
     def call(*arguments, stdin=""):

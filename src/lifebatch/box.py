@@ -23,7 +23,7 @@ class Box:
         return self.y + self.height
 
     def __bool__(self) -> bool:
-        return self.width > 0 and self.height > 0
+        return bool(self.width > 0 and self.height > 0)
 
     def __and__(self, other: Box) -> Box:
         """The cells that both hold."""

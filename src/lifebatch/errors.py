@@ -14,6 +14,10 @@ class LimitError(LifebatchError):
     """The work is past one of the documented limits."""
 
 
+class OutputError(LifebatchError):
+    """An output could not be written. The message starts with its path."""
+
+
 class LifebatchWarning(UserWarning):
     """The work went on, but the result may not be what was meant."""
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from lifebatch.box import NOWHERE, Box, moved, size_of
 from lifebatch.errors import LifebatchError
@@ -14,9 +14,6 @@ from lifebatch.grids import Grid
 from lifebatch.limits import check_generation
 from lifebatch.rule import LIFE, Rule
 from lifebatch.topology import Topology
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,21 +5,19 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from lifebatch.box import Box, size_of
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR, fits_in_memory
 
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-Ints: TypeAlias = "np.typing.NDArray[np.int64]"
-Words: TypeAlias = "np.typing.NDArray[np.uint64]"
-Bytes: TypeAlias = "np.typing.NDArray[np.uint8]"
-Bools: TypeAlias = "np.typing.NDArray[np.bool_]"
+Ints = NDArray[np.int64]
+Words = NDArray[Any]  # of uint64, which NumPy's stubs lose track of after a shift
+Bytes = NDArray[np.uint8]
+Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,13 +12,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifebatch.grids.base import Ints, Words
 
-Table: TypeAlias = "np.typing.NDArray[Any]"
+Table = NDArray[Any]
 
 LEAF_LEVEL = 3
 EACH_ROW = 0x0101010101010101

@@ -101,7 +101,8 @@ def joined(chunks: Iterable[Runs]) -> Iterator[Runs]:
 def spread(starts: Ints, counts: Ints) -> Ints:
     """``start, start + 1, ...``, so many from each start."""
     ends = np.cumsum(counts)
-    return np.repeat(starts - (ends - counts), counts) + np.arange(ends[-1] if len(ends) else 0)
+    firsts: Ints = np.repeat(starts - (ends - counts), counts)
+    return firsts + np.arange(len(firsts))
 
 
 def cells_of(grid: Grid) -> Iterator[tuple[Ints, Ints]]:

@@ -76,9 +76,9 @@ class TreeGrid(Grid):
     def _shrunk(self, box: Box, factor: int) -> Bools:
         lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
 
-        def pixels(offsets: Table, origin: int, size: int) -> Ints:
+        def pixels(offsets: Table, origin: int, size: int) -> Table:
             offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin
-            return (np.clip(offsets, 0, size - 1) // factor).astype(np.int64)
+            return _exact(np.clip(offsets, 0, size - 1) // factor, 0)
 
         def undecided(nodes: _Nodes) -> Bools:
             """Lights the pixel of each node that has only one; true where more could be lit."""
@@ -111,7 +111,10 @@ class TreeGrid(Grid):
 
     @cached_property
     def _margins(self) -> list[Table]:
-        """By level, each node's dead cells to the left, top, right and bottom; its side if empty."""
+        """By level, the dead cells left of, above, right of and below each node's live ones.
+
+        All four are the side of an empty node.
+        """
         rows = self._tree.leaves.view(np.uint8).reshape(-1, 8)
         across = np.bitwise_or.reduce(rows, axis=1)
         down = np.packbits(rows > 0, axis=1, bitorder="little")[:, 0]

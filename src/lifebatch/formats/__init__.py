@@ -1,0 +1,104 @@
+"""Pattern files. A format is a module shaped like ``Codec``, and a row of ``FORMATS``."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from lifebatch.errors import LifebatchError, LimitError, Warn, brief, python_warning, suggest
+from lifebatch.formats import json, life, macrocell, rle, text
+from lifebatch.formats.source import Source
+from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
+from lifebatch.pattern import Pattern, Seed, stated_topology
+
+
+class Codec(Protocol):
+    def recognises(self, data: bytes) -> bool: ...
+
+    def read(self, source: Source) -> Seed: ...
+
+    def write(self, pattern: Pattern) -> Iterator[bytes]: ...
+
+    def least_bytes(self, pattern: Pattern) -> int:
+        """A quick lower bound on the size of what ``write`` gives."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    codec: Codec
+    extensions: tuple[str, ...]
+    max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
+    drops: Callable[[Pattern], list[str]] | None = None
+
+
+# Content is offered to each in this order, and text takes whatever is left.
+FORMATS = (
+    Format("macrocell", macrocell, (".mc",)),
+    Format("json", json, (".json",), MAX_JSON_BYTES),
+    Format("life106", life, (".lif", ".life"), drops=life.dropped),
+    Format("rle", rle, (".rle",)),
+    Format("text", text, (".cells", ".txt")),
+)
+BY_EXTENSION = {extension: format for format in FORMATS for extension in format.extensions}
+BY_NAME = {format.name: format for format in FORMATS}
+
+
+def extension_of(path: str) -> str:
+    """In lower case, looking through ``.gz``."""
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
+def format_named(name: str) -> Format:
+    """By its name or one of its extensions. No extension at all, as for a pipe, means text."""
+    if format := BY_NAME.get(name.lower() or "text") or BY_EXTENSION.get(name.lower()):
+        return format
+    if name.startswith("."):
+        known = ", ".join(sorted(BY_EXTENSION))
+        raise LifebatchError(f"no format has the extension {brief(name)}; use {known}, or --to")
+    raise LifebatchError(f"unknown format {brief(name)!r}; {suggest(name, BY_NAME)}")
+
+
+def decode(source: Source) -> tuple[Seed, Format]:
+    format = next(format for format in FORMATS if format.codec.recognises(source.data))
+    with source.located():
+        if len(source.data) > format.max_bytes:
+            raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
+        return format.codec.read(source), format
+
+
+def encode(
+    pattern: Pattern, format: str, *, alive: str = "O", dead: str = ".", warn: Warn = python_warning
+) -> Iterator[bytes]:
+    """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text.
+
+    What is plainly too large for the format is refused at once, before any piece is made.
+    """
+    chosen = format_named(format)
+    text.check_marks(alive, dead)
+    if (topology := stated_topology(pattern)) != pattern.topology:
+        pattern = replace(pattern, topology=topology)
+    if chosen.codec.least_bytes(pattern) > chosen.max_bytes:
+        raise _too_large(chosen)
+    if chosen.drops and (lost := chosen.drops(pattern)):
+        warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
+    if chosen.codec is text:
+        return _within_limit(text.write(pattern, alive, dead), chosen)
+    return _within_limit(chosen.codec.write(pattern), chosen)
+
+
+def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > format.max_bytes:
+            raise _too_large(format)
+        yield piece
+
+
+def _too_large(format: Format) -> LimitError:
+    roomier = {"macrocell": "--stats", "rle": ".mc"}.get(format.name, ".rle or .mc")
+    return LimitError(
+        f"one generation as {format.name} is past the limit of {in_bytes(format.max_bytes)}; "
+        f"write {roomier} instead, or draw a part with --png and --view"
+    )

@@ -1,0 +1,111 @@
+"""What a file says about its cells: read into a seed, and written from a pattern."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from lifebatch.box import moved
+from lifebatch.errors import LifebatchError, brief, printable
+from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.grids.base import check_reach
+from lifebatch.limits import check_generation, whole_number
+from lifebatch.pattern import Pattern, Seed, centring, check_fit, own_box
+from lifebatch.rule import LIFE, Rule
+from lifebatch.rule_syntax import is_history
+from lifebatch.topology import Topology, TubeError, parse_suffix, suffix_of
+
+
+class Origin(Enum):
+    """Where a file's 0,0 lies on the grid that it states."""
+
+    UNPLACED = "the file gives no position, so its box is centred"
+    CENTRE = "Golly's coordinates"
+    CORNER = "our own"
+
+
+@dataclass
+class Header:
+    """What a file says about its cells."""
+
+    source: Source
+    rule: Rule = LIFE
+    history: bool = False
+    topology: Topology | None = None
+    generation: int = 0
+    name: str = ""
+    comments: list[str] = field(default_factory=list)
+    is_opened: bool = False
+
+    def read_opening(self) -> None:
+        """The line that a format has just one of."""
+        if self.is_opened:
+            raise LifebatchError(SEVERAL)
+        self.is_opened = True
+
+    def read_rule(self, text: str) -> None:
+        rule, _, suffix = text.partition(":")
+        self.history = is_history(rule)
+        try:
+            self.rule = Rule(rule)
+        except LifebatchError:
+            if not self.source.purpose.replaces_rule:
+                raise
+        try:
+            self.topology = parse_suffix(suffix) or self.topology
+        except TubeError:
+            if not self.source.purpose.replaces_grid:
+                raise
+
+    def read_generation(self, text: str) -> None:
+        if not (text.isascii() and text.isdigit()):
+            raise LifebatchError(f"the generation {brief(text)!r} is not a whole number")
+        self.generation = check_generation(whole_number(text))
+
+    def read_comment(self, text: str) -> None:
+        """Plaintext's ``Name:`` is how a name travels through formats that have only comments."""
+        label, colon, rest = text.partition(":")
+        if colon and label.strip().lower() == "name" and not self.name:
+            self.name = rest.strip()
+        elif text.strip():
+            self.comments.append(text.strip())
+
+    def seed(self, cells: Seed, origin: Origin = Origin.UNPLACED) -> Seed:
+        """The cells with all that the header says, moved onto the grid if it states one."""
+        self.source.line = None
+        check_reach(cells.grid.bounds)
+        grid, drawn, topology = cells.grid, cells.drawn, self.topology
+        if topology and topology.box:
+            box = own_box(cells)
+            dx, dy = {
+                Origin.UNPLACED: centring(box, topology),
+                Origin.CENTRE: (topology.width // 2, topology.height // 2),
+                Origin.CORNER: (0, 0),
+            }[origin]
+            check_fit(grid, box, topology, dx, dy)
+            grid, drawn = grid.moved(dx, dy), moved(drawn, dx, dy)
+        return replace(
+            cells,
+            grid=grid,
+            drawn=drawn,
+            topology=topology,
+            rule=self.rule,
+            generation=self.generation,
+            name=self.name,
+            comments=tuple(self.comments),
+        )
+
+
+def rule_and_grid(pattern: Pattern) -> str:
+    return f"{pattern.rule}{suffix_of(pattern.topology)}"
+
+
+def golly_origin(pattern: Pattern) -> tuple[int, int]:
+    """The cell that Golly calls 0,0."""
+    topology = pattern.topology
+    return (topology.width // 2, topology.height // 2) if topology else (0, 0)
+
+
+def comment_lines(pattern: Pattern) -> list[str]:
+    """One line each, and free of what would make a reader call the file binary."""
+    name = [f"Name: {' '.join(pattern.name.split())}"] if pattern.name else []
+    lines = (line for comment in (*name, *pattern.comments) for line in comment.splitlines())
+    return [printable(line.expandtabs(1)) for line in lines]

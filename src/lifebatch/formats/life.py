@@ -1,0 +1,124 @@
+"""Life 1.06, a list of coordinates; and, for reading, Life 1.05, blocks of pictures."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifebatch.errors import LifebatchError, LimitError, brief
+from lifebatch.formats import numerals
+from lifebatch.formats.header import Header
+from lifebatch.formats.numerals import INTEGER
+from lifebatch.formats.picture import runs_of
+from lifebatch.formats.source import Source, unexpected
+from lifebatch.grids import Grid
+from lifebatch.grids.runs import cells_of, spread
+from lifebatch.limits import MAX_COORDINATE, TOO_FAR, whole_number
+from lifebatch.pattern import Pattern, Seed
+from lifebatch.rule import LIFE
+
+_COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
+_VERSION = re.compile(rb"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0([56])")
+_PAIRS = re.compile(rb"(?:[ \t]*+(?:%s[ \t,;]++%s[ \t]*+)?(?:\n|\Z))*+" % (INTEGER, INTEGER))
+_BLOCK = re.compile(rb"(?im)^#P(?:[ \t]++-?\d++[ \t]++-?\d++)?[ \t]*+\n[.*]")
+
+
+def _version(data: bytes) -> re.Match[bytes] | None:
+    comments = _COMMENTS.match(data)
+    return _VERSION.search(data, 0, comments.end() if comments else 0)
+
+
+def recognises(data: bytes) -> bool:
+    # Blocks with no version line must not run as one picture, their places lost.
+    return bool(_version(data) or (b"#P" in data and b"$" not in data and _BLOCK.search(data)))
+
+
+def read(source: Source) -> Seed:
+    header, version = Header(source), _version(source.data)
+    is_list = version and version[1] == b"6"
+    return header.seed(Seed(grid=_read_list(header) if is_list else _read_blocks(header)))
+
+
+def _read_note(header: Header, note: bytes) -> None:
+    tag, text = note[1:2].upper(), note[2:].decode(errors="ignore").strip()
+    if _VERSION.match(note):
+        header.read_opening()
+    elif tag == b"R" and (note[2:3].isspace() or note[2:3].isdigit()):
+        header.read_rule(text)
+    elif tag in (b"C", b"D", b"N") and not note[2:3].strip():
+        header.read_comment(f"Name: {text}" if tag == b"N" and text else text)
+    else:
+        header.read_comment(note[1:].decode())
+
+
+def _read_list(header: Header) -> Grid:
+    source = header.source
+    pieces, start, source.line = [], 0, 1
+    for note in re.finditer(rb"#.*", source.data):
+        source.line += source.data.count(b"\n", start, note.start())
+        pieces.append(source.data[start : note.start()])
+        _read_note(header, note[0].strip())
+        start = note.end()
+    text = b"".join([*pieces, source.data[start:]])
+    pairs = _PAIRS.match(text)
+    if pairs and pairs.end() < len(text):
+        source.line = text.count(b"\n", 0, pairs.end()) + 1
+        line = text[pairs.end() :].partition(b"\n")[0].decode()
+        raise LifebatchError(f"{brief(line.strip())!r} is not a cell's x and y")
+    source.line = None
+    numbers = numerals.integers(source, text.translate(bytes.maketrans(b",;", b"  ")))
+    return Grid.from_cells(numbers.reshape(-1, 2))
+
+
+def _read_blocks(header: Header) -> Grid:
+    rows, places, x, y = [], [], 0, 0
+    for _, line in header.source.lines():
+        line = line.strip()
+        if line[:2].upper() == b"#P" and not line[2:3].isalpha():
+            if not (
+                place := re.fullmatch(
+                    rb"(?:(%s)[\s,]+(%s))?" % (INTEGER, INTEGER), line[2:].strip()
+                )
+            ):
+                raise LifebatchError("a block starts like '#P -3 7'")
+            x, y = (whole_number(number.decode()) for number in place.groups(b"0"))
+            if max(abs(x), abs(y)) > MAX_COORDINATE:
+                raise LimitError(TOO_FAR)
+        elif line.startswith(b"#"):
+            _read_note(header, line)
+        elif strays := line.translate(None, b".*Oo"):
+            raise LifebatchError(
+                f"{unexpected(line, line.index(strays[0]))} in a block of '.' and '*'"
+            )
+        elif line:
+            rows.append(line)
+            places.append((x, y))
+            y += 1
+    corners = np.array(places, np.int64).reshape(-1, 2)
+    cells = [np.empty((0, 2), np.int64)]
+    for runs in runs_of(rows):
+        cells.append(np.repeat(corners[runs.y], runs.length, axis=0))
+        cells[-1][:, 0] += spread(runs.x, runs.length)
+    return Grid.from_cells(np.concatenate(cells))
+
+
+def dropped(pattern: Pattern) -> list[str]:
+    """What the pattern has that this format has no room for."""
+    facts = {
+        f"the rule {pattern.rule}": pattern.rule != LIFE,
+        "the grid": pattern.topology,
+        "the generation": pattern.generation,
+        "the name": pattern.name,
+        "the comments": pattern.comments,
+    }
+    return [name for name, fact in facts.items() if fact]
+
+
+def least_bytes(pattern: Pattern) -> int:
+    return len("0 0\n") * pattern.grid.population
+
+
+def write(pattern: Pattern) -> Iterator[bytes]:
+    yield b"#Life 1.06\n"
+    for x, y in cells_of(pattern.grid):
+        yield numerals.records(numerals.digits(x), b" ", numerals.digits(y), b"\n")

@@ -1,0 +1,177 @@
+"""Golly's macrocell: a quadtree, a node to a line, children before their parents.
+
+A line is an 8x8 leaf drawn with ``.``, ``*`` and ``$``, or a level and the numbers of four earlier
+lines, counted from 1, with 0 for an empty square. Golly's many-state engines write no leaves, but
+nodes of level 1 whose children are states; those are read too, if the rule has two states.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifebatch.errors import LifebatchError, LimitError, brief
+from lifebatch.formats import numerals
+from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
+from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.grids.base import Bools, Ints, Words
+from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree
+from lifebatch.grids.tree import TreeGrid, canonical_tree
+from lifebatch.pattern import Pattern, Seed
+from lifebatch.topology import PLANE
+
+MAX_LEVEL = 128
+CHUNK = 1 << 14
+
+_LEAF = rb"(?:[.*]{0,8}+\$){1,8}+|(?:[.*]{0,8}+\$){0,7}+[.*]{1,8}+"
+_NODE = re.compile(rb"(?:%s)$|\d++(?:[ \t]++\d++){4}$" % _LEAF)
+_ROWS = [f"{byte:08b}"[::-1].rstrip("0").translate({48: ".", 49: "*"}) + "$" for byte in range(256)]
+
+
+def recognises(data: bytes) -> bool:
+    return bool(re.match(rb"(?i)\s*\[M2\]", data))
+
+
+def read(source: Source) -> Seed:
+    header = Header(source)
+    lines, numbers = _read_lines(header)
+    nodes = _Nodes(source, lines, numbers)
+    grid = TreeGrid.centred(nodes.tree(history=header.history))
+    return header.seed(Seed(grid=grid), Origin.CENTRE)
+
+
+def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:
+    """Reads the header, and returns the lines that are nodes, with their line numbers."""
+    source = header.source
+    lines, numbers = [], []
+    for number, line in enumerate(map(bytes.strip, source.data.split(b"\n")), 1):
+        source.line = number
+        if _NODE.match(line):
+            lines.append(line)
+            numbers.append(number)
+        elif line[:4].upper() == b"[M2]":
+            header.read_opening()
+            header.topology = PLANE if b"edges=none" in line.lower() else None
+        elif line.startswith(b"#"):
+            _read_note(header, line[1:].decode())
+        elif line:
+            raise LifebatchError(f"{brief(line.decode())!r} is neither an 8x8 leaf nor a node")
+    return lines, numbers
+
+
+def _read_note(header: Header, note: str) -> None:
+    tag, _, text = note.expandtabs(1).partition(" ")
+    if tag.upper() == "R":
+        header.read_rule(text)
+    elif tag.upper() == "G":
+        header.read_generation(text.strip())
+    elif tag == "FRAMES":
+        raise LifebatchError(f"a timeline: {SEVERAL}")
+    else:
+        header.read_comment(text if tag.upper() in ("C", "D") else note)
+
+
+class _Nodes:
+    """Every node's level and children, by its number in the file."""
+
+    def __init__(self, source: Source, lines: list[bytes], numbers: list[int]) -> None:
+        self._source, self._line_numbers = source, numbers
+        self.is_leaf = np.array([False, *(line[0] < ord("0") for line in lines)])
+        fields = np.zeros((len(lines) + 1, 5), np.int64)
+        branches = b"\n".join([b"0 0 0 0 0", *(line for line in lines if line[0] >= ord("0"))])
+        fields[~self.is_leaf] = numerals.integers(source, branches).reshape(-1, 5)
+        fields[self.is_leaf, 0] = LEAF_LEVEL
+        self.level, self.children = fields[:, 0], fields[:, 1:]
+        self.cells = np.zeros(len(fields), np.uint64)
+        self.cells[self.is_leaf] = _leaves([line for line in lines if line[0] < ord("0")])
+
+    def tree(self, *, history: bool) -> Quadtree:
+        self._check_links()
+        self._join_states(history)
+        top = max(int(self.level[-1]), LEAF_LEVEL)
+        if 0 < self.level[-1] < LEAF_LEVEL:  # a small root is centred like any other
+            self.cells[-1] <<= np.uint64(9 * (4 - (1 << int(self.level[-1])) // 2))
+            self.level[-1] = LEAF_LEVEL
+        index = np.zeros(len(self.level), np.int64)
+        levels = []
+        for level in range(LEAF_LEVEL, top + 1):
+            members = np.append(0, np.flatnonzero(self.level == level))
+            index[members] = np.arange(len(members))
+            levels.append(members)
+        return Quadtree(self.cells[levels[0]], [index[self.children[m]] for m in levels[1:]])
+
+    def _check_links(self) -> None:
+        number = np.arange(len(self.level))
+        self._refuse(
+            self.level > MAX_LEVEL, f"a level is past the limit of {MAX_LEVEL}", LimitError
+        )
+        self._refuse((self.level < 1) & (number > 0), "a node cannot have level 0")
+        links = self.children * (self.level > 1)[:, None]
+        self._refuse(
+            (links > 0) & (links >= number[:, None]), "a child does not come before its parent"
+        )
+        misfit = (links > 0) & (self.level[links] != self.level[:, None] - 1)
+        self._refuse(misfit, "a child is not one level below its parent")
+        is_used = np.isin(number, links) | (number == 0) | (number == number[-1])
+        if not is_used.all():
+            self._source.line = self._line_numbers[-1]
+            raise LifebatchError("cut short, or the last node is not the root of all the others")
+
+    def _join_states(self, history: bool) -> None:
+        states = self.children * (self.level == 1)[:, None]
+        if history:
+            self._refuse(states == 6, "History's state 6 cannot be run by a two-state rule")
+        self._refuse(states > (5 if history else 1), "a cell has a state that the rule lacks")
+        for level in range(1, LEAF_LEVEL + 1):
+            members = np.flatnonzero((self.level == level) & ~self.is_leaf)
+            parts = states[members] & 1 if level == 1 else self.cells[self.children[members]]
+            shifts = np.array([0, 1, 8, 9], np.uint64) << (level - 1)
+            self.cells[members] = np.bitwise_or.reduce(parts.astype(np.uint64) << shifts, axis=1)
+
+    def _refuse(
+        self, wrong: Bools, message: str, error: type[LifebatchError] = LifebatchError
+    ) -> None:
+        if wrong.any():
+            self._source.line = self._line_numbers[int(np.nonzero(wrong)[0][0]) - 1]
+            raise error(message)
+
+
+def _leaves(lines: list[bytes]) -> Words:
+    leaves = np.zeros(len(lines), np.uint64)
+    for first in range(0, len(lines), CHUNK):
+        marks = np.frombuffer(b"\n" + b"\n".join(lines[first : first + CHUNK]), np.uint8)
+        breaks = np.flatnonzero(marks <= ord("$"))
+        starts_leaf = marks[breaks] == ord("\n")
+        leaf = np.cumsum(starts_leaf) - 1
+        row = np.arange(len(breaks)) - np.flatnonzero(starts_leaf)[leaf]
+        stars = np.flatnonzero(marks == ord("*"))
+        before = np.searchsorted(breaks, stars) - 1
+        bit = 8 * row[before] + stars - breaks[before] - 1
+        np.add.at(leaves, first + leaf[before], np.uint64(1) << bit.astype(np.uint64))
+    return leaves
+
+
+def least_bytes(pattern: Pattern) -> int:
+    return 0
+
+
+def write(pattern: Pattern) -> Iterator[bytes]:
+    lines = [f"[M2] (lifebatch){' Edges=none' if pattern.topology == PLANE else ''}"]
+    lines += [f"#R {rule_and_grid(pattern)}", f"#G {pattern.generation}"]
+    yield "\n".join([*lines, *(f"#C {note}" for note in comment_lines(pattern)), ""]).encode()
+    x, y = golly_origin(pattern)
+    tree = canonical_tree(pattern.grid.moved(-x, -y), LEAF_LEVEL + 1)
+    drawn_rows = np.array(_ROWS, "S9").view(np.uint8).reshape(256, 9)
+    for first in range(1, len(tree.leaves), CHUNK):
+        rows = tree.leaves[first : first + CHUNK].view(np.uint8).reshape(-1, 8)
+        is_needed = np.logical_or.accumulate(rows[:, ::-1], axis=1)[:, ::-1]
+        yield numerals.records((drawn_rows[rows] * is_needed[..., None]).reshape(-1, 72), b"\n")
+    before, below = 0, len(tree.leaves) - 1
+    for level, children in enumerate(tree.branches, LEAF_LEVEL + 1):
+        yield _branch_lines(level, np.where(children, children + before, 0)[1:])
+        before, below = before + below, len(children) - 1
+
+
+def _branch_lines(level: int, children: Ints) -> bytes:
+    fields = (field for child in children.T for field in (b" ", numerals.digits(child)))
+    return numerals.records(b"%d" % level, *fields, b"\n")

@@ -1,0 +1,48 @@
+"""Whole arrays of numbers to text and back, with no Python loop over them."""
+
+import re
+
+import numpy as np
+
+from lifebatch.errors import LimitError
+from lifebatch.formats.source import Source
+from lifebatch.grids.base import Bytes, Ints
+from lifebatch.limits import MAX_DIGITS
+
+INTEGER = rb"[+-]?\d++"
+
+
+def digits(values: Ints) -> Bytes:
+    """A row of characters for each value, with zero bytes as padding."""
+    low, high = int(values.min(initial=0)), int(values.max(initial=0))
+    if high - low < len(values) // 2:
+        return np.take(digits(np.arange(low, high + 1)), values - low, axis=0)
+    characters = np.zeros((len(values), len(str(max(high, -low))) + (low < 0)), np.uint8)
+    rest = np.abs(values)
+    for column in reversed(range(low < 0, characters.shape[1])):
+        shown = (rest > 0) | (column == characters.shape[1] - 1)
+        rest, digit = np.divmod(rest, 10)
+        characters[:, column] = (digit + ord("0")) * shown
+    characters[values < 0, 0] = ord("-")
+    return characters
+
+
+def records(*fields: Bytes | bytes) -> bytes:
+    """Each row of the fields in turn, without the padding. Plain bytes go in every row."""
+    columns = [np.frombuffer(f, np.uint8)[None] if isinstance(f, bytes) else f for f in fields]
+    layout = np.dtype([("", f"V{column.shape[1]}") for column in columns])
+    table = np.empty(next(len(f) for f in fields if not isinstance(f, bytes)), layout)
+    for name, column in zip(layout.names or (), columns, strict=True):
+        table[name] = np.ascontiguousarray(column).view(layout[name])[:, 0]
+    return table.tobytes().translate(None, b"\0")
+
+
+def integers(source: Source, text: bytes) -> Ints:
+    """The numbers of text that is known to hold nothing else but white space."""
+    numbers = np.fromstring(text, np.int64, sep=" ") if text.strip() else np.empty(0, np.int64)
+    # The parser stops at the ends of its range instead of failing.
+    if np.abs(numbers).view(np.uint64).max(initial=0) >= np.iinfo(np.int64).max:
+        if found := re.search(rb"\d{%d}" % MAX_DIGITS, source.data):
+            source.go_to(found.start())
+        raise LimitError("a number is past the limit of 2^62")
+    return numbers

@@ -1,0 +1,165 @@
+"""Plaintext: a picture with a mark for each cell."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifebatch.box import Box
+from lifebatch.errors import LifebatchError
+from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
+from lifebatch.formats.picture import (
+    BLOCK,
+    DEAD,
+    LIVE,
+    SEPARATORS,
+    RowError,
+    marks_in,
+    read_picture,
+)
+from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.grids.bits import unpack
+from lifebatch.limits import whole_number
+from lifebatch.pattern import Kind, Pattern, Seed
+from lifebatch.topology import PLANE
+
+BAND_CELLS = 1 << 18
+
+_STATE = re.compile(
+    r"\s*generation\s+(\d+)\s*,\s*rule\s+(\S+?)(?:\s*,\s*plane\s+at\s+(-?\d+)\s*,\s*(-?\d+))?\s*",
+    re.ASCII | re.IGNORECASE,
+)
+_FRAME_TITLE = re.compile(r"\s*gen(eration)?\W*\d+\W*", re.IGNORECASE)
+_RULE_REMARK = re.compile(r"\s*rule\s*[:=]\s*(?!b3/s23\s*$|23/3\s*$)(\S+)\s*", re.IGNORECASE)
+
+
+def recognises(data: bytes) -> bool:
+    return True
+
+
+def read(source: Source) -> Seed:
+    header = Header(source)
+    rows, numbers, notes = _sorted_lines(source.data)
+    corner = _read_notes(header, notes)
+    try:
+        picture = read_picture(rows)
+        if header.topology and header.topology.box and picture.box.height < header.topology.height:
+            picture = read_picture(rows, keep_empty_rows=True)  # spaces, since trimmed away
+    except RowError as error:
+        source.line = numbers[error.row]
+        raise LifebatchError(str(error)) from None
+    source.line = None
+    if not (picture.box or header.is_opened):
+        raise LifebatchError("there are no cells in the file, only comments")
+    if stated := header.topology and header.topology.box:
+        last_row_cut = picture.last_width < stated.width and not source.data.endswith(b"\n")
+        if picture.box | stated != stated or picture.box.height < stated.height or last_row_cut:
+            raise LifebatchError(
+                f"the picture is {picture.box.width}x{picture.box.height}, cut short or edited, "
+                f"but the file states a {stated.width}x{stated.height} grid"
+            )
+    looks_like_lifewiki = any(mark == "!" for _, mark, _ in notes) or source.name.lower().endswith(
+        (".cells", ".cells.gz")
+    )
+    is_pattern = header.topology or (looks_like_lifewiki and picture.grid.bounds == picture.box)
+    cells = Seed(
+        grid=picture.grid.moved(*corner),
+        drawn=Box(*corner, picture.box.width, picture.box.height),
+        kind=Kind.PATTERN if is_pattern else Kind.BOARD,
+    )
+    return header.seed(cells, Origin.CORNER)
+
+
+def _sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[tuple[int, str, str]]]:
+    """The picture's rows, their line numbers, and each comment's line number, mark and text."""
+    lines = data.removesuffix(b"\n").split(b"\n")
+    starts = [line.lstrip()[:1] for line in lines]
+    plain = b""
+    if b"#" in starts:
+        plain = b"".join(
+            line for line, start in zip(lines, starts, strict=True) if start not in (b"!", b"#")
+        )
+    live = marks_in(plain, LIVE) + (BLOCK if BLOCK in plain else b"")
+    dead = marks_in(plain, DEAD)
+    rows, numbers, notes = [], [], []
+    for number, (line, start) in enumerate(zip(lines, starts, strict=True), 1):
+        if start == b"!" or (start == b"#" and _is_comment(line, live, dead)):
+            notes.append((number, start.decode(), line.lstrip()[1:].decode()))
+        else:
+            rows.append(line)
+            numbers.append(number)
+    return rows, numbers, notes
+
+
+def _is_comment(line: bytes, live: bytes, dead: bytes) -> bool:
+    """Whether a line that starts with ``#``, itself a mark, is foreign to the picture's marks."""
+    words = line.strip().strip(b"#")
+    if live and b"#" not in live:
+        is_heading = words.startswith(b" ") and words.translate(None, b" " + dead)
+        if is_heading or not words.strip():
+            return True
+    return bool(words.translate(None, b"#" + (live or LIVE) + (dead or DEAD) + SEPARATORS))
+
+
+def _read_notes(header: Header, notes: list[tuple[int, str, str]]) -> tuple[int, int]:
+    """Returns where the picture's corner lies."""
+    source, corner, titles, named_rule = header.source, (0, 0), 0, ""
+    for number, _, note in notes:
+        source.line = number
+        titles += bool(_FRAME_TITLE.fullmatch(note))
+        if titles > 1:
+            raise LifebatchError(SEVERAL)
+        if state := _STATE.fullmatch(note):
+            header.read_opening()
+            header.read_generation(state[1])
+            header.read_rule(state[2])
+            if state[3]:
+                header.topology, corner = PLANE, (whole_number(state[3]), whole_number(state[4]))
+        else:
+            header.read_comment(note.removeprefix("!"))
+            named_rule = remark[1] if (remark := _RULE_REMARK.fullmatch(note)) else named_rule
+    if named_rule and not (header.is_opened or source.purpose.replaces_rule):
+        source.warn(f"a comment names the rule {named_rule}, but text is B3/S23 without --rule")
+    return corner
+
+
+def check_marks(alive: str, dead: str) -> None:
+    for mark in (alive, dead):
+        if len(mark) != 1 or not mark.isprintable():
+            raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
+    if alive == dead:
+        raise LifebatchError(f"live and dead cells cannot both be {alive!r}")
+
+
+def _shown(pattern: Pattern) -> Box:
+    return pattern.box if pattern.topology else pattern.grid.bounds
+
+
+def least_bytes(pattern: Pattern) -> int:
+    box = _shown(pattern)
+    return (box.width + 1) * box.height
+
+
+def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
+    box = _shown(pattern)
+    # A second mark keeps a comment from being read back as the state of a run.
+    notes = [
+        f"!{'!' if _STATE.fullmatch(note) or _FRAME_TITLE.fullmatch(note) else ''}{note}\n"
+        for note in comment_lines(pattern)
+    ]
+    place = f", plane at {box.x},{box.y}" if pattern.topology == PLANE else ""
+    notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
+    yield "".join(notes).encode()
+    words = pattern.grid._packed(box)
+    step = max(1, BAND_CELLS // (box.width + 1))
+    is_ascii = (alive + dead).isascii()
+    on, off = (ord(alive), ord(dead)) if is_ascii else (1, 0)
+    for top in range(0, box.height, step):
+        marks = unpack(words[top : top + step], box.width + 1)
+        marks *= np.uint8((on - off) % 256)
+        marks += off
+        marks[:, -1] = ord("\n")
+        if is_ascii:
+            yield marks.tobytes()
+        else:
+            yield marks.tobytes().replace(b"\0", dead.encode()).replace(b"\1", alive.encode())

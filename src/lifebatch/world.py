@@ -1,0 +1,97 @@
+"""A seed on its grid, ticking."""
+
+from collections.abc import Callable
+
+from lifebatch import cycles
+from lifebatch.cycles import Cycle
+from lifebatch.engines.selection import new_engine, usable_cores
+from lifebatch.errors import LifebatchError, python_warning
+from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
+from lifebatch.pattern import Pattern
+from lifebatch.placement import Layout, place, split_rule
+from lifebatch.rule import Rule
+from lifebatch.topology import Topology
+
+WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
+
+
+class World:
+    """A seed on its grid. The keywords are the command line's options of the same names.
+
+    ``max_memory`` is in bytes. ``progress`` is called with each number of generations run.
+    """
+
+    def __init__(
+        self,
+        seed: Pattern,
+        *,
+        size: tuple[int, int] | int | None = None,
+        margin: int | None = None,
+        at: tuple[int, int] | None = None,
+        edges: str | None = None,
+        rule: Rule | str | None = None,
+        threads: int | None = None,
+        max_memory: int = DEFAULT_MAX_MEMORY,
+        progress: Callable[[int], None] | None = None,
+    ) -> None:
+        if threads is not None and threads < 1:
+            raise LifebatchError(f"threads is at least 1, not {threads}")
+        size = (size, size) if isinstance(size, int) else size
+        start = place(seed, Layout(size, margin, at, edges, *split_rule(rule)), python_warning)
+        assert start.topology is not None
+        self._rule, self._topology, self._generation = start.rule, start.topology, start.generation
+        self._threads, self._max_memory = threads or usable_cores(), max_memory
+        self._engine = new_engine(
+            self._rule, self._topology, threads=self._threads, max_memory=max_memory
+        )
+        if progress:
+            self._engine.progress = progress
+        self._engine.load(start.grid)
+        self._lap: int | None = None  # a multiple of the period, once the grid is in a cycle
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def topology(self) -> Topology:
+        return self._topology
+
+    def snapshot(self) -> Pattern:
+        """The present generation, which later ticks do not change."""
+        grid = self._engine.snapshot()
+        return Pattern(
+            grid=grid, rule=self._rule, generation=self._generation, topology=self._topology
+        )
+
+    def advance(self, generations: int = 1) -> None:
+        """Runs on. A bounded grid that has begun to repeat is skipped ahead."""
+        target = check_generation(self._generation + check_generation(generations))
+        if self._lap:
+            self._engine.advance(generations % self._lap)
+        elif generations >= WORTH_A_SEARCH and self._topology.box:
+            self._lap = cycles.advance_skipping(self._engine, generations)
+        else:
+            self._engine.advance(generations)
+        self._generation = target
+
+    def advance_until_stable(self, limit: int = 1_000_000) -> Cycle | None:
+        """Runs to the first generation that equals an earlier one, or else ``limit`` on."""
+        last = check_generation(self._generation + check_generation(limit))
+        found = cycles.advance_to_cycle(self._engine, limit)
+        if not found:
+            self._generation = last
+            return None
+        cycle = Cycle(self._generation + found.start, found.period)
+        self._generation, self._lap = cycle.start + cycle.period, cycle.period
+        return cycle
+
+
+def twin(world: World) -> World:
+    """A second world in the same state, to look ahead with."""
+    return World(
+        world.snapshot(),
+        threads=world._threads,
+        max_memory=world._max_memory,
+        progress=world._engine.progress,
+    )

@@ -1,0 +1,49 @@
+/* The unbounded plane, by Bill Gosper's HashLife.
+ *
+ * A square of side 2^n decides its own central square of side 2^(n-1) for up to 2^(n-2)
+ * generations, since nothing travels faster than a cell a tick. That future is found from the
+ * futures of smaller squares, and remembered in the node. As each distinct square is stored once
+ * (nodes.h), what repeats in space or in time is computed once.
+ *
+ * The root is centred on a fixed point, and is the smallest such square that holds every cell.
+ */
+#ifndef LIFEBATCH_UNIVERSE_H
+#define LIFEBATCH_UNIVERSE_H
+
+#include "nodes.h"
+
+/* A tree as arrays, from the leaves up. A leaf is 16 rows of 16 bits. A branch is four 32-bit
+ * numbers that count from 1 into the layer below, or are 0. The top layer is the root alone. */
+struct layers {
+    int depth;
+    struct layer {
+        size_t count;
+        void *nodes;
+    } layer[MAX_LEVEL];
+};
+
+static inline size_t layer_node_bytes(int layer)
+{
+    return layer ? 4 * sizeof(node_id) : LEAF_SIDE * sizeof(uint16_t);
+}
+
+struct universe {
+    struct rule rule;
+    const struct kernel *kernel;
+    struct store store;
+    int level;        /* of the root */
+    node_id *numbers; /* scratch for universe_save, all 0 between calls */
+    size_t numbers_capacity;
+};
+
+enum outcome universe_load(struct universe *universe, const struct layers *layers);
+
+/* Advances by a power of two. */
+enum outcome universe_advance(struct universe *universe, uint64_t ticks);
+
+/* The same cells always give the same layers. The caller frees each, whatever the outcome. */
+enum outcome universe_save(struct universe *universe, struct layers *layers);
+
+void universe_free(struct universe *universe);
+
+#endif

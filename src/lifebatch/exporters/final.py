@@ -1,0 +1,17 @@
+from collections.abc import Mapping
+from typing import Any
+
+from lifebatch import Option
+from lifebatch.exporters.support import extension
+from lifebatch.exporters.text import TextExporter
+
+
+class FinalExporter(TextExporter):
+    """The last generation as a pattern file, from which a run resumes exactly."""
+
+    options = (Option("to", "the format, if not that of the extension"), *TextExporter.options)
+    last_only = True
+
+    @classmethod
+    def _format(cls, path: str, settings: Mapping[str, Any]) -> str:
+        return settings["to"] or extension(path)

@@ -1,0 +1,80 @@
+"""GIF, a frame at a time.
+
+Pillow's own writer keeps every frame until the end, and always spends 8 bits on a colour. So only
+its compressor is used here, inside blocks that this module writes.
+"""
+
+import struct
+
+import numpy as np
+from PIL import Image
+
+from lifebatch import Exporter, Pattern
+from lifebatch.exporters.raster import FPS, STILL_OPTIONS, UNCHANGED, Pixels, Raster, frame_start
+
+COLOUR_BITS = 2
+MAX_SIDE = MAX_DELAY = 65_535
+LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+HAS_FOUR_COLOURS = 0b1_001_0_001
+KEEP_AND_SEE_THROUGH = 0b001_0_1
+
+
+class GifExporter(Exporter):
+    """An animation that loops for ever."""
+
+    options = (*STILL_OPTIONS, FPS)
+
+    def start(self) -> None:
+        raster = self._raster = Raster(self.plan, self.settings, max_side=MAX_SIDE)
+        self._shown: Pixels | None = None
+        self._waiting = b""  # a frame, until it is known how long it lasts
+        self._frames = self._written_until = 0
+        screen = struct.pack("<HHBBB", raster.width, raster.height, HAS_FOUR_COLOURS, 0, 0)
+        self.stream.write(b"GIF89a" + screen + raster.palette.tobytes() + LOOP_FOR_EVER)
+
+    def add(self, pattern: Pattern) -> None:
+        cells = self._raster.cells(pattern)
+        if self._shown is None:
+            self._waiting = self._image(cells, 0, 0)
+        elif (changed := cells != self._shown).any():
+            self._write_waiting()
+            rows, columns = (np.flatnonzero(changed.any(axis)) for axis in (1, 0))
+            crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            patch = self._cheapest(cells[crop], changed[crop].view(np.uint8))
+            self._waiting = self._image(patch, int(columns[0]), int(rows[0]))
+        self._shown = cells
+        self._frames += 1
+
+    def finish(self) -> None:
+        self._write_waiting()
+        self.stream.write(b";")
+
+    def _cheapest(self, cells: Pixels, changed: Pixels) -> Pixels:
+        """With unchanged cells drawn or see-through, whichever has fewer changes of colour."""
+        see_through = cells | (changed ^ 1) * np.uint8(UNCHANGED)
+        if self._raster.has_lines or _roughness(see_through) < _roughness(cells):
+            return see_through
+        return cells
+
+    def _image(self, cells: Pixels, left: int, top: int) -> bytes:
+        pixels, scale = self._raster.enlarged(cells, left, top), self._raster.scale
+        height, width = pixels.shape
+        descriptor = struct.pack(
+            "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, COLOUR_BITS
+        )
+        return descriptor + Image.fromarray(pixels).tobytes("gif", "L", COLOUR_BITS) + b"\0"
+
+    def _write_waiting(self) -> None:
+        end = frame_start(self._frames, self.settings["fps"], 100)
+        while remaining := end - self._written_until:
+            # A still life can outlast one delay. Halving leaves no remainder too short to honour.
+            delay = remaining if remaining <= MAX_DELAY else min(MAX_DELAY, remaining // 2)
+            control = struct.pack("<BHBB", KEEP_AND_SEE_THROUGH, delay, UNCHANGED, 0)
+            self.stream.write(b"!\xf9\x04" + control + self._waiting)
+            self._written_until += delay
+            if self._written_until < end:
+                self._waiting = self._image(np.full((1, 1), UNCHANGED, np.uint8), 0, 0)
+
+
+def _roughness(cells: Pixels) -> int:
+    return int(np.count_nonzero(cells[:, 1:] != cells[:, :-1]))

@@ -1,0 +1,59 @@
+import os
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from lifebatch import Box, Exporter, LifebatchError, Pattern
+from lifebatch.exporters.raster import COLOURS, FPS, VIEW, check_frames, colours, shown_box
+
+# Two cells to a character, by upper + 2 * lower.
+HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")
+HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+CLEAR_RIGHT, CLEAR_BELOW, PLAIN = "\x1b[K", "\x1b[J", "\x1b[0m"
+
+
+class PlayExporter(Exporter):
+    """The run, drawn in the terminal."""
+
+    options = (FPS, VIEW, *COLOURS)
+    _lines_drawn = 0
+
+    def start(self) -> None:
+        if not self.stream.isatty():
+            raise LifebatchError("--play needs a terminal; for a pipe or a file, use --text")
+        if not (self.plan.topology.box or self.settings["view"]):
+            check_frames(self.plan)  # the whole run is needed to choose the view
+        self._box = shown_box(self.plan, self.settings)
+        dead, alive = (";".join(map(str, colour)) for colour in colours(self.settings))
+        self._ink = "" if os.environ.get("NO_COLOR") else f"\x1b[38;2;{alive};48;2;{dead}m"
+        self._due = time.monotonic()
+
+    def add(self, pattern: Pattern) -> None:
+        columns, lines = os.get_terminal_size(self.stream.fileno())
+        columns, lines = columns or 80, lines or 24
+        # One line is for the caption, and one for the cursor.
+        box = _middle(self._box, columns, 2 * max(1, lines - 2))
+        cells = np.pad(pattern.grid.to_numpy(box), ((0, box.height % 2), (0, 0)))
+        blocks = HALF_BLOCKS[cells[::2] + 2 * cells[1::2]]
+        rows = [f"{self._ink}{row.tobytes().decode('utf-32-le')}{PLAIN}" for row in blocks]
+        caption = f"generation {pattern.generation}, population {pattern.grid.population}"
+        # Clearing after a full line would take its last character in some terminals.
+        end = "\r\n" if box.width == columns else f"{CLEAR_RIGHT}\r\n"
+        back = f"\x1b[{self._lines_drawn}A\r" if self._lines_drawn else ""
+        frame = f"{back}{end.join(rows)}{end}{caption[: columns - 1]}{CLEAR_BELOW}\r\n"
+        time.sleep(max(0, self._due - time.monotonic()))
+        self._due = max(self._due, time.monotonic() - 0.01) + 1 / self.settings["fps"]
+        self._lines_drawn = len(rows) + 1
+        self.stream.write((HIDE_CURSOR + frame).encode())
+
+    def close(self) -> None:
+        if self._lines_drawn:
+            with suppress(OSError):  # the terminal may have gone
+                self.stream.write((PLAIN + SHOW_CURSOR).encode())
+                self.stream.flush()
+
+
+def _middle(box: Box, width: int, height: int) -> Box:
+    width, height = min(box.width, width), min(box.height, height)
+    return Box(box.x + (box.width - width) // 2, box.y + (box.height - height) // 2, width, height)

@@ -1,0 +1,106 @@
+"""Finds exporters by name, reads their settings, and names them when they fail."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, suggest
+from lifebatch.exporters.base import Exporter, Option
+
+GROUP = "lifebatch.exporters"
+# Each is in the module of its name, which is imported only if a run uses it.
+BUILT_IN = {
+    "final": "FinalExporter",
+    "text": "TextExporter",
+    "gif": "GifExporter",
+    "png": "PngExporter",
+    "video": "VideoExporter",
+    "stats": "StatsExporter",
+    "plot": "PlotExporter",
+    "play": "PlayExporter",
+}
+
+
+def _plug_ins() -> dict[str, Any]:
+    from importlib.metadata import entry_points  # slow to import, and to scan
+
+    return {entry.name: entry for entry in entry_points(group=GROUP)}
+
+
+def names() -> list[str]:
+    return [*BUILT_IN, *sorted(_plug_ins().keys() - BUILT_IN.keys())]
+
+
+@cache
+def load(name: str) -> type[Exporter]:
+    if name in BUILT_IN:
+        found = getattr(import_module(f"{__package__}.{name}"), BUILT_IN[name])
+    elif entry := _plug_ins().get(name):
+        try:
+            found = entry.load()
+        except (Exception, SystemExit) as error:
+            raise LifebatchError(f"exporter {name!r} failed to load: {describe(error)}") from error
+    else:
+        raise LifebatchError(f"unknown exporter {name!r}; {suggest(name, names())}")
+    if not (isinstance(found, type) and issubclass(found, Exporter)):
+        raise LifebatchError(f"exporter {name!r} failed to load: it is not a lifebatch.Exporter")
+    if not (
+        isinstance(found.options, list | tuple)
+        and all(isinstance(o, Option) for o in found.options)
+    ):
+        raise LifebatchError(f"exporter {name!r} failed to load: its options are not Options")
+    return found
+
+
+def spelled(key: str) -> str:
+    return key.replace("_", "-")
+
+
+def options_of(exporter: type[Exporter]) -> dict[str, Option]:
+    return {spelled(option.name): option for option in exporter.options}
+
+
+def settings_for(name: str, exporter: type[Exporter], given: Mapping[str, str]) -> dict[str, Any]:
+    options = options_of(exporter)
+    settings = {option.name: option.default for option in options.values()}
+    for key, text in given.items():
+        if not (option := options.get(spelled(key))):
+            raise LifebatchError(
+                f"exporter {name!r} has no option {key!r}; {suggest(key, options)}"
+            )
+        try:
+            settings[option.name] = option.parse(text)
+        except Exception as error:
+            cause = str(error) if isinstance(error, ValueError) else describe(error)
+            raise LifebatchError(f"{name}.{key} cannot be {text!r}: {cause}") from None
+    return settings
+
+
+def prepare(
+    name: str, exporter: type[Exporter], path: str, given: Mapping[str, str]
+) -> dict[str, Any]:
+    """The settings, once everything that can be refused without a seed has been."""
+    settings = settings_for(name, exporter, given)
+    with blaming_exporter(name, path):
+        if "{gen}" in path and not exporter.splittable:
+            raise LifebatchError(
+                "{gen} is for --final, --text and --png, not for one file of them all"
+            )
+        exporter.check(path, settings)
+    return settings
+
+
+@contextmanager
+def blaming_exporter(name: str, path: str) -> Iterator[None]:
+    """Whatever an exporter raises becomes an error that names its output, and any plug-in."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (Exception, SystemExit) as error:
+        place = "standard output" if path == "-" else path
+        culprit = "" if name in BUILT_IN else f"exporter {name!r} failed: "
+        kind = LimitError if isinstance(error, LimitError) else OutputError
+        raise kind(f"{place}: {culprit}{describe(error)}") from error

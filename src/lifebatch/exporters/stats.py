@@ -1,0 +1,24 @@
+from lifebatch import Exporter, Grid, Pattern
+from lifebatch.exporters.support import extension
+
+CSV_HEADER = b"generation,population,births,deaths\n"
+CSV_ROW = b"%d,%d,%d,%d\n"
+JSON_ROW = b'{"generation": %d, "population": %d, "births": %d, "deaths": %d}\n'
+
+
+class StatsExporter(Exporter):
+    """Population, births and deaths as CSV, or as JSON Lines for .jsonl."""
+
+    def start(self) -> None:
+        self._before: Grid | None = None
+        self._row = JSON_ROW if extension(self.plan.path) == ".jsonl" else CSV_ROW
+
+    def add(self, pattern: Pattern) -> None:
+        grid, births, deaths = pattern.grid, 0, 0
+        if self._before is not None:
+            births = (grid - self._before).population
+            deaths = self._before.population + births - grid.population
+        elif self._row == CSV_ROW:
+            self.stream.write(CSV_HEADER)
+        self.stream.write(self._row % (pattern.generation, grid.population, births, deaths))
+        self._before = grid

@@ -1,0 +1,177 @@
+"""Files that appear whole or not at all.
+
+Each is written under a temporary name beside its place, and renamed once all the work is done.
+Pipes and devices cannot be renamed onto, and are written directly.
+"""
+
+import io
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import BinaryIO, Self, cast
+
+from lifebatch.errors import OutputError, describe
+
+_STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
+_PREFIX = ".lifebatch-"
+
+
+def descriptor_of(path: str) -> int | None:
+    """For a path that names an open file, which opening again would truncate."""
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", path)
+    return int(numbered[1]) if numbered else _STANDARD_STREAMS.get(path)
+
+
+def is_direct(path: str) -> bool:
+    if descriptor_of(path) is not None:
+        return True
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+
+
+def nearest_folder(path: str) -> str:
+    """The closest thing above a path that exists."""
+    folder = os.path.dirname(os.path.realpath(path))
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    return folder
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if path == "-" else path
+        raise OutputError(f"{name}: {describe(error)}") from None
+
+
+@dataclass(frozen=True)
+class Written:
+    """A finished output that is not yet in its place: on disk, or on its way from a cluster."""
+
+    path: str
+    temporary: str = ""
+    data: bytes | None = None
+
+
+def new_token() -> str:
+    return os.urandom(6).hex()
+
+
+class Outputs:
+    """Opens outputs. As a context, commits them all if the block succeeds, or else none."""
+
+    def __init__(self, token: str = "", *, in_memory: bool = False) -> None:
+        self.written: list[Written] = []
+        self._token, self._numbers, self._in_memory = token or new_token(), count(), in_memory
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        try:
+            if failure is None:
+                self.commit()
+        finally:
+            self.discard()
+
+    @contextmanager
+    def open(self, path: str) -> Iterator[BinaryIO]:
+        """A stream for a path, compressed if that ends in ``.gz``."""
+        with self._held(path) if self._in_memory else self._on_disk(path) as stream:
+            if not path.lower().endswith(".gz"):
+                yield stream
+                return
+            import gzip
+
+            # With no name and no time in it, the same data gives the same file.
+            packer = gzip.GzipFile("", "wb", 6, stream, mtime=0)
+            try:
+                yield cast(BinaryIO, packer)
+                with blaming(path):
+                    packer.close()
+            finally:
+                with suppress(OSError, ValueError):
+                    packer.close()
+
+    def write(self, path: str, pieces: Iterable[bytes]) -> None:
+        with self.open(path) as stream, blaming(path):
+            stream.writelines(pieces)
+
+    def commit(self) -> None:
+        for held in [output for output in self.written if output.data is not None]:
+            with self._on_disk(held.path) as stream, blaming(held.path):
+                stream.write(held.data or b"")
+        for output in self.written:
+            if output.temporary:
+                with blaming(output.path):
+                    target = os.path.realpath(output.path)
+                    os.makedirs(os.path.dirname(target), exist_ok=True)
+                    os.replace(output.temporary, target)
+        self.written = []
+
+    def discard(self) -> None:
+        for output in self.written:
+            with suppress(OSError):
+                os.unlink(output.temporary)
+        self.written = []
+
+    @contextmanager
+    def _held(self, path: str) -> Iterator[BinaryIO]:
+        stream = _KeptOpen()
+        yield stream
+        self.written.append(Written(path, data=stream.getvalue()))
+
+    @contextmanager
+    def _on_disk(self, path: str) -> Iterator[BinaryIO]:
+        with blaming(path):
+            stream = io.BufferedWriter(io.FileIO(self._create(path), "w"), 1 << 16)
+        try:
+            yield stream
+            with blaming(path):
+                stream.close()
+        finally:
+            # Closing what is beneath it stops the buffer from flushing, which could block.
+            with suppress(OSError, ValueError):
+                stream.raw.close()
+
+    def _create(self, path: str) -> int:
+        flags = os.O_WRONLY | getattr(os, "O_BINARY", 0)
+        if (descriptor := descriptor_of(path)) is not None:
+            return os.dup(descriptor)
+        if is_direct(path):
+            return os.open(path, flags)
+        name = f"{_PREFIX}{self._token}-{next(self._numbers)}"
+        temporary = os.path.join(nearest_folder(path), name)
+        # Listed before it exists, so that no signal can come between and strand it.
+        self.written.append(Written(path, temporary))
+        descriptor = os.open(temporary, flags | os.O_CREAT | os.O_EXCL, 0o666)
+        with suppress(OSError, AttributeError):
+            older = os.stat(path)
+            os.chmod(temporary, stat.S_IMODE(older.st_mode))
+            os.chown(temporary, older.st_uid, older.st_gid)
+        return descriptor
+
+
+class _KeptOpen(io.BytesIO):
+    def close(self) -> None:
+        """An exporter may close its stream, but the bytes are still wanted."""
+
+
+def sweep(token: str, paths: Iterable[str]) -> None:
+    """Removes what a process that was given this token left while writing these paths."""
+    folders = {nearest_folder(path) for path in paths}
+    # A folder may have been created since its files were staged above it.
+    while above := {os.path.dirname(folder) for folder in folders} - folders:
+        folders |= above
+    for folder in folders:
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.startswith(f"{_PREFIX}{token}-"):
+                    os.unlink(entry.path)

@@ -1,0 +1,81 @@
+"""The command line, and the only place that knows Click. This module is the process's manners."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from lifebatch.cli.status import CLOSED_PIPE, DONE, ERROR
+from lifebatch.errors import LifebatchError, describe, printable
+
+
+class _Signalled(BaseException):
+    """Unwinds the run, so that its temporary files and its processes are removed."""
+
+
+def main() -> NoReturn:
+    # lifebatch does no linear algebra, and OpenBLAS's idle threads would slow NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _fill_closed_streams()
+    received: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # a second signal must not cut the cleaning up short
+            raise _Signalled
+
+    try:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, stop)
+        status = run_command(sys.argv[1:])
+        received.append(0)
+    except _Signalled:
+        status = ERROR
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # or else Python would try again as it exits, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(128 + received[0] if received[0] else status)
+
+
+def _fill_closed_streams() -> None:
+    """So that no file that we open becomes standard output. Writing there still fails."""
+    while (descriptor := os.open(os.devnull, os.O_RDONLY)) <= 2:
+        pass
+    os.close(descriptor)
+    sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """Runs one command line, and returns its exit status."""
+    import click
+
+    from lifebatch.cli.commands import lifebatch
+
+    if "_LIFEBATCH_COMPLETE" in os.environ:
+        lifebatch.main(prog_name="lifebatch")
+    # Not through Click's main, which ends Ctrl-C and a closed pipe with status 1.
+    try:
+        with lifebatch.make_context("lifebatch", list(arguments)) as context:
+            return lifebatch.invoke(context) or DONE
+    except click.exceptions.Exit as early:
+        return early.exit_code
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except click.exceptions.NoArgsIsHelpError as error:
+        lines = error.format_message().split("\n")
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "lifebatch"
+        lines = [f"{error.format_message().rstrip('.')} (see '{command} --help')"]
+    except (LifebatchError, OSError, MemoryError) as error:
+        lines = [describe(error)]
+    except Exception as error:
+        lines = [f"internal error, please report it: {describe(error)}"]
+    with suppress(OSError):
+        click.echo("\n".join(map(printable, lines)), err=True)
+    return ERROR

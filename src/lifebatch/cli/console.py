@@ -1,0 +1,76 @@
+"""Standard error: messages always, and a progress bar and a summary on a terminal."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self
+
+import click
+
+from lifebatch.errors import printable
+
+BAR_DELAY, BAR_INTERVAL = 0.5, 0.1
+ERASE_BAR = "\r\x1b[K\x1b[?25h"
+
+quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
+
+
+class Console:
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+        self._is_watched = not quiet and sys.stderr is not None and sys.stderr.isatty()
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.erase_bar()
+
+    def error(self, message: str) -> None:
+        self._say(message)
+
+    def warn(self, message: str) -> None:
+        if not self._quiet:
+            self._say(f"warning: {printable(message)}")
+
+    def summary(self, message: str) -> None:
+        if self._is_watched:
+            self._say(printable(message))
+
+    def progress(self, total: int, label: str) -> Callable[[int], None] | None:
+        """What to call as work is done. Quick work never shows a bar."""
+        if not self._is_watched or not total:
+            return None
+        done, due = 0, time.monotonic() + BAR_DELAY
+
+        def advance(amount: int) -> None:
+            nonlocal done, due
+            done = min(done + amount, total)
+            if time.monotonic() >= due:
+                due = time.monotonic() + BAR_INTERVAL
+                self._bar = self._bar or click.progressbar(
+                    length=total,
+                    label=label,
+                    file=sys.stderr,
+                    show_pos=True,
+                    show_eta=False,
+                    width=24,
+                )
+                self._bar.update(done - self._bar.pos)
+
+        return advance
+
+    def erase_bar(self) -> None:
+        if self._bar:
+            self._bar = None
+            self._write(ERASE_BAR)
+
+    def _say(self, message: str) -> None:
+        self.erase_bar()
+        self._write("".join(f"{printable(line)}\n" for line in message.split("\n")))
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):  # losing a message must not change the outcome
+            click.echo(text, nl=False, err=True)

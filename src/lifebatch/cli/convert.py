@@ -1,0 +1,35 @@
+import click
+
+from lifebatch.cli.console import Console, quiet_option
+from lifebatch.cli.values import PATH
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  lifebatch convert gun.rle gun.cells
+  lifebatch convert gun.rle - --to json"""
+)
+@click.argument("source", metavar="IN", type=PATH)
+@click.argument("target", metavar="OUT", type=PATH)
+@click.option(
+    "--to",
+    metavar="FMT",
+    help="rle, text, json, life106 or macrocell. By default, OUT's extension.",
+)
+@quiet_option
+def convert(source: str, target: str, to: str | None, quiet: bool) -> None:
+    """Write the same cells in another format."""
+    from lifebatch import formats
+    from lifebatch.formats.source import Purpose, naming
+    from lifebatch.outputs import Outputs
+    from lifebatch.paths import Claims
+    from lifebatch.seeds import Entry
+
+    warn = Console(quiet).warn
+    with naming(target):
+        format = formats.format_named(to or formats.extension_of(target))
+    Claims().claim(target)
+    pattern, _ = Entry(source, source).read(source, warn, Purpose())
+    with Outputs() as outputs:
+        outputs.write(target, formats.encode(pattern, format.name, warn=warn))

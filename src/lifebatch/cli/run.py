@@ -1,0 +1,35 @@
+from typing import Any
+
+import click
+
+from lifebatch.cli.console import Console, quiet_option
+from lifebatch.cli.run_options import OPTIONS, GroupedCommand
+from lifebatch.cli.values import PATH
+
+
+@click.command(
+    cls=GroupedCommand,
+    params=list(OPTIONS),
+    epilog="""\b
+Examples:
+  lifebatch run gun.rle --generations 100 --gif out.gif
+  lifebatch run pulsar.cells --cycle --grid-lines --gif pulsar.gif
+  lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
+  lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
+  lifebatch run patterns/ -n 1000 --expect 'golden/{stem}.rle' --report junit.xml
+  lifebatch run --soup 1..10000 --size 64 --until-stable --report soups.csv""",
+)
+@click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
+@quiet_option
+def run(paths: tuple[str, ...], quiet: bool, **given: Any) -> int:
+    """Evolve seeds and write outputs.
+
+    A SEED is a pattern file, a folder of them, or - for standard input. An output's path may be
+    - for standard output, and may hold {stem} or {name} for the seed and {gen} for the generation.
+    """
+    if not (paths or given["soup"]):
+        raise click.UsageError("give a SEED: a file, a folder, - for standard input, or --soup")
+    from lifebatch.cli.runner import run_seeds
+
+    with Console(quiet) as console:
+        return run_seeds(paths, given, console)

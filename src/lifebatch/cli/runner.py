@@ -1,0 +1,111 @@
+"""Carries out ``lifebatch run``: picks where the seeds run, and tells of each result."""
+
+import os
+from collections import Counter
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from typing import Any
+
+from lifebatch.batch import run_here, run_on
+from lifebatch.cli.console import Console
+from lifebatch.cli.run_recipe import recipe_from, report_path
+from lifebatch.cli.status import DONE, ERROR, MISMATCH
+from lifebatch.engines.selection import chosen_vectors, usable_cores
+from lifebatch.errors import LifebatchError
+from lifebatch.job import Progress, Result
+from lifebatch.outputs import Outputs, blaming, descriptor_of, is_direct
+from lifebatch.recipe import Recipe, check_before_running
+from lifebatch.seeds import Seeds
+
+NAMED_FILES = 4
+
+
+def run_seeds(paths: Sequence[str], given: Mapping[str, Any], console: Console) -> int:
+    chosen_vectors()  # a bad override is one error, not one for each seed
+    seeds = Seeds(paths, given["soup"] or ())
+    jobs = min(given["jobs"] or usable_cores(), seeds.count)
+    threads = given["threads"] or (1 if given["scheduler"] else max(1, usable_cores() // jobs))
+    recipe = recipe_from(given, several=seeds.are_several, threads=threads, warn=console.warn)
+    report = report_path(given, several=seeds.are_several)
+    check_before_running(recipe, seeds, report)
+    if given["scheduler"] and given["play"]:
+        raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
+
+    # A bar would be drawn through whatever else is written to the terminal.
+    written = [*recipe.templates(), *filter(None, [report])]
+    has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
+    tally = _Tally(console, seeds, has_bar)
+    with closing(_results(seeds, recipe, jobs, given["scheduler"], tally)) as results:
+        if report:
+            _write_report(report, map(tally.count, results))
+        else:
+            for result in results:
+                tally.count(result)
+    tally.summarise(report)
+    return ERROR if tally.statuses["error"] else MISMATCH if tally.statuses["mismatch"] else DONE
+
+
+def _results(
+    seeds: Seeds, recipe: Recipe, jobs: int, scheduler: str | None, tally: "_Tally"
+) -> Generator[Result, None, None]:
+    if not scheduler and jobs == 1:
+        return run_here(seeds, recipe, tally.generations_bar(recipe.generations))
+    if scheduler:
+        from lifebatch.cluster import DaskPool
+
+        return run_on(DaskPool(scheduler), seeds, recipe)
+    from lifebatch.processes import ProcessPool
+
+    return run_on(ProcessPool(jobs), seeds, recipe)
+
+
+def _write_report(path: str, results: Iterable[Result]) -> None:
+    from lifebatch.report import report
+
+    is_live = is_direct(path)
+    with Outputs() as outputs, outputs.open(path) as stream, blaming(path):
+        for piece in report(path, results):
+            stream.write(piece)
+            if is_live:
+                stream.flush()
+
+
+class _Tally:
+    def __init__(self, console: Console, seeds: Seeds, has_bar: bool) -> None:
+        self.statuses: Counter[str] = Counter()
+        self._console, self._seeds, self._has_bar = console, seeds, has_bar
+        self._seed_done = console.progress(seeds.count * (has_bar and seeds.are_several), "seeds")
+        self._files: list[str] = []
+        self._file_count = 0
+
+    def generations_bar(self, total: int) -> Progress | None:
+        return self._console.progress(
+            total * (self._has_bar and not self._seeds.are_several), "generations"
+        )
+
+    def count(self, result: Result) -> Result:
+        self.statuses[result.status] += 1
+        self._last = result
+        self._file_count += len(result.written)
+        self._files = [*self._files, *(file.path for file in result.written)][:NAMED_FILES]
+        for warning in result.warnings:
+            self._console.warn(warning)
+        if result.error:
+            self._console.error(result.error)
+        if self._seed_done:
+            self._seed_done(1)
+        return result
+
+    def summarise(self, report: str | None) -> None:
+        last = self._last
+        if self._seeds.are_several:
+            counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
+            line = f"{self._seeds.count} seeds: {counts}"
+        elif last.status == "error":
+            return
+        else:
+            line = f"{last.setting}, generation {last.generation}, population {last.population}"
+            line += f", period {last.period} from {last.cycle_start}" if last.period else ""
+        files = self._files if self._file_count <= NAMED_FILES else [f"{self._file_count} files"]
+        files = [*files, report] if report and not is_direct(report) else files
+        self._console.summary(line + (f"; wrote {', '.join(files)}" if files else ""))

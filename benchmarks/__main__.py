@@ -1,0 +1,41 @@
+"""Measures lifebatch against plain scripts and its peers: ``python -m benchmarks --help``."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+
+import click
+
+from benchmarks import batches, files, kernel, pictures, plane
+from benchmarks.harness import Peers
+
+SUITES = {
+    suite.__name__.partition(".")[2]: suite for suite in (kernel, files, pictures, batches, plane)
+}
+PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
+@click.option("--bgolly3", type=PROGRAM, default=shutil.which("bgolly"), help="bgolly 3.3.")
+@click.option("--bgolly5", type=PROGRAM, help="bgolly 5.1.")
+@click.option("--lifealg", type=PROGRAM, help="The program of rokicki/lifealg.")
+@click.option("--gifsicle", type=PROGRAM, default=shutil.which("gifsicle"))
+@click.option(
+    "--patterns",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    help="A folder of pattern files, with LifeWiki's turingmachine.rle and primer.rle among them.",
+)
+def main(suites, **peers):
+    """Prints a Markdown table for each suite. A row whose peer is not given is left out."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the baselines, as lifebatch does for itself
+    for name in suites or SUITES:
+        print(f"\n### {name.title()}\n\n| case | lifebatch | against | result | target |")
+        print("|---|---|---|---|---|")
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            for row in SUITES[name].measure(Peers(**peers)):
+                print(row, flush=True)
+
+
+main()

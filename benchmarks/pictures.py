@@ -1,0 +1,74 @@
+"""GIFs: how quick, how small, and in how little memory."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.harness import (
+    BASELINES,
+    GUN,
+    best,
+    faster,
+    memory,
+    ours,
+    output,
+    row,
+    soup_of,
+    timed,
+    within,
+)
+
+ANIMATIONS = {
+    "the gun": str(GUN),
+    "a glider on 64x64": "glider.rle --size 64",
+    "a 128x128 soup": "--soup 1 --size 128",
+}
+
+
+def last_frame(path):
+    with Image.open(path) as image:
+        image.seek(image.n_frames - 1)
+        return np.array(image.convert("L")) > 127
+
+
+def measure(peers):
+    imports = "import click, numpy, PIL.Image"
+    mine, theirs = best(
+        ours(f"run {GUN} --generations 100 --gif a.gif"),
+        timed(sys.executable, "-c", imports),
+        rounds=10,
+    )
+    yield within("the gun, 100 generations, as a GIF", mine, f"`{imports}`", theirs, 2)
+
+    np.save("soup.npy", soup_of(256).to_numpy().view(np.uint8))
+    mine, theirs = best(
+        ours("run --soup 1 --size 256 -n 999 --scale 2 --gif a.gif"),
+        timed(sys.executable, BASELINES, "soup.npy", 1000, "b.gif"),
+        rounds=3,
+    )
+    assert np.array_equal(last_frame("a.gif"), last_frame("b.gif"))
+    yield faster(
+        "1,000 frames of a 256x256 soup at scale 2", mine, "NumPy and imageio", theirs, 2.5
+    )
+    yield memory("2,000 frames of 512x512", "run --soup 1 --size 512 -n 1999 --gif a.gif", 80)
+
+    if peers.gifsicle:
+        Path("glider.rle").write_text("bo$2bo$3o!")
+        sizes = {}
+        for case, seed in ANIMATIONS.items():
+            ours(f"run {seed} --gif a.gif")()
+            output(peers.gifsicle, "-O3", "a.gif", "-o", "b.gif")
+            sizes[case] = np.array([os.path.getsize("a.gif"), os.path.getsize("b.gif")])
+        for case, (mine, theirs) in {**sizes, "all three": sum(sizes.values())}.items():
+            most = 1.4 if case in sizes else 1.1
+            yield row(
+                f"GIF of {case}",
+                f"{mine:,} bytes",
+                f"`gifsicle -O3`, {theirs:,}",
+                mine / theirs,
+                most=most,
+                unit="x the size",
+            )

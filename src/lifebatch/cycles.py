@@ -17,6 +17,7 @@ from lifebatch.engines.base import Engine
 from lifebatch.grids import Grid
 
 FEWEST_ENTRIES, MOST_ENTRIES = 1 << 10, 1 << 14
+LONG_RUN = 1 << 14
 SWEEP_BATCH = 1 << 12
 
 
@@ -40,8 +41,9 @@ class _Repeat:
 class _Search:
     def __init__(self, engine: Engine, limit: int) -> None:
         self.engine, self.limit, self.elapsed = engine, limit, 0
-        # A short stride keeps the last sweep to a thirty-second of the run.
-        self.stride = max(1, min(engine.natural_stride, limit // 32))
+        # A longer stride takes fewer fingerprints, but makes the last sweep longer.
+        natural = engine.natural_stride * (2 if limit >= LONG_RUN else 1)
+        self.stride = max(1, min(natural, limit // 32))
         self.capacity = max(FEWEST_ENTRIES, min(isqrt(limit) // 2 * 2, MOST_ENTRIES))
         self.entries = {engine.fingerprint(): [0]}
 

@@ -14,7 +14,7 @@ class Engine(ABC):
     """Owns the cells between calls, in whatever layout is fastest."""
 
     # A number of generations that the engine covers at its best speed.
-    natural_stride = 60
+    natural_stride = 30
     # Told of generations as they are run.
     progress: Callable[[int], None] = staticmethod(_ignore)
 

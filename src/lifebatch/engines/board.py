@@ -7,19 +7,19 @@ from lifebatch.engines import _native
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.grids import Grid
-from lifebatch.grids.bits import BitGrid
+from lifebatch.grids.bits import BitGrid, words_for
 from lifebatch.rule import Rule
 from lifebatch.topology import Topology
 
-# Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 20 ms or so.
-CELLS_PER_CALL = 1 << 31
+# Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
+CELLS_PER_CALL = 1 << 32
 PASS = 30  # generations that the C takes at a time
 
 
 class BoardEngine(Engine):
     def __init__(self, rule: Rule, topology: Topology, *, vectors: str, threads: int) -> None:
         circuit, width, height = compile_rule(rule), topology.width, topology.height
-        self._box = Box(0, 0, width, height)
+        self._box, self._shape = Box(0, 0, width, height), (height, words_for(width))
         wrap = topology.edges == "wrap"
         self._board = _native.board_new(circuit, vectors, width, height, wrap, threads)
         cost = max(width, 256) * max(height, 32) * (1 + len(circuit.gates) // 16)
@@ -31,8 +31,8 @@ class BoardEngine(Engine):
         _native.board_load(self._board, grid._packed(self._box))
 
     def snapshot(self) -> Grid:
-        words = np.frombuffer(_native.board_save(self._board), np.uint64)
-        return BitGrid(words.reshape(self._box.height, -1), self._box)
+        rows = _native.board_save(self._board)
+        return BitGrid(np.ndarray(self._shape, np.uint64, rows), self._box)
 
     def step(self, most: int) -> int:
         generations = min(most, self._ticks_per_call)

@@ -23,7 +23,7 @@ WORK_IN_ALL, WORK_IN_ALL_PER_CELL = 1 << 28, 100_000
 
 
 class PlaneEngine(Engine):
-    natural_stride = 64
+    natural_stride = 32
 
     def __init__(
         self,

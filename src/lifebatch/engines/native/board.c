@@ -1,18 +1,16 @@
 #include "board.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "crew.h"
 #include "tile.h"
 
 enum {
     TILE_WORDS = 35,           /* with its halo, nine 256-bit vectors */
     WINDOW_WORDS = 20 * 1024,  /* 160 KiB: a window stays in the level 2 cache */
-    WORK_PER_THREAD = 200000,  /* word-ticks of B3/S23 that repay starting a thread */
+    WORK_PER_THREAD = 250000,  /* word-ticks of B3/S23 that repay starting a thread */
     COPYING_TICKS = 4,         /* what gathering and scattering a tile costs, in ticks */
-    MAX_THREADS = 256,
     LEAD_WORDS = 8,            /* room before a buffer for a strip's row above the first */
 };
 
@@ -117,17 +115,21 @@ static void tick_strip(struct board *board)
     swap_buffers(board);
 }
 
-/* If a tile and its neighbours are as they were a pass ago, the next pass of the same depth will
+/* If a tile and its halo are as they were a pass ago, the next pass of the same depth will
  * leave it so, and the other buffer already holds it. */
 static bool may_change(const struct board *board, size_t index, size_t depth)
 {
     if (depth != board->last_depth)
         return true;
     size_t across = board->tiles_across, down = board->tiles_down;
-    for (size_t y = index / across + down - 1; y <= index / across + down + 1; y++)
-        for (size_t x = index % across + across - 1; x <= index % across + across + 1; x++)
-            if (board->tiles[y % down * across + x % across].changed)
+    static const unsigned facing_row[] = {SOUTH, 0, NORTH}, facing_column[] = {EAST, 0, WEST};
+    for (size_t j = 0; j < 3; j++)
+        for (size_t i = 0; i < 3; i++) {
+            size_t y = (index / across + down + j - 1) % down, x = (index + across + i - 1) % across;
+            unsigned facing = ANYWHERE | facing_row[j] | facing_column[i];
+            if ((board->tiles[y * across + x].changes & facing) == facing)
                 return true;
+        }
     return false;
 }
 
@@ -138,7 +140,7 @@ struct pass {
     atomic_size_t workers, tiles_taken;
 };
 
-static void *work_on_pass(void *shared)
+static void work_on_pass(void *shared)
 {
     struct pass *pass = shared;
     struct board *board = pass->board;
@@ -148,10 +150,9 @@ static void *work_on_pass(void *shared)
         if (pass->hashing) /* while the tile is still in this core's cache */
             tile_hash(board, board->due[i], board->next);
     }
-    return NULL;
 }
 
-static void run_pass(struct board *board, size_t depth, bool hashing)
+static void run_pass(struct board *board, struct crew *crew, size_t depth, bool hashing)
 {
     struct pass pass = {.board = board, .depth = depth, .hashing = hashing};
     size_t words = 0;
@@ -161,40 +162,36 @@ static void run_pass(struct board *board, size_t depth, bool hashing)
             words += board->tiles[i].words * board->tiles[i].rows;
         }
 
-    /* Threads live for one pass, so none is ever idle, or lost in a fork. */
-    pthread_t helpers[MAX_THREADS];
-    size_t wanted = smaller(threads_worth_starting(board, words, depth), pass.due_count);
-    size_t started = 0;
-    while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, work_on_pass, &pass))
-        started++;
-    work_on_pass(&pass);
-    while (started)
-        pthread_join(helpers[--started], NULL);
+    size_t threads = smaller(threads_worth_starting(board, words, depth), pass.due_count);
+    crew_run(crew, threads, work_on_pass, &pass);
     board->last_depth = depth;
     swap_buffers(board);
 }
 
-static void advance(struct board *board, size_t generations, bool hashing)
+static uint64_t hash_of_board(struct board *board)
 {
-    while (generations) {
-        size_t depth = board->tiles ? smaller(generations, MAX_DEPTH) : 1;
-        generations -= depth;
-        if (board->tiles)
-            run_pass(board, depth, hashing && !generations);
-        else
-            tick_strip(board);
-    }
-}
-
-void board_advance(struct board *board, size_t generations) { advance(board, generations, false); }
-
-uint64_t board_advance_and_hash(struct board *board, size_t generations)
-{
-    advance(board, generations, true);
     if (!board->tiles)
         return hash_words(board->now, 0, board->height);
     uint64_t hash = 0;
     for (size_t i = 0; i < tile_count(board); i++)
         hash += tile_hash(board, &board->tiles[i], board->now);
     return hash;
+}
+
+void board_advance(struct board *board, size_t stride, size_t count, void *hashes)
+{
+    struct crew crew = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t left = stride; left;) {
+            size_t depth = board->tiles ? smaller(left, MAX_DEPTH) : 1;
+            left -= depth;
+            if (board->tiles)
+                run_pass(board, &crew, depth, hashes && !left);
+            else
+                tick_strip(board);
+        }
+        if (hashes)
+            memcpy((char *)hashes + 8 * i, &(uint64_t){hash_of_board(board)}, 8);
+    }
+    crew_dismiss(&crew);
 }

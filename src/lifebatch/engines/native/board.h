@@ -2,7 +2,7 @@
  *
  * A board up to 64 cells wide is one strip, stepped a generation at a time. A wider one is cut
  * into tiles (tile.h). A pass advances every tile by the same depth, on as many threads as the
- * work repays, and skips a tile if neither it nor a neighbour changed in the pass before.
+ * work repays, and skips a tile if nothing in or near it changed in the pass before.
  */
 #ifndef LIFEBATCH_BOARD_H
 #define LIFEBATCH_BOARD_H
@@ -19,7 +19,7 @@ struct board {
     uint64_t *now, *next;
     struct tile *tiles, **due;
     size_t tiles_across, tiles_down;
-    size_t last_depth; /* of the pass that set the tiles' `changed`; 0 after a load */
+    size_t last_depth; /* of the pass that set the tiles' `changes`; 0 after a load */
     uint64_t *scratch;
     size_t scratch_words; /* for each thread */
 };
@@ -29,17 +29,17 @@ struct board *board_new(const struct board *settings);
 void board_free(struct board *board);
 
 void board_load(struct board *board, const void *rows);
-void board_advance(struct board *board, size_t generations);
 
-/* Advances, then hashes the cells. Equal cells give equal hashes. */
-uint64_t board_advance_and_hash(struct board *board, size_t generations);
+/* Advances by `count` strides. Unless `hashes` is NULL, it gets a 64-bit hash of the cells after
+ * each; equal cells give equal hashes. */
+void board_advance(struct board *board, size_t stride, size_t count, void *hashes);
 
 /* A sum, so that a grid's hash does not depend on the order in which its parts are taken. */
 static inline uint64_t hash_words(const uint64_t *words, size_t first, size_t count)
 {
     uint64_t hash = 0;
     for (size_t i = first; i < first + count; i++)
-        hash += scrambled(words[i] + i * 0xA0761D6478BD642Fu);
+        hash += scrambled(words[i] + (i + 1) * 0xA0761D6478BD642Fu);
     return hash;
 }
 

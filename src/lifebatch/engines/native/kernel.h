@@ -59,9 +59,8 @@ static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 /* Spreads every bit of a word over the whole of it. */
 static inline uint64_t scrambled(uint64_t word)
 {
-    word *= 0x9E3779B97F4A7C15u;
-    word = (word ^ word >> 32) * 0xD6E8FEB86659FD93u;
-    return word ^ word >> 32;
+    unsigned __int128 product = (unsigned __int128)word * (word ^ 0xD6E8FEB86659FD93u);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
 #endif

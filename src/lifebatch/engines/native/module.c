@@ -177,7 +177,7 @@ FUNCTION(board_advance)
     if (!PyArg_ParseTuple(args, "O&I", as_board, &call, &generations))
         return NULL;
     release_gil(&call);
-    board_advance(call.board, generations);
+    board_advance(call.board, generations, 1, NULL);
     take_gil(&call);
     return Py_NewRef(Py_None);
 }
@@ -193,10 +193,7 @@ FUNCTION(board_trace)
         return NULL;
     char *hashes = PyBytes_AsString(result);
     release_gil(&call);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t hash = board_advance_and_hash(call.board, stride);
-        memcpy(hashes + 8 * i, &hash, 8);
-    }
+    board_advance(call.board, stride, count, hashes);
     take_gil(&call);
     return result;
 }

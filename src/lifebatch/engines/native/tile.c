@@ -71,7 +71,8 @@ static void gather(const struct board *board, const struct tile *tile, const str
 static void scatter(const struct board *board, struct tile *tile, const struct window *window)
 {
     size_t bytes = 8 * tile->words, edge = window->east_edge;
-    bool changed = false;
+    size_t last_two = bytes - 16; /* the very last word may hold less than a halo */
+    unsigned changes = 0;
     for (size_t j = 0; j < tile->rows; j++) {
         uint64_t *line = window->cells + j * window->stride;
         line[edge / 64] &= ~(UINT64_MAX << edge % 64);
@@ -79,11 +80,17 @@ static void scatter(const struct board *board, struct tile *tile, const struct w
             line[tile->words] = 0;
         const char *cells = (const char *)line + HALO_CELLS / 8;
         size_t at = (tile->row + j) * board->words + tile->word;
-        changed = changed || memcmp(cells, board->now + at, bytes);
+        const char *before = (const char *)(board->now + at);
+        unsigned row_sides = (j < MAX_DEPTH ? NORTH : 0) | (j + MAX_DEPTH >= tile->rows ? SOUTH : 0);
+        unsigned unseen = (ANYWHERE | WEST | EAST | row_sides) & ~changes;
+        if (unseen && memcmp(cells, before, bytes)) {
+            changes |= ANYWHERE | row_sides | (memcmp(cells, before, 8) ? WEST : 0);
+            changes |= memcmp(cells + last_two, before + last_two, 16) ? EAST : 0;
+        }
         memcpy(board->next + at, cells, bytes);
     }
-    tile->changed = changed;
-    tile->hash_is_old |= changed;
+    tile->changes = changes;
+    tile->hash_is_old |= changes != 0;
 }
 
 static bool is_empty(const struct window *window, struct area area)

@@ -18,9 +18,12 @@ enum {
     MAX_DEPTH = 30,
 };
 
+/* Where a tile changed: anywhere, and within a halo of each side. */
+enum { ANYWHERE = 1, NORTH = 2, SOUTH = 4, WEST = 8, EAST = 16 };
+
 struct tile {
     size_t word, words, row, rows;
-    bool changed;     /* by the last pass */
+    unsigned changes; /* by the last pass */
     bool hash_is_old; /* the tile changed since `hash` was taken */
     uint64_t hash;
 };

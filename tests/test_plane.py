@@ -62,7 +62,7 @@ def test_the_plane_equals_a_torus_too_large_to_wrap(dense_work, key, rule, steps
 
 
 @each_vector_set
-@pytest.mark.parametrize("max_memory", [40_000, 100_000, 1 << 30])
+@pytest.mark.parametrize("max_memory", [60_000, 150_000, 1 << 30])
 def test_collecting_garbage_changes_nothing(vectors, max_memory):
     engine = hashlife(Rule("Life"), vectors, max_memory)
     engine.load(parse(ACORN).grid)

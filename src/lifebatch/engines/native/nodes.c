@@ -1,7 +1,9 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "nodes.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     FIRST_CAPACITY = 1024,
@@ -9,6 +11,18 @@ enum {
     /* The node, its level, a slot and a half of the index, and its number while it is saved. */
     BYTES_PER_NODE = sizeof(union node) + 1 + 12 + 4,
 };
+
+/* Lookups land at random in hundreds of megabytes, where small pages double their cost. */
+static void prefer_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t before = (uintptr_t)memory % 4096;
+    if (bytes >= 4 << 20)
+        madvise((char *)memory - before, before + bytes, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
 
 /* The lowest bit tells leaves from branches, so that the index never compares one with the other. */
 static uint32_t hash_of(const void *key, bool is_leaf)
@@ -46,6 +60,7 @@ static void rebuild_index(struct store *store)
     store->slots = store->capacity / 2 * 3;
     if (!(store->index = calloc(store->slots, sizeof *store->index)))
         longjmp(store->escape, OUT_OF_MEMORY);
+    prefer_huge_pages(store->index, store->slots * sizeof *store->index);
     store->first_free = 0;
     for (node_id id = (node_id)store->used - 1; id > 0; id--) {
         poll_interrupt(store);
@@ -68,6 +83,7 @@ static bool resize(struct store *store, size_t capacity)
     uint8_t *levels = nodes ? realloc(store->levels, capacity) : NULL;
     if (!levels)
         return false;
+    prefer_huge_pages(nodes, capacity * sizeof *nodes);
     store->levels = levels;
     store->capacity = capacity;
     return true;
@@ -120,7 +136,7 @@ static void collect_garbage(struct store *store)
 static node_id unused_node(struct store *store)
 {
     if (!store->first_free && store->used == store->capacity) {
-        size_t wanted = smaller(2 * store->capacity, store->max_capacity);
+        size_t wanted = smaller(4 * store->capacity, store->max_capacity);
         if (wanted == store->capacity || !resize(store, wanted))
             collect_garbage(store);
         rebuild_index(store);
@@ -132,12 +148,12 @@ static node_id unused_node(struct store *store)
     return id;
 }
 
-static inline node_id find_or_add(struct store *store, int level, const void *key, size_t size)
+static inline node_id find_or_add(struct store *store, int level, const void *key, size_t size,
+                                  uint32_t hash)
 {
     static const union node empty;
     if (!memcmp(key, &empty, size))
         return 0;
-    uint32_t hash = hash_of(key, size == sizeof empty.rows);
     for (size_t slot = first_slot(store, hash); store->index[slot]; slot = next_slot(store, slot)) {
         uint64_t entry = store->index[slot];
         if (entry >> 32 == hash && !memcmp(&store->nodes[(node_id)entry], key, size))
@@ -153,12 +169,32 @@ static inline node_id find_or_add(struct store *store, int level, const void *ke
 
 node_id leaf_of(struct store *store, const uint16_t rows[LEAF_SIDE])
 {
-    return find_or_add(store, LEAF_LEVEL, rows, LEAF_SIDE * sizeof *rows);
+    return find_or_add(store, LEAF_LEVEL, rows, LEAF_SIDE * sizeof *rows, hash_of(rows, true));
 }
 
 node_id branch_of(struct store *store, int level, const node_id child[4])
 {
-    return find_or_add(store, level, child, 4 * sizeof *child);
+    return find_or_add(store, level, child, 4 * sizeof *child, hash_of(child, false));
+}
+
+void branches_of(struct store *store, int level, int count, node_id children[][4], node_id *found)
+{
+    uint32_t hashes[MAX_BRANCHES];
+    for (int i = 0; i < count; i++) {
+        hashes[i] = hash_of(children[i], false);
+        __builtin_prefetch(&store->index[first_slot(store, hashes[i])]);
+    }
+    for (int i = 0; i < count; i++) {
+        size_t slot = first_slot(store, hashes[i]);
+        while (store->index[slot] && store->index[slot] >> 32 != hashes[i])
+            slot = next_slot(store, slot);
+        __builtin_prefetch(&store->nodes[(node_id)store->index[slot]]);
+    }
+    for (int i = 0; i < count; i++) {
+        found[i] = find_or_add(store, level, children[i], sizeof children[i], hashes[i]);
+        for (int j = 0; j < 4; j++) /* a new node's children are read next */
+            __builtin_prefetch(&store->nodes[children[i][j]]);
+    }
 }
 
 void store_hold_more(struct store *store)

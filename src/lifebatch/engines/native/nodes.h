@@ -62,6 +62,10 @@ void store_begin(struct store *store);
 node_id leaf_of(struct store *store, const uint16_t rows[LEAF_SIDE]);
 node_id branch_of(struct store *store, int level, const node_id child[4]);
 
+/* Several at once. A lookup is nearly all waiting for memory, and this way the waits overlap. */
+enum { MAX_BRANCHES = 5 };
+void branches_of(struct store *store, int level, int count, node_id children[][4], node_id *found);
+
 void store_hold_more(struct store *store);
 
 static inline node_id hold(struct store *store, node_id node)

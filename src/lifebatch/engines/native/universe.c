@@ -5,10 +5,6 @@
 
 enum { LOWEST_BRANCH = LEAF_LEVEL + 1 };
 
-/* The 2x2 block at a row and column of a grid of nodes. */
-#define BLOCK(grid, y, x) \
-    ((const node_id[4]){grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]})
-
 static node_id child_of(const struct universe *universe, node_id node, int quadrant)
 {
     return universe->store.nodes[node].child[quadrant];
@@ -44,48 +40,75 @@ static node_id centre_of(struct universe *universe, int level, const node_id blo
     return branch_of(&universe->store, level, inner);
 }
 
-static node_id future_of(struct universe *universe, int level, const node_id block[4],
-                         uint64_t ticks);
+/* The 2x2 block at one of the places, in reading order, that it can take in a square of nodes. */
+static void block_at(const node_id *square, int side, int place, node_id block[4])
+{
+    for (int i = 0; i < 4; i++)
+        block[i] = square[(place / (side - 1) + i / 2) * side + place % (side - 1) + i % 2];
+}
+
+static node_id future_of(struct universe *universe, int level, node_id node, uint64_t ticks);
+
+/* The futures of a node's nine overlapping quarters. Those at the corners are its children. */
+static void nine_futures(struct universe *universe, int level, node_id node,
+                         const node_id sixteen[16], uint64_t ticks, node_id nine[9])
+{
+    static const int others[5] = {1, 3, 4, 5, 7}, corners[4] = {0, 2, 6, 8};
+    node_id blocks[5][4], found[5];
+    for (int i = 0; i < 5; i++)
+        block_at(sixteen, 4, others[i], blocks[i]);
+    branches_of(&universe->store, level - 1, 5, blocks, found);
+    for (int i = 0; i < 5; i++)
+        nine[others[i]] = found[i];
+    for (int i = 0; i < 4; i++)
+        nine[corners[i]] = child_of(universe, node, i);
+    for (int i = 0; i < 9; i++)
+        nine[i] = future_of(universe, level - 1, nine[i], ticks);
+}
 
 /* Nine overlapping squares make a 3x3 grid, and the four squares of that make the centre. A full
  * step spends half its time on each stage; a shorter one spends it all on the second. */
-static node_id branch_future(struct universe *universe, int level, const node_id block[4],
-                             uint64_t ticks)
+static node_id branch_future(struct universe *universe, int level, node_id node, uint64_t ticks)
 {
-    node_id sixteen[4][4], nine[3][3], four[4];
+    node_id sixteen[16], nine[9], four[4], blocks[4][4];
     for (int y = 0; y < 4; y++)
-        for (int x = 0; x < 4; x++)
-            sixteen[y][x] = child_of(universe, block[y / 2 * 2 + x / 2], y % 2 * 2 + x % 2);
+        for (int x = 0; x < 4; x++) {
+            node_id child = child_of(universe, node, y / 2 * 2 + x / 2);
+            sixteen[4 * y + x] = child_of(universe, child, y % 2 * 2 + x % 2);
+        }
 
-    bool is_full_step = __builtin_ctzll(ticks) == level - 2;
-    if (is_full_step)
+    if (__builtin_ctzll(ticks) == level - 2) {
         ticks /= 2;
-    for (int y = 0; y < 3; y++)
-        for (int x = 0; x < 3; x++)
-            nine[y][x] = is_full_step ? future_of(universe, level - 1, BLOCK(sixteen, y, x), ticks)
-                                      : centre_of(universe, level - 2, BLOCK(sixteen, y, x));
+        nine_futures(universe, level, node, sixteen, ticks, nine);
+    } else {
+        for (int i = 0; i < 9; i++) {
+            block_at(sixteen, 4, i, blocks[0]);
+            nine[i] = centre_of(universe, level - 2, blocks[0]);
+        }
+    }
+
     for (int i = 0; i < 4; i++)
-        four[i] = future_of(universe, level - 1, BLOCK(nine, i / 2, i % 2), ticks);
+        block_at(nine, 3, i, blocks[i]);
+    branches_of(&universe->store, level - 1, 4, blocks, four);
+    for (int i = 0; i < 4; i++)
+        four[i] = future_of(universe, level - 1, four[i], ticks);
     return branch_of(&universe->store, level - 1, four);
 }
 
-/* The centre of the node with these children, `ticks` generations on. It is returned held. */
-static node_id future_of(struct universe *universe, int level, const node_id block[4],
-                         uint64_t ticks)
+/* The centre of a held node, `ticks` generations on. It is returned held. */
+static node_id future_of(struct universe *universe, int level, node_id node, uint64_t ticks)
 {
     struct store *store = &universe->store;
-    size_t held_before = store->held_count;
-    node_id node = branch_of(store, level, block);
-    if (!node)
-        return 0;
-    if (store->nodes[node].future_ticks != ticks) {
+    if (node && store->nodes[node].future_ticks != ticks) {
         poll_interrupt(store);
-        node_id future = level == LOWEST_BRANCH ? leaf_future(universe, block, ticks)
-                                                : branch_future(universe, level, block, ticks);
+        size_t held_before = store->held_count;
+        node_id future = level == LOWEST_BRANCH
+                             ? leaf_future(universe, store->nodes[node].child, ticks)
+                             : branch_future(universe, level, node, ticks);
         store->nodes[node].future = future;
         store->nodes[node].future_ticks = ticks;
+        store->held_count = held_before;
     }
-    store->held_count = held_before;
     return hold(store, store->nodes[node].future);
 }
 
@@ -118,16 +141,18 @@ static void set_root(struct universe *universe, int level, node_id root)
 
 static enum outcome advance(struct universe *universe, uint64_t ticks)
 {
+    struct store *store = &universe->store;
     int level = universe->level;
     node_id block[4];
-    memcpy(block, universe->store.nodes[universe->store.root].child, sizeof block);
+    memcpy(block, store->nodes[store->root].child, sizeof block);
     /* The cells must start in the middle of the centre, with room to spread at full speed. */
     int needed = (int)larger((size_t)level + 2, (size_t)__builtin_ctzll(ticks) + 3);
     if (needed >= MAX_LEVEL)
         return MALFORMED;
     for (; level < needed; level++)
         add_border(universe, level, block);
-    set_root(universe, level - 1, future_of(universe, level, block, ticks));
+    node_id padded = branch_of(store, level, block);
+    set_root(universe, level - 1, future_of(universe, level, padded, ticks));
     return DONE;
 }
 

@@ -1,7 +1,6 @@
 """Measures lifebatch against plain scripts and its peers: ``python -m benchmarks --help``."""
 
 import contextlib
-import os
 import shutil
 import tempfile
 
@@ -9,6 +8,7 @@ import click
 
 from benchmarks import batches, files, kernel, pictures, plane
 from benchmarks.harness import Peers
+from lifebatch.cli import _tune_for_speed
 
 SUITES = {
     suite.__name__.partition(".")[2]: suite for suite in (kernel, files, pictures, batches, plane)
@@ -29,7 +29,7 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 )
 def main(suites, **peers):
     """Prints a Markdown table for each suite. A row whose peer is not given is left out."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the baselines, as lifebatch does for itself
+    _tune_for_speed()  # so that the plain NumPy baselines have every advantage that lifebatch has
     for name in suites or SUITES:
         print(f"\n### {name.title()}\n\n| case | lifebatch | against | result | target |")
         print("|---|---|---|---|---|")

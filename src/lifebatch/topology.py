@@ -64,6 +64,8 @@ def is_torus(topology: Topology) -> bool:
 
 def resized(topology: Topology, width: int, height: int) -> Topology:
     """The same joins on another size, with the shift reduced as Golly reduces it."""
+    if is_plain(topology):
+        return Topology(topology.edges, width, height)
     sized = replace(topology, width=width, height=height)
     side, shift = width if sized._axis == "x" else height, sized._shift
     if sized.edges == "klein":

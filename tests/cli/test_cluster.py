@@ -13,7 +13,7 @@ import pytest
 from helpers import GLIDER, files, save, spawn
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
-SOUPS = ("run", "--soup", "1..1500", "--size", 24, "--until-stable")
+SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
 
 
 def unused_port():

@@ -1,14 +1,10 @@
 """Manners that only a real process shows: signals, pipes, terminals, limits and imports."""
 
-import fcntl
 import os
-import pty
 import resource
 import signal
-import struct
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from helpers import COMMAND, GLIDER, GUN, files, save, spawn
+from terminal import Terminal, interruptible
 
 ENDLESS = {
     "kernel": "--soup 1 --size 1024 -n 1e12 --rule B34/S34 --final a.rle",
@@ -30,10 +27,6 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-
-
-def interruptible():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -99,28 +92,6 @@ def test_an_ascii_locale_changes_nothing():
         with spawn(*command, env=plain) as run:
             assert word in run.stdout.read().decode()
             assert run.wait() == 0
-
-
-class Terminal:
-    def __init__(self, *arguments, streams=("stdout", "stderr")):
-        self.screen, tty = pty.openpty()
-        fcntl.ioctl(tty, termios.TIOCSWINSZ, struct.pack("4H", 6, 40, 0, 0))
-        self.run = spawn(*arguments, **dict.fromkeys(streams, tty), preexec_fn=interruptible)
-        os.close(tty)
-        self.shown = b""
-
-    def read_until(self, text=b"the end"):
-        with suppress(OSError):
-            while text not in self.shown and (piece := os.read(self.screen, 4096)):
-                self.shown += piece
-        return self.shown.decode(errors="replace")
-
-    def finish(self, number=0):
-        self.run.send_signal(number)
-        text = self.read_until()
-        self.run.communicate()
-        os.close(self.screen)
-        return text
 
 
 def test_a_summary_on_a_terminal():

@@ -1,5 +1,6 @@
 """The command line, and the only place that knows Click. This module is the process's manners."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,8 +17,7 @@ class _Signalled(BaseException):
 
 
 def main() -> NoReturn:
-    # lifebatch does no linear algebra, and OpenBLAS's idle threads would slow NumPy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _tune_for_speed()
     _fill_closed_streams()
     received: list[int] = []
 
@@ -40,7 +40,18 @@ def main() -> NoReturn:
             stream.flush()
         except OSError:  # or else Python would try again as it exits, and change the status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # spares the interpreter a last collection, a tenth of a short run
     sys.exit(128 + received[0] if received[0] else status)
+
+
+def _tune_for_speed() -> None:
+    # lifebatch does no linear algebra, and OpenBLAS's idle threads would slow NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and little garbage.
+    gc.set_threshold(100_000)
+    # Once glibc has freed a block this large, it stops handing smaller ones back to the system,
+    # which otherwise costs a page fault for each 4 KiB of every frame.
+    bytes(1 << 23)
 
 
 def _fill_closed_streams() -> None:

@@ -1,5 +1,6 @@
 """JSON: a matrix, row strings or a list of cells, bare or inside an object."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator
@@ -54,6 +55,9 @@ def read(source: Source) -> Seed:
 
 
 def _parse(source: Source) -> Any:
+    # JSON has no cycles, and collecting among millions of lists is slower than parsing them.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         return json.loads(source.data.decode(), object_pairs_hook=_fields)
     except json.JSONDecodeError as error:
@@ -65,6 +69,9 @@ def _parse(source: Source) -> Any:
         raise LimitError("the JSON is nested past the parser's limit of depth") from None
     except ValueError:
         raise LimitError(f"a number is past the limit of {MAX_DIGITS} digits") from None
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -53,15 +53,13 @@ def _run_edges(words: Words) -> Words:
 
 class BitGrid(Grid):
     def __init__(self, words: Words, frame: Box) -> None:
-        """Takes over ``words``, the packed rows of ``frame``."""
-        words.flags.writeable = False
+        """Takes over ``words``, the packed rows of ``frame``, which no one may change after."""
         self._words = words
         self._frame = frame
 
     @cached_property
     def population(self) -> int:
-        words = self._words
-        return sum(int(np.bitwise_count(words[band]).sum()) for band in bands(words))
+        return sum(_count(self._words[band]) for band in bands(self._words))
 
     @cached_property
     def bounds(self) -> Box:
@@ -119,19 +117,37 @@ class BitGrid(Grid):
         return lit
 
     def _fewest_runs(self) -> int:
-        words = self._words
-        return sum(int(np.bitwise_count(_run_edges(words[b])).sum()) for b in bands(words)) // 2
+        return sum(_count(_run_edges(self._words[band])) for band in bands(self._words)) // 2
 
     def __sub__(self, other: Grid) -> Grid:
-        kept = np.invert(other._packed(self._frame))
-        kept &= self._words
-        return BitGrid(kept, self._frame)
+        return _Difference(self._words, other._packed(self._frame), self._frame)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, BitGrid) and other._frame == self._frame:
             mine, theirs = self._words, other._words
+            if mine.size <= BAND_WORDS:  # a cycle search compares small grids by the thousand
+                return mine.tobytes() == theirs.tobytes()
             return all(mine[band].tobytes() == theirs[band].tobytes() for band in bands(mine))
         return super().__eq__(other)
+
+
+class _Difference(BitGrid):
+    """Usually only its population is wanted, and that needs no third grid's worth of memory."""
+
+    def __init__(self, mine: Words, theirs: Words, frame: Box) -> None:
+        self._mine, self._theirs, self._frame = mine, theirs, frame
+
+    @cached_property
+    def _words(self) -> Words:  # type: ignore[override]
+        return self._mine & ~self._theirs
+
+    @cached_property
+    def population(self) -> int:
+        return sum(_count(self._mine[band] & ~self._theirs[band]) for band in bands(self._mine))
+
+
+def _count(words: Words) -> int:
+    return int(np.bitwise_count(words).sum())
 
 
 def _aligned(target: Words, source: Words, skip: int) -> tuple[Words, Words]:

@@ -3,6 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import index
+
+
+def as_python_integers(frozen: object, *names: str) -> None:
+    """A caller's NumPy integers would overflow, and floats would be silently cut."""
+    for name in names:
+        object.__setattr__(frozen, name, index(getattr(frozen, name)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +20,10 @@ class Box:
     y: int
     width: int
     height: int
+
+    def __post_init__(self) -> None:
+        if not type(self.x) is type(self.y) is type(self.width) is type(self.height) is int:
+            as_python_integers(self, "x", "y", "width", "height")
 
     @property
     def right(self) -> int:

@@ -1,5 +1,7 @@
 """The limits that several layers share. docs/limits.md lists them all."""
 
+from operator import index
+
 from lifebatch.errors import LifebatchError, LimitError, brief
 
 MIB = 1 << 20
@@ -23,6 +25,7 @@ def whole_number(digits: str) -> int:
 
 
 def check_generation(generation: int) -> int:
+    generation = index(generation)
     if generation < 0:
         raise LifebatchError(f"generations cannot be negative, as {generation} is")
     if generation > MAX_GENERATION:

@@ -32,7 +32,9 @@ class Pattern:
     comments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        check_generation(self.generation)
+        object.__setattr__(self, "generation", check_generation(self.generation))
+        if self.topology and self.topology.box and not self.grid._lies_within(self.topology.box):
+            check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
     def from_numpy(array: ArrayLike, *, rule: Rule | str = LIFE) -> Pattern:

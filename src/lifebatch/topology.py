@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from lifebatch.box import Box
+from lifebatch.box import Box, as_python_integers
 from lifebatch.errors import LifebatchError, brief, suggest
 from lifebatch.limits import whole_number
 
@@ -28,6 +28,7 @@ class Topology:
     _shift: int = 0
 
     def __post_init__(self) -> None:
+        as_python_integers(self, "width", "height")
         size = f"{self.width}x{self.height}"
         if self.edges == "none":
             if self.width or self.height:

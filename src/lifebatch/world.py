@@ -1,6 +1,7 @@
 """A seed on its grid, ticking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from operator import index
 
 from lifebatch import cycles
 from lifebatch.cycles import Cycle
@@ -36,8 +37,8 @@ class World:
     ) -> None:
         if threads is not None and threads < 1:
             raise LifebatchError(f"threads is at least 1, not {threads}")
-        size = (size, size) if isinstance(size, int) else size
-        start = place(seed, Layout(size, margin, at, edges, *split_rule(rule)), python_warning)
+        layout = Layout(_pair(size), margin, _pair(at), edges, *split_rule(rule))
+        start = place(seed, layout, python_warning)
         assert start.topology is not None
         self._rule, self._topology, self._generation = start.rule, start.topology, start.generation
         self._threads, self._max_memory = threads or usable_cores(), max_memory
@@ -66,7 +67,8 @@ class World:
 
     def advance(self, generations: int = 1) -> None:
         """Runs on. A bounded grid that has begun to repeat is skipped ahead."""
-        target = check_generation(self._generation + check_generation(generations))
+        generations = check_generation(generations)
+        target = check_generation(self._generation + generations)
         if self._lap:
             self._engine.advance(generations % self._lap)
         elif generations >= WORTH_A_SEARCH and self._topology.box:
@@ -77,7 +79,8 @@ class World:
 
     def advance_until_stable(self, limit: int = 1_000_000) -> Cycle | None:
         """Runs to the first generation that equals an earlier one, or else ``limit`` on."""
-        last = check_generation(self._generation + check_generation(limit))
+        limit = check_generation(limit)
+        last = check_generation(self._generation + limit)
         found = cycles.advance_to_cycle(self._engine, limit)
         if not found:
             self._generation = last
@@ -85,6 +88,13 @@ class World:
         cycle = Cycle(self._generation + found.start, found.period)
         self._generation, self._lap = cycle.start + cycle.period, cycle.period
         return cycle
+
+
+def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:
+    if numbers is None:
+        return None
+    first, second = numbers if isinstance(numbers, Iterable) else (numbers, numbers)
+    return index(first), index(second)
 
 
 def twin(world: World) -> World:

@@ -44,6 +44,8 @@ def load(path: str) -> bytes:
 
 
 def read_all(stream: IO[bytes]) -> bytes:
+    if isinstance(stream, io.TextIOBase):
+        raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
     whole = io.BytesIO()
     whole.writelines(_pieces(stream))
     return whole.getvalue()

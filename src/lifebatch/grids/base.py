@@ -87,6 +87,9 @@ class Grid(ABC):
 
         return as_tree(self)._shrunk(box, factor)
 
+    def _lies_within(self, box: Box) -> bool:
+        return self.bounds | box == box
+
     def _fewest_runs(self) -> int:
         """A quick lower bound, by which a hopeless output is refused before it starts."""
         return 0

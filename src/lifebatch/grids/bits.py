@@ -116,6 +116,9 @@ class BitGrid(Grid):
                 target[band] = np.logical_or.reduceat(cells, column_starts, axis=1)
         return lit
 
+    def _lies_within(self, box: Box) -> bool:
+        return box == self._frame or super()._lies_within(box)
+
     def _fewest_runs(self) -> int:
         return sum(_count(_run_edges(self._words[band])) for band in bands(self._words)) // 2
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from operator import or_
+from operator import index, or_
 
 import numpy as np
 
@@ -46,7 +46,10 @@ class RunGrid(Grid):
 
     def moved(self, dx: int, dy: int) -> Grid:
         grid = RunGrid([])
-        grid._chunks, grid._offset = self._chunks, (self._offset[0] + dx, self._offset[1] + dy)
+        grid._chunks, grid._offset = (
+            self._chunks,
+            (self._offset[0] + index(dx), self._offset[1] + index(dy)),
+        )
         return grid
 
     def _packed(self, box: Box) -> Words:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import index
 
 import numpy as np
 
@@ -68,7 +69,7 @@ class TreeGrid(Grid):
         return joined(self._runs_near(self.bounds))
 
     def moved(self, dx: int, dy: int) -> Grid:
-        return TreeGrid(self._tree, self._x + dx, self._y + dy)
+        return TreeGrid(self._tree, self._x + index(dx), self._y + index(dy))
 
     def _packed(self, box: Box) -> Words:
         return paint(self._runs_near(box), box)

@@ -1,0 +1,99 @@
+"""The two promises: programs keep working, and saved files keep opening."""
+
+import inspect
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+import pytest
+
+import lifebatch
+from lifebatch.cli.commands import lifebatch as group
+from lifebatch.exporters import registry
+from lifebatch.topology import suffix_of
+
+from helpers import cells
+
+SNAPSHOT = Path(__file__).with_name("public_api.txt")
+SAVED = Path(__file__).with_name("saved")
+OPERATORS = ("__and__", "__bool__", "__eq__", "__or__", "__sub__")
+GRIDS = {
+    "wrap": ":T12,9",
+    "dead": ":P12,9",
+    "shifted": ":T12+5,9",
+    "klein": ":K12*,9",
+    "cross-surface": ":C12,9",
+    "sphere": ":S12",
+    "plane": "",
+    "pattern": "",
+}
+
+
+def signature(function):
+    """Names, kinds and defaults. Annotations are left out, since Pythons print them differently."""
+    bare = [
+        parameter.replace(
+            annotation=parameter.empty,
+            default="..." if inspect.isfunction(parameter.default) else parameter.default,
+        )
+        for parameter in inspect.signature(function).parameters.values()
+        if not parameter.name.startswith("_")
+    ]
+    return str(inspect.Signature(bare))
+
+
+def class_lines(name, kind):
+    if issubclass(kind, BaseException):
+        yield f"class {name}({kind.__base__.__name__})"
+        return
+    yield f"class {name}{signature(kind)}"
+    stored = {field.name for field in fields(kind)} if is_dataclass(kind) else set()
+    for member in sorted(stored | set(vars(kind))):
+        if not member.startswith("_") or member in OPERATORS:
+            value = None if member in stored or member in OPERATORS else getattr(kind, member)
+            yield f"{name}.{member}{signature(value) if callable(value) else ''}"
+
+
+def public_lines():
+    for name in lifebatch.__all__:
+        value = getattr(lifebatch, name)
+        yield from (
+            class_lines(name, value) if isinstance(value, type) else [name + signature(value)]
+        )
+    for command in (group, *group.commands.values()):
+        yield from (
+            f"{command.name} {' '.join(p.opts)}" for p in command.params if p.opts[0][0] == "-"
+        )
+    for name in registry.BUILT_IN:
+        yield f"--export {name}"
+        yield from (f"--set {name}.{o.name}={o.default}" for o in registry.load(name).options)
+
+
+def test_the_public_names_signatures_and_flags(refresh):
+    lines = list(public_lines())
+    if refresh:
+        SNAPSHOT.write_text("\n".join([*lines, ""]))
+    assert lines == SNAPSHOT.read_text().splitlines()
+
+
+# Nothing rewrites these files. A release that changes a format adds a folder of its own.
+@pytest.mark.parametrize(
+    "path", sorted(SAVED.glob("*/*")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_a_saved_file_opens_whole(path):
+    pattern, grid = lifebatch.read(path), path.name.partition(".")[0]
+    x, y = {"plane": (-7, 2**40), "pattern": (0, 0)}.get(grid, (2, 5))
+    assert cells(pattern) == {
+        (x + 1, y),
+        (x + 2, y + 1),
+        (x, y + 2),
+        (x + 1, y + 2),
+        (x + 2, y + 2),
+    }
+    if path.suffix != ".lif":
+        assert (str(pattern.rule), pattern.generation) == ("B36/S23", 41)
+        assert (suffix_of(pattern.topology), pattern.topology is None) == (
+            GRIDS[grid],
+            grid == "pattern",
+        )
+        credit = ("Glider", ("Author: Richard Guy",)) if grid == "pattern" else ("", ())
+        assert (pattern.name, pattern.comments) == credit

@@ -1,0 +1,94 @@
+"""The docs and the examples are run. So are the README's commands, by CI.
+
+A block marked ``sh`` or ``python`` is run, in order, beside a copy of examples/. A ``text`` block
+straight after it is what it must print. A block marked ``bash`` needs more than a test has.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import click
+import numpy as np
+import pytest
+
+import lifebatch
+from lifebatch.cli.commands import lifebatch as group
+
+import oracle
+from helpers import EXAMPLES, GUN, ROOT, cells, frames
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(
+    r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL
+)
+REFERENCE = re.compile(r"(?<=<!-- generated -->\n).*", re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@each_page
+def test_the_code_runs_and_prints_what_is_shown(page, refresh):
+    shutil.copytree(EXAMPLES, "examples")
+    script = []
+
+    def with_its_output(block):
+        language, code, shown = block.groups()
+        if language == "python":  # later blocks build on earlier ones
+            script.append(f"print('---')\n{code}")
+        command = (
+            ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", "".join(script)]
+        )
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert done.returncode == 0, done.stdout
+        printed = done.stdout.rpartition("---\n")[2]
+        return block[0].removesuffix(f"{shown}```") + f"{printed}```" if shown else block[0]
+
+    text = BLOCK.sub(with_its_output, page.read_text(encoding="utf-8"))
+    if refresh:
+        page.write_text(text, encoding="utf-8")
+    assert text == page.read_text(encoding="utf-8")
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_the_command_reference_is_the_help(refresh):
+    top = click.Context(group, info_name="lifebatch", terminal_width=100, **group.context_settings)
+    contexts = [top, *(click.Context(c, top, name) for name, c in group.commands.items())]
+    generated = "".join(f"\n## {c.command_path}\n\n```\n{c.get_help()}\n```\n" for c in contexts)
+    page = ROOT / "docs" / "commands.md"
+    if refresh:
+        page.write_text(REFERENCE.sub(lambda _: generated, page.read_text()))
+    assert REFERENCE.search(page.read_text())[0] == generated
+
+
+def test_the_picture_in_the_readme_is_what_its_command_makes(cli, refresh):
+    cli.ok("run", GUN, "--generations", 100, "--gif", "out.gif")
+    if refresh:
+        shutil.copy("out.gif", ROOT / "docs" / "gun.gif")
+    np.testing.assert_equal(frames("out.gif"), frames(ROOT / "docs" / "gun.gif"))
+
+
+def test_the_pipeline_example():
+    facts = json.loads(subprocess.check_output(["sh", EXAMPLES / "pipeline.sh"]))
+    live = cells(lifebatch.World(lifebatch.read(GUN)).snapshot())
+    for generations, rule in ((60, "B3/S23"), (30, "B36/S23")):
+        live = oracle.evolve(live, generations, rule, (68, 41))
+    assert (facts["generation"], facts["rule"], facts["population"]) == (90, "B36/S23", len(live))
+
+
+def test_the_regression_example_passes_and_its_golden_files_are_right():
+    suite = EXAMPLES / "regression"
+    assert subprocess.run(["sh", suite / "check.sh"], capture_output=True).returncode == 0
+    assert (
+        subprocess.run(["sh", suite / "check.sh", "-n", "61"], capture_output=True).returncode == 1
+    )
+    for path in (suite / "patterns").iterdir():
+        start = lifebatch.World(lifebatch.read(path)).snapshot()
+        want = oracle.evolve(cells(start), 60, str(start.rule), (start.box.width, start.box.height))
+        assert cells(lifebatch.read(suite / "golden" / f"{path.stem}.rle")) == want

@@ -37,9 +37,8 @@ def test_the_code_runs_and_prints_what_is_shown(page, refresh):
         language, code, shown = block.groups()
         if language == "python":  # later blocks build on earlier ones
             script.append(f"print('---')\n{code}")
-        command = (
-            ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", "".join(script)]
-        )
+        python = [sys.executable, "-c", "".join(script)]
+        command = ["sh", "-ec", code] if language == "sh" else python
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         assert done.returncode == 0, done.stdout
         printed = done.stdout.rpartition("---\n")[2]

@@ -75,6 +75,8 @@ def plain_text(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = data.removesuffix(b"\x1a")  # the end-of-file mark of DOS
+    if fenced := re.match(rb"\s*+```\w*+(?=\n)", data):  # pasted from Markdown
+        data = data[fenced.end() :].rstrip().removesuffix(b"```")
     if not data or data.isspace():
         raise LifebatchError("the file is empty")
     return data

@@ -32,7 +32,6 @@ class RowError(LifebatchError):
 class Picture:
     grid: Grid
     box: Box
-    first_row: int  # of the rows given, since empty ones before the picture are not part of it
     last_width: int
 
 
@@ -41,21 +40,28 @@ def marks_in(text: bytes, marks: bytes) -> bytes:
 
 
 def read_picture(rows: list[bytes], *, keep_empty_rows: bool = False) -> Picture:
-    text = b"\n".join(rows).replace(BLOCK, b"O")
-    if b'"' in text:  # a spreadsheet's quotes, round a mark or round nothing
-        text = re.sub(rb'(?m)(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])', rb"\1", text)
+    text = _without_spreadsheet_dress(b"\n".join(rows).replace(BLOCK, b"O"))
     if strays := text.translate(None, LIVE + DEAD + SEPARATORS + b"\n"):
         offset = text.index(strays[0])
-        raise _fault(
-            text, offset, f"{unexpected(text, offset)} in the picture, as if it were prose"
-        )
+        advice = "prose, or an unknown mark; draw cells as 'O' and '.', and start comments with '!'"
+        raise _fault(text, offset, f"{unexpected(text, offset)}: {advice}")
     rows = _plain_rows(text)
-    first = 0
     if not keep_empty_rows:
         first = next((index for index, row in enumerate(rows) if row), len(rows))
         rows = rows[first : len(rows) - next((i for i, row in enumerate(rows[::-1]) if row), 0)]
     box = Box(0, 0, max(map(len, rows), default=0), len(rows))
-    return Picture(RunGrid(runs_of(rows)), box, first, len(rows[-1]) if rows else 0)
+    return Picture(RunGrid(runs_of(rows)), box, len(rows[-1]) if rows else 0)
+
+
+def _without_spreadsheet_dress(text: bytes) -> bytes:
+    """Takes off Excel's ``sep=`` line, quotes, and the decimals of pandas and ``np.savetxt``."""
+    text = re.sub(rb"\Asep=[,;\t](?=\n)", b"", text)
+    if b'"' in text:
+        text = re.sub(rb'(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])', rb"\1", text)
+    if re.match(rb"\s*+[01]\.0", text):
+        whole = re.sub(rb"\.(?<=[01]\.)0++(?:[eE]\+0++)?(?![^,;\s])", b"", text)
+        return text if b"." in whole else whole
+    return text
 
 
 def _fault(text: bytes, offset: int, message: str) -> RowError:

@@ -94,11 +94,12 @@ def _sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[tuple[int, 
 def _is_comment(line: bytes, live: bytes, dead: bytes) -> bool:
     """Whether a line that starts with ``#``, itself a mark, is foreign to the picture's marks."""
     words = line.strip().strip(b"#")
-    if live and b"#" not in live:
-        is_heading = words.startswith(b" ") and words.translate(None, b" " + dead)
-        if is_heading or not words.strip():
-            return True
-    return bool(words.translate(None, b"#" + (live or LIVE) + (dead or DEAD) + SEPARATORS))
+    is_spaced = words.startswith(b" ")
+    if live and b"#" not in live and (not words or (is_spaced and words.strip(b" " + dead))):
+        return True
+    foreign = len(words.translate(None, b"#" + (live or LIVE) + (dead or DEAD) + SEPARATORS))
+    # A row with a slip in it is mostly marks. It must be refused, not dropped as a comment.
+    return foreign > (0 if is_spaced else len(words) // 3)
 
 
 def _read_notes(header: Header, notes: list[tuple[int, str, str]]) -> tuple[int, int]:

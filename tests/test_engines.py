@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Grid, Rule, Topology
 from lifebatch.engines import selection
-from lifebatch.engines.packed import PackedEngine
-from lifebatch.topology import joined_cell, parse_suffix
+from lifebatch.engines.packed import PackedEngine, joined_cells
+from lifebatch.topology import parse_suffix
 
 import oracle
 from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted
@@ -27,6 +27,10 @@ if selection.vector_sets():
 NATIVE = {name: engine for name, engine in ENGINES.items() if name != "numpy"}
 each_engine = pytest.mark.parametrize("engine", ENGINES.values(), ids=ENGINES)
 each_native = pytest.mark.parametrize("engine", NATIVE.values(), ids=NATIVE)
+
+
+def joined_cell(topology, x, y):
+    return tuple(map(int, joined_cells(topology, np.array(x), np.array(y))))
 
 
 def after(engine, grid, generations, topology, rule=LIFE, **keywords):
@@ -137,3 +141,22 @@ def test_twisted_grids_see_what_their_joins_say(suffix):
     seen = live | {cell for cell in ring if joined_cell(topology, *cell) in live}
     want = {cell for cell in oracle.evolve(seen) if Box(*cell, 1, 1) & topology.box}
     assert cells(after(PackedEngine, grid_of(live), 1, topology)) == want
+
+
+@pytest.mark.parametrize(
+    ("suffix", "above", "left"),
+    [
+        ("T4,3", [(3, 2), (0, 2), (1, 2)], (3, 0)),
+        ("T4+1,3", [(2, 2), (3, 2), (0, 2)], (3, 0)),
+        ("T4,3+1", [(3, 1), (0, 2), (1, 2)], (3, 2)),
+        ("K4*,3", [(0, 2), (3, 2), (2, 2)], (3, 0)),
+        ("K4*+1,3", [(3, 2), (2, 2), (1, 2)], (3, 0)),
+        ("K4,3*", [(3, 0), (0, 2), (1, 2)], (3, 2)),
+        ("C4,3", [(0, 0), (3, 2), (2, 2)], (3, 2)),
+        ("S3", [(0, 0), (0, 0), (0, 1)], (0, 0)),
+    ],
+)
+def test_what_the_top_left_cell_sees(suffix, above, left):
+    topology = parse_suffix(suffix)
+    assert [joined_cell(topology, x, -1) for x in (-1, 0, 1)] == above
+    assert joined_cell(topology, -1, 0) == left

@@ -79,6 +79,10 @@ def test_letters_are_shapes_in_any_orientation():
 def test_smaller_neighbourhoods_ignore_the_other_cells():
     assert lives("B1/SH", "O.O ... O..")
     assert lives("B1/SV", "OOO ... O.O")
+    assert Rule("MAPVf9V/1X/Vf9V/1X/Vf9V/w").table == bytes(
+        bool(cells & 0o220)
+        for cells in range(512)  # the cell itself, or the one above
+    )
 
 
 @given(counting_rules)

@@ -1,7 +1,7 @@
 import pytest
 
 from lifebatch import LifebatchError, Topology
-from lifebatch.topology import joined_cell, parse_suffix, suffix_of
+from lifebatch.topology import parse_suffix, suffix_of
 
 
 @pytest.mark.parametrize(
@@ -34,22 +34,3 @@ def test_a_whole_turn_is_no_shift():
 def test_impossible_grids_are_refused(suffix):
     with pytest.raises(LifebatchError):
         parse_suffix(suffix)
-
-
-@pytest.mark.parametrize(
-    ("suffix", "above", "left"),
-    [
-        ("T4,3", [(3, 2), (0, 2), (1, 2)], (3, 0)),
-        ("T4+1,3", [(2, 2), (3, 2), (0, 2)], (3, 0)),
-        ("T4,3+1", [(3, 1), (0, 2), (1, 2)], (3, 2)),
-        ("K4*,3", [(0, 2), (3, 2), (2, 2)], (3, 0)),
-        ("K4*+1,3", [(1, 2), (0, 2), (3, 2)], (3, 0)),
-        ("K4,3*", [(3, 0), (0, 2), (1, 2)], (3, 2)),
-        ("C4,3", [(0, 0), (3, 2), (2, 2)], (3, 2)),
-        ("S3", [(0, 0), (0, 0), (0, 1)], (0, 0)),
-    ],
-)
-def test_what_the_top_left_cell_sees(suffix, above, left):
-    topology = parse_suffix(suffix)
-    assert [joined_cell(topology, x, -1) for x in (-1, 0, 1)] == above
-    assert joined_cell(topology, -1, 0) == left

@@ -11,7 +11,8 @@ from lifebatch.errors import LifebatchError, brief
 
 CENTRE = 0o020
 NEIGHBOURS = {"": 0o757, "h": 0o653, "v": 0o252}  # Moore, hexagonal, von Neumann
-MAP_LENGTHS = {86: "", 22: "h", 6: "v"}
+# By a MAP's length, the cells that index it. The hexagonal order is as measured from Golly.
+MAP_ORDERS = {86: "012345678", 22: "7834501", 6: "13457"}
 
 # One example of each of Alan Hensel's letters. Five to seven neighbours are the complements.
 LETTERS = {
@@ -80,6 +81,8 @@ def is_history(text: str) -> bool:
 @lru_cache(maxsize=64)
 def parse(text: str) -> tuple[bytes, str]:
     try:
+        if re.search(r"\d\s+\d", text):
+            raise ValueError("has a space between its digits")
         return _parse("".join(text.split()))
     except ValueError as cause:
         raise LifebatchError(f"rule {brief(text.strip())!r} {cause}") from None
@@ -109,13 +112,15 @@ def _parse(text: str) -> tuple[bytes, str]:
 
 
 def _parse_map(digits: str) -> tuple[bytes, str]:
-    if len(digits) not in MAP_LENGTHS:
+    if len(digits) not in MAP_ORDERS:
         raise ValueError(f"has {len(digits)} characters after MAP, not 86, 22 or 6")
     packed = binascii.a2b_base64(digits + "==")
     outcomes = "".join(f"{byte:08b}" for byte in packed)
-    seen = NEIGHBOURS[MAP_LENGTHS[len(digits)]] | CENTRE
-    outcome = dict(zip((i for i in range(512) if i & seen == i), outcomes, strict=True))
-    table = bytes(int(outcome[i & seen]) for i in range(512))
+    order = MAP_ORDERS[len(digits)]
+    table = bytes(
+        int(outcomes[int("".join(f"{cells:09b}"[int(place)] for place in order), 2)])
+        for cells in range(512)
+    )
     return table, "MAP" + binascii.b2a_base64(packed).decode().rstrip("=\n")
 
 

@@ -87,7 +87,7 @@ def parse_suffix(suffix: str) -> Topology | None:
     letter, columns, twist_x, shift_x, rows, twist_y, shift_y = match.groups()
     width, height = whole_number(columns), whole_number(rows or columns)
     if not (width and height):
-        raise TubeError(f"{problem} is a tube, unbounded one way; choose a grid with --size")
+        raise TubeError(f"{problem} is a tube, unbounded one way; use --size instead")
     shifts = [whole_number(shift or "0") for shift in (shift_x, shift_y)]
     along_x = bool(twist_x or (shifts[0] and letter == "T"))
     misplaced = (twist_x and twist_y) or shifts[along_x]
@@ -106,22 +106,3 @@ def suffix_of(topology: Topology | None) -> str:
     join = "*" * (topology.edges == "klein") + (f"{topology._shift:+}" if topology._shift else "")
     along_x, along_y = (join, "") if topology._axis == "x" else ("", join)
     return f":{LETTERS[topology.edges]}{topology.width}{along_x},{topology.height}{along_y}"
-
-
-def joined_cell(topology: Topology, x: int, y: int) -> tuple[int, int]:
-    """The cell that is seen at x,y, one step past an edge that is not dead."""
-    width, height = topology.width, topology.height
-    past_x, past_y = (x >= width) - (x < 0), (y >= height) - (y < 0)
-    if topology.edges in ("cross-surface", "sphere"):
-        near_x, near_y = x - past_x, y - past_y
-        if past_x and past_y:
-            return near_x, near_y
-        if topology.edges == "sphere":
-            return near_y, near_x
-        return width - 1 - near_x, height - 1 - near_y
-    twisted, shift = topology.edges == "klein", topology._shift
-    if topology._axis == "x" and past_y:
-        x = shift - 1 - x if twisted else x + shift * past_y
-    elif topology._axis == "y" and past_x:
-        y = shift - 1 - y if twisted else y + shift * past_x
-    return x % width, y % height

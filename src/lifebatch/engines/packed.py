@@ -8,10 +8,10 @@ from lifebatch.box import Box
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Circuit, Kind, compile_rule
 from lifebatch.grids import Grid
-from lifebatch.grids.base import Words
+from lifebatch.grids.base import Ints, Words
 from lifebatch.grids.bits import BitGrid, bands, blank, clear_spare_bits, pack
 from lifebatch.rule import Rule
-from lifebatch.topology import Topology, joined_cell
+from lifebatch.topology import Topology
 
 
 class PackedEngine(Engine):
@@ -50,16 +50,39 @@ class PackedEngine(Engine):
         return 1
 
 
+def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+    """The cells that are seen at places one step past an edge that is not dead."""
+    width, height = topology.width, topology.height
+    near_x, near_y = np.clip(x, 0, width - 1), np.clip(y, 0, height - 1)
+    past_x, past_y = x - near_x, y - near_y
+    if topology.edges in ("cross-surface", "sphere"):
+        is_sphere = topology.edges == "sphere"
+        far_x, far_y = (near_y, near_x) if is_sphere else (width - 1 - near_x, height - 1 - near_y)
+        is_corner = past_x * past_y != 0
+        return np.where(is_corner, near_x, far_x), np.where(is_corner, near_y, far_y)
+
+    def joined(along: Ints, past: Ints) -> Ints:
+        if topology.edges == "klein":
+            # The shift goes as Golly runs it, which is opposite to the diagram in its help.
+            return np.where(past, -1 - topology._shift - along, along)
+        return along + topology._shift * past
+
+    if topology._axis == "x":
+        return joined(x, past_y) % width, y % height
+    return x % width, joined(y, past_x) % height
+
+
 class _Border:
     """The ring of cells that a grid sees just past its edges."""
 
     def __init__(self, topology: Topology) -> None:
         width, height = self._width, self._height = topology.width, topology.height
-        ring = [(x, y) for y in (-1, height) for x in range(width)]
-        ring += [(x, y) for x in (-1, width) for y in range(-1, height + 1)]
+        across, down = np.arange(width), np.arange(-1, height + 1)
+        x = np.concatenate((across, across, np.repeat([-1, width], height + 2)))
+        y = np.concatenate((np.repeat([-1, height], width), down, down))
+        x, self._row = joined_cells(topology, x, y)
+        self._word, self._bit = x >> 6, (x & 63).astype(np.uint8)
         self._alive = np.uint64(topology.edges != "dead")
-        x, self._row = np.array([joined_cell(topology, *cell) for cell in ring]).T
-        self._word, self._bit = x >> 6, (x & 63).astype(np.uint64)
 
     def around(self, cells: Words) -> tuple[Words, Words, Words, Words]:
         """The packed rows above and below, and the columns to each side, corners included."""

@@ -84,6 +84,8 @@ def test_published_populations():
 @needs_hashlife
 def test_a_billion_generations_of_a_gun():
     assert after(lifebatch.read(GUN), 10**9).population == 166_666_713
+    with pytest.raises(LimitError, match=r"\.mc"):
+        lifebatch.encode(Pattern(grid=after(lifebatch.read(GUN), 10**9)), "rle")
 
 
 @needs_hashlife

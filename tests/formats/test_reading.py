@@ -34,6 +34,7 @@ GLIDERS = {
     "y first": "y = 3, x = 3\nbo$2bo$3o!",
     "data on the header's line": "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
     "data after a size alone": "x = 3, y = 3 bo$2bo$3o!",
+    "a count, broken, after the rule": "x = 3, y = 3, rule = B3/S23 bo$2bo$3\no!",
     "spaces in the rule": "x = 3, y = 3, rule = B3 / S23\nbo$2bo$3o!",
     "no header": "bo$2bo$3o!",
     "no header, and empty rows first": "2$3bo$4bo$2b3o!",
@@ -60,6 +61,7 @@ GLIDERS = {
     "life 1.05": "#Life 1.05\n#N\n#P -1 1\n***\n#P -1 -1\n.*\n..*\n",
     "life 1.05, bare and overlapping": "#Life 1.05\n#P\n.*\n..*\n**\n#P 1 2\n**\n",
     "life 1.05 with no first line": "#P 5 7\n***\n#P 6 5\n*\n.*\n",
+    "life 1.05 with a dollar": "#D $5\n#P 5 7\n***\n#P 6 5\n*\n.*\n",
     "pairs": json.dumps(PAIRS),
     "whole floats": json.dumps([[float(x), y] for x, y in PAIRS]),
     "points": json.dumps({"LiveCells": [{"X": x - 5, "Y": y} for x, y in PAIRS]}),
@@ -93,6 +95,9 @@ BOARDS = {
     "empty spreadsheet rows round it": ",,,,\n" + board("1", "0", ",") + ",,,,\n",
     "indented": board(row="\t{} \n"),
     "hash comments": "# my board\n#\n#####\n# 10x10\n" + board(),
+    "a banner over hashes": "###\n# Glider\n###\n" + board("#"),
+    "mixed marks": ".X...\n..*..\n#O#_.\n.....\n",
+    "a short row of hashes": ".O...\n..O..\n###\n.....\n",
     "hash comment over hashes": "# 10x10\n" + board("#"),
     "ragged": ".O\n..O..\nOOO\n.\n",
     "a row of spaces is no row": "   \n" + board() + "  \n",
@@ -125,6 +130,9 @@ REFUSALS = {
     "!Generation 0\nOO\n!Generation 1\n..\n": "several generations",
     "! generation 0, rule B3/S23:T2,2\nOO\n": "cut short",
     "! generation 0, rule B3/S23:T2,2\nOO\nO": "cut short",
+    "! step 0 (pop 2)\nOO\n! step 1 (pop 0)\n..\n": ":3: several generations",
+    "!Name: a\nOO\n\n!Name: b\nO.\n": ":4: several",
+    ".#...\n###.. # last\n": ":2: unexpected 'l'",
     "OOO ! a blinker\n...\n": ":1: unexpected '!'",
     ".0.\n..0\n000\n": "dead cell, or an 'O' mistyped",
     "1 1\n1 1\n": "dead cells, or could separate",
@@ -224,6 +232,7 @@ def test_gzip_is_measured_before_it_is_kept(monkeypatch):
     ("content", "warning"),
     [
         (GLIDER.replace("!", ""), "no final '!'"),
+        ("x = 3, y = 4\nbo$2bo$3o$\n! note\n3o!", "more cells follow"),
         ("Code: Select all\n" + GLIDER, "skipped line 1"),
         ("!Rule: B36/S23\n.O\n..O\nOOO\n", "--rule"),
     ],
@@ -238,6 +247,9 @@ def test_a_doubt_is_a_warning(content, warning):
     [
         "#r 23/36\n#CXRLE Gen=7\nx = 1, y = 1\no!",
         "#CXRLE Gen = 7\n#r 23/3\nx = 1, y = 1, rule = HighLife\no!",
+        "#CXRLE Gen=7\n#rB36/S23\nx = 1, y = 1\no!",
+        "#CXRLE Gen=7\nx = 1, y = 1\n#r 23/36\no!",
+        "#CXRLE Gen=7\nx = 1, y = 1, rule = B36/S23 3 o!",
         "! Generation 7, rule 23/36\nO\n",
         '{"Rule": "b36/s23", "generation": 7, "cells": [[4, 4]]}',
         "[M2]\n#R B36/S23\n#G 7\n*$\n",
@@ -267,6 +279,7 @@ def test_a_stated_grid_places_its_cells(content, place):
 def test_a_hash_that_starts_a_row_is_a_cell():
     assert cells(parse("#..\n.#.\n")) == cells(parse("#..\n.O.\n")) == {(0, 0), (1, 1)}
     assert cells(parse("# #\n###\n")) == {(0, 0), (2, 0), (0, 1), (1, 1), (2, 1)}
+    assert cells(parse("# title\n##\n.#\n")) == {(0, 0), (1, 0), (1, 1)}
     assert cells(parse("# . .\n. O .\n")) == {(0, 0), (1, 1)}
 
 

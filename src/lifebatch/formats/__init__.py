@@ -20,7 +20,7 @@ class Codec(Protocol):
     def write(self, pattern: Pattern) -> Iterator[bytes]: ...
 
     def least_bytes(self, pattern: Pattern) -> int:
-        """A quick lower bound on the size of what ``write`` gives."""
+        """A quick, low estimate of the size of what ``write`` gives."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Header:
 
     source: Source
     rule: Rule = LIFE
+    has_rule: bool = False
     history: bool = False
     topology: Topology | None = None
     generation: int = 0
@@ -43,7 +44,7 @@ class Header:
 
     def read_rule(self, text: str) -> None:
         rule, _, suffix = text.partition(":")
-        self.history = is_history(rule)
+        self.has_rule, self.history = True, is_history(rule)
         try:
             self.rule = Rule(rule)
         except LifebatchError:

@@ -21,7 +21,7 @@ VERSION = 1
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
 _KNOWN_KEYS = {
     *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
-    "rule", "generation", "edges", "name", "comments",
+    "rule", "generation", "edges",
 }  # fmt: skip
 
 

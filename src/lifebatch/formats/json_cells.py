@@ -18,6 +18,7 @@ from lifebatch.pattern import Kind, Seed
 MATRIX_KEYS = ("grid", "board", "matrix", "pattern")
 LIST_KEYS = ("cells", "alive", "live", "alivecells", "livecells", "live_cells")
 _POINT_KEYS = (("x", "y"), ("column", "row"), ("col", "row"))
+_STATES = {"true": 1, "1": 1, "alive": 1, "live": 1, "false": 0, "0": 0, "dead": 0}
 
 
 def quoted(value: Any) -> str:
@@ -88,9 +89,10 @@ def _points(points: list[dict[str, Any]]) -> Ints:
     # A list of every cell with its state must not read as all alive.
     states = {"alive", "live", "state"} & set(chain.from_iterable(points))
     for state in states:
-        if odd := [p[state] for p in points if p.get(state, True) not in (True, False)]:
-            raise LifebatchError(f"a cell's {state!r} is true or false, not {quoted(odd[0])}")
-        points = [point for point in points if point.get(state, True)]
+        said = [str(point.get(state, True)).lower() for point in points]
+        if odd := set(said) - _STATES.keys():
+            raise LifebatchError(f"a cell's {state!r} is true or false, not {brief(min(odd))!r}")
+        points = [point for point, word in zip(points, said, strict=True) if _STATES[word]]
     for keys in _POINT_KEYS:
         try:
             values = list(chain.from_iterable(map(itemgetter(*keys), points)))

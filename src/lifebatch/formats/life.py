@@ -20,7 +20,7 @@ from lifebatch.rule import LIFE
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
 _VERSION = re.compile(rb"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0([56])")
 _PAIRS = re.compile(rb"(?:[ \t]*+(?:%s[ \t,;]++%s[ \t]*+)?(?:\n|\Z))*+" % (INTEGER, INTEGER))
-_BLOCK = re.compile(rb"(?im)^#P(?:[ \t]++-?\d++[ \t]++-?\d++)?[ \t]*+\n[.*]")
+_BLOCK = re.compile(rb"(?im)^#P(?:[ \t]++-?\d++[ \t]++-?\d++)?[ \t]*+\n[.*]++[ \t]*+$")
 
 
 def _version(data: bytes) -> re.Match[bytes] | None:
@@ -30,7 +30,7 @@ def _version(data: bytes) -> re.Match[bytes] | None:
 
 def recognises(data: bytes) -> bool:
     # Blocks with no version line must not run as one picture, their places lost.
-    return bool(_version(data) or (b"#P" in data and b"$" not in data and _BLOCK.search(data)))
+    return bool(_version(data) or (b"#P" in data and _BLOCK.search(data)))
 
 
 def read(source: Source) -> Seed:
@@ -43,7 +43,7 @@ def _read_note(header: Header, note: bytes) -> None:
     tag, text = note[1:2].upper(), note[2:].decode(errors="ignore").strip()
     if _VERSION.match(note):
         header.read_opening()
-    elif tag == b"R" and (note[2:3].isspace() or note[2:3].isdigit()):
+    elif re.match(rb"(?i)#R(\s|[bs]?\d|[bs]?/)", note):
         header.read_rule(text)
     elif tag in (b"C", b"D", b"N") and not note[2:3].strip():
         header.read_comment(f"Name: {text}" if tag == b"N" and text else text)

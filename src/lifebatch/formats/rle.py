@@ -22,7 +22,11 @@ _SIZE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # The first word after the rule that is cell data. A rule may itself have spaces in it.
-_DATA_AFTER_RULE = re.compile(rb"(?<![ \t])[ \t]++(?=[^\s$!]*+[$!]|(?:\d*+[bo.A])++(?!\S))")
+_DATA_AFTER_RULE = re.compile(
+    rb"(?<![ \t/:,_])[ \t]++(?=\d|[^\s$!]*+[$!]|(?![bB]\d++(?!\S))[\dbo.ABO]++(?!\S))"
+)
+_RULE_NOTE = re.compile(r"[rR](?:\s+(?![-+\d\s]*$)|(?=[bBsS]?\d*/|[bB]\d))(.+)")
+_MORE_DATA = re.compile(rb"(?m)^[ \t]*+[\d$bo]++[ \t]*+!")
 _FIRST_DATA = re.compile(rb"(?m)^[ \t]*+(?![#!\n])(.+)")
 _BARE_DATA = re.compile(rb"(?:\d*+[bo.$A-Zxyz \t])*+\d*+(!|$)")
 _COUNTED_ROW = re.compile(rb"(?:(?:[1-9]\d*+)?[bo])++\d*+\s*+")
@@ -55,6 +59,8 @@ def read(source: Source) -> Seed:
     end = _end_mark(data, preamble.start)
     if (again := data.find(b"#CXRLE", preamble.start)) >= 0:
         raise source.error(SEVERAL if again > end else "#CXRLE belongs before the header", again)
+    if not header.has_rule and data.find(b"#", preamble.start, end) >= 0:
+        _read_late_rule(header, preamble.start, end)
     grid, rows = rle_cells.read(source, preamble.start, end, history=header.history)
     if end == len(data):
         source.go_to(len(data.rstrip()))
@@ -65,6 +71,9 @@ def read(source: Source) -> Seed:
         if source.purpose.is_golden or not (preamble.size or rows):
             raise LifebatchError("no final '!', so the file may be cut short")
         source.warn("no final '!', so the file may be cut short")
+    elif preamble.size and rows < preamble.size.height and _MORE_DATA.search(data, end):
+        source.go_to(end)
+        source.warn(f"the '!' on line {source.line} ends the pattern, but more cells follow it")
     corner = preamble.position or (0, 0)
     if not (preamble.size or preamble.position):
         corner = (-grid.bounds.x, -grid.bounds.y)
@@ -101,14 +110,22 @@ def _read_note(header: Header, preamble: _Preamble, note: str) -> None:
     tag, text = [*note.split(None, 1), "", ""][:2] if note[:1].strip() else ("", note)
     if tag.upper() == "CXRLE":
         _read_golly_line(header, preamble, text)
-    elif tag == "r" or (tag == "R" and text and not re.fullmatch(r"[-+\d\s]*", text)):
-        header.read_rule(text)
+    elif rule := _RULE_NOTE.fullmatch(note):
+        header.read_rule(rule[1])
     elif tag.upper() == "N" and not header.name:
         header.name = text.strip()
     elif tag.upper() == "O":
         header.comments.append(f"Author: {text.strip()}")
     else:
         header.read_comment(text if tag.upper() in ("C", "D", "N") else note)
+
+
+def _read_late_rule(header: Header, start: int, end: int) -> None:
+    for note in re.compile(rb"(?m)^[ \t]*+#(.*)").finditer(header.source.data, start, end):
+        if rule := _RULE_NOTE.fullmatch(note[1].decode().strip()):
+            header.source.go_to(note.start())
+            header.read_rule(rule[1])
+            return
 
 
 def _read_golly_line(header: Header, preamble: _Preamble, text: str) -> None:
@@ -154,7 +171,11 @@ def least_bytes(pattern: Pattern) -> int:
     # Beyond these the file could be small, but it could be neither made nor read.
     if grid.population > MAX_CELLS or max(grid.bounds.width, grid.bounds.height) > MAX_COORDINATE:
         return MAX_COORDINATE
-    return 2 * grid._fewest_runs() if grid.population > 1 << 24 else 0
+    if grid.population < 1 << 22:
+        return 0
+    # Each run takes a tag, and so does the gap before it, which in a sparse pattern is long.
+    gap = min(grid.bounds.width, grid.bounds.width * grid.bounds.height // grid.population)
+    return grid._fewest_runs() * (1 + len(str(gap)))
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

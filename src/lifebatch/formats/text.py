@@ -9,15 +9,11 @@ from lifebatch.box import Box
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
 from lifebatch.formats.picture import (
-    BLOCK,
-    DEAD,
-    LIVE,
-    SEPARATORS,
     RowError,
-    marks_in,
     read_picture,
 )
 from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.formats.text_lines import Note, sorted_lines
 from lifebatch.grids.bits import unpack
 from lifebatch.limits import whole_number
 from lifebatch.pattern import Kind, Pattern, Seed
@@ -29,7 +25,7 @@ _STATE = re.compile(
     r"\s*generation\s+(\d+)\s*,\s*rule\s+(\S+?)(?:\s*,\s*plane\s+at\s+(-?\d+)\s*,\s*(-?\d+))?\s*",
     re.ASCII | re.IGNORECASE,
 )
-_FRAME_TITLE = re.compile(r"\s*gen(eration)?\W*\d+\W*", re.IGNORECASE)
+_TITLE = re.compile(r"\s*(name(?=\s*:)|(?:gen|generation|step|tick|frame)(?=\W*\d))", re.IGNORECASE)
 _RULE_REMARK = re.compile(r"\s*rule\s*[:=]\s*(?!b3/s23\s*$|23/3\s*$)(\S+)\s*", re.IGNORECASE)
 
 
@@ -39,7 +35,7 @@ def recognises(data: bytes) -> bool:
 
 def read(source: Source) -> Seed:
     header = Header(source)
-    rows, numbers, notes = _sorted_lines(source.data)
+    rows, numbers, notes = sorted_lines(source.data)
     corner = _read_notes(header, notes)
     try:
         picture = read_picture(rows)
@@ -58,7 +54,7 @@ def read(source: Source) -> Seed:
                 f"the picture is {picture.box.width}x{picture.box.height}, cut short or edited, "
                 f"but the file states a {stated.width}x{stated.height} grid"
             )
-    looks_like_lifewiki = any(mark == "!" for _, mark, _ in notes) or source.name.lower().endswith(
+    looks_like_lifewiki = any(note.mark == "!" for note in notes) or source.name.lower().endswith(
         (".cells", ".cells.gz")
     )
     is_pattern = header.topology or (looks_like_lifewiki and picture.grid.bounds == picture.box)
@@ -70,46 +66,16 @@ def read(source: Source) -> Seed:
     return header.seed(cells, Origin.CORNER)
 
 
-def _sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[tuple[int, str, str]]]:
-    """The picture's rows, their line numbers, and each comment's line number, mark and text."""
-    lines = data.removesuffix(b"\n").split(b"\n")
-    starts = [line.lstrip()[:1] for line in lines]
-    plain = b""
-    if b"#" in starts:
-        plain = b"".join(
-            line for line, start in zip(lines, starts, strict=True) if start not in (b"!", b"#")
-        )
-    live = marks_in(plain, LIVE) + (BLOCK if BLOCK in plain else b"")
-    dead = marks_in(plain, DEAD)
-    rows, numbers, notes = [], [], []
-    for number, (line, start) in enumerate(zip(lines, starts, strict=True), 1):
-        if start == b"!" or (start == b"#" and _is_comment(line, live, dead)):
-            notes.append((number, start.decode(), line.lstrip()[1:].decode()))
-        else:
-            rows.append(line)
-            numbers.append(number)
-    return rows, numbers, notes
-
-
-def _is_comment(line: bytes, live: bytes, dead: bytes) -> bool:
-    """Whether a line that starts with ``#``, itself a mark, is foreign to the picture's marks."""
-    words = line.strip().strip(b"#")
-    is_spaced = words.startswith(b" ")
-    if live and b"#" not in live and (not words or (is_spaced and words.strip(b" " + dead))):
-        return True
-    foreign = len(words.translate(None, b"#" + (live or LIVE) + (dead or DEAD) + SEPARATORS))
-    # A row with a slip in it is mostly marks. It must be refused, not dropped as a comment.
-    return foreign > (0 if is_spaced else len(words) // 3)
-
-
-def _read_notes(header: Header, notes: list[tuple[int, str, str]]) -> tuple[int, int]:
+def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
     """Returns where the picture's corner lies."""
-    source, corner, titles, named_rule = header.source, (0, 0), 0, ""
-    for number, _, note in notes:
-        source.line = number
-        titles += bool(_FRAME_TITLE.fullmatch(note))
-        if titles > 1:
-            raise LifebatchError(SEVERAL)
+    source, corner, named_rule = header.source, (0, 0), ""
+    titled: set[tuple[str, int]] = set()
+    for line, _, note, rows_above in notes:
+        source.line = line
+        if title := _TITLE.match(note):
+            titled.add((title[1].lower(), rows_above))
+            if len(titled) > len({word for word, _ in titled}):
+                raise LifebatchError(SEVERAL)
         if state := _STATE.fullmatch(note):
             header.read_opening()
             header.read_generation(state[1])
@@ -144,10 +110,7 @@ def least_bytes(pattern: Pattern) -> int:
 def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
     box = _shown(pattern)
     # A second mark keeps a comment from being read back as the state of a run.
-    notes = [
-        f"!{'!' if _STATE.fullmatch(note) or _FRAME_TITLE.fullmatch(note) else ''}{note}\n"
-        for note in comment_lines(pattern)
-    ]
+    notes = [f"!{'!' if _STATE.fullmatch(note) else ''}{note}\n" for note in comment_lines(pattern)]
     place = f", plane at {box.x},{box.y}" if pattern.topology == PLANE else ""
     notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
     yield "".join(notes).encode()

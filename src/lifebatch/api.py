@@ -64,6 +64,7 @@ def export(
     Claims().claim(path, creates_folders="{gen}" in path)
     world, schedule = _run(start, generations, every)
     exports = [Export(name, chosen, settings, SeedPath(path))]
+    exports[0].check(world.topology)
     with Outputs() as outputs:
         digits = len(str(schedule.last))
         return run_exports(world, schedule, exports, outputs, python_warning, digits=digits)

@@ -73,7 +73,12 @@ def run_here(
     seeds: Seeds, recipe: Recipe, progress: Progress | None = None
 ) -> Generator[Result, None, None]:
     for entry in seeds:
-        yield _committed(entry, run_job(entry, recipe, Outputs(), progress))
+        chunk = Chunk([entry], recipe, new_token(), is_remote=False)
+        try:
+            yield run_job(entry, recipe, Outputs(chunk.token), progress)
+        except BaseException:
+            _sweep(chunk)
+            raise
 
 
 def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, None]:
@@ -92,11 +97,11 @@ def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, 
             try:
                 finished = pool.wait(future)
             except WorkerDied:
-                yield from map(_committed, chunk.entries, _one_by_one(pool, chunk))
+                yield from _one_by_one(pool, chunk)
             else:
                 affordable = int(len(chunk.entries) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
                 size = min(affordable, 2 * size + 1, MAX_CHUNK)
-                yield from map(_committed, chunk.entries, finished.results)
+                yield from finished.results
             in_flight.popleft()
     finally:
         pool.close()
@@ -113,22 +118,23 @@ def _one_by_one(pool: Pool, chunk: Chunk) -> Iterator[Result]:
             yield pool.wait(pool.submit(alone)).results[0]
         except WorkerDied as death:
             _sweep(alone)
-            yield failed(entry, LifebatchError(str(death)))
+            yield failed(entry.label, LifebatchError(str(death)))
 
 
 def _packed(entry: Entry, recipe: Recipe, is_remote: bool) -> Entry:
     """With the inputs that its worker could not read for itself."""
     paths = [path for path in recipe.inputs(entry) if is_remote or path == "-"]
-    return replace(entry, carried={path: fetched(path) for path in paths}) if paths else entry
+    carried = {path: fetched(path) for path in paths if path not in entry.carried}
+    return replace(entry, carried={**carried, **entry.carried}) if carried else entry
 
 
-def _committed(entry: Entry, result: Result) -> Result:
+def committed(result: Result) -> Result:
     if result.written:
         try:
             with Outputs() as outputs:
                 outputs.written = list(result.written)
         except LifebatchError as error:
-            return failed(entry, error)
+            return failed(result.seed, error)
     return result
 
 

@@ -12,10 +12,13 @@ from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, 
 from lifebatch.exporters import registry
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
+from lifebatch.grids import Grid
+from lifebatch.limits import check_grid_size
 from lifebatch.outputs import Outputs, Written
 from lifebatch.pattern import Pattern
-from lifebatch.placement import Layout, is_default_grid, place
+from lifebatch.placement import is_default_grid, place, topology_for
 from lifebatch.recipe import Recipe
+from lifebatch.rule import Rule
 from lifebatch.seeds import Entry
 from lifebatch.simulation import Export, Schedule, run_exports
 from lifebatch.soup import soup
@@ -23,6 +26,7 @@ from lifebatch.topology import Topology
 from lifebatch.world import World
 
 Progress = Callable[[int], None]
+NO_CELLS = Grid.from_cells([])
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
 
 
@@ -42,11 +46,11 @@ class Result:
     setting: str = ""  # the grid and the rule, in words
 
 
-def failed(entry: Entry, error: BaseException) -> Result:
-    message = printable(describe(error))
-    if not (isinstance(error, OutputError) or message.startswith(f"{printable(entry.label)}:")):
-        message = f"{printable(entry.label)}: {message}"
-    return Result(entry.label, "error", error=message)
+def failed(seed: str, error: BaseException) -> Result:
+    message, prefix = printable(describe(error)), printable(f"{seed}:")
+    if not (isinstance(error, OutputError) or message.startswith(prefix)):
+        message = f"{prefix} {message}"
+    return Result(seed, "error", error=message)
 
 
 def run_job(
@@ -60,7 +64,7 @@ def run_job(
         outputs.discard()
         if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
             raise
-        return failed(entry, error)
+        return failed(entry.label, error)
     job.result.written, outputs.written = outputs.written, []
     return job.result
 
@@ -85,10 +89,8 @@ class _Job:
             pieces = formats.encode(final, recipe.update_as, warn=self._warn)
             self.outputs.write(self._golden_path(), pieces)
         if mismatches := self._mismatches(final, golden):
-            result.status, result.error = (
-                "mismatch",
-                f"{printable(result.seed)}: {'; '.join(mismatches)}",
-            )
+            result.status = "mismatch"
+            result.error = f"{printable(result.seed)}: {'; '.join(mismatches)}"
 
     def _warn(self, message: str) -> None:
         label = self.entry.label
@@ -108,16 +110,31 @@ class _Job:
         except MissingFileError as error:
             raise LifebatchError(f"{error}; --update creates it") from None
 
-    def _start(self) -> Pattern:
-        layout = self.recipe.layout
-        if self.entry.soup:
-            seed, layout = _soup_seed(self.entry.soup, layout, self.recipe.density)
+    def _start(self, exports: list[Export]) -> Pattern:
+        entry, layout = self.entry, self.recipe.layout
+        if entry.soup and layout.chosen_size:
+            # A soup states its grid. On the plane, its size is that of the soup alone.
+            seed = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
+            layout = replace(layout, size=None) if layout.edges == "none" else layout
         else:
             purpose = Purpose(replaces_rule=bool(layout.rule), replaces_grid=layout.chooses_grid)
-            seed = self.entry.read(self.entry.path, self._warn, purpose)[0]
+            seed = entry.read(entry.path, self._warn, purpose)[0]
+        topology = topology_for(seed, layout)
+        self._check_outputs(exports, topology)
+        if entry.soup:
+            cells = soup(entry.soup, seed.box.width, seed.box.height, self.recipe.density)
+            seed = replace(seed, grid=cells)
         start = place(seed, layout, self._warn)
-        self.result.setting = _setting(start, is_default_grid(seed, layout))
+        self.result.setting = _setting(topology, start.rule, is_default_grid(seed, layout))
         return start
+
+    def _check_outputs(self, exports: list[Export], topology: Topology) -> None:
+        check_grid_size(topology.width, topology.height)
+        for export in exports:
+            export.check(topology)
+        if self.recipe.update_as:
+            empty = Pattern(grid=NO_CELLS, topology=topology)
+            formats.encode(empty, self.recipe.update_as, warn=lambda _: None)
 
     def _world(self, start: Pattern) -> World:
         recipe = self.recipe
@@ -126,9 +143,10 @@ class _Job:
         )
 
     def _simulate(self) -> tuple[Pattern, Cycle | None]:
-        recipe, start, cycle = self.recipe, self._start(), None
+        recipe, exports, cycle = self.recipe, self._exports(), None
+        start = self._start(exports)
         schedule = Schedule(start.generation, start.generation + recipe.generations, recipe.every)
-        digits, exports, world = len(str(schedule.last)), self._exports(), self._world(start)
+        digits, world = len(str(schedule.last)), self._world(start)
         if recipe.until_stable:
             cycle, schedule = self._find_cycle(world, schedule)
             if not recipe.one_cycle and any(export.wants_every_generation for export in exports):
@@ -191,19 +209,10 @@ class _Job:
         return found
 
 
-def _soup_seed(key: str, layout: Layout, density: float) -> tuple[Pattern, Layout]:
-    """A soup states its grid. On the plane, its size is that of the soup alone."""
-    assert layout.chosen_size
-    width, height = layout.chosen_size
-    seed = Pattern(grid=soup(key, width, height, density), topology=Topology("wrap", width, height))
-    return seed, replace(layout, size=None) if layout.edges == "none" else layout
-
-
-def _setting(start: Pattern, is_default: bool) -> str:
-    assert start.topology
-    box, edges = start.topology.box, start.topology.edges
+def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:
+    box, edges = topology.box, topology.edges
     grid = f"{size_of(box)} {_EDGES.get(edges, edges)} grid" if box else "unbounded plane"
-    return f"{grid}{' (the default; see --size and --edges)' * is_default}, rule {start.rule}"
+    return f"{grid}{' (the default; see --size and --edges)' * is_default}, rule {rule}"
 
 
 def _digest(final: Pattern) -> str | None:

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lifebatch.errors import LifebatchError, OutputError, suggest
-from lifebatch.outputs import descriptor_of, is_direct, nearest_folder
+from lifebatch.outputs import blaming, descriptor_of, is_direct, nearest_folder
 
 FIELDS = ("stem", "name", "gen")
 _FIELD = re.compile(r"\{(\w*)\}")
@@ -75,6 +76,8 @@ def _check_writable(path: str, creates_folders: bool) -> None:
         raise OutputError("an output's path is empty")
     if os.path.isdir(path) or path.endswith(os.sep):
         raise OutputError(f"{path}: it is a folder; name a file in it")
+    with blaming(path), suppress(FileNotFoundError, NotADirectoryError):
+        os.stat(path)  # fails on a name that is too long, or a loop of links
     folder = nearest_folder(path)
     if not os.path.isdir(folder):
         raise OutputError(f"{path}: {folder} is not a folder")

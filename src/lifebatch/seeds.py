@@ -50,7 +50,8 @@ class Seeds:
     def __init__(self, paths: Sequence[str], soups: range | Sequence[str] = ()) -> None:
         if paths.count("-") > 1:
             raise LifebatchError("standard input can be only one of the seeds")
-        self.files = [entry for path in paths for entry in _entries(path)]
+        is_alone = len(paths) == 1 and not soups
+        self.files = [entry for path in paths for entry in _entries(path, is_alone=is_alone)]
         self.count = len(self.files) + len(soups)
         has_group = isinstance(soups, range) or any(p != "-" and os.path.isdir(p) for p in paths)
         self.are_several = has_group or self.count > 1
@@ -64,15 +65,20 @@ class Seeds:
         yield from self.soups()
 
 
-def _entries(path: str) -> list[Entry]:
+def _entries(path: str, *, is_alone: bool) -> list[Entry]:
     if path == "-":
         return [Entry("stdin", "stdin", path)]
     if not os.path.isdir(path):
         return [Entry(path, os.path.basename(path), path)]
-    names = sorted(_names_under(path, "", frozenset()))
-    if not names:
-        extensions = " ".join(sorted(formats.BY_EXTENSION))
-        raise LifebatchError(f"{path}: the folder holds no pattern files ({extensions})")
+    try:
+        if not (names := sorted(_names_under(path, "", frozenset()))):
+            extensions = " ".join(sorted(formats.BY_EXTENSION))
+            raise LifebatchError(f"the folder holds no pattern files ({extensions})")
+    except LifebatchError as error:
+        if is_alone:
+            raise LifebatchError(f"{path}: {error}") from None
+        name = os.path.basename(os.path.abspath(path))
+        return [Entry(path, name, path, carried={path: error})]
     return [Entry(full, name, full) for name in names for full in [os.path.join(path, name)]]
 
 

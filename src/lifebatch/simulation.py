@@ -15,6 +15,7 @@ from lifebatch.limits import MAX_NUMBERED_FILES, check_generation
 from lifebatch.outputs import Outputs, is_direct
 from lifebatch.paths import SeedPath
 from lifebatch.pattern import Pattern
+from lifebatch.topology import Topology
 from lifebatch.world import World, twin
 
 
@@ -62,6 +63,10 @@ class Export:
     @property
     def wants_every_generation(self) -> bool:
         return self.path.is_numbered or not self.exporter.last_only
+
+    def check(self, topology: Topology) -> None:
+        with blaming_exporter(self.name, self.path.filled()):
+            self.exporter.check(self.path.filled(), self.settings, topology)
 
 
 def run_exports(

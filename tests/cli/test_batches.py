@@ -60,6 +60,13 @@ def test_a_folder_with_one_bad_file(cli, jobs):
     assert rows[0]["digest"] == hashlib.sha256(picture).hexdigest()
 
 
+def test_an_empty_folder_does_not_stop_other_seeds(cli):
+    os.mkdir("empty")
+    rows = table(cli("run", "empty", save("a.rle", GLIDER)).out)
+    assert [row["status"] for row in rows] == ["error", "ok"]
+    assert "no pattern files" in rows[0]["error"]
+
+
 def test_jobs_and_threads_change_nothing(cli):
     report = cli.ok(*SOUPS, "--jobs", 1)
     assert report == cli.ok(*SOUPS, "--jobs", 3, "--threads", 2)

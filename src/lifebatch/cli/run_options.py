@@ -118,9 +118,8 @@ OPTIONS: list[click.Parameter] = [option for group in GROUPS.values() for option
 
 class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        others = [
-            p for p in self.get_params(ctx) if isinstance(p, click.Option) and p not in OPTIONS
-        ]
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        others: list[click.Parameter] = [option for option in options if option not in OPTIONS]
         for title, params in {**GROUPS, "Other": others}.items():
             records = (param.get_help_record(ctx) for param in params)
             with formatter.section(title):

@@ -1,12 +1,12 @@
 """Carries out ``lifebatch run``: picks where the seeds run, and tells of each result."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
-from lifebatch.batch import run_here, run_on
+from lifebatch.batch import committed, run_here, run_on
 from lifebatch.cli.console import Console
 from lifebatch.cli.run_recipe import recipe_from, report_path
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
@@ -35,12 +35,19 @@ def run_seeds(paths: Sequence[str], given: Mapping[str, Any], console: Console) 
     written = [*recipe.templates(), *filter(None, [report])]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
     tally = _Tally(console, seeds, has_bar)
-    with closing(_results(seeds, recipe, jobs, given["scheduler"], tally)) as results:
+    running = _results(seeds, recipe, jobs, given["scheduler"], tally)
+    with closing(running), Outputs() as outputs:
+
+        def kept(result: Result) -> Result:
+            """A lone seed's files wait for the report, so that all of them appear or none does."""
+            outputs.written += result.written
+            return result
+
+        results = map(tally.count, map(committed if seeds.are_several else kept, running))
         if report:
-            _write_report(report, map(tally.count, results))
+            _write_report(outputs, report, results)
         else:
-            for result in results:
-                tally.count(result)
+            deque(results, maxlen=0)
     tally.summarise(report)
     return ERROR if tally.statuses["error"] else MISMATCH if tally.statuses["mismatch"] else DONE
 
@@ -59,11 +66,11 @@ def _results(
     return run_on(ProcessPool(jobs), seeds, recipe)
 
 
-def _write_report(path: str, results: Iterable[Result]) -> None:
+def _write_report(outputs: Outputs, path: str, results: Iterable[Result]) -> None:
     from lifebatch.report import report
 
     is_live = is_direct(path)
-    with Outputs() as outputs, outputs.open(path) as stream, blaming(path):
+    with outputs.open(path) as stream, blaming(path):
         for piece in report(path, results):
             stream.write(piece)
             if is_live:

@@ -62,8 +62,11 @@ class Exporter(ABC):
         self.stream, self.plan, self.settings = stream, plan, settings
 
     @classmethod  # noqa: B027
-    def check(cls, path: str, settings: Mapping[str, Any]) -> None:
-        """Raises ``LifebatchError`` for what could never work. Called before any seed is read."""
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        """Raises ``LifebatchError`` for what could never work, before any time is spent on it.
+
+        Called with no topology before any seed is read, and again with each seed's.
+        """
 
     def start(self) -> None:  # noqa: B027
         """Called before the first generation."""

@@ -13,5 +13,5 @@ class FinalExporter(TextExporter):
     last_only = True
 
     @classmethod
-    def _format(cls, path: str, settings: Mapping[str, Any]) -> str:
-        return settings["to"] or extension(path)
+    def _form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return super()._form(path, settings) | {"format": settings["to"] or extension(path)}

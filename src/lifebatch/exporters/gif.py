@@ -9,23 +9,27 @@ import struct
 import numpy as np
 from PIL import Image
 
-from lifebatch import Exporter, Pattern
-from lifebatch.exporters.raster import FPS, STILL_OPTIONS, UNCHANGED, Pixels, Raster, frame_start
+from lifebatch import Pattern
+from lifebatch.exporters.raster import (
+    UNCHANGED,
+    PictureExporter,
+    Pixels,
+    frame_start,
+)
 
 COLOUR_BITS = 2
-MAX_SIDE = MAX_DELAY = 65_535
+MAX_DELAY = 65_535
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 HAS_FOUR_COLOURS = 0b1_001_0_001
 KEEP_AND_SEE_THROUGH = 0b001_0_1
 
 
-class GifExporter(Exporter):
+class GifExporter(PictureExporter):
     """An animation that loops for ever."""
 
-    options = (*STILL_OPTIONS, FPS)
-
     def start(self) -> None:
-        raster = self._raster = Raster(self.plan, self.settings, max_side=MAX_SIDE)
+        super().start()
+        raster = self._raster
         self._shown: Pixels | None = None
         self._waiting = b""  # a frame, until it is known how long it lasts
         self._frames = self._written_until = 0

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import Exporter, LifebatchError, Pattern
+from lifebatch import Exporter, LifebatchError, Pattern, Topology
 from lifebatch.exporters.support import extension, require_extra
 
 BUCKETS = 2000  # more than the chart has pixels across
@@ -35,7 +35,7 @@ class PlotExporter(Exporter):
     """A chart of population against generation, as a PNG."""
 
     @classmethod
-    def check(cls, path: str, settings: Mapping[str, Any]) -> None:
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         if extension(path) in (".svg", ".pdf", ".jpg", ".jpeg"):
             raise LifebatchError("a chart is a PNG; name it .png")
         require_extra("matplotlib", "plot")

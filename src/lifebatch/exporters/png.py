@@ -1,18 +1,15 @@
 from PIL import Image
 
-from lifebatch import Exporter, Pattern
-from lifebatch.exporters.raster import STILL_OPTIONS, Raster
+from lifebatch import Pattern
+from lifebatch.exporters.raster import STILL_OPTIONS, PictureExporter
 
 
-class PngExporter(Exporter):
+class PngExporter(PictureExporter):
     """A picture of the last generation."""
 
     options = STILL_OPTIONS
     last_only = True
     splittable = True
-
-    def start(self) -> None:
-        self._raster = Raster(self.plan, self.settings, max_side=65_535)
 
     def add(self, pattern: Pattern) -> None:
         image = Image.fromarray(self._raster.pixels(pattern))

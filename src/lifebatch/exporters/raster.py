@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch import Box, LimitError, Option, Pattern, Plan
+from lifebatch import Box, Exporter, LimitError, Option, Pattern, Plan, Topology
 
 Pixels = NDArray[np.uint8]
 Colour = tuple[int, int, int]
@@ -17,6 +17,7 @@ Colour = tuple[int, int, int]
 DEAD, ALIVE, LINE, UNCHANGED = range(4)  # a pixel is one of these
 FITTED_SIDE, MOST_FITTED_SCALE, SHRUNK_SIDE = 640, 16, 2048
 LEAST_LINED_SCALE = 3
+ONE_CELL = Box(0, 0, 1, 1)
 MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
 
 
@@ -93,7 +94,7 @@ def check_frames(plan: Plan) -> None:
 
 
 def shown_box(plan: Plan, settings: Mapping[str, Any]) -> Box:
-    return settings["view"] or plan.area or Box(0, 0, 1, 1)
+    return settings["view"] or plan.area or ONE_CELL
 
 
 def frame_start(index: int, fps: float, ticks_per_second: int) -> int:
@@ -101,20 +102,43 @@ def frame_start(index: int, fps: float, ticks_per_second: int) -> int:
     return int(index * ticks_per_second / fps + 0.5)
 
 
+def _fitted(box: Box, settings: Mapping[str, Any], max_side: int) -> tuple[int, int, int, int]:
+    """Pixels to a cell, cells to a pixel, and the width and height that they give."""
+    longer = max(box.width, box.height)
+    scale = settings["scale"] or max(1, min(MOST_FITTED_SCALE, FITTED_SIDE // longer))
+    shrink = 1 if settings["scale"] else -(-longer // SHRUNK_SIDE)
+    width, height = (-(-side // shrink) * scale for side in (box.width, box.height))
+    if max(width, height) > max_side or width * height > MAX_PIXELS:
+        raise LimitError(
+            f"a {width}x{height} picture is past the limit of {max_side:,} pixels a side, or 2^28 "
+            "in all; lower --scale, or choose a --view"
+        )
+    return scale, shrink, width, height
+
+
+class PictureExporter(Exporter):
+    """An exporter that draws with a ``Raster``."""
+
+    options: ClassVar[Sequence[Option]] = (*STILL_OPTIONS, FPS)
+
+    @classmethod
+    def _max_side(cls, path: str) -> int:
+        return 65_535
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        if topology:
+            _fitted(settings["view"] or topology.box or ONE_CELL, settings, cls._max_side(path))
+
+    def start(self) -> None:
+        self._raster = Raster(self.plan, self.settings, self._max_side(self.plan.path))
+
+
 class Raster:
-    def __init__(self, plan: Plan, settings: Mapping[str, Any], *, max_side: int) -> None:
+    def __init__(self, plan: Plan, settings: Mapping[str, Any], max_side: int) -> None:
         check_frames(plan)
-        self._box = box = shown_box(plan, settings)
-        longer = max(box.width, box.height)
-        self.scale: int = settings["scale"] or max(1, min(MOST_FITTED_SCALE, FITTED_SIDE // longer))
-        self._shrink = 1 if settings["scale"] else -(-longer // SHRUNK_SIDE)
-        self.width = -(-box.width // self._shrink) * self.scale
-        self.height = -(-box.height // self._shrink) * self.scale
-        if max(self.width, self.height) > max_side or self.width * self.height > MAX_PIXELS:
-            raise LimitError(
-                f"a {self.width}x{self.height} picture is past the limit of {max_side:,} pixels a "
-                "side, or 2^28 in all; lower --scale, or choose a --view"
-            )
+        self._box = shown_box(plan, settings)
+        self.scale, self._shrink, self.width, self.height = _fitted(self._box, settings, max_side)
         self.has_lines = settings["grid-lines"] and self.scale >= LEAST_LINED_SCALE
         if settings["grid-lines"] and not self.has_lines:
             plan.warn(f"grid lines are left out, since they need a --scale of {LEAST_LINED_SCALE}")

@@ -88,7 +88,7 @@ def prepare(
             raise LifebatchError(
                 "{gen} is for --final, --text and --png, not for one file of them all"
             )
-        exporter.check(path, settings)
+        exporter.check(path, settings, None)
     return settings
 
 

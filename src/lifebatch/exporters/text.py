@@ -1,7 +1,7 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from lifebatch import Exporter, Grid, Option, Pattern, encode
+from lifebatch import Exporter, Grid, Option, Pattern, Topology, encode
 
 
 class TextExporter(Exporter):
@@ -14,29 +14,15 @@ class TextExporter(Exporter):
     splittable = True
 
     @classmethod
-    def _format(cls, path: str, settings: Mapping[str, Any]) -> str:
-        return "text"
+    def _form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {"format": "text", "alive": settings["alive"], "dead": settings["dead"]}
 
     @classmethod
-    def _encode(
-        cls,
-        pattern: Pattern,
-        path: str,
-        settings: Mapping[str, Any],
-        warn: Callable[[str], None] = lambda _: None,
-    ) -> Iterator[bytes]:
-        format, marks = cls._format(path, settings), {k: settings[k] for k in ("alive", "dead")}
-        return encode(pattern, format, **marks, warn=warn)
-
-    # Encoding an empty grid refuses bad marks, a bad format or a hopeless size, at no cost.
-
-    @classmethod
-    def check(cls, path: str, settings: Mapping[str, Any]) -> None:
-        cls._encode(Pattern(grid=Grid.from_cells([])), path, settings)
-
-    def start(self) -> None:
-        empty = Pattern(grid=Grid.from_cells([]), topology=self.plan.topology)
-        self._encode(empty, self.plan.path, self.settings)
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        # Encoding an empty grid refuses bad marks, a bad format or a hopeless size, at no cost.
+        empty = Pattern(grid=Grid.from_cells([]), topology=topology)
+        encode(empty, **cls._form(path, settings), warn=lambda _: None)
 
     def add(self, pattern: Pattern) -> None:
-        self.stream.writelines(self._encode(pattern, self.plan.path, self.settings, self.plan.warn))
+        form = self._form(self.plan.path, self.settings)
+        self.stream.writelines(encode(pattern, **form, warn=self.plan.warn))

@@ -5,31 +5,40 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch import Exporter, LifebatchError, LimitError, Pattern
+from lifebatch import LifebatchError, LimitError, Pattern, Topology
 from lifebatch.exporters.ffmpeg import CODECS, Encoder
-from lifebatch.exporters.raster import DEAD, FPS, STILL_OPTIONS, Pixels, Raster, frame_start
+from lifebatch.exporters.raster import (
+    DEAD,
+    PictureExporter,
+    Pixels,
+    frame_start,
+)
 from lifebatch.exporters.support import extension, require_extra
 
 MAX_SIDES = {".mp4": 16_384, ".webm": 16_384, ".webp": 16_383, ".apng": 65_535}
 MAX_BUFFERED_PIXELS = 1 << 28
 
 
-class VideoExporter(Exporter):
+class VideoExporter(PictureExporter):
     """An animation as .mp4 or .webm, or as lossless .webp or .apng."""
 
-    options = (*STILL_OPTIONS, FPS)
     _encoder: Encoder | None = None
 
     @classmethod
-    def check(cls, path: str, settings: Mapping[str, Any]) -> None:
+    def _max_side(cls, path: str) -> int:
+        return MAX_SIDES[extension(path)]
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         if extension(path) not in MAX_SIDES:
             raise LifebatchError(f"a video's extension is one of {', '.join(MAX_SIDES)}")
         if extension(path) in CODECS:
             require_extra("imageio_ffmpeg", "video")
+        super().check(path, settings, topology)
 
     def start(self) -> None:
-        self._kind = extension(self.plan.path)
-        raster = self._raster = Raster(self.plan, self.settings, max_side=MAX_SIDES[self._kind])
+        super().start()
+        raster, self._kind = self._raster, extension(self.plan.path)
         self._frames: list[Pixels] = []
         if self._kind in CODECS:
             self._encoder = Encoder(self._kind)

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -87,9 +88,16 @@ def dark(pixels):
 
 def shown(path, tick=100):
     """The dark pixels at each tick of an animation's clock."""
-    return [dark(pixels) for pixels, time in frames(path) for _ in range(round(time / tick))]
+    return [dark(pixels) for pixels, delay in frames(path) for _ in range(round(delay / tick))]
 
 
 def spawn(*arguments, **keywords):
     keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **keywords}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **keywords)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -42,13 +42,13 @@ class Finished:
     seconds: float
 
 
-def run_chunk(chunk: Chunk) -> Finished:
+def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
     if chunk.release != lifebatch.__version__:
         raise LifebatchError(
             f"a worker runs lifebatch {lifebatch.__version__}, not {chunk.release}"
         )
     started, outputs = time.perf_counter(), Outputs(chunk.token, in_memory=chunk.is_remote)
-    results = [run_job(entry, chunk.recipe, outputs) for entry in chunk.entries]
+    results = [run_job(entry, chunk.recipe, outputs, progress) for entry in chunk.entries]
     return Finished(results, time.perf_counter() - started)
 
 

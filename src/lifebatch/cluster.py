@@ -16,6 +16,20 @@ WORKER_SECONDS = 8  # to wait for a first worker
 LOST_SECONDS = 30  # to wait for another, once all have gone
 
 
+def _run_until_cancelled(chunk: Chunk) -> Finished:
+    """Dask cannot stop a running task, so the task watches for its own cancelling."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def check(generations: int) -> None:
+        if task.state == "cancelled":
+            raise LifebatchError("cancelled")
+
+    return run_chunk(chunk, check)
+
+
 class DaskPool:
     is_remote = True
 
@@ -44,7 +58,7 @@ class DaskPool:
             raise
 
     def submit(self, chunk: Chunk) -> Future[Finished]:
-        future: Future[Finished] = self._client.submit(run_chunk, chunk, pure=False)
+        future: Future[Finished] = self._client.submit(_run_until_cancelled, chunk, pure=False)
         return future
 
     def wait(self, future: Future[Finished]) -> Finished:

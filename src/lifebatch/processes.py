@@ -68,7 +68,8 @@ class ProcessPool:
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    for name in ("SIGINT", "SIGHUP"):  # these are for the parent to act on
+        signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -88,9 +89,10 @@ def _run_until_stopped(chunk: Chunk) -> Finished:
         raise _Stopped
 
     try:
-        signal.signal(signal.SIGTERM, stop)
-        finished = run_chunk(chunk)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        try:
+            signal.signal(signal.SIGTERM, stop)
+            return run_chunk(chunk)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _Stopped:
         os._exit(1)
-    return finished

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import GLIDER, files, save, spawn
+from helpers import GLIDER, files, save, spawn, wait_for
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
@@ -45,11 +45,8 @@ class Cluster(ExitStack):
             )
         self.callback(process.wait)
         self.callback(process.kill)
-        for _ in range(600):
-            if ready in log.read_text():
-                return process
-            time.sleep(0.1)
-        raise AssertionError(log.read_text())
+        wait_for(lambda: ready in log.read_text())
+        return process
 
 
 @pytest.fixture
@@ -76,6 +73,18 @@ def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):
         report = b"".join([*head, run.stdout.read()])
         assert (run.wait(), run.stderr.read()) == (0, b"")
     assert report.decode() == cli.ok(*SOUPS, "--jobs", 1)
+
+
+def test_a_stopped_run_stops_on_its_worker_too(cluster):
+    cluster.add_worker(TMPDIR=str(cluster.folder))
+    endless = "--soup 1 --size 99 --rule B34/S34 -n 1e15 --every 1e14 --video a.mp4"
+    with spawn("run", *endless.split(), "--scheduler", cluster.address) as run:
+        try:
+            wait_for(lambda: list(cluster.folder.glob("lifebatch-*")))
+        finally:
+            run.terminate()
+    wait_for(lambda: not list(cluster.folder.glob("lifebatch-*")))
+    assert (run.returncode, files()) == (143, [])
 
 
 def test_no_workers_and_workers_on_another_release(cli, cluster, monkeypatch):

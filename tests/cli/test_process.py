@@ -11,22 +11,16 @@ from pathlib import Path
 
 import pytest
 
-from helpers import COMMAND, GLIDER, GUN, files, save, spawn
+from helpers import COMMAND, GLIDER, GUN, files, save, spawn, wait_for
 from terminal import Terminal, interruptible
 
 ENDLESS = {
     "kernel": "--soup 1 --size 1024 -n 1e12 --rule B34/S34 --final a.rle",
     "plane": "--soup 1 --size 64 -n 1e12 --edges none --rule B34/S34 --every 1e12 --text a.rle",
     "video": "--soup 1 --size 256 -n 9e4 --video b.mp4 --final a.rle",
+    "webp": "--soup 1 --size 64 --scale 1 -n 6e8 --every 1e4 --rule B34/S34 --video b.webp",
     "workers": "--soup 1..9 --size 512 -n 1e12 --rule B34/S34 --jobs 2 --final {stem}.rle",
 }
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -68,9 +68,10 @@ def test_starts_are_rounded_so_that_time_does_not_drift():
 
 
 @pytest.mark.parametrize(("name", "path"), [ANIMATIONS[0], ANIMATIONS[2]])
-def test_a_long_still_life_keeps_its_time(name, path):
-    export(parse("2o$o!"), name, path, 699, fps=0.3, scale=1)
-    assert sum(time for _, time in frames(path)) == pytest.approx(700_000 / 0.3, abs=500)
+@pytest.mark.parametrize("fps", [0.3, 0.7, 3])
+def test_a_long_still_life_keeps_its_time(name, path, fps):
+    export(parse("2o$o!"), name, path, 699, fps=fps, scale=1)
+    assert sum(time for _, time in frames(path)) == pytest.approx(700_000 / fps, abs=50)
     assert len(dark(frames(path)[-1][0])) == 4
 
 

@@ -220,6 +220,16 @@ def test_absurd_numbers_are_past_a_limit(content):
         parse(content)
 
 
+def test_large_json_is_parsed_in_blocks_to_the_same_effect():
+    pairs = [[x, y] for x in range(300) for y in range(200)]
+    document = {"name": '"[1, 2], [3, 4]', "other": [[0.5], [1.5]], "cells": pairs}
+    seed = parse(json.dumps(document))
+    assert (cells(seed), seed.name) == (set(map(tuple, pairs)), document["name"])
+    assert parse(json.dumps([[True] * 300] * 400)).grid.population == 120_000
+    with pytest.raises(LifebatchError, match=r"not 2\.5"):
+        parse(json.dumps([[1, 2.5], *pairs]))
+
+
 def test_gzip_is_measured_before_it_is_kept(monkeypatch):
     monkeypatch.setattr(decoding, "MAX_FILE_BYTES", 1000)
     with pytest.raises(LimitError):

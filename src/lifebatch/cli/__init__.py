@@ -4,12 +4,15 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
 from lifebatch.cli.status import CLOSED_PIPE, DONE, ERROR
 from lifebatch.errors import LifebatchError, describe, printable
+
+CLEANING_SECONDS = 3
 
 
 class _Signalled(BaseException):
@@ -19,11 +22,13 @@ class _Signalled(BaseException):
 def main() -> NoReturn:
     _tune_for_speed()
     _fill_closed_streams()
-    received: list[int] = []
+    received, deaf_until = 0, 0.0
 
     def stop(number: int, frame: object) -> None:
-        received.append(number)
-        if len(received) == 1:  # a second signal must not cut the cleaning up short
+        # A second signal must not cut the cleaning up short, unless a library swallowed the first.
+        nonlocal received, deaf_until
+        if time.monotonic() >= deaf_until:
+            received, deaf_until = number, time.monotonic() + CLEANING_SECONDS
             raise _Signalled
 
     try:
@@ -32,16 +37,16 @@ def main() -> NoReturn:
             if number and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, stop)
         status = run_command(sys.argv[1:])
-        received.append(0)
+        deaf_until = float("inf")
     except _Signalled:
-        status = ERROR
+        status, deaf_until = ERROR, float("inf")
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
         except OSError:  # or else Python would try again as it exits, and change the status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # spares the interpreter a last collection, a tenth of a short run
-    sys.exit(128 + received[0] if received[0] else status)
+    sys.exit(128 + received if received else status)
 
 
 def _tune_for_speed() -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from lifebatch.box import Box
 from lifebatch.engines import _native
 from lifebatch.engines.base import Engine
-from lifebatch.engines.circuit import compile_rule
+from lifebatch.engines.circuit import Kind, compile_rule
 from lifebatch.grids import Grid
 from lifebatch.grids.bits import BitGrid, words_for
 from lifebatch.rule import Rule
@@ -22,10 +22,11 @@ class BoardEngine(Engine):
         self._box, self._shape = Box(0, 0, width, height), (height, words_for(width))
         wrap = topology.edges == "wrap"
         self._board = _native.board_new(circuit, vectors, width, height, wrap, threads)
-        cost = max(width, 256) * max(height, 32) * (1 + len(circuit.gates) // 16)
+        slowness = {Kind.LIFE: 1, Kind.GATES: 2 + len(circuit.gates) // 16}.get(circuit.kind, 2)
+        cost = max(width, 256) * max(height, 32) * slowness
         affordable = CELLS_PER_CALL // cost
         # Whole passes let quiet tiles be skipped, and are worth a longer wait.
-        self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 16 * affordable))
+        self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 8 * affordable))
 
     def load(self, grid: Grid) -> None:
         _native.board_load(self._board, grid._packed(self._box))

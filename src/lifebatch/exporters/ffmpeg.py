@@ -11,7 +11,10 @@ import tempfile
 from contextlib import ExitStack, suppress
 from typing import BinaryIO
 
+import numpy as np
+
 from lifebatch import LifebatchError
+from lifebatch.exporters.raster import DEAD, Pixels, Raster
 
 CODECS = {
     ".mp4": "-c:v libx264 -crf 18 -tune animation -movflags +faststart",
@@ -24,29 +27,33 @@ BROWSER_SAFE = (
 )
 
 
-class Encoder:
-    def __init__(self, kind: str) -> None:
-        self._kind = kind
+class FfmpegEncoder:
+    def __init__(self, kind: str, raster: Raster, fps: float) -> None:
+        self._kind, self._raster, self._fps = kind, raster, fps
+        # Browsers want chroma at half resolution, and that wants even sides.
+        self._padding = (0, raster.height % 2), (0, raster.width % 2)
         self._cleanup = ExitStack()
 
-    def start(self, width: int, height: int, fps: float) -> None:
+    def start(self, frames: int) -> None:
         from imageio_ffmpeg import get_ffmpeg_exe
 
+        width, height = (side + side % 2 for side in (self._raster.width, self._raster.height))
         # Both containers go back to fill in their index, so they cannot be written to a pipe.
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))
         self._path = os.path.join(folder, f"video{self._kind}")
         self._log = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        source = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
+        source = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {self._fps} -i -"
         command = [get_ffmpeg_exe(), *f"{source} {CODECS[self._kind]} {BROWSER_SAFE}".split()]
         self._process = subprocess.Popen(
             [*command, self._path], stdin=subprocess.PIPE, stdout=self._log, stderr=self._log
         )
         self._cleanup.callback(self._stop)
 
-    def add(self, rgb: bytes) -> None:
+    def add(self, cells: Pixels) -> None:
+        pixels = np.pad(self._raster.enlarged(cells), self._padding, constant_values=DEAD)
         assert self._process.stdin
         try:
-            self._process.stdin.write(rgb)
+            self._process.stdin.write(self._raster.palette.take(pixels, axis=0).tobytes())
         except BrokenPipeError:
             raise self._failure() from None
 

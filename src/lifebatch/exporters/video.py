@@ -1,28 +1,20 @@
-"""Video: lossless WebP and APNG through imageio, and MP4 and WebM through imageio's ffmpeg."""
-
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from lifebatch import LifebatchError, LimitError, Pattern, Topology
-from lifebatch.exporters.ffmpeg import CODECS, Encoder
-from lifebatch.exporters.raster import (
-    DEAD,
-    PictureExporter,
-    Pixels,
-    frame_start,
-)
+from lifebatch import LifebatchError, Pattern, Topology
+from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
+from lifebatch.exporters.lossless import LosslessEncoder
+from lifebatch.exporters.raster import PictureExporter
 from lifebatch.exporters.support import extension, require_extra
 
 MAX_SIDES = {".mp4": 16_384, ".webm": 16_384, ".webp": 16_383, ".apng": 65_535}
-MAX_BUFFERED_PIXELS = 1 << 28
 
 
 class VideoExporter(PictureExporter):
     """An animation as .mp4 or .webm, or as lossless .webp or .apng."""
 
-    _encoder: Encoder | None = None
+    _extensions = tuple(MAX_SIDES)
+    _encoder: FfmpegEncoder | LosslessEncoder | None = None
 
     @classmethod
     def _max_side(cls, path: str) -> int:
@@ -38,51 +30,19 @@ class VideoExporter(PictureExporter):
 
     def start(self) -> None:
         super().start()
-        raster, self._kind = self._raster, extension(self.plan.path)
-        self._frames: list[Pixels] = []
-        if self._kind in CODECS:
-            self._encoder = Encoder(self._kind)
-            # Browsers want chroma at half resolution, and that wants even sides.
-            size = raster.width + raster.width % 2, raster.height + raster.height % 2
-            self._encoder.start(*size, self.settings["fps"])
-        elif self.plan.count * raster.width * raster.height > MAX_BUFFERED_PIXELS:
-            raise LimitError(
-                f"{self.plan.count:,} frames of {raster.width}x{raster.height} are past the "
-                f"limit of 2^28 pixels, since {self._kind} is built in memory; raise --every, "
-                "lower --scale, or use --gif or .mp4"
-            )
+        kind = extension(self.plan.path)
+        encoder = FfmpegEncoder if kind in CODECS else LosslessEncoder
+        self._encoder = encoder(kind, self._raster, self.settings["fps"])
+        self._encoder.start(self.plan.count)
 
     def add(self, pattern: Pattern) -> None:
-        raster = self._raster
-        if self._encoder:
-            padding = ((0, raster.height % 2), (0, raster.width % 2))
-            pixels = np.pad(raster.pixels(pattern), padding, constant_values=DEAD)
-            self._encoder.add(raster.palette.take(pixels, axis=0).tobytes())
-        else:
-            self._frames.append(raster.cells(pattern))
+        assert self._encoder
+        self._encoder.add(self._raster.cells(pattern))
 
     def finish(self) -> None:
-        if self._encoder:
-            self._encoder.finish(self.stream)
-        else:
-            self.stream.write(self._lossless())
+        assert self._encoder
+        self._encoder.finish(self.stream)
 
     def close(self) -> None:
         if self._encoder:
             self._encoder.close()
-
-    def _lossless(self) -> bytes:
-        import imageio.v3 as imageio
-
-        raster, fps = self._raster, self.settings["fps"]
-        starts = [frame_start(index, fps, 1000) for index in range(len(self._frames) + 1)]
-        return imageio.imwrite(
-            "<bytes>",
-            [raster.palette.take(raster.enlarged(cells), axis=0) for cells in self._frames],
-            plugin="pillow",
-            extension=self._kind,
-            is_batch=True,
-            duration=np.diff(starts).tolist(),
-            loop=0,
-            lossless=True,
-        )

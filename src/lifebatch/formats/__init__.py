@@ -9,7 +9,7 @@ from lifebatch.errors import LifebatchError, LimitError, Warn, brief, python_war
 from lifebatch.formats import json, life, macrocell, rle, text
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
-from lifebatch.pattern import Pattern, Seed, stated_topology
+from lifebatch.pattern import Pattern, Seed, check_is_pattern, stated_topology
 
 
 class Codec(Protocol):
@@ -74,6 +74,7 @@ def encode(
 
     What is plainly too large for the format is refused at once, before any piece is made.
     """
+    check_is_pattern(pattern)
     chosen = format_named(format)
     text.check_marks(alive, dead)
     if (topology := stated_topology(pattern)) != pattern.topology:

@@ -1,6 +1,5 @@
 """JSON: a matrix, row strings or a list of cells, bare or inside an object."""
 
-import gc
 import json
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from lifebatch.box import Box, size_of
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import json_cells, numerals
 from lifebatch.formats.header import Header, Origin, rule_and_grid
-from lifebatch.formats.json_cells import LIST_KEYS, MATRIX_KEYS, quoted, whole
+from lifebatch.formats.json_cells import LIST_KEYS, MATRIX_KEYS, Rows, quoted, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.runs import cells_of
 from lifebatch.limits import MAX_DIGITS, check_generation
@@ -18,6 +17,7 @@ from lifebatch.pattern import Kind, Pattern, Seed, default_edges
 from lifebatch.topology import LETTERS, PLANE, Topology, is_plain
 
 VERSION = 1
+LARGE_BYTES = 1 << 19
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
 _KNOWN_KEYS = {
     *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
@@ -55,11 +55,8 @@ def read(source: Source) -> Seed:
 
 
 def _parse(source: Source) -> Any:
-    # JSON has no cycles, and collecting among millions of lists is slower than parsing them.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
-        return json.loads(source.data.decode(), object_pairs_hook=_fields)
+        return json.loads(_in_blocks(source.data).decode(), object_pairs_hook=_fields)
     except json.JSONDecodeError as error:
         source.line = error.lineno
         if error.msg == "Extra data" and error.doc[error.pos] in "[{":
@@ -69,12 +66,23 @@ def _parse(source: Source) -> Any:
         raise LimitError("the JSON is nested past the parser's limit of depth") from None
     except ValueError:
         raise LimitError(f"a number is past the limit of {MAX_DIGITS} digits") from None
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _in_blocks(data: bytes) -> bytes:
+    """Wraps each thousand rows of a large file in an object, for ``_fields`` to make an array of.
+
+    Otherwise the parser would hold ten million lists, and hear no signal until it had made them.
+    """
+    if len(data) < LARGE_BYTES or data.count(b'"') > LARGE_BYTES // 100:
+        return data
+    row = rb'\[[^][{}"]*+\]'
+    strings_and_rows = rb'"(?:[^"\\]++|\\.)*+"?|(%s(?:\s*+,\s*+%s){1,999}+)' % (row, row)
+    return re.sub(strings_and_rows, lambda m: b'{"\\u0000":[%s]}' % m[1] if m[1] else m[0], data)
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Rows:
+    if len(pairs) == 1 and pairs[0][0] == "\0" and isinstance(pairs[0][1], list):
+        return Rows(pairs[0][1])
     fields = {key.lower(): value for key, value in pairs if value is not None}
     if len(fields) < len(pairs):
         for key, value in pairs:

@@ -1,7 +1,7 @@
 """The array of a JSON seed, in each shape that people give it."""
 
 import json
-from itertools import chain
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
@@ -22,19 +22,46 @@ _STATES = {"true": 1, "1": 1, "alive": 1, "live": 1, "false": 0, "0": 0, "dead":
 
 
 def quoted(value: Any) -> str:
-    return (
-        "a list"
-        if isinstance(value, list)
-        else "an object"
-        if isinstance(value, dict)
-        else brief(json.dumps(value))
-    )
+    if isinstance(value, list | Rows):
+        return "a list"
+    return "an object" if isinstance(value, dict) else brief(json.dumps(value))
 
 
 def whole(value: Any, what: str) -> int:
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
     raise LifebatchError(f"{what} is a whole number, not {quoted(value)}")
+
+
+class Rows:
+    """Consecutive lists of numbers, as one flat array. A fault waits until they are wanted."""
+
+    def __init__(self, rows: list[Any]) -> None:
+        self.fault: LifebatchError | None = None
+        try:
+            if set(map(type, rows)) - {list}:
+                raise LifebatchError("the array should hold rows or cells")
+            self.count, self.widths = len(rows), set(map(len, rows))
+            self.types = set(map(type, chain.from_iterable(rows)))
+            self.values = _integers(list(chain.from_iterable(rows)), self.types - {bool})
+        except LifebatchError as fault:
+            self.fault = fault
+
+
+def _table(array: list[Any]) -> tuple[Ints, bool]:
+    """The numbers of lists and of ``Rows``, and whether any was true or false."""
+    blocks = [Rows([])]
+    for kind, group in groupby(array, type):
+        items = list(group)
+        blocks += items if kind is Rows else [Rows(items)]
+    if fault := next((block.fault for block in blocks if block.fault), None):
+        raise fault
+    widths = {width for block in blocks for width in block.widths}
+    if len(widths) > 1:
+        raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
+    shape = sum(block.count for block in blocks), max(widths, default=2)
+    values = np.concatenate([block.values for block in blocks]).reshape(shape)
+    return values, any(bool in block.types for block in blocks)
 
 
 def read(array: list[Any], key: str, orders: set[str]) -> Seed:
@@ -44,19 +71,14 @@ def read(array: list[Any], key: str, orders: set[str]) -> Seed:
         return _row_strings(array)
     if kinds == {dict}:
         return _cell_list(_points(array))
-    if kinds - {list}:
-        odd = next((item for item in array if type(item) not in (list, str, dict)), None)
+    if kinds - {list, Rows}:
+        odd = next((item for item in array if type(item) not in (list, Rows, str, dict)), None)
         found = "a mixture" if odd is None and type(None) not in kinds else quoted(odd)
         raise LifebatchError(f"the array should hold rows or cells, not {found}")
-    types = set(map(type, chain.from_iterable(array)))
-    widths = set(map(len, array))
-    if len(widths) > 1:
-        raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
-    values = _integers(list(chain.from_iterable(array)), types - {bool})
-    values = values.reshape(len(array), max(widths, default=2))
-    if _is_matrix(values, key, has_booleans=bool in types):
+    values, has_booleans = _table(array)
+    if _is_matrix(values, key, has_booleans=has_booleans):
         return _matrix(values)
-    if values.shape[1] != 2 or bool in types:
+    if values.shape[1] != 2 or has_booleans:
         raise LifebatchError(f"{key!r} should hold pairs of numbers; a matrix goes under 'grid'")
     if len(orders) > 1:
         raise LifebatchError("with both kinds of size, a pair could be [x, y] or [row, column]")

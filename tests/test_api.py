@@ -1,6 +1,7 @@
 """The library, as a script would use it."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import lifebatch
 from lifebatch import Box, Exporter, LifebatchError, Pattern, World
 
 import oracle
-from helpers import GLIDER, GUN, cells, files, lit, noise, parse
+from helpers import GLIDER, GUN, cells, files, frames, lit, noise, parse
 
 
 def test_arrays_go_in_and_come_out():
@@ -36,6 +37,17 @@ def test_numpy_integers_serve_as_numbers():
     assert grid.bounds == Box(71, 4, 3, 3)
     assert lit(grid.moved(*np.array([1, 1])).to_numpy(Box(*np.array([72, 5, 3, 1])))) == {(1, 0)}
     assert b'"generation": 4' in b"".join(lifebatch.encode(world.snapshot(), "json"))
+
+
+def test_natural_guesses_work_or_say_what_to_do():
+    assert replace(lifebatch.read(b"3o!"), rule="23/36").rule == lifebatch.Rule("B36/S23")
+    options = {"view": Box(16, 16, 3, 1), "scale": None, "alive_color": (255, 0, 0)}
+    lifebatch.export(lifebatch.read(b"3o!"), "png", "a.png", generations=0, **options)
+    assert frames("a.png")[0][0].tolist() == [[[255, 0, 0]] * 48] * 16
+    with pytest.raises(TypeError, match="from_numpy"):
+        World(noise(3, 3))
+    with pytest.raises(TypeError, match="snapshot"):
+        lifebatch.write(World(parse(GLIDER)), "a.rle")
 
 
 def test_simulate_gives_the_first_every_kth_and_last():

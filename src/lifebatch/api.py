@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import astuple
 from functools import partial
 from typing import IO, Any
 
 from lifebatch import formats
+from lifebatch.box import Box
 from lifebatch.errors import LifebatchError, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
@@ -18,10 +20,12 @@ from lifebatch.simulation import Export, Schedule, run_exports, snapshots
 from lifebatch.world import World
 
 
-def read(source: str | os.PathLike[str] | IO[bytes]) -> Pattern:
-    """Reads a file, or a binary stream, in whichever format its content shows."""
+def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
+    """Reads a path, a file's bytes or a binary stream, in whichever format its content shows."""
     if isinstance(source, str | os.PathLike):
         name, load = os.fspath(source), partial(decoding.load, os.fspath(source))
+    elif isinstance(source, bytes):
+        name, load = "bytes", partial(bytes, source)
     else:
         name, load = str(getattr(source, "name", "stream")), partial(decoding.read_all, source)
     with naming(name):
@@ -58,9 +62,8 @@ def export(
     path = os.fspath(path)
     if fields_of(path) - {"gen"}:
         raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
-    settings = registry.prepare(
-        name, chosen, path, {key: str(value) for key, value in options.items()}
-    )
+    typed = {key: _as_typed(value) for key, value in options.items() if value is not None}
+    settings = registry.prepare(name, chosen, path, typed)
     Claims().claim(path, creates_folders="{gen}" in path)
     world, schedule = _run(start, generations, every)
     exports = [Export(name, chosen, settings, SeedPath(path))]
@@ -68,6 +71,12 @@ def export(
     with Outputs() as outputs:
         digits = len(str(schedule.last))
         return run_exports(world, schedule, exports, outputs, python_warning, digits=digits)
+
+
+def _as_typed(value: object) -> str:
+    """An option as it would be given on the command line."""
+    parts = astuple(value) if isinstance(value, Box) else value
+    return ",".join(map(str, parts)) if isinstance(parts, tuple | list) else str(value)
 
 
 def _run(start: Pattern | World, generations: int, every: int) -> tuple[World, Schedule]:

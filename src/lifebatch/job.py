@@ -162,7 +162,7 @@ class _Job:
         if not cycle:
             message = (
                 f"no cycle within {self.recipe.generations} generations; raise -n to look further"
-            )
+            ) + ("" if world.topology.box else ", unless a spaceship has left")
             if self.recipe.one_cycle:
                 raise LifebatchError(message)
             self._warn(message)

@@ -54,19 +54,24 @@ class Claims:
 
     def __init__(self, seeds: Iterable[str] = ()) -> None:
         self._inputs = {identity(path): "a seed" for path in seeds if path != "-"}
-        self._outputs: set[str] = set()
+        self._outputs: dict[str, str] = {}
 
     def protect(self, path: str, role: str) -> None:
         self._inputs[identity(path)] = role
 
-    def claim(self, path: str, *, creates_folders: bool = False, may_replace: str = "") -> None:
-        """``may_replace`` is the one input that this output is allowed to be."""
+    def claim(
+        self, path: str, *, owner: str = "", creates_folders: bool = False, may_replace: str = ""
+    ) -> None:
+        """``owner`` is the seed that it is for; ``may_replace``, the one input that it may be."""
         key = identity(path)
         if key in self._outputs and key != os.devnull:
-            raise OutputError(f"{path}: two outputs would be written there; give each its own path")
+            rival, advice = self._outputs[key], "give each its own path"
+            if owner and rival not in (owner, ""):
+                advice = f"they are for {rival} and {owner}: use {{name}}, or give their folder"
+            raise OutputError(f"{path}: two outputs would be written there; {advice}")
         if key in self._inputs and not (may_replace and key == identity(may_replace)):
             raise OutputError(f"{path}: it is {self._inputs[key]}, and would be lost to an output")
-        self._outputs.add(key)
+        self._outputs[key] = owner
         if not is_direct(path):
             _check_writable(path, creates_folders)
 

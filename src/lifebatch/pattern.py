@@ -32,6 +32,10 @@ class Pattern:
     comments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.grid, Grid):
+            raise TypeError("grid is a Grid; make one with Grid.from_numpy or Grid.from_cells")
+        if not isinstance(self.rule, Rule):
+            object.__setattr__(self, "rule", Rule(self.rule))
         object.__setattr__(self, "generation", check_generation(self.generation))
         if self.topology and self.topology.box and not self.grid._lies_within(self.topology.box):
             check_fit(self.grid, self.grid.bounds, self.topology)
@@ -58,6 +62,14 @@ class Pattern:
             return NotImplemented
         mine, theirs = ((p.rule, p.generation, p.topology, p.grid) for p in (self, other))
         return mine == theirs
+
+
+def check_is_pattern(value: object) -> None:
+    if not isinstance(value, Pattern):
+        raise TypeError(
+            f"a Pattern is needed, not {type(value).__name__}; get one from lifebatch.read, "
+            "Pattern.from_numpy or World.snapshot"
+        )
 
 
 class Kind(Enum):

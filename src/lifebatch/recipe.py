@@ -7,6 +7,7 @@ from itertools import islice
 from lifebatch import formats
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters import registry
+from lifebatch.exporters.support import check_extension
 from lifebatch.formats.source import naming
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.paths import Claims, fields_of
@@ -58,6 +59,8 @@ def check_before_running(recipe: Recipe, seeds: Seeds, report: str | None) -> No
     for request in recipe.requests:
         registry.prepare(request.name, registry.load(request.name), request.path, request.options)
     for template in [*recipe.templates(), *filter(None, [recipe.expect])]:
+        if template.startswith("--"):
+            raise LifebatchError(f"{template} is an option, but a path was expected before it")
         if not fields_of(template) - {"gen"} and seeds.are_several:
             raise LifebatchError(
                 f"{template}: with several seeds, each needs its own file; put {{stem}} or "
@@ -73,6 +76,9 @@ def check_before_running(recipe: Recipe, seeds: Seeds, report: str | None) -> No
     if recipe.expect == "-" and not recipe.update_as and any(e.path == "-" for e in seeds.files):
         raise LifebatchError("standard input cannot be both the seed and the --expect file")
     _check_paths(recipe, seeds, report)
+    if report:
+        with naming(report):
+            check_extension(report, ".csv", ".jsonl", ".xml")
 
 
 def _check_paths(recipe: Recipe, seeds: Seeds, report: str | None) -> None:
@@ -91,5 +97,6 @@ def _check_paths(recipe: Recipe, seeds: Seeds, report: str | None) -> None:
             claims.claim(
                 entry.output(template).filled(),
                 creates_folders=bool(fields_of(template)),
+                owner=entry.label,
                 may_replace=entry.path if template in finals else "",
             )

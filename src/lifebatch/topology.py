@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from lifebatch.box import Box, as_python_integers
 from lifebatch.errors import LifebatchError, brief, suggest
@@ -24,8 +24,8 @@ class Topology:
     width: int = 0
     height: int = 0
     # The axis along which a Klein bottle is twisted or a torus is shifted, and the shift.
-    _axis: str = "y"
-    _shift: int = 0
+    _axis: str = field(default="y", repr=False)
+    _shift: int = field(default=0, repr=False)
 
     def __post_init__(self) -> None:
         as_python_integers(self, "width", "height")

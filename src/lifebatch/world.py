@@ -8,7 +8,7 @@ from lifebatch.cycles import Cycle
 from lifebatch.engines.selection import new_engine, usable_cores
 from lifebatch.errors import LifebatchError, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
-from lifebatch.pattern import Pattern
+from lifebatch.pattern import Pattern, check_is_pattern
 from lifebatch.placement import Layout, place, split_rule
 from lifebatch.rule import Rule
 from lifebatch.topology import Topology
@@ -35,13 +35,14 @@ class World:
         max_memory: int = DEFAULT_MAX_MEMORY,
         progress: Callable[[int], None] | None = None,
     ) -> None:
+        check_is_pattern(seed)
         if threads is not None and threads < 1:
             raise LifebatchError(f"threads is at least 1, not {threads}")
         layout = Layout(_pair(size), margin, _pair(at), edges, *split_rule(rule))
         start = place(seed, layout, python_warning)
         assert start.topology is not None
         self._rule, self._topology, self._generation = start.rule, start.topology, start.generation
-        self._threads, self._max_memory = threads or usable_cores(), max_memory
+        self._threads, self._max_memory = threads or usable_cores(), index(max_memory)
         self._engine = new_engine(
             self._rule, self._topology, threads=self._threads, max_memory=max_memory
         )
@@ -93,8 +94,8 @@ class World:
 def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:
     if numbers is None:
         return None
-    first, second = numbers if isinstance(numbers, Iterable) else (numbers, numbers)
-    return index(first), index(second)
+    first, second = map(index, numbers if isinstance(numbers, Iterable) else (numbers, numbers))
+    return first, second
 
 
 def twin(world: World) -> World:

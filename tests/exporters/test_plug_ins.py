@@ -70,6 +70,7 @@ class TestInstalled:
         ("options", "cause"),
         [
             ("--export raises=a", "exporter 'raises' failed: KeyError: 'oops'"),
+            ("--export raises=a", "extras.py:15)"),
             ("--export exits=a", "exporter 'exits' failed"),
             ("--export broken=a", "'broken' failed to load: AttributeError"),
             ("--export odd=a", "not a lifebatch.Exporter"),

@@ -27,6 +27,8 @@ KEEP_AND_SEE_THROUGH = 0b001_0_1
 class GifExporter(PictureExporter):
     """An animation that loops for ever."""
 
+    _extensions = (".gif",)
+
     def start(self) -> None:
         super().start()
         raster = self._raster

@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import Exporter, LifebatchError, Pattern, Topology
-from lifebatch.exporters.support import extension, require_extra
+from lifebatch import Exporter, Pattern, Topology
+from lifebatch.exporters.support import check_extension, require_extra
 
 BUCKETS = 2000  # more than the chart has pixels across
 
@@ -36,8 +36,7 @@ class PlotExporter(Exporter):
 
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
-        if extension(path) in (".svg", ".pdf", ".jpg", ".jpeg"):
-            raise LifebatchError("a chart is a PNG; name it .png")
+        check_extension(path, ".png")
         require_extra("matplotlib", "plot")
 
     def start(self) -> None:

@@ -10,8 +10,9 @@ class PngExporter(PictureExporter):
     options = STILL_OPTIONS
     last_only = True
     splittable = True
+    _extensions = (".png",)
 
     def add(self, pattern: Pattern) -> None:
-        image = Image.fromarray(self._raster.pixels(pattern))
+        image = Image.fromarray(self._raster.enlarged(self._raster.cells(pattern)))
         image.putpalette(self._raster.palette.tobytes())
         image.save(self.stream, "PNG")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch import Box, Exporter, LimitError, Option, Pattern, Plan, Topology
+from lifebatch.exporters.support import check_extension
 
 Pixels = NDArray[np.uint8]
 Colour = tuple[int, int, int]
@@ -26,6 +27,7 @@ def _colour(text: str) -> Colour:
 
     # A shell takes an unquoted # for a comment, so it may be left out.
     text = f"#{text}" if re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", text) else text
+    text = f"rgb({text})" if re.fullmatch(r"[0-9]+,[0-9]+,[0-9]+", text) else text
     try:
         red, green, blue, *alpha = ImageColor.getrgb(text)
     except ValueError:
@@ -49,7 +51,7 @@ def _fps(text: str) -> float:
 
 def _view(text: str) -> Box:
     place, side = r" *(-?[0-9]{1,19}) *", r" *(0*[1-9][0-9]{0,18}) *"
-    if not (parts := re.fullmatch(f"{place},{place},{side},{side}", text.strip("()[]"))):
+    if not (parts := re.fullmatch(f"{place},{place},{side},{side}", text)):
         raise ValueError("a view is X,Y,W,H, like 0,0,80,60")
     return Box(*map(int, parts.groups()))
 
@@ -120,6 +122,7 @@ class PictureExporter(Exporter):
     """An exporter that draws with a ``Raster``."""
 
     options: ClassVar[Sequence[Option]] = (*STILL_OPTIONS, FPS)
+    _extensions: ClassVar[Sequence[str]]
 
     @classmethod
     def _max_side(cls, path: str) -> int:
@@ -127,6 +130,7 @@ class PictureExporter(Exporter):
 
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        check_extension(path, *cls._extensions)
         if topology:
             _fitted(settings["view"] or topology.box or ONE_CELL, settings, cls._max_side(path))
 
@@ -165,9 +169,3 @@ class Raster:
             ):
                 lines[lines != UNCHANGED] = LINE
         return pixels
-
-    def pixels(self, pattern: Pattern) -> Pixels:
-        return self.enlarged(self.cells(pattern))
-
-    def rgb(self, pattern: Pattern) -> Pixels:
-        return self.palette.take(self.pixels(pattern), axis=0)

@@ -1,5 +1,6 @@
 """Finds exporters by name, reads their settings, and names them when they fail."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -103,4 +104,16 @@ def blaming_exporter(name: str, path: str) -> Iterator[None]:
         place = "standard output" if path == "-" else path
         culprit = "" if name in BUILT_IN else f"exporter {name!r} failed: "
         kind = LimitError if isinstance(error, LimitError) else OutputError
-        raise kind(f"{place}: {culprit}{describe(error)}") from error
+        raise kind(
+            f"{place}: {culprit}{describe(error)}{_where(error) if culprit else ''}"
+        ) from error
+
+
+def _where(error: BaseException) -> str:
+    """For a plug-in's author: the line of theirs that was running."""
+    from traceback import extract_tb
+
+    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(ours)]
+    is_bug = frames and not isinstance(error, LifebatchError)
+    return f" (at {frames[0].filename}:{frames[0].lineno})" if is_bug else ""

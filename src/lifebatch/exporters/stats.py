@@ -1,5 +1,8 @@
-from lifebatch import Exporter, Grid, Pattern
-from lifebatch.exporters.support import extension
+from collections.abc import Mapping
+from typing import Any
+
+from lifebatch import Exporter, Grid, Pattern, Topology
+from lifebatch.exporters.support import check_extension, extension
 
 CSV_HEADER = b"generation,population,births,deaths\n"
 CSV_ROW = b"%d,%d,%d,%d\n"
@@ -8,6 +11,10 @@ JSON_ROW = b'{"generation": %d, "population": %d, "births": %d, "deaths": %d}\n'
 
 class StatsExporter(Exporter):
     """Population, births and deaths as CSV, or as JSON Lines for .jsonl."""
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        check_extension(path, ".csv", ".jsonl")
 
     def start(self) -> None:
         self._before: Grid | None = None

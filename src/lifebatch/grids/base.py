@@ -42,7 +42,9 @@ class Grid(ABC):
 
         cells = np.asarray(array)
         if cells.ndim != 2 or not (cells.dtype == bool or ((cells == 0) | (cells == 1)).all()):
-            raise LifebatchError("a grid is made from a two-dimensional array of 0 and 1")
+            raise LifebatchError(
+                "a grid is made from a two-dimensional array of 0 and 1, like a > 0"
+            )
         height, width = cells.shape
         return BitGrid(pack(cells.astype(bool, copy=False)), Box(0, 0, width, height))
 

@@ -70,6 +70,18 @@ def test_an_exporter_class_needs_no_installing():
     assert Path("a").read_text() == "36 39 43 "
 
 
+def test_the_area_of_a_run_on_the_plane_may_be_asked_at_any_time():
+    class Area(Exporter):
+        def add(self, pattern):
+            self.last = pattern
+
+        def finish(self):
+            self.stream.write(repr(self.plan.area).encode())
+
+    lifebatch.export(World(parse(GLIDER), edges="none"), Area, "a", generations=8)
+    assert Path("a").read_text() == repr(Box(0, 0, 5, 5))
+
+
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [

@@ -17,7 +17,7 @@ class Behaviour:
 
 def classify(world: World, generations: int) -> Behaviour:
     """Looks for the first shape that comes again, anywhere, within so many generations."""
-    origin = twin(world)
+    start = world.snapshot()
     seen: dict[tuple[int, ...], list[int]] = {}
     for elapsed in range(generations + 1):
         world.advance(min(elapsed, 1))
@@ -26,7 +26,7 @@ def classify(world: World, generations: int) -> Behaviour:
             return Behaviour("dies", since=world.generation)
         suspects = seen.setdefault(_shape_key(grid), [])
         for earlier in suspects:
-            replay = twin(origin)
+            replay = twin(world, start)
             replay.advance(earlier)
             before = replay.snapshot().grid
             move = grid.bounds.x - before.bounds.x, grid.bounds.y - before.bounds.y

@@ -7,7 +7,7 @@ from functools import cache, reduce
 from operator import or_
 from typing import Any
 
-from lifebatch.box import NOWHERE, Box
+from lifebatch.box import Box
 from lifebatch.errors import LifebatchError, LimitError, Warn
 from lifebatch.exporters.base import Exporter, Plan
 from lifebatch.exporters.registry import blaming_exporter
@@ -17,6 +17,9 @@ from lifebatch.paths import SeedPath
 from lifebatch.pattern import Pattern
 from lifebatch.topology import Topology
 from lifebatch.world import World, twin
+
+_Add = Callable[[Pattern], None]
+_Feed = AbstractContextManager[_Add]
 
 
 @dataclass(frozen=True)
@@ -87,15 +90,9 @@ def run_exports(
             "raise --every"
         )
     topology = world.topology
+    whole_run = _area_finder(world, schedule)
 
-    @cache
-    def whole_run() -> Box:
-        bounds = (snapshot.grid.bounds for snapshot in snapshots(twin(world), schedule))
-        return reduce(or_, bounds, NOWHERE)
-
-    def opened(
-        export: Export, count: int, area: Callable[[], Box], gen: int = 0
-    ) -> AbstractContextManager[Callable[[Pattern], None]]:
+    def feed(export: Export, count: int, area: Callable[[], Box], gen: int = 0) -> _Feed:
         path = export.path.filled(f"{gen:0{digits}}")
         return _feed(export, outputs, Plan(path, topology, count, warn, area))
 
@@ -104,32 +101,41 @@ def run_exports(
     late = [e for e in exports if not e.wants_every_generation and not topology.box]
     numbered = [export for export in exports if export.path.is_numbered]
     with ExitStack() as stack:
-        steady = [
-            (
-                export,
-                stack.enter_context(
-                    opened(export, 1 if export.exporter.last_only else schedule.count, whole_run)
-                ),
+        want_all: list[_Add] = []
+        want_last: list[_Add] = []
+        for export in (export for export in exports if export not in late + numbered):
+            group, count = (
+                (want_last, 1) if export.exporter.last_only else (want_all, schedule.count)
             )
-            for export in exports
-            if export not in late + numbered
-        ]
+            group.append(stack.enter_context(feed(export, count, whole_run)))
         for snapshot in snapshots(world, schedule):
-            is_last = snapshot.generation == schedule.last
-            for export, add in steady:
-                if is_last or export.wants_every_generation:
-                    add(snapshot)
+            for add in want_all:
+                add(snapshot)
             for export in numbered:
-                with opened(export, 1, whole_run, snapshot.generation) as add:
+                with feed(export, 1, whole_run, snapshot.generation) as add:
                     add(snapshot)
         for export in late:
-            with opened(export, 1, lambda: snapshot.grid.bounds) as add:
-                add(snapshot)
+            want_last.append(stack.enter_context(feed(export, 1, lambda: snapshot.grid.bounds)))
+        for add in want_last:
+            add(snapshot)
     return snapshot
 
 
+def _area_finder(world: World, schedule: Schedule) -> Callable[[], Box]:
+    """On the plane, finding the box round a whole run takes a run; so it waits to be asked."""
+    if box := world.topology.box:
+        return lambda: box
+    start = world.snapshot()
+
+    @cache
+    def find() -> Box:
+        return reduce(or_, (each.grid.bounds for each in snapshots(twin(world, start), schedule)))
+
+    return find
+
+
 @contextmanager
-def _feed(export: Export, outputs: Outputs, plan: Plan) -> Iterator[Callable[[Pattern], None]]:
+def _feed(export: Export, outputs: Outputs, plan: Plan) -> Iterator[_Add]:
     """An exporter from start to finish. Gives the function that hands it a generation."""
     is_live = is_direct(plan.path)
 

@@ -98,10 +98,10 @@ def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:
     return first, second
 
 
-def twin(world: World) -> World:
-    """A second world in the same state, to look ahead with."""
+def twin(world: World, state: Pattern) -> World:
+    """A second world with the same resources, to look ahead or back with."""
     return World(
-        world.snapshot(),
+        state,
         threads=world._threads,
         max_memory=world._max_memory,
         progress=world._engine.progress,

@@ -39,11 +39,11 @@ class Plan:
 
     @property
     def area(self) -> Box:
-        """The whole grid; or, on the plane, the box round the cells of every generation to come.
+        """The whole grid; or, on the plane, the box round the cells of every exported generation.
 
-        On the plane that takes a run of its own: ask in ``start``, and only if it is needed.
+        On the plane that takes a run of its own, so ask only if it is needed.
         """
-        return self.topology.box or self._find_area()
+        return self._find_area()
 
 
 class Exporter(ABC):

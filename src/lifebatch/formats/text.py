@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.box import Box
+from lifebatch.box import Box, size_of
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
 from lifebatch.formats.picture import (
+    Picture,
     RowError,
     read_picture,
 )
@@ -47,16 +48,10 @@ def read(source: Source) -> Seed:
     source.line = None
     if not (picture.box or header.is_opened):
         raise LifebatchError("there are no cells in the file, only comments")
-    if stated := header.topology and header.topology.box:
-        last_row_cut = picture.last_width < stated.width and not source.data.endswith(b"\n")
-        if picture.box | stated != stated or picture.box.height < stated.height or last_row_cut:
-            raise LifebatchError(
-                f"the picture is {picture.box.width}x{picture.box.height}, cut short or edited, "
-                f"but the file states a {stated.width}x{stated.height} grid"
-            )
-    looks_like_lifewiki = any(note.mark == "!" for note in notes) or source.name.lower().endswith(
-        (".cells", ".cells.gz")
-    )
+    if header.topology and header.topology.box:
+        _check_fills(picture, header.topology.box, ends_its_line=source.data.endswith(b"\n"))
+    is_named_cells = source.name.lower().endswith((".cells", ".cells.gz"))
+    looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in notes)
     is_pattern = header.topology or (looks_like_lifewiki and picture.grid.bounds == picture.box)
     cells = Seed(
         grid=picture.grid.moved(*corner),
@@ -64,6 +59,15 @@ def read(source: Source) -> Seed:
         kind=Kind.PATTERN if is_pattern else Kind.BOARD,
     )
     return header.seed(cells, Origin.CORNER)
+
+
+def _check_fills(picture: Picture, grid: Box, *, ends_its_line: bool) -> None:
+    last_row_is_cut = picture.last_width < grid.width and not ends_its_line
+    if picture.box.width > grid.width or picture.box.height != grid.height or last_row_is_cut:
+        raise LifebatchError(
+            f"the picture is {size_of(picture.box)}, cut short or edited, "
+            f"but the file states a {size_of(grid)} grid"
+        )
 
 
 def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:

@@ -125,7 +125,8 @@ static bool may_change(const struct board *board, size_t index, size_t depth)
     static const unsigned facing_row[] = {SOUTH, 0, NORTH}, facing_column[] = {EAST, 0, WEST};
     for (size_t j = 0; j < 3; j++)
         for (size_t i = 0; i < 3; i++) {
-            size_t y = (index / across + down + j - 1) % down, x = (index + across + i - 1) % across;
+            size_t y = (index / across + down + j - 1) % down;
+            size_t x = (index + across + i - 1) % across;
             unsigned facing = ANYWHERE | facing_row[j] | facing_column[i];
             if ((board->tiles[y * across + x].changes & facing) == facing)
                 return true;

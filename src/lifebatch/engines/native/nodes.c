@@ -24,7 +24,7 @@ static void prefer_huge_pages(void *memory, size_t bytes)
 #endif
 }
 
-/* The lowest bit tells leaves from branches, so that the index never compares one with the other. */
+/* The lowest bit tells leaves from branches, so that one is never compared with the other. */
 static uint32_t hash_of(const void *key, bool is_leaf)
 {
     uint64_t words[4], hash = 0;

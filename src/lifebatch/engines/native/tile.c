@@ -81,7 +81,8 @@ static void scatter(const struct board *board, struct tile *tile, const struct w
         const char *cells = (const char *)line + HALO_CELLS / 8;
         size_t at = (tile->row + j) * board->words + tile->word;
         const char *before = (const char *)(board->now + at);
-        unsigned row_sides = (j < MAX_DEPTH ? NORTH : 0) | (j + MAX_DEPTH >= tile->rows ? SOUTH : 0);
+        unsigned row_sides = j < MAX_DEPTH ? NORTH : 0;
+        row_sides |= j + MAX_DEPTH >= tile->rows ? SOUTH : 0;
         unsigned unseen = (ANYWHERE | WEST | EAST | row_sides) & ~changes;
         if (unseen && memcmp(cells, before, bytes)) {
             changes |= ANYWHERE | row_sides | (memcmp(cells, before, 8) ? WEST : 0);
@@ -159,8 +160,9 @@ void tile_advance(const struct board *board, struct tile *tile, size_t depth, ui
         /* Cells spread a row each way, and the tick moves every row up by one. */
         live.top -= smaller(live.top, 2);
         live.bottom = smaller(live.bottom, window.rows - 2 * tick);
-        board->kernel->tick_window(&board->rule, window.cells + live.top * window.stride + live.left,
-                                   window.stride, live.right - live.left, live.bottom - live.top);
+        uint64_t *corner = window.cells + live.top * window.stride + live.left;
+        board->kernel->tick_window(&board->rule, corner, window.stride, live.right - live.left,
+                                   live.bottom - live.top);
         if (!board->wrap)
             clear_border(board, &window, live, (ptrdiff_t)(tile->row + tick) - (ptrdiff_t)depth);
     }

@@ -21,8 +21,9 @@ static node_id leaf_future(struct universe *universe, const node_id leaf[4], uin
                 nodes[leaf[2 * half]].rows[y] | (uint32_t)nodes[leaf[2 * half + 1]].rows[y] << 16;
 
     uint64_t *first = rows + LEAF_SIDE / 2 - ticks;
+    const struct kernel *kernel = universe->kernel;
     while (ticks--)
-        universe->kernel->tick_strip(&universe->rule, first, first, LEAF_SIDE + 2 * ticks, 64, false);
+        kernel->tick_strip(&universe->rule, first, first, LEAF_SIDE + 2 * ticks, 64, false);
     uint16_t centre[LEAF_SIDE];
     for (int y = 0; y < LEAF_SIDE; y++)
         centre[y] = (uint16_t)(first[y] >> LEAF_SIDE / 2);

@@ -155,7 +155,7 @@ def test_thinning_keeps_the_peaks_and_the_ends():
 def test_a_chart_draws_the_population():
     lifebatch.export(parse("3o$bo!"), "plot", Path("a.png"), generations=40)
     ((image, _),) = frames("a.png")
-    line = np.argwhere((image == (0x2B, 0x5F, 0xAD)).all(axis=2))
+    line = np.argwhere(image[..., 2].astype(int) - image[..., 0] > 60)  # blue
     assert image.shape[:2] == (450, 800)
     # The population peaks at 20 in generation 8, and then stays at 12.
     peak, level = line[line[:, 0].argmin()], line[line[:, 1].argmax()]

@@ -1,24 +1,28 @@
-"""The optional C extension. Everything else is in pyproject.toml."""
+"""The optional C extensions. Everything else is in pyproject.toml."""
 
 import os
 from glob import glob
 
 from setuptools import Extension, setup
 
-NATIVE = "src/lifebatch/engines/native"
+
+def extension(name, folder):
+    return Extension(
+        name,
+        sources=sorted(glob(f"{folder}/*.c")),
+        depends=sorted(glob(f"{folder}/*.h")),
+        extra_compile_args=["-std=c11", "-O3", "-Wall", "-Wextra", "-fvisibility=hidden"],
+        extra_link_args=["-pthread"],
+        py_limited_api=True,
+        # With no compiler the install goes on, and lifebatch runs on NumPy and Pillow.
+        optional=not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"),
+    )
+
 
 setup(
     ext_modules=[
-        Extension(
-            "lifebatch.engines._native",
-            sources=sorted(glob(f"{NATIVE}/*.c")),
-            depends=sorted(glob(f"{NATIVE}/*.h")),
-            extra_compile_args=["-std=c11", "-O3", "-Wall", "-Wextra", "-fvisibility=hidden"],
-            extra_link_args=["-pthread"],
-            py_limited_api=True,
-            # With no compiler the install goes on, and lifebatch runs on NumPy.
-            optional=not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"),
-        )
+        extension("lifebatch.engines._native", "src/lifebatch/engines/native"),
+        extension("lifebatch.exporters._lzw", "src/lifebatch/exporters"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

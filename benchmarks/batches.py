@@ -73,7 +73,9 @@ def measure(peers):
             assert world.generation == 6000 * leaps
             return seconds
 
-        mine, theirs = best(searching, plain, rounds=7)
+        # The difference is smaller than the machine's drift, so this is the median of 21 pairs.
+        pairs = sorted(((searching(), plain()) for _ in range(21)), key=lambda p: p[0] / p[1])
+        mine, theirs = pairs[len(pairs) // 2]
         case = f"a fruitless cycle search: {rule}, {side} soup, {6000 * leaps:,} generations"
         yield within(case, mine, "not looking", theirs, 1.05)
 

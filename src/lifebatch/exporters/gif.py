@@ -1,13 +1,12 @@
 """GIF, a frame at a time.
 
-Pillow's own writer keeps every frame until the end, and always spends 8 bits on a colour. So only
-its compressor is used here, inside blocks that this module writes.
+Pillow's own writer keeps every frame until the end, and always spends 8 bits on a colour. So this
+module writes the blocks itself, and needs only a compressor.
 """
 
 import struct
 
 import numpy as np
-from PIL import Image
 
 from lifebatch import Pattern
 from lifebatch.exporters.raster import (
@@ -22,6 +21,18 @@ MAX_DELAY = 65_535
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 HAS_FOUR_COLOURS = 0b1_001_0_001
 KEEP_AND_SEE_THROUGH = 0b001_0_1
+
+
+def compress_with_pillow(pixels: Pixels, /) -> bytes:
+    from PIL import Image
+
+    return Image.fromarray(pixels).tobytes("gif", "L", COLOUR_BITS)
+
+
+try:
+    from lifebatch.exporters._lzw import compress
+except ImportError:
+    compress = compress_with_pillow
 
 
 class GifExporter(PictureExporter):
@@ -68,7 +79,7 @@ class GifExporter(PictureExporter):
         descriptor = struct.pack(
             "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, COLOUR_BITS
         )
-        return descriptor + Image.fromarray(pixels).tobytes("gif", "L", COLOUR_BITS) + b"\0"
+        return descriptor + compress(pixels) + b"\0"
 
     def _write_waiting(self) -> None:
         end = frame_start(self._frames, self.settings["fps"], 100)

@@ -1,0 +1,3 @@
+from lifebatch.exporters.raster import Pixels
+
+def compress(pixels: Pixels, /) -> bytes: ...

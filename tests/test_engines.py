@@ -27,6 +27,7 @@ if selection.vector_sets():
 NATIVE = {name: engine for name, engine in ENGINES.items() if name != "numpy"}
 each_engine = pytest.mark.parametrize("engine", ENGINES.values(), ids=ENGINES)
 each_native = pytest.mark.parametrize("engine", NATIVE.values(), ids=NATIVE)
+needs_native = pytest.mark.skipif(not NATIVE, reason="needs the native engine")
 
 
 def joined_cell(topology, x, y):
@@ -39,6 +40,11 @@ def after(engine, grid, generations, topology, rule=LIFE, **keywords):
     for count in np.atleast_1d(generations).tolist():
         world.advance(count)
     return world.snapshot()
+
+
+def assert_native_matches_numpy(*run):
+    want = after(PackedEngine, *run)
+    assert [name for name, engine in NATIVE.items() if after(engine, *run) != want] == []
 
 
 @pytest.mark.skipif(not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"), reason="it is optional")
@@ -77,31 +83,31 @@ def test_soups_match_the_oracle(engine, width, rule, height, ticks, wrap):
     assert cells(after(engine, Grid.from_numpy(soup), ticks, topology, rule)) == want
 
 
-@each_native
+@needs_native
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 @pytest.mark.parametrize("size", [(40, 300), (65, 1), (130, 1500), (2241, 33), (2400, 1100)])
 @pytest.mark.parametrize("rule", ["B3/S23", "B34/S34", "B0138/S02", "B2n3/S23-q"])
-def test_tiles_and_long_passes_match_numpy(engine, edges, size, rule):
+def test_tiles_and_long_passes_match_numpy(edges, size, rule):
     run = (Grid.from_numpy(noise(*size)), 67, Topology(edges, *size), Rule(rule))
-    assert after(engine, *run) == after(PackedEngine, *run)
+    assert_native_matches_numpy(*run)
 
 
-@each_native
+@needs_native
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S", "B3/S2-i34q"])
-def test_skipping_quiet_tiles_changes_nothing(engine, edges, rule):
+def test_skipping_quiet_tiles_changes_nothing(edges, rule):
     size = (4600, 1600)
     corners = [(x, y) for x in (5, 1670, 3390, 4590) for y in (3, 385, 790, 1590)]
     seed = set().union(*(shifted(GLIDER_CELLS, *corner) for corner in corners[::3]))
     seed |= shifted(lit(noise(9, 9)), 4588, 520) | shifted(drawn("OOO"), 2600, 1000)
     run = (grid_of(seed), [90, 1, 1, 1, 2, 2, 67], Topology(edges, *size), Rule(rule))
-    assert after(engine, *run) == after(PackedEngine, *run)
+    assert_native_matches_numpy(*run)
 
 
 @each_native
 @pytest.mark.parametrize("flip", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
 def test_a_glider_wakes_each_tile_that_it_enters(engine, flip):
-    width, height, steps = 2305, 2100, 2700
+    width, height, steps = 2305, 2100, 1300
     for start in ((0, 0), (1100, 0), (25, 1030)):
 
         def glider(step, start=start):

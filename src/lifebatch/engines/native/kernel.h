@@ -51,7 +51,7 @@ struct kernel {
                        unsigned width, bool wrap);
 };
 
-extern const struct kernel kernel_scalar, kernel_128, kernel_avx2;
+extern const struct kernel kernel_scalar, kernel_128, kernel_avx2, kernel_avx512;
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }

@@ -9,6 +9,15 @@ typedef vector unaligned_vector __attribute__((aligned(8), may_alias));
 
 #define INLINE TARGET static inline __attribute__((always_inline))
 
+/* Four steps that some processors take in one instruction. A shift brings in a bit from the next
+ * word; a sum stands for the shift up since more of a core's units can add than can shift. */
+#ifndef PARITY
+#define SHIFTED_UP(word, lower_word) (((word) + (word)) | (lower_word) >> 63)
+#define SHIFTED_DOWN(word, higher_word) ((word) >> 1 | (higher_word) << 63)
+#define PARITY(a, b, c) ((a) ^ (b) ^ (c))
+#define MAJORITY(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+#endif
+
 INLINE vector load(const uint64_t *words) { return *(const unaligned_vector *)words; }
 INLINE void store(uint64_t *words, vector cells) { *(unaligned_vector *)words = cells; }
 
@@ -20,8 +29,8 @@ struct row {
 INLINE struct row window_row(const uint64_t *words)
 {
     vector centre = load(words);
-    return (struct row){(centre + centre) | load(words - 1) >> 63, centre,
-                        centre >> 1 | load(words + 1) << 63};
+    return (struct row){SHIFTED_UP(centre, load(words - 1)), centre,
+                        SHIFTED_DOWN(centre, load(words + 1))};
 }
 
 INLINE struct row strip_row(const uint64_t *words, unsigned width, bool wrap)
@@ -45,8 +54,7 @@ INLINE struct sum half_adder(vector a, vector b) { return (struct sum){a ^ b, a 
 
 INLINE struct sum full_adder(vector a, vector b, vector c)
 {
-    struct sum first = half_adder(a, b), second = half_adder(first.ones, c);
-    return (struct sum){second.ones, first.twos | second.twos};
+    return (struct sum){PARITY(a, b, c), MAJORITY(a, b, c)};
 }
 
 INLINE struct sum row_sum(struct row row) { return full_adder(row.west, row.centre, row.east); }
@@ -147,7 +155,8 @@ struct batch {
     vector wires[MAX_WIRES][BATCH];
 };
 
-INLINE void start_batch(struct batch *batch)
+/* Kept out of TARGET, where GCC would use 512-bit stores, which slow the core for a while after. */
+__attribute__((noinline)) static void start_batch(struct batch *batch)
 {
     batch->count = 0;
     for (size_t i = 0; i < BATCH; i++) {

@@ -11,7 +11,7 @@
 
 static const char BOARD[] = "lifebatch.board", UNIVERSE[] = "lifebatch.universe";
 
-static const struct kernel *kernels[3]; /* those that this processor runs, fastest first */
+static const struct kernel *kernels[4]; /* those that this processor runs, fastest first */
 static int kernel_count;
 
 static int fail(const char *message)
@@ -303,6 +303,8 @@ PyMODINIT_FUNC PyInit__native(void)
 {
     kernel_count = 0;
 #if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2"))
+        kernels[kernel_count++] = &kernel_avx512;
     if (__builtin_cpu_supports("avx2"))
         kernels[kernel_count++] = &kernel_avx2;
 #endif

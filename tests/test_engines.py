@@ -136,6 +136,34 @@ def test_fingerprints_follow_the_cells(engine, size):
     assert world.trace(lap // 2, 2) == [seen[lap // 2 - 1], first]
 
 
+@each_native
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B0138/S02"])
+@pytest.mark.parametrize("size", [(97, 5), (2400, 700)])
+def test_a_fingerprint_is_the_same_however_the_cells_were_reached(engine, edges, rule, size):
+    width, height = size
+    seed = shifted(lit(noise(9, 5)), width - 9, height - 5) | shifted(drawn("OOO"), 40, 2)
+    tracer, stepper = (engine(Rule(rule), Topology(edges, *size)) for _ in range(2))
+    tracer.load(grid_of(seed))
+    stepper.load(grid_of(seed))
+    for stride, count in ((30, 3), (1, 63), (60, 2), (7, 3)):
+        for fingerprint in tracer.trace(stride, count):
+            stepper.advance(stride)
+            stepper.load(stepper.snapshot())
+            assert stepper.fingerprint() == fingerprint
+
+
+@each_native
+@pytest.mark.parametrize("size", [(65, 3), (96, 2), (129, 2), (2400, 1), (70, 130)])
+def test_each_cell_counts_in_a_fingerprint(engine, size):
+    world, seen = engine(LIFE, Topology("wrap", *size)), set()
+    places = [(x, y) for x in range(size[0]) for y in range(size[1]) if y < 3 or x == 5]
+    for live in ([], *([place] for place in places)):
+        world.load(grid_of(set(live)))
+        seen.add(world.fingerprint())
+    assert len(seen) == 1 + len(places)
+
+
 @pytest.mark.parametrize(
     "suffix", ["T70+3,5", "T6,5-2", "K70*,4", "K6*+1,5", "K5,4*", "K5,4*+1", "C66,5", "S7", "S1"]
 )

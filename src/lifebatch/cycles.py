@@ -17,7 +17,7 @@ from lifebatch.engines.base import Engine
 from lifebatch.grids import Grid
 
 FEWEST_ENTRIES, MOST_ENTRIES = 1 << 10, 1 << 14
-LONG_RUN = 1 << 14
+LONG_RUN = 1 << 13
 SWEEP_BATCH = 1 << 12
 
 
@@ -43,7 +43,7 @@ class _Search:
         self.engine, self.limit, self.elapsed = engine, limit, 0
         # A longer stride takes fewer fingerprints, but makes the last sweep longer.
         natural = engine.natural_stride * (2 if limit >= LONG_RUN else 1)
-        self.stride = max(1, min(natural, limit // 32))
+        self.stride = max(1, min(natural, limit // 8))
         self.capacity = max(FEWEST_ENTRIES, min(isqrt(limit) // 2 * 2, MOST_ENTRIES))
         self.entries = {engine.fingerprint(): [0]}
 
@@ -58,7 +58,7 @@ class _Search:
             else:
                 # Looking ahead in batches is cheap, but overshoots a repeat by up to a batch.
                 strides_run = self.elapsed // self.stride
-                count = min(4 + strides_run // 8, self.capacity - strides_run)
+                count = min(8 + strides_run // 4, self.capacity - strides_run)
                 stride, count = self.stride, max(1, min(count, remaining // self.stride))
             if repeat := self.look(stride, count, may_overshoot):
                 return repeat

@@ -47,7 +47,7 @@ class BoardEngine(Engine):
         fingerprints: list[int] = []
         # A stride too long for one call is run in parts, and its last part is traced.
         last_part = (stride - 1) % self._ticks_per_call + 1
-        per_call = max(1, self._ticks_per_call // max(stride, 4))
+        per_call = max(1, self._ticks_per_call // stride)
         while remaining := min(per_call, count - len(fingerprints)):
             self.advance(stride - last_part)
             hashes = _native.board_trace(self._board, last_part, remaining)

@@ -93,9 +93,7 @@ void board_free(struct board *board)
 void board_load(struct board *board, const void *rows)
 {
     memcpy(board->now, rows, 8 * board->words * board->height);
-    board->last_depth = 0;
-    for (size_t i = 0; i < tile_count(board); i++)
-        board->tiles[i].hash_is_old = true;
+    board->last_depth = SIZE_MAX;
 }
 
 static void swap_buffers(struct board *board)
@@ -116,7 +114,7 @@ static void tick_strip(struct board *board)
 }
 
 /* If a tile and its halo are as they were a pass ago, the next pass of the same depth will
- * leave it so, and the other buffer already holds it. */
+ * take it through the same states, and the other buffer already holds the last. */
 static bool may_change(const struct board *board, size_t index, size_t depth)
 {
     if (depth != board->last_depth)
@@ -136,8 +134,7 @@ static bool may_change(const struct board *board, size_t index, size_t depth)
 
 struct pass {
     struct board *board;
-    size_t depth, due_count;
-    bool hashing;
+    size_t depth, hashed, due_count;
     atomic_size_t workers, tiles_taken;
 };
 
@@ -146,19 +143,16 @@ static void work_on_pass(void *shared)
     struct pass *pass = shared;
     struct board *board = pass->board;
     uint64_t *scratch = board->scratch + pass->workers++ * board->scratch_words;
-    for (size_t i; (i = pass->tiles_taken++) < pass->due_count;) {
-        tile_advance(board, board->due[i], pass->depth, scratch);
-        if (pass->hashing) /* while the tile is still in this core's cache */
-            tile_hash(board, board->due[i], board->next);
-    }
+    for (size_t i; (i = pass->tiles_taken++) < pass->due_count;)
+        tile_advance(board, board->due[i], pass->depth, pass->hashed, scratch);
 }
 
-static void run_pass(struct board *board, struct crew *crew, size_t depth, bool hashing)
+static void run_pass(struct board *board, struct crew *crew, size_t depth, size_t hashed)
 {
-    struct pass pass = {.board = board, .depth = depth, .hashing = hashing};
+    struct pass pass = {.board = board, .depth = depth, .hashed = hashed};
     size_t words = 0;
     for (size_t i = 0; i < tile_count(board); i++)
-        if (may_change(board, i, depth)) {
+        if (board->tiles[i].hashed < hashed || may_change(board, i, depth)) {
             board->due[pass.due_count++] = &board->tiles[i];
             words += board->tiles[i].words * board->tiles[i].rows;
         }
@@ -169,30 +163,44 @@ static void run_pass(struct board *board, struct crew *crew, size_t depth, bool 
     swap_buffers(board);
 }
 
-static uint64_t hash_of_board(struct board *board)
+/* Hashes the last `hashed` generations, which one pass must cover. */
+static void advance(struct board *board, struct crew *crew, size_t generations, size_t hashed)
+{
+    if (!board->tiles) {
+        while (generations--)
+            tick_strip(board);
+        return;
+    }
+    for (; generations > MAX_DEPTH; generations -= MAX_DEPTH)
+        run_pass(board, crew, MAX_DEPTH, 0);
+    run_pass(board, crew, generations, hashed);
+}
+
+static uint64_t hash_of_board(const struct board *board, size_t generations_ago)
 {
     if (!board->tiles)
-        return hash_words(board->now, 0, board->height);
+        return hash_words(board->now, board->height, 0);
     uint64_t hash = 0;
     for (size_t i = 0; i < tile_count(board); i++)
-        hash += tile_hash(board, &board->tiles[i], board->now);
+        hash += board->tiles[i].hashes[generations_ago];
     return hash;
 }
 
-void board_advance(struct board *board, size_t stride, size_t count, void *hashes)
+void board_advance(struct board *board, size_t generations)
 {
     struct crew crew = {0};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t left = stride; left;) {
-            size_t depth = board->tiles ? smaller(left, MAX_DEPTH) : 1;
-            left -= depth;
-            if (board->tiles)
-                run_pass(board, &crew, depth, hashes && !left);
-            else
-                tick_strip(board);
-        }
-        if (hashes)
-            memcpy((char *)hashes + 8 * i, &(uint64_t){hash_of_board(board)}, 8);
+    advance(board, &crew, generations, 0);
+    crew_dismiss(&crew);
+}
+
+void board_trace(struct board *board, size_t stride, size_t count, void *hashes)
+{
+    struct crew crew = {0};
+    for (size_t done = 0; done < count;) {
+        size_t hashed = stride == 1 && board->tiles ? smaller(count - done, MAX_DEPTH) : 1;
+        advance(board, &crew, stride * hashed, hashed);
+        while (hashed--)
+            memcpy((char *)hashes + 8 * done++, &(uint64_t){hash_of_board(board, hashed)}, 8);
     }
     crew_dismiss(&crew);
 }

@@ -19,7 +19,7 @@ struct board {
     uint64_t *now, *next;
     struct tile *tiles, **due;
     size_t tiles_across, tiles_down;
-    size_t last_depth; /* of the pass that set the tiles' `changes`; 0 after a load */
+    size_t last_depth; /* of the pass that set the tiles' `changes`; SIZE_MAX after a load */
     uint64_t *scratch;
     size_t scratch_words; /* for each thread */
 };
@@ -30,16 +30,19 @@ void board_free(struct board *board);
 
 void board_load(struct board *board, const void *rows);
 
-/* Advances by `count` strides. Unless `hashes` is NULL, it gets a 64-bit hash of the cells after
- * each; equal cells give equal hashes. */
-void board_advance(struct board *board, size_t stride, size_t count, void *hashes);
+void board_advance(struct board *board, size_t generations);
 
-/* A sum, so that a grid's hash does not depend on the order in which its parts are taken. */
-static inline uint64_t hash_words(const uint64_t *words, size_t first, size_t count)
+/* Advances by `count` strides, and gives a 64-bit hash of the cells after each. On one board,
+ * equal cells give equal hashes. */
+void board_trace(struct board *board, size_t stride, size_t count, void *hashes);
+
+/* A sum, so that a grid's hash does not depend on the order in which its parts are taken. Each
+ * part gives a `place` for its first word, such that no two words share one. */
+static inline uint64_t hash_words(const uint64_t *words, size_t count, size_t place)
 {
     uint64_t hash = 0;
-    for (size_t i = first; i < first + count; i++)
-        hash += scrambled(words[i] + (i + 1) * 0xA0761D6478BD642Fu);
+    for (size_t i = 0; i < count; i++)
+        hash += scrambled(words[i] + (place + i + 1) * 0xA0761D6478BD642Fu);
     return hash;
 }
 

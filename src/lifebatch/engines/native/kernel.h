@@ -49,6 +49,11 @@ struct kernel {
     /* Steps rows of a single word. With `wrap`, column `width - 1` is next to column 0. */
     void (*tick_strip)(const struct rule *rule, const uint64_t *in, uint64_t *out, size_t rows,
                        unsigned width, bool wrap);
+
+    /* Hashes each column of words, under its mask, into `hashes`, which start at 0. Empty rows
+     * at the top make no difference. `stride` is a multiple of `lanes`. */
+    void (*hash_columns)(const uint64_t *cells, size_t stride, size_t rows, const uint64_t *masks,
+                         uint64_t *hashes);
 };
 
 extern const struct kernel kernel_scalar, kernel_128, kernel_avx2, kernel_avx512;

@@ -247,4 +247,16 @@ TARGET static void tick_strip(const struct rule *rule, const uint64_t *in, uint6
         gate_strip(rule, in, out, rows, width, wrap);
 }
 
-const struct kernel KERNEL = {KERNEL_NAME, LANES, tick_window, tick_strip};
+/* The mixing is Marsaglia's xorshift, since vectors have no cheap multiplication. */
+TARGET static void hash_columns(const uint64_t *cells, size_t stride, size_t rows,
+                                const uint64_t *masks, uint64_t *hashes)
+{
+    for (size_t y = 0; y < rows; y++)
+        for (size_t x = 0; x < stride; x += LANES) {
+            vector hash = load(hashes + x) + (load(cells + y * stride + x) & load(masks + x));
+            hash ^= hash << 7;
+            store(hashes + x, hash ^ hash >> 9);
+        }
+}
+
+const struct kernel KERNEL = {KERNEL_NAME, LANES, tick_window, tick_strip, hash_columns};

@@ -177,7 +177,7 @@ FUNCTION(board_advance)
     if (!PyArg_ParseTuple(args, "O&I", as_board, &call, &generations))
         return NULL;
     release_gil(&call);
-    board_advance(call.board, generations, 1, NULL);
+    board_advance(call.board, generations);
     take_gil(&call);
     return Py_NewRef(Py_None);
 }
@@ -193,7 +193,7 @@ FUNCTION(board_trace)
         return NULL;
     char *hashes = PyBytes_AsString(result);
     release_gil(&call);
-    board_advance(call.board, stride, count, hashes);
+    board_trace(call.board, stride, count, hashes);
     take_gil(&call);
     return result;
 }

@@ -91,7 +91,6 @@ static void scatter(const struct board *board, struct tile *tile, const struct w
         memcpy(board->next + at, cells, bytes);
     }
     tile->changes = changes;
-    tile->hash_is_old |= changes != 0;
 }
 
 static bool is_empty(const struct window *window, struct area area)
@@ -141,7 +140,24 @@ static void clear_border(const struct board *board, const struct window *window,
     }
 }
 
-void tile_advance(const struct board *board, struct tile *tile, size_t depth, uint64_t *scratch)
+/* Of the tile's own cells, which start `halo_rows` down. Rows above `live` are empty. */
+static uint64_t hash_of_window(const struct board *board, const struct tile *tile,
+                               const struct window *window, struct area live, size_t halo_rows)
+{
+    uint64_t masks[MAX_WINDOW_WORDS] = {0}, hashes[MAX_WINDOW_WORDS] = {0};
+    size_t edge = window->east_edge;
+    memset(masks, 0xFF, edge / 64 * 8);
+    masks[edge / 64] = ~(UINT64_MAX << edge % 64);
+    masks[0] &= UINT64_MAX << HALO_CELLS;
+
+    size_t bottom = halo_rows + tile->rows, top = smaller(larger(live.top, halo_rows), bottom);
+    board->kernel->hash_columns(window->cells + top * window->stride, window->stride, bottom - top,
+                                masks, hashes);
+    return hash_words(hashes, window->stride, (size_t)(tile - board->tiles) * MAX_WINDOW_WORDS);
+}
+
+void tile_advance(const struct board *board, struct tile *tile, size_t depth, size_t hashed,
+                  uint64_t *scratch)
 {
     struct window window = {
         .cells = scratch + LEAD_WORDS,
@@ -156,27 +172,20 @@ void tile_advance(const struct board *board, struct tile *tile, size_t depth, ui
     struct area live = {0, window.rows, 0, window.stride};
     if (!board->rule.births_from_nothing)
         live = occupied(&window, board->kernel->lanes);
-    for (size_t tick = 1; tick <= depth && live.top < live.bottom; tick++) {
-        /* Cells spread a row each way, and the tick moves every row up by one. */
-        live.top -= smaller(live.top, 2);
-        live.bottom = smaller(live.bottom, window.rows - 2 * tick);
-        uint64_t *corner = window.cells + live.top * window.stride + live.left;
-        board->kernel->tick_window(&board->rule, corner, window.stride, live.right - live.left,
-                                   live.bottom - live.top);
-        if (!board->wrap)
-            clear_border(board, &window, live, (ptrdiff_t)(tile->row + tick) - (ptrdiff_t)depth);
+    for (size_t tick = 0; tick <= depth; tick++) {
+        if (tick && live.top < live.bottom) {
+            /* Cells spread a row each way, and the tick moves every row up by one. */
+            live.top -= smaller(live.top, 2);
+            live.bottom = smaller(live.bottom, window.rows - 2 * tick);
+            uint64_t *corner = window.cells + live.top * window.stride + live.left;
+            board->kernel->tick_window(&board->rule, corner, window.stride, live.right - live.left,
+                                       live.bottom - live.top);
+            if (!board->wrap)
+                clear_border(board, &window, live, (ptrdiff_t)(tile->row + tick - depth));
+        }
+        if (depth - tick < hashed)
+            tile->hashes[depth - tick] = hash_of_window(board, tile, &window, live, depth - tick);
     }
+    tile->hashed = hashed;
     scatter(board, tile, &window);
-}
-
-uint64_t tile_hash(const struct board *board, struct tile *tile, const uint64_t *cells)
-{
-    if (tile->hash_is_old) {
-        uint64_t hash = 0;
-        for (size_t y = tile->row; y < tile->row + tile->rows; y++)
-            hash += hash_words(cells, y * board->words + tile->word, tile->words);
-        tile->hash = hash;
-        tile->hash_is_old = false;
-    }
-    return tile->hash;
 }

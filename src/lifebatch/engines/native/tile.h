@@ -24,16 +24,17 @@ enum { ANYWHERE = 1, NORTH = 2, SOUTH = 4, WEST = 8, EAST = 16 };
 struct tile {
     size_t word, words, row, rows;
     unsigned changes; /* by the last pass */
-    bool hash_is_old; /* the tile changed since `hash` was taken */
-    uint64_t hash;
+    /* Its hash after each of that pass's last `hashed` ticks, counting back from the end. */
+    size_t hashed;
+    uint64_t hashes[MAX_DEPTH];
 };
 
 /* How many words of scratch tile_advance needs. */
 size_t tile_scratch_words(const struct board *board, const struct tile *tile);
 
-/* Writes the tile, `depth` generations on, from board->now to board->next. */
-void tile_advance(const struct board *board, struct tile *tile, size_t depth, uint64_t *scratch);
-
-uint64_t tile_hash(const struct board *board, struct tile *tile, const uint64_t *cells);
+/* Writes the tile, `depth` generations on, from board->now to board->next. The last `hashed`
+ * generations are hashed in the window, where that costs a fraction of a tick. */
+void tile_advance(const struct board *board, struct tile *tile, size_t depth, size_t hashed,
+                  uint64_t *scratch);
 
 #endif

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lifebatch import Box, Grid, Rule, Topology
+from lifebatch import Box, Cycle, Grid, Rule, Topology
+from lifebatch.cycles import advance_to_cycle
 from lifebatch.engines import selection
 from lifebatch.engines.packed import PackedEngine, joined_cells
 from lifebatch.topology import parse_suffix
@@ -162,6 +163,15 @@ def test_each_cell_counts_in_a_fingerprint(engine, size):
         world.load(grid_of(set(live)))
         seen.add(world.fingerprint())
     assert len(seen) == 1 + len(places)
+
+
+@each_native
+def test_a_cycle_across_tiles_is_found_at_its_exact_limit(engine):
+    lap = 4 * 2308  # not a multiple of a pass, so only the last sweep can see it
+    for limit, want in ((lap, Cycle(0, lap)), (lap - 1, None)):
+        world = engine(LIFE, Topology("wrap", 2308, 577))
+        world.load(grid_of(GLIDER_CELLS | shifted(drawn("OOO"), 1500, 100)))
+        assert advance_to_cycle(world, limit) == want
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ def extension(name, folder):
 
 setup(
     ext_modules=[
-        extension("lifebatch.engines._native", "src/lifebatch/engines/native"),
-        extension("lifebatch.exporters._lzw", "src/lifebatch/exporters"),
+        extension("lifebatch.engines.compiled", "src/lifebatch/engines/native"),
+        extension("lifebatch.exporters.lzw", "src/lifebatch/exporters"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -19,8 +19,8 @@ from benchmarks.harness import (
     timed,
     within,
 )
-from lifebatch.seeds import Seeds
-from lifebatch.soup import soup
+from lifebatch.batch.inputs import Seeds
+from lifebatch.model.soup import soup
 
 SOUPS, SAMPLED = 10_000, 400
 

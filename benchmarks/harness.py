@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import lifebatch
-from lifebatch.soup import soup
+from lifebatch.model.soup import soup
 
 LIFEBATCH = str(Path(sys.executable).with_name("lifebatch"))
 BASELINES = Path(__file__).with_name("baselines.py")

@@ -15,7 +15,7 @@ import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, encode, formats, read
-    from lifebatch.placement import split_rule
+    from lifebatch.model.placement import split_rule
 
 SAMPLES = {
     "rule": ["B2-a3/S12:K8*+1,6", "23/3H", "MAPARYXfg==", "LifeHistory:T4,3-1"],

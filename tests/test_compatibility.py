@@ -9,7 +9,7 @@ import pytest
 import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 from lifebatch.exporters import registry
-from lifebatch.topology import suffix_of
+from lifebatch.model.topology import suffix_of
 
 from helpers import cells
 

@@ -32,30 +32,30 @@ __all__ = [
 
 if TYPE_CHECKING:
     from lifebatch.api import export, read, simulate, write
-    from lifebatch.box import Box
-    from lifebatch.cycles import Cycle
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
-    from lifebatch.grids import Grid, Runs
-    from lifebatch.pattern import Pattern
-    from lifebatch.rule import Rule
-    from lifebatch.topology import Topology
-    from lifebatch.world import World
+    from lifebatch.grids.box import Box
+    from lifebatch.grids.grid import Grid, Runs
+    from lifebatch.model.pattern import Pattern
+    from lifebatch.model.topology import Topology
+    from lifebatch.rules.rule import Rule
+    from lifebatch.running.cycles import Cycle
+    from lifebatch.running.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
         "api": ("export", "read", "simulate", "write"),
-        "box": ("Box",),
-        "cycles": ("Cycle",),
+        "grids.box": ("Box",),
+        "running.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "formats": ("encode",),
-        "grids": ("Grid", "Runs"),
-        "pattern": ("Pattern",),
-        "rule": ("Rule",),
-        "topology": ("Topology",),
-        "world": ("World",),
+        "grids.grid": ("Grid", "Runs"),
+        "model.pattern": ("Pattern",),
+        "rules.rule": ("Rule",),
+        "model.topology": ("Topology",),
+        "running.world": ("World",),
     }
 
     def __getattr__(name):

@@ -7,17 +7,17 @@ from functools import partial
 from typing import IO, Any
 
 from lifebatch import formats
-from lifebatch.box import Box
 from lifebatch.errors import LifebatchError, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.feeding import Export, Schedule, run_exports, snapshots
+from lifebatch.files.claims import Claims, SeedPath, fields_of
+from lifebatch.files.staging import Outputs
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose, Source, naming
-from lifebatch.outputs import Outputs
-from lifebatch.paths import Claims, SeedPath, fields_of
-from lifebatch.pattern import Pattern
-from lifebatch.simulation import Export, Schedule, run_exports, snapshots
-from lifebatch.world import World
+from lifebatch.grids.box import Box
+from lifebatch.model.pattern import Pattern
+from lifebatch.running.world import World
 
 
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from lifebatch.exporters.gif import compress_with_pillow
 
-lzw = pytest.importorskip("lifebatch.exporters._lzw")
+lzw = pytest.importorskip("lifebatch.exporters.lzw")
 
 
 @given(st.integers(1, 300), st.integers(1, 300), st.sampled_from([0, 0.02, 0.5, 1]))

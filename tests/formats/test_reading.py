@@ -6,8 +6,10 @@ import json
 import pytest
 
 from lifebatch import Box, LifebatchError, LifebatchWarning, LimitError, Topology
-from lifebatch.formats import decoding, picture, rle_cells
-from lifebatch.pattern import Kind
+from lifebatch.formats import decoding
+from lifebatch.formats.plaintext import marks
+from lifebatch.formats.rle import cells as rle_cells
+from lifebatch.model.pattern import Kind
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
 
@@ -20,7 +22,7 @@ MACROCELL = "[M2] (golly 2.0)\n#R B3/S23\n$$$.*$..*$***$\n4 0 0 0 1\n"
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(rle_cells, "CHUNK", 3)
-    monkeypatch.setattr(picture, "CHUNK", 7)
+    monkeypatch.setattr(marks, "CHUNK", 7)
 
 
 def board(alive="O", dead=".", between="", row="{}\n"):

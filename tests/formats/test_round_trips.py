@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lifebatch
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, formats
 from lifebatch.grids.tree import as_tree
-from lifebatch.topology import parse_suffix
+from lifebatch.model.topology import parse_suffix
 
 from helpers import GLIDER, GUN, cells, encoded, grid_of, noise, parse, shifted
 from strategies import cell_sets, rules

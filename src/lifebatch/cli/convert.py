@@ -21,10 +21,10 @@ Examples:
 def convert(source: str, target: str, to: str | None, quiet: bool) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
+    from lifebatch.batch.inputs import Entry
+    from lifebatch.files.claims import Claims
+    from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose, naming
-    from lifebatch.outputs import Outputs
-    from lifebatch.paths import Claims
-    from lifebatch.seeds import Entry
 
     warn = Console(quiet).warn
     with naming(target):

@@ -10,7 +10,7 @@ from lifebatch.cli.values import GENERATIONS, PATH
 from lifebatch.errors import LifebatchError, Warn, printable
 
 if TYPE_CHECKING:
-    from lifebatch.seeds import Entry
+    from lifebatch.batch.inputs import Entry
 
 
 @click.command(
@@ -38,7 +38,7 @@ def info(
     """Say what each file holds, and what grid it would run on."""
     import json
 
-    from lifebatch.seeds import Seeds
+    from lifebatch.batch.inputs import Seeds
 
     console, status, gap = Console(quiet), DONE, ""
     for entry in Seeds(paths):
@@ -59,12 +59,12 @@ def info(
 def _facts(entry: Entry, generations: int | None, warn: Warn) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from lifebatch.box import size_of
-    from lifebatch.classify import classify
+    from lifebatch.analysis.classify import classify
     from lifebatch.formats.source import Purpose, naming
-    from lifebatch.pattern import own_box
-    from lifebatch.placement import Layout, topology_for
-    from lifebatch.world import World
+    from lifebatch.grids.box import size_of
+    from lifebatch.model.pattern import own_box
+    from lifebatch.model.placement import Layout, topology_for
+    from lifebatch.running.world import World
 
     seed, format = entry.read(entry.path, warn, Purpose())
     box, grid = own_box(seed), topology_for(seed, Layout()).box

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lifebatch.batch.recipe import Recipe, Request
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import registry
 from lifebatch.formats import BY_EXTENSION, extension_of
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.placement import Layout, split_rule
-from lifebatch.recipe import Recipe, Request
+from lifebatch.model.placement import Layout, split_rule
 
 OUTPUT_FLAGS = ("final", "text", "gif", "png", "video", "stats", "plot")
 # Each sets the option of its name, in every exporter that has one.

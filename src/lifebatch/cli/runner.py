@@ -6,16 +6,16 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
-from lifebatch.batch import committed, run_here, run_on
+from lifebatch.batch.dispatch import committed, run_here, run_on
+from lifebatch.batch.inputs import Seeds
+from lifebatch.batch.job import Progress, Result
+from lifebatch.batch.recipe import Recipe, check_before_running
 from lifebatch.cli.console import Console
 from lifebatch.cli.run_recipe import recipe_from, report_path
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
 from lifebatch.engines.selection import chosen_vectors, usable_cores
 from lifebatch.errors import LifebatchError
-from lifebatch.job import Progress, Result
-from lifebatch.outputs import Outputs, blaming, descriptor_of, is_direct
-from lifebatch.recipe import Recipe, check_before_running
-from lifebatch.seeds import Seeds
+from lifebatch.files.staging import Outputs, blaming, descriptor_of, is_direct
 
 NAMED_FILES = 4
 
@@ -58,16 +58,16 @@ def _results(
     if not scheduler and jobs == 1:
         return run_here(seeds, recipe, tally.generations_bar(recipe.generations))
     if scheduler:
-        from lifebatch.cluster import DaskPool
+        from lifebatch.batch.cluster import DaskPool
 
         return run_on(DaskPool(scheduler), seeds, recipe)
-    from lifebatch.processes import ProcessPool
+    from lifebatch.batch.processes import ProcessPool
 
     return run_on(ProcessPool(jobs), seeds, recipe)
 
 
 def _write_report(outputs: Outputs, path: str, results: Iterable[Result]) -> None:
-    from lifebatch.report import report
+    from lifebatch.batch.report import report
 
     is_live = is_direct(path)
     with outputs.open(path) as stream, blaming(path):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from lifebatch.grids import Grid
+from lifebatch.grids.grid import Grid
 
 
 def _ignore(generations: int) -> None:

@@ -10,8 +10,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifebatch.rule import LIFE, Rule
-from lifebatch.rule_syntax import CENTRE
+from lifebatch.rules.rule import LIFE, Rule
+from lifebatch.rules.syntax import CENTRE
 
 DEAD, ALIVE, FIRST_GATE = 9, 10, 11  # wires 0 to 8 are the neighbourhood in reading order
 TERMS = 20
@@ -20,7 +20,7 @@ TERMS = 20
 ORDERS = ((4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (0, 1, 2, 5, 8, 7, 6, 3, 4))
 
 
-class Kind(IntEnum):
+class Logic(IntEnum):
     LIFE = 0
     COUNT_TO_SEVEN = 1
     COUNT_TO_NINE = 2
@@ -30,7 +30,7 @@ class Kind(IntEnum):
 class Circuit(NamedTuple):
     """A tuple, since that is what the C reads."""
 
-    kind: Kind
+    logic: Logic
     births_from_nothing: bool
     terms: int
     gates: bytes  # three wires each: the selector, the choice if it is set, the choice if not
@@ -40,13 +40,17 @@ class Circuit(NamedTuple):
 @lru_cache(maxsize=64)
 def compile_rule(rule: Rule) -> Circuit:
     if rule == LIFE:
-        return Circuit(Kind.LIFE, False, 0, b"", DEAD)
+        return Circuit(Logic.LIFE, False, 0, b"", DEAD)
     gates, output = min((_diagram(rule.table, order) for order in ORDERS), key=lambda d: len(d[0]))
     terms = _terms(rule.table)
-    kind = (
-        Kind.GATES if terms is None else Kind.COUNT_TO_NINE if terms >> 16 else Kind.COUNT_TO_SEVEN
+    logic = (
+        Logic.GATES
+        if terms is None
+        else Logic.COUNT_TO_NINE
+        if terms >> 16
+        else Logic.COUNT_TO_SEVEN
     )
-    return Circuit(kind, bool(rule.table[0]), terms or 0, gates, output)
+    return Circuit(logic, bool(rule.table[0]), terms or 0, gates, output)
 
 
 def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:

@@ -5,16 +5,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from lifebatch.engines import _native
+from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.errors import LimitError
-from lifebatch.grids import Grid
-from lifebatch.grids.base import check_reach
+from lifebatch.grids.grid import Grid, check_reach
 from lifebatch.grids.quadtree import Quadtree
 from lifebatch.grids.tree import TreeGrid, canonical_tree
 from lifebatch.limits import MAX_COORDINATE, in_bytes
-from lifebatch.rule import Rule
+from lifebatch.rules.rule import Rule
 
 LOWEST_ROOT = 5
 
@@ -22,7 +21,9 @@ LOWEST_ROOT = 5
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
-        self._universe = _native.universe_new(compile_rule(rule), vectors, min(max_memory, 1 << 62))
+        self._universe = compiled.universe_new(
+            compile_rule(rule), vectors, min(max_memory, 1 << 62)
+        )
 
     def load(self, grid: Grid) -> None:
         tree = canonical_tree(grid, LOWEST_ROOT)
@@ -30,10 +31,10 @@ class HashLifeEngine(Engine):
         quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
         branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
         with self._within_memory():
-            _native.universe_load(self._universe, (quarters.swapaxes(2, 3).tobytes(), *branches))
+            compiled.universe_load(self._universe, (quarters.swapaxes(2, 3).tobytes(), *branches))
 
     def snapshot(self) -> Grid:
-        squares, *layers = _native.universe_save(self._universe)
+        squares, *layers = compiled.universe_save(self._universe)
         quarters = np.frombuffer(squares, np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3)
         leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
         lowest = np.append([0, 0, 0, 0], np.arange(1, len(leaves)) * (leaves[1:] != 0))
@@ -43,13 +44,13 @@ class HashLifeEngine(Engine):
     def step(self, most: int) -> int:
         ticks = most & -most
         with self._within_memory():
-            level = _native.universe_advance(self._universe, ticks)
+            level = compiled.universe_advance(self._universe, ticks)
         if 1 << level > MAX_COORDINATE:
             check_reach(self.snapshot().bounds)
         return ticks
 
     def fingerprint(self) -> int:
-        return hash(_native.universe_save(self._universe))
+        return hash(compiled.universe_save(self._universe))
 
     @contextmanager
     def _within_memory(self) -> Iterator[None]:

@@ -4,14 +4,13 @@ import zlib
 
 import numpy as np
 
-from lifebatch.box import Box
 from lifebatch.engines.base import Engine
-from lifebatch.engines.circuit import Circuit, Kind, compile_rule
-from lifebatch.grids import Grid
-from lifebatch.grids.base import Ints, Words
+from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 from lifebatch.grids.bits import BitGrid, bands, blank, clear_spare_bits, pack
-from lifebatch.rule import Rule
-from lifebatch.topology import Topology
+from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid, Ints, Words
+from lifebatch.model.topology import Topology
+from lifebatch.rules.rule import Rule
 
 
 class PackedEngine(Engine):
@@ -100,7 +99,7 @@ def _full_adder(a: Words, b: Words, c: Words) -> tuple[Words, Words]:
 def _next_cells(circuit: Circuit, west: Words, centre: Words, east: Words) -> Words:
     """The next state of all but the first and last rows."""
     rows = (slice(0, -2), slice(1, -1), slice(2, None))
-    if circuit.kind is Kind.LIFE:
+    if circuit.logic is Logic.LIFE:
         row_ones, row_twos = _full_adder(west, centre, east)
         ones, carry = _full_adder(*(row_ones[row] for row in rows))
         twos, fours = _full_adder(*(row_twos[row] for row in rows))

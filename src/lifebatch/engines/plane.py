@@ -7,13 +7,12 @@ on long leaps and on patterns spread far apart. Both give the same cells.
 import zlib
 from collections.abc import Callable
 
-from lifebatch.box import NOWHERE, Box, grown, size_of
 from lifebatch.engines.base import Engine
 from lifebatch.errors import LimitError
-from lifebatch.grids import Grid
-from lifebatch.grids.base import check_reach
+from lifebatch.grids.box import NOWHERE, Box, grown, size_of
+from lifebatch.grids.grid import Grid, check_reach
 from lifebatch.limits import fits_in_memory, in_bytes
-from lifebatch.topology import Topology
+from lifebatch.model.topology import Topology
 
 LEAST_MARGIN = 60
 # Dense work, in cell-ticks, that is worth doing: for one step, rather than reading a tree out of

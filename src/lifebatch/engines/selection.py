@@ -10,11 +10,11 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from lifebatch.errors import LifebatchError, suggest
-from lifebatch.topology import Topology, is_plain
+from lifebatch.model.topology import Topology, is_plain
 
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine
-    from lifebatch.rule import Rule
+    from lifebatch.rules.rule import Rule
 
 OVERRIDE = "LIFEBATCH_ENGINE"
 
@@ -23,10 +23,10 @@ OVERRIDE = "LIFEBATCH_ENGINE"
 def vector_sets() -> list[str]:
     """The native kernels that run here, fastest first; none if the C was not built."""
     try:
-        from lifebatch.engines import _native
+        from lifebatch.engines import compiled
     except ImportError:
         return []
-    return _native.vector_sets()
+    return compiled.vector_sets()
 
 
 def chosen_vectors() -> str | None:
@@ -51,9 +51,9 @@ def new_engine(rule: Rule, topology: Topology, *, threads: int, max_memory: int)
         return _plane_engine(rule, threads, max_memory)
     vectors = chosen_vectors()
     if vectors and is_plain(topology):
-        from lifebatch.engines.board import BoardEngine
+        from lifebatch.engines.dense import DenseEngine
 
-        return BoardEngine(rule, topology, vectors=vectors, threads=threads)
+        return DenseEngine(rule, topology, vectors=vectors, threads=threads)
     from lifebatch.engines.packed import PackedEngine
 
     return PackedEngine(rule, topology)

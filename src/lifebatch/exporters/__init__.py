@@ -1,1 +1,1 @@
-"""The exporters. Each built-in one is a module that uses only the public API, like any plug-in."""
+"""What writes generations: a module for each exporter, and the loop that feeds them."""

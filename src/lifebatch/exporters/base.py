@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
 
 if TYPE_CHECKING:
-    from lifebatch.box import Box
-    from lifebatch.pattern import Pattern
-    from lifebatch.topology import Topology
+    from lifebatch.grids.box import Box
+    from lifebatch.model.pattern import Pattern
+    from lifebatch.model.topology import Topology
 
 
 @dataclass(frozen=True)

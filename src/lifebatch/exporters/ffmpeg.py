@@ -13,8 +13,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from lifebatch import LifebatchError
-from lifebatch.exporters.raster import DEAD, Pixels, Raster
+from lifebatch.drawing.raster import DEAD, Pixels, Raster
+from lifebatch.errors import LifebatchError
 
 CODECS = {
     ".mp4": "-c:v libx264 -crf 18 -tune animation -movflags +faststart",

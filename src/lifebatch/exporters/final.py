@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import Option
+from lifebatch.exporters.base import Option
 from lifebatch.exporters.support import extension
 from lifebatch.exporters.text import TextExporter
 

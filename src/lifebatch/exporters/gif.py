@@ -8,13 +8,8 @@ import struct
 
 import numpy as np
 
-from lifebatch import Pattern
-from lifebatch.exporters.raster import (
-    UNCHANGED,
-    PictureExporter,
-    Pixels,
-    frame_start,
-)
+from lifebatch.drawing.raster import UNCHANGED, PictureExporter, Pixels, frame_start
+from lifebatch.model.pattern import Pattern
 
 COLOUR_BITS = 2
 MAX_DELAY = 65_535
@@ -30,7 +25,7 @@ def compress_with_pillow(pixels: Pixels, /) -> bytes:
 
 
 try:
-    from lifebatch.exporters._lzw import compress
+    from lifebatch.exporters.lzw import compress
 except ImportError:
     compress = compress_with_pillow
 

@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from lifebatch import LimitError
-from lifebatch.exporters.raster import Pixels, Raster, frame_start
+from lifebatch.drawing.raster import Pixels, Raster, frame_start
+from lifebatch.errors import LimitError
 
 MAX_PIXELS = 1 << 28
 APNG_MAX_COUNT = 65_535

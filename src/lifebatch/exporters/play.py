@@ -4,8 +4,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from lifebatch import Box, Exporter, LifebatchError, Pattern
-from lifebatch.exporters.raster import COLOURS, FPS, VIEW, check_frames, colours, shown_box
+from lifebatch.drawing.raster import COLOURS, FPS, VIEW, check_frames, colours, shown_box
+from lifebatch.errors import LifebatchError
+from lifebatch.exporters.base import Exporter
+from lifebatch.grids.box import Box
+from lifebatch.model.pattern import Pattern
 
 # Two cells to a character, by upper + 2 * lower.
 HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")

@@ -1,8 +1,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import Exporter, Pattern, Topology
+from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.support import check_extension, require_extra
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import Topology
 
 BUCKETS = 2000  # more than the chart has pixels across
 

@@ -1,7 +1,7 @@
 from PIL import Image
 
-from lifebatch import Pattern
-from lifebatch.exporters.raster import STILL_OPTIONS, PictureExporter
+from lifebatch.drawing.raster import STILL_OPTIONS, PictureExporter
+from lifebatch.model.pattern import Pattern
 
 
 class PngExporter(PictureExporter):

@@ -1,8 +1,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import Exporter, Grid, Pattern, Topology
+from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.support import check_extension, extension
+from lifebatch.grids.grid import Grid
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import Topology
 
 CSV_HEADER = b"generation,population,births,deaths\n"
 CSV_ROW = b"%d,%d,%d,%d\n"

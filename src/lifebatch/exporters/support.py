@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 
-from lifebatch import LifebatchError
+from lifebatch.errors import LifebatchError
 
 _TELLING = "apng cells csv gif jpeg jpg json lif life mc mp4 pdf png rle svg webm webp"
 

@@ -1,7 +1,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from lifebatch import Exporter, Grid, Option, Pattern, Topology, encode
+from lifebatch.exporters.base import Exporter, Option
+from lifebatch.formats import encode
+from lifebatch.grids.grid import Grid
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import Topology
 
 
 class TextExporter(Exporter):

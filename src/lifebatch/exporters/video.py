@@ -1,11 +1,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch import LifebatchError, Pattern, Topology
+from lifebatch.drawing.raster import PictureExporter
+from lifebatch.errors import LifebatchError
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
 from lifebatch.exporters.lossless import LosslessEncoder
-from lifebatch.exporters.raster import PictureExporter
 from lifebatch.exporters.support import extension, require_extra
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import Topology
 
 MAX_SIDES = {".mp4": 16_384, ".webm": 16_384, ".webp": 16_383, ".apng": 65_535}
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from lifebatch.errors import LifebatchError, LimitError, Warn, brief, python_warning, suggest
-from lifebatch.formats import json, life, macrocell, rle, text
+from lifebatch.formats import life, macrocell
+from lifebatch.formats.json import codec as json
+from lifebatch.formats.plaintext import codec as text
+from lifebatch.formats.rle import codec as rle
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
-from lifebatch.pattern import Pattern, Seed, check_is_pattern, stated_topology
+from lifebatch.model.pattern import Pattern, Seed, check_is_pattern, stated_topology
 
 
 class Codec(Protocol):

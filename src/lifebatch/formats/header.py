@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from lifebatch.box import moved
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.base import check_reach
+from lifebatch.grids.box import moved
+from lifebatch.grids.grid import check_reach
 from lifebatch.limits import check_generation, whole_number
-from lifebatch.pattern import Pattern, Seed, centring, check_fit, own_box
-from lifebatch.rule import LIFE, Rule
-from lifebatch.rule_syntax import is_history
-from lifebatch.topology import Topology, TubeError, parse_suffix, suffix_of
+from lifebatch.model.pattern import Pattern, Seed, centring, check_fit, own_box
+from lifebatch.model.topology import Topology, TubeError, parse_suffix, suffix_of
+from lifebatch.rules.rule import LIFE, Rule
+from lifebatch.rules.syntax import is_history
 
 
 class Origin(Enum):

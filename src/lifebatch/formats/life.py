@@ -9,13 +9,13 @@ from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header
 from lifebatch.formats.numerals import INTEGER
-from lifebatch.formats.picture import runs_of
+from lifebatch.formats.plaintext.marks import runs_of
 from lifebatch.formats.source import Source, unexpected
-from lifebatch.grids import Grid
+from lifebatch.grids.grid import Grid
 from lifebatch.grids.runs import cells_of, spread
 from lifebatch.limits import MAX_COORDINATE, TOO_FAR, whole_number
-from lifebatch.pattern import Pattern, Seed
-from lifebatch.rule import LIFE
+from lifebatch.model.pattern import Pattern, Seed
+from lifebatch.rules.rule import LIFE
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
 _VERSION = re.compile(rb"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0([56])")

@@ -14,11 +14,11 @@ from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.base import Bools, Ints, Words
+from lifebatch.grids.grid import Bools, Ints, Words
 from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree
 from lifebatch.grids.tree import TreeGrid, canonical_tree
-from lifebatch.pattern import Pattern, Seed
-from lifebatch.topology import PLANE
+from lifebatch.model.pattern import Pattern, Seed
+from lifebatch.model.topology import PLANE
 
 MAX_LEVEL = 128
 CHUNK = 1 << 14

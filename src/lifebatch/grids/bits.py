@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from lifebatch.box import NOWHERE, Box, moved
-from lifebatch.grids.base import Bools, Bytes, Grid, Runs, Words
+from lifebatch.grids.box import NOWHERE, Box, moved
+from lifebatch.grids.grid import Bools, Bytes, Grid, Runs, Words
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
 

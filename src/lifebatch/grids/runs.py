@@ -8,9 +8,9 @@ from operator import index, or_
 
 import numpy as np
 
-from lifebatch.box import NOWHERE, Box, moved
-from lifebatch.grids.base import Grid, Ints, Runs, Words
 from lifebatch.grids.bits import blank
+from lifebatch.grids.box import NOWHERE, Box, moved
+from lifebatch.grids.grid import Grid, Ints, Runs, Words
 
 CHUNK = 1 << 16
 

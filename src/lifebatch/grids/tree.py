@@ -9,10 +9,10 @@ from operator import index
 
 import numpy as np
 
-from lifebatch.box import NOWHERE, Box
 from lifebatch.errors import LimitError
 from lifebatch.grids import quadtree
-from lifebatch.grids.base import Bools, Grid, Ints, Runs, Words
+from lifebatch.grids.box import NOWHERE, Box
+from lifebatch.grids.grid import Bools, Grid, Ints, Runs, Words
 from lifebatch.grids.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
 from lifebatch.grids.runs import joined, paint, spread
 

@@ -28,7 +28,7 @@ enum {
 
 /* A rule, as engines/circuit.py compiles it. That file explains the terms and the gates. */
 struct rule {
-    enum rule_kind { LIFE, COUNT_TO_SEVEN, COUNT_TO_NINE, GATES } kind;
+    enum logic { LIFE, COUNT_TO_SEVEN, COUNT_TO_NINE, GATES } logic;
     bool births_from_nothing;
     uint32_t terms;
     size_t gate_count, output;

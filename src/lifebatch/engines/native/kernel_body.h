@@ -80,10 +80,10 @@ INLINE vector polynomial(const vector *term, vector x, vector y)
     return term[0] ^ (term[1] & x) ^ ((term[2] ^ (term[3] & x)) & y);
 }
 
-INLINE vector next_cells(enum rule_kind kind, const vector *terms, struct sum a, struct sum b,
+INLINE vector next_cells(enum logic logic, const vector *terms, struct sum a, struct sum b,
                          struct sum c, vector cell)
 {
-    if (kind == LIFE)
+    if (logic == LIFE)
         return life(a, b, c, cell);
     struct sum pair_ones = half_adder(a.ones, b.ones);
     struct sum pair_twos = full_adder(a.twos, b.twos, pair_ones.twos);
@@ -95,7 +95,7 @@ INLINE vector next_cells(enum rule_kind kind, const vector *terms, struct sum a,
     for (int i = 0; i < 4; i++)
         low_terms[i] = polynomial(terms + 4 * i, cell, ones.ones);
     vector next = polynomial(low_terms, twos.ones, fours.ones);
-    if (kind == COUNT_TO_NINE)
+    if (logic == COUNT_TO_NINE)
         next ^= polynomial(terms + 16, cell, ones.ones) & fours.twos;
     return next;
 }
@@ -107,7 +107,7 @@ INLINE void spread_terms(const struct rule *rule, vector *terms)
 }
 
 /* Two rows at a time, keeping the sums of the last two for the next pair. */
-INLINE void count_window(enum rule_kind kind, const struct rule *rule, uint64_t *cells,
+INLINE void count_window(enum logic logic, const struct rule *rule, uint64_t *cells,
                          size_t stride, size_t words, size_t rows)
 {
     vector terms[TERMS];
@@ -122,16 +122,16 @@ INLINE void count_window(enum rule_kind kind, const struct rule *rule, uint64_t 
         for (struct sum(*sums)[2] = kept; sums < kept + words / LANES; sums++, at += LANES) {
             struct row lower = window_row(at + 2 * stride);
             struct sum first = (*sums)[0], second = (*sums)[1], third = row_sum(lower);
-            store(at, next_cells(kind, terms, second, third, first, load(at + stride)));
+            store(at, next_cells(logic, terms, second, third, first, load(at + stride)));
             struct sum fourth = row_sum(window_row(at + 3 * stride));
-            store(at + stride, next_cells(kind, terms, second, third, fourth, lower.centre));
+            store(at + stride, next_cells(logic, terms, second, third, fourth, lower.centre));
             (*sums)[0] = third;
             (*sums)[1] = fourth;
         }
     }
 }
 
-INLINE void count_strip(enum rule_kind kind, const struct rule *rule, const uint64_t *in,
+INLINE void count_strip(enum logic logic, const struct rule *rule, const uint64_t *in,
                         uint64_t *out, size_t rows, unsigned width, bool wrap)
 {
     vector terms[TERMS];
@@ -140,7 +140,7 @@ INLINE void count_strip(enum rule_kind kind, const struct rule *rule, const uint
         struct sum sums[3];
         for (int i = 0; i < 3; i++)
             sums[i] = row_sum(strip_row(in + y + i, width, wrap));
-        vector next = next_cells(kind, terms, sums[0], sums[1], sums[2], load(in + y + 1));
+        vector next = next_cells(logic, terms, sums[0], sums[1], sums[2], load(in + y + 1));
         store(out + y, next & UINT64_MAX >> (64 - width));
     }
 }
@@ -224,11 +224,11 @@ TARGET static void gate_strip(const struct rule *rule, const uint64_t *in, uint6
 TARGET static void tick_window(const struct rule *rule, uint64_t *cells, size_t stride,
                                size_t words, size_t rows)
 {
-    if (rule->kind == LIFE)
+    if (rule->logic == LIFE)
         count_window(LIFE, rule, cells, stride, words, rows);
-    else if (rule->kind == COUNT_TO_SEVEN)
+    else if (rule->logic == COUNT_TO_SEVEN)
         count_window(COUNT_TO_SEVEN, rule, cells, stride, words, rows);
-    else if (rule->kind == COUNT_TO_NINE)
+    else if (rule->logic == COUNT_TO_NINE)
         count_window(COUNT_TO_NINE, rule, cells, stride, words, rows);
     else
         gate_window(rule, cells, stride, words, rows);
@@ -237,11 +237,11 @@ TARGET static void tick_window(const struct rule *rule, uint64_t *cells, size_t 
 TARGET static void tick_strip(const struct rule *rule, const uint64_t *in, uint64_t *out,
                               size_t rows, unsigned width, bool wrap)
 {
-    if (rule->kind == LIFE && wrap)
+    if (rule->logic == LIFE && wrap)
         count_strip(LIFE, rule, in, out, rows, width, true);
-    else if (rule->kind == LIFE)
+    else if (rule->logic == LIFE)
         count_strip(LIFE, rule, in, out, rows, width, false);
-    else if (rule->kind != GATES)
+    else if (rule->logic != GATES)
         count_strip(COUNT_TO_NINE, rule, in, out, rows, width, wrap);
     else
         gate_strip(rule, in, out, rows, width, wrap);

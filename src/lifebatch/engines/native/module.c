@@ -1,4 +1,4 @@
-/* The Python module, on the stable ABI. _native.pyi lists its functions. */
+/* The Python module, on the stable ABI. compiled.pyi lists its functions. */
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board.h"
+#include "dense.h"
 #include "universe.h"
 
-static const char BOARD[] = "lifebatch.board", UNIVERSE[] = "lifebatch.universe";
+static const char DENSE[] = "lifebatch.dense", UNIVERSE[] = "lifebatch.universe";
 
 static const struct kernel *kernels[4]; /* those that this processor runs, fastest first */
 static int kernel_count;
@@ -34,20 +34,20 @@ static int as_kernel(PyObject *name, const struct kernel **kernel)
 
 static int as_rule(PyObject *circuit, struct rule *rule)
 {
-    unsigned char kind, output;
+    unsigned char logic, output;
     int births_from_nothing;
     const uint8_t *gates;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(circuit, "bpIy#b", &kind, &births_from_nothing, &rule->terms, &gates,
+    if (!PyArg_ParseTuple(circuit, "bpIy#b", &logic, &births_from_nothing, &rule->terms, &gates,
                           &size, &output))
         return 0;
-    bool sound = kind <= GATES && (size_t)size <= sizeof rule->gates && size % 3 == 0 &&
+    bool sound = logic <= GATES && (size_t)size <= sizeof rule->gates && size % 3 == 0 &&
                  output < FIRST_GATE + size / 3;
     for (Py_ssize_t i = 0; sound && i < size; i++)
         sound = gates[i] < FIRST_GATE + i / 3;
     if (!sound)
         return fail("malformed circuit");
-    rule->kind = kind;
+    rule->logic = logic;
     rule->births_from_nothing = births_from_nothing;
     rule->gate_count = (size_t)size / 3;
     rule->output = output;
@@ -68,16 +68,16 @@ static void *idle_engine(PyObject *capsule, const char *name)
 struct call {
     PyObject *capsule;
     union {
-        struct board *board;
+        struct dense *dense;
         struct universe *universe;
     };
     PyThreadState *thread;
 };
 
-static int as_board(PyObject *capsule, struct call *call)
+static int as_dense(PyObject *capsule, struct call *call)
 {
     call->capsule = capsule;
-    return (call->board = idle_engine(capsule, BOARD)) != NULL;
+    return (call->dense = idle_engine(capsule, DENSE)) != NULL;
 }
 
 static bool signal_raised(void *context)
@@ -122,78 +122,78 @@ FUNCTION(vector_sets)
     return names;
 }
 
-/* The board. Python keeps each call short, so none needs to watch for signals. */
+/* The grid. Python keeps each call short, so none needs to watch for signals. */
 
-static void drop_board(PyObject *capsule) { board_free(PyCapsule_GetPointer(capsule, BOARD)); }
+static void drop_dense(PyObject *capsule) { dense_free(PyCapsule_GetPointer(capsule, DENSE)); }
 
-FUNCTION(board_new)
+FUNCTION(dense_new)
 {
-    struct board settings = {0};
+    struct dense settings = {0};
     Py_ssize_t width, height, threads;
     int wrap;
     if (!PyArg_ParseTuple(args, "O&O&nnpn", as_rule, &settings.rule, as_kernel, &settings.kernel,
                           &width, &height, &wrap, &threads))
         return NULL;
     if (width < 1 || height < 1 || width > PY_SSIZE_T_MAX / 64 / height || threads < 1)
-        return fail("impossible board"), NULL;
+        return fail("impossible dense"), NULL;
     settings.width = (size_t)width;
     settings.height = (size_t)height;
     settings.wrap = wrap;
     settings.threads = (size_t)threads;
-    struct board *board = board_new(&settings);
-    return board ? PyCapsule_New(board, BOARD, drop_board) : PyErr_NoMemory();
+    struct dense *dense = dense_new(&settings);
+    return dense ? PyCapsule_New(dense, DENSE, drop_dense) : PyErr_NoMemory();
 }
 
-static Py_ssize_t board_bytes(const struct board *board)
+static Py_ssize_t dense_bytes(const struct dense *dense)
 {
-    return (Py_ssize_t)(8 * board->words * board->height);
+    return (Py_ssize_t)(8 * dense->words * dense->height);
 }
 
-FUNCTION(board_load)
+FUNCTION(dense_load)
 {
     struct call call;
     Py_buffer rows;
-    if (!PyArg_ParseTuple(args, "O&y*", as_board, &call, &rows))
+    if (!PyArg_ParseTuple(args, "O&y*", as_dense, &call, &rows))
         return NULL;
-    bool fits = rows.len == board_bytes(call.board);
+    bool fits = rows.len == dense_bytes(call.dense);
     if (fits)
-        board_load(call.board, rows.buf);
+        dense_load(call.dense, rows.buf);
     PyBuffer_Release(&rows);
-    return fits ? Py_NewRef(Py_None) : (fail("the rows are not the board's size"), NULL);
+    return fits ? Py_NewRef(Py_None) : (fail("the rows are not the dense's size"), NULL);
 }
 
-FUNCTION(board_save)
+FUNCTION(dense_save)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_board, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
         return NULL;
-    return PyBytes_FromStringAndSize((const char *)call.board->now, board_bytes(call.board));
+    return PyBytes_FromStringAndSize((const char *)call.dense->now, dense_bytes(call.dense));
 }
 
-FUNCTION(board_advance)
+FUNCTION(dense_advance)
 {
     struct call call;
     unsigned int generations;
-    if (!PyArg_ParseTuple(args, "O&I", as_board, &call, &generations))
+    if (!PyArg_ParseTuple(args, "O&I", as_dense, &call, &generations))
         return NULL;
     release_gil(&call);
-    board_advance(call.board, generations);
+    dense_advance(call.dense, generations);
     take_gil(&call);
     return Py_NewRef(Py_None);
 }
 
-FUNCTION(board_trace)
+FUNCTION(dense_trace)
 {
     struct call call;
     unsigned int stride, count;
-    if (!PyArg_ParseTuple(args, "O&II", as_board, &call, &stride, &count))
+    if (!PyArg_ParseTuple(args, "O&II", as_dense, &call, &stride, &count))
         return NULL;
     PyObject *result = PyBytes_FromStringAndSize(NULL, 8 * (Py_ssize_t)count);
     if (!result)
         return NULL;
     char *hashes = PyBytes_AsString(result);
     release_gil(&call);
-    board_trace(call.board, stride, count, hashes);
+    dense_trace(call.dense, stride, count, hashes);
     take_gil(&call);
     return result;
 }
@@ -290,16 +290,16 @@ FUNCTION(universe_advance)
 #define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
 
 static PyMethodDef methods[] = {
-    METHOD(vector_sets),   METHOD(board_new),     METHOD(board_load),
-    METHOD(board_save),    METHOD(board_advance), METHOD(board_trace),
+    METHOD(vector_sets),   METHOD(dense_new),     METHOD(dense_load),
+    METHOD(dense_save),    METHOD(dense_advance), METHOD(dense_trace),
     METHOD(universe_new),  METHOD(universe_load), METHOD(universe_save),
     METHOD(universe_advance), {0},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_native",
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "compiled",
                                         .m_methods = methods};
 
-PyMODINIT_FUNC PyInit__native(void)
+PyMODINIT_FUNC PyInit_compiled(void)
 {
     kernel_count = 0;
 #if defined(__x86_64__)

@@ -18,15 +18,15 @@ struct area {
 
 static size_t rounded_up(size_t count, size_t unit) { return (count + unit - 1) / unit * unit; }
 
-static size_t window_stride(const struct board *board, const struct tile *tile)
+static size_t window_stride(const struct dense *dense, const struct tile *tile)
 {
-    return rounded_up(tile->words + 1, board->kernel->lanes);
+    return rounded_up(tile->words + 1, dense->kernel->lanes);
 }
 
-size_t tile_scratch_words(const struct board *board, const struct tile *tile)
+size_t tile_scratch_words(const struct dense *dense, const struct tile *tile)
 {
     size_t rows = tile->rows + 2 * MAX_DEPTH + SPARE_ROWS;
-    return rounded_up(LEAD_WORDS + rows * window_stride(board, tile), LEAD_WORDS);
+    return rounded_up(LEAD_WORDS + rows * window_stride(dense, tile), LEAD_WORDS);
 }
 
 /* The 32 cells from a column on. */
@@ -38,15 +38,15 @@ static uint64_t halo_at(const uint64_t *row, size_t column)
     return (uint32_t)cells;
 }
 
-static void gather_row(const struct board *board, const struct tile *tile,
+static void gather_row(const struct dense *dense, const struct tile *tile,
                        const struct window *window, const uint64_t *row, uint64_t *line)
 {
     size_t first = 64 * tile->word, edge = window->east_edge;
     uint32_t west = 0;
     uint64_t east = 0;
-    if (board->wrap || !window->at_west_edge)
-        west = (uint32_t)halo_at(row, (first ? first : board->width) - HALO_CELLS);
-    if (board->wrap || !window->at_east_edge)
+    if (dense->wrap || !window->at_west_edge)
+        west = (uint32_t)halo_at(row, (first ? first : dense->width) - HALO_CELLS);
+    if (dense->wrap || !window->at_east_edge)
         east = halo_at(row, window->at_east_edge ? 0 : first + 64 * tile->words);
 
     memcpy(line, &west, sizeof west);
@@ -56,19 +56,19 @@ static void gather_row(const struct board *board, const struct tile *tile,
         line[edge / 64 + 1] |= east >> (64 - edge % 64);
 }
 
-static void gather(const struct board *board, const struct tile *tile, const struct window *window,
+static void gather(const struct dense *dense, const struct tile *tile, const struct window *window,
                    size_t depth)
 {
     size_t words = LEAD_WORDS + (window->rows + SPARE_ROWS) * window->stride;
     memset(window->cells - LEAD_WORDS, 0, 8 * words);
-    size_t y = (tile->row + depth * board->height - depth) % board->height;
-    for (size_t j = 0; j < window->rows; j++, y = y + 1 < board->height ? y + 1 : 0)
-        if (board->wrap || tile->row + j == y + depth)
-            gather_row(board, tile, window, board->now + y * board->words,
+    size_t y = (tile->row + depth * dense->height - depth) % dense->height;
+    for (size_t j = 0; j < window->rows; j++, y = y + 1 < dense->height ? y + 1 : 0)
+        if (dense->wrap || tile->row + j == y + depth)
+            gather_row(dense, tile, window, dense->now + y * dense->words,
                        window->cells + j * window->stride);
 }
 
-static void scatter(const struct board *board, struct tile *tile, const struct window *window)
+static void scatter(const struct dense *dense, struct tile *tile, const struct window *window)
 {
     size_t bytes = 8 * tile->words, edge = window->east_edge;
     size_t last_two = bytes - 16; /* the very last word may hold less than a halo */
@@ -79,8 +79,8 @@ static void scatter(const struct board *board, struct tile *tile, const struct w
         if (edge / 64 < tile->words)
             line[tile->words] = 0;
         const char *cells = (const char *)line + HALO_CELLS / 8;
-        size_t at = (tile->row + j) * board->words + tile->word;
-        const char *before = (const char *)(board->now + at);
+        size_t at = (tile->row + j) * dense->words + tile->word;
+        const char *before = (const char *)(dense->now + at);
         unsigned row_sides = j < MAX_DEPTH ? NORTH : 0;
         row_sides |= j + MAX_DEPTH >= tile->rows ? SOUTH : 0;
         unsigned unseen = (ANYWHERE | WEST | EAST | row_sides) & ~changes;
@@ -88,7 +88,7 @@ static void scatter(const struct board *board, struct tile *tile, const struct w
             changes |= ANYWHERE | row_sides | (memcmp(cells, before, 8) ? WEST : 0);
             changes |= memcmp(cells + last_two, before + last_two, 16) ? EAST : 0;
         }
-        memcpy(board->next + at, cells, bytes);
+        memcpy(dense->next + at, cells, bytes);
     }
     tile->changes = changes;
 }
@@ -126,14 +126,14 @@ static struct area occupied(const struct window *window, size_t lanes)
 }
 
 /* Kills the cells just past a dead edge. Whatever grows beyond them is then never seen. */
-static void clear_border(const struct board *board, const struct window *window, struct area live,
+static void clear_border(const struct dense *dense, const struct window *window, struct area live,
                          ptrdiff_t first_y)
 {
     size_t edge = window->east_edge;
     for (size_t j = live.top; j < live.bottom; j++) {
         uint64_t *line = window->cells + j * window->stride;
         ptrdiff_t y = first_y + (ptrdiff_t)j;
-        if (y == -1 || y == (ptrdiff_t)board->height)
+        if (y == -1 || y == (ptrdiff_t)dense->height)
             memset(line, 0, 8 * window->stride);
         line[0] &= ~((uint64_t)window->at_west_edge << (HALO_CELLS - 1));
         line[edge / 64] &= ~((uint64_t)window->at_east_edge << edge % 64);
@@ -141,7 +141,7 @@ static void clear_border(const struct board *board, const struct window *window,
 }
 
 /* Of the tile's own cells, which start `halo_rows` down. Rows above `live` are empty. */
-static uint64_t hash_of_window(const struct board *board, const struct tile *tile,
+static uint64_t hash_of_window(const struct dense *dense, const struct tile *tile,
                                const struct window *window, struct area live, size_t halo_rows)
 {
     uint64_t masks[MAX_WINDOW_WORDS] = {0}, hashes[MAX_WINDOW_WORDS] = {0};
@@ -151,41 +151,41 @@ static uint64_t hash_of_window(const struct board *board, const struct tile *til
     masks[0] &= UINT64_MAX << HALO_CELLS;
 
     size_t bottom = halo_rows + tile->rows, top = smaller(larger(live.top, halo_rows), bottom);
-    board->kernel->hash_columns(window->cells + top * window->stride, window->stride, bottom - top,
+    dense->kernel->hash_columns(window->cells + top * window->stride, window->stride, bottom - top,
                                 masks, hashes);
-    return hash_words(hashes, window->stride, (size_t)(tile - board->tiles) * MAX_WINDOW_WORDS);
+    return hash_words(hashes, window->stride, (size_t)(tile - dense->tiles) * MAX_WINDOW_WORDS);
 }
 
-void tile_advance(const struct board *board, struct tile *tile, size_t depth, size_t hashed,
+void tile_advance(const struct dense *dense, struct tile *tile, size_t depth, size_t hashed,
                   uint64_t *scratch)
 {
     struct window window = {
         .cells = scratch + LEAD_WORDS,
-        .stride = window_stride(board, tile),
+        .stride = window_stride(dense, tile),
         .rows = tile->rows + 2 * depth,
-        .east_edge = HALO_CELLS + smaller(64 * tile->words, board->width - 64 * tile->word),
+        .east_edge = HALO_CELLS + smaller(64 * tile->words, dense->width - 64 * tile->word),
         .at_west_edge = tile->word == 0,
-        .at_east_edge = tile->word + tile->words == board->words,
+        .at_east_edge = tile->word + tile->words == dense->words,
     };
-    gather(board, tile, &window, depth);
+    gather(dense, tile, &window, depth);
 
     struct area live = {0, window.rows, 0, window.stride};
-    if (!board->rule.births_from_nothing)
-        live = occupied(&window, board->kernel->lanes);
+    if (!dense->rule.births_from_nothing)
+        live = occupied(&window, dense->kernel->lanes);
     for (size_t tick = 0; tick <= depth; tick++) {
         if (tick && live.top < live.bottom) {
             /* Cells spread a row each way, and the tick moves every row up by one. */
             live.top -= smaller(live.top, 2);
             live.bottom = smaller(live.bottom, window.rows - 2 * tick);
             uint64_t *corner = window.cells + live.top * window.stride + live.left;
-            board->kernel->tick_window(&board->rule, corner, window.stride, live.right - live.left,
+            dense->kernel->tick_window(&dense->rule, corner, window.stride, live.right - live.left,
                                        live.bottom - live.top);
-            if (!board->wrap)
-                clear_border(board, &window, live, (ptrdiff_t)(tile->row + tick - depth));
+            if (!dense->wrap)
+                clear_border(dense, &window, live, (ptrdiff_t)(tile->row + tick - depth));
         }
         if (depth - tick < hashed)
-            tile->hashes[depth - tick] = hash_of_window(board, tile, &window, live, depth - tick);
+            tile->hashes[depth - tick] = hash_of_window(dense, tile, &window, live, depth - tick);
     }
     tile->hashed = hashed;
-    scatter(board, tile, &window);
+    scatter(dense, tile, &window);
 }

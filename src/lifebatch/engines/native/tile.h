@@ -1,15 +1,15 @@
-/* One tile of a wide board, advanced several generations at once.
+/* One tile of a wide grid, advanced several generations at once.
  *
  * The tile is copied to a window that fits the cache, with a halo of its neighbours' cells: half
  * a word to each side, and a row above and below for each generation. Every tick spoils one more
- * ring of the halo, and when the halo is used up the tile is copied to the board's other buffer.
+ * ring of the halo, and when the halo is used up the tile is copied to the grid's other buffer.
  * So memory is crossed once for many generations, tiles need not wait for each other, and only
  * the copying knows that the grid wraps or how wide it is.
  */
 #ifndef LIFEBATCH_TILE_H
 #define LIFEBATCH_TILE_H
 
-#include "board.h"
+#include "dense.h"
 
 enum {
     HALO_CELLS = 32,
@@ -30,11 +30,11 @@ struct tile {
 };
 
 /* How many words of scratch tile_advance needs. */
-size_t tile_scratch_words(const struct board *board, const struct tile *tile);
+size_t tile_scratch_words(const struct dense *dense, const struct tile *tile);
 
-/* Writes the tile, `depth` generations on, from board->now to board->next. The last `hashed`
+/* Writes the tile, `depth` generations on, from dense->now to dense->next. The last `hashed`
  * generations are hashed in the window, where that costs a fraction of a tick. */
-void tile_advance(const struct board *board, struct tile *tile, size_t depth, size_t hashed,
+void tile_advance(const struct dense *dense, struct tile *tile, size_t depth, size_t hashed,
                   uint64_t *scratch);
 
 #endif

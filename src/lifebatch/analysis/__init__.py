@@ -1,0 +1,1 @@
+"""Questions about a pattern or a run."""

@@ -1,0 +1,114 @@
+"""Compares a final state with a golden file, and explains a difference for a CI log."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from lifebatch.grids.bits import bands, unpack
+from lifebatch.grids.box import Box, grown, size_of
+from lifebatch.grids.grid import Grid, Ints
+from lifebatch.grids.runs import cells_of
+from lifebatch.model.pattern import Kind, Pattern, kind_of, stated_topology
+from lifebatch.model.placement import wrapped
+from lifebatch.model.topology import Topology, is_torus
+
+LISTED = 5
+PICTURE_WIDTH, PICTURE_HEIGHT = 32, 12
+
+
+def difference(actual: Pattern, golden: Pattern) -> str | None:
+    """None if they match. The first line of a description stands alone."""
+    topology, stated = actual.topology, stated_topology(golden)
+    assert topology is not None
+    board_on_plane = kind_of(golden) is Kind.BOARD and not (topology.box or golden.topology)
+    if stated and stated.box != topology.box and not board_on_plane:
+        return f"it holds {_grid_name(stated)}, but the run is on {_grid_name(topology)}"
+    if stated and actual.grid == golden.grid:
+        return None
+    move = _move_between(golden.grid, actual.grid, topology)
+    if move and not stated:
+        return None
+    if stated:
+        return _describe(actual.grid, golden.grid, move, topology.box)
+    return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None)
+
+
+def _grid_name(topology: Topology) -> str:
+    return f"a {size_of(topology.box)} grid" if topology.box else "the unbounded plane"
+
+
+def _laid_over(shape: Grid, grid: Grid) -> Grid:
+    return shape.moved(grid.bounds.x - shape.bounds.x, grid.bounds.y - shape.bounds.y)
+
+
+def _move_between(shape: Grid, grid: Grid, topology: Topology) -> tuple[int, int] | None:
+    """The move that turns a shape into the grid, if there is one."""
+    if shape.population != grid.population:
+        return None
+    if _laid_over(shape, grid) == grid:
+        return grid.bounds.x - shape.bounds.x, grid.bounds.y - shape.bounds.y
+    torus = topology.box
+    if not (torus and is_torus(topology)):
+        return None
+    if shape.bounds.width > torus.width or shape.bounds.height > torus.height:
+        return None
+    # Only a move that lines up the counts in each column and each row can be right.
+    start = wrapped(shape, 0, 0, torus)
+    across, down = map(_rotations, _counts(start, torus), _counts(grid, torus))
+    words = grid._packed(torus)
+    xs, ys = (axis[:: max(1, len(axis) // 64)] for axis in next(cells_of(start)))
+    for dy in down.tolist():
+        columns, rows = (xs + across[:, None]) % torus.width, (ys + dy) % torus.height
+        sampled = words[rows, columns >> 6] >> (columns & 63).astype(np.uint64) & 1
+        for dx in across[sampled.all(axis=1)].tolist():
+            if wrapped(start, dx, dy, torus) == grid:
+                return _shortest(dx, torus.width), _shortest(dy, torus.height)
+    return None
+
+
+def _shortest(step: int, side: int) -> int:
+    return step - side if 2 * step > side else step
+
+
+def _counts(grid: Grid, box: Box) -> tuple[Ints, Ints]:
+    words = grid._packed(box)
+    columns = np.zeros(box.width, np.int64)
+    for band in bands(words):
+        columns += unpack(words[band], box.width).sum(axis=0, dtype=np.int64)
+    return columns, np.bitwise_count(words).sum(axis=1, dtype=np.int64)
+
+
+def _rotations(before: Ints, after: Ints) -> Ints:
+    """Every k for which ``np.roll(before, k)`` is ``after``."""
+    # The marker keeps a match from starting in the middle of a number.
+    needle, haystack = ((counts | -1 << 56).tobytes() for counts in (before, np.tile(after, 2)))
+    first = haystack.find(needle)
+    if first < 0:
+        return np.empty(0, np.int64)
+    period = (needle * 2).find(needle, 8) // 8
+    return np.arange(first // 8, len(before), period)
+
+
+def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None) -> str:
+    missing, extra = wanted - actual, actual - wanted
+    headline = f"{missing.population} cells missing, {extra.population} extra"
+    if move:
+        headline += f"; the shape is right, but moved by {move[0]},{move[1]}"
+    lines, firsts = [headline], []
+    for label, grid in (("missing", missing), ("extra", extra)):
+        if cells := list(islice(_cells(grid), LISTED)):
+            more = " ..." if grid.population > LISTED else ""
+            lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
+            firsts.append(cells[0])
+    x, y = min(firsts, key=lambda cell: cell[::-1])
+    near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
+    box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
+    marks = np.array(list(".+-O"))[actual.to_numpy(box) + 2 * wanted.to_numpy(box)]
+    lines.append(f"  from {box.x},{box.y} (O as expected, - missing, + extra):")
+    return "\n".join([*lines, *(f"    {''.join(row)}" for row in marks)])
+
+
+def _cells(grid: Grid) -> Iterator[tuple[int, int]]:
+    for xs, ys in cells_of(grid):
+        yield from zip(xs[:LISTED].tolist(), ys[:LISTED].tolist(), strict=True)

@@ -1,0 +1,1 @@
+"""Seeds, each run by one recipe, here or on a pool of workers."""

@@ -1,0 +1,97 @@
+"""What the command line's seeds stand for: files, folders, standard input and soups."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lifebatch import formats
+from lifebatch.errors import LifebatchError, Warn, describe
+from lifebatch.files.claims import SeedPath
+from lifebatch.formats import decoding
+from lifebatch.formats.source import Purpose, Source, naming
+from lifebatch.model.pattern import Seed
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One seed, not yet read: a path, or else a soup's key."""
+
+    label: str
+    name: str
+    path: str = ""
+    soup: str = ""
+    # Files read ahead for a worker that cannot reach them, or why they could not be read.
+    carried: Mapping[str, bytes | LifebatchError] = field(default_factory=dict)
+
+    def output(self, template: str) -> SeedPath:
+        stem = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]
+        return SeedPath(template, stem, self.name)
+
+    def read(self, path: str, warn: Warn, purpose: Purpose) -> tuple[Seed, formats.Format]:
+        name = "stdin" if path == "-" else path
+        with naming(name):
+            data = self.carried[path] if path in self.carried else decoding.load(path)
+            if isinstance(data, LifebatchError):
+                raise data
+        return formats.decode(Source(name, data, warn, purpose))
+
+
+def fetched(path: str) -> bytes | LifebatchError:
+    try:
+        return decoding.load(path)
+    except LifebatchError as error:
+        return error
+
+
+class Seeds:
+    """The seeds of a command, in order. Soups are made up as they are reached."""
+
+    def __init__(self, paths: Sequence[str], soups: range | Sequence[str] = ()) -> None:
+        if paths.count("-") > 1:
+            raise LifebatchError("standard input can be only one of the seeds")
+        is_alone = len(paths) == 1 and not soups
+        self.files = [entry for path in paths for entry in _entries(path, is_alone=is_alone)]
+        self.count = len(self.files) + len(soups)
+        has_group = isinstance(soups, range) or any(p != "-" and os.path.isdir(p) for p in paths)
+        self.are_several = has_group or self.count > 1
+        self._soups = soups
+
+    def soups(self) -> Iterator[Entry]:
+        return (Entry(f"soup-{key}", f"soup-{key}", soup=str(key)) for key in self._soups)
+
+    def __iter__(self) -> Iterator[Entry]:
+        yield from self.files
+        yield from self.soups()
+
+
+def _entries(path: str, *, is_alone: bool) -> list[Entry]:
+    if path == "-":
+        return [Entry("stdin", "stdin", path)]
+    if not os.path.isdir(path):
+        return [Entry(path, os.path.basename(path), path)]
+    try:
+        if not (names := sorted(_names_under(path, "", frozenset()))):
+            extensions = " ".join(sorted(formats.BY_EXTENSION))
+            raise LifebatchError(f"the folder holds no pattern files ({extensions})")
+    except LifebatchError as error:
+        if is_alone:
+            raise LifebatchError(f"{path}: {error}") from None
+        name = os.path.basename(os.path.abspath(path))
+        return [Entry(path, name, path, carried={path: error})]
+    return [Entry(full, name, full) for name in names for full in [os.path.join(path, name)]]
+
+
+def _names_under(root: str, prefix: str, above: frozenset[str]) -> Iterator[str]:
+    folder = os.path.join(root, prefix)
+    if (real := os.path.realpath(folder)) in above:  # a link that leads back up
+        return
+    try:
+        items = [item for item in os.scandir(folder) if not item.name.startswith(".")]
+    except OSError as error:
+        raise LifebatchError(f"{folder}: {describe(error)}") from None
+    for item in items:
+        if os.path.isdir(item.path):
+            yield from _names_under(root, f"{prefix}{item.name}/", above | {real})
+        elif formats.extension_of(item.name) in formats.BY_EXTENSION:
+            yield prefix + item.name

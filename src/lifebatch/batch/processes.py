@@ -1,0 +1,98 @@
+"""A pool of local processes that outlives its workers, and leaves none behind."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
+
+GRACE_SECONDS = 0.4
+
+
+class _Stopped(BaseException):
+    pass
+
+
+class ProcessPool:
+    is_remote = False
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._executor: ProcessPoolExecutor | None = None
+        self._running: set[Future[Finished]] = set()
+
+    def submit(self, chunk: Chunk) -> Future[Finished]:
+        if not self._executor:
+            # Forking spares each worker NumPy's import, but is safe only on Linux.
+            context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+            self._executor = ProcessPoolExecutor(self.size, context, _start_worker)
+        try:
+            future = self._executor.submit(_run_until_stopped, chunk)
+        except BrokenProcessPool as error:
+            future = Future()
+            future.set_exception(error)
+        self._running.add(future)
+        return future
+
+    def wait(self, future: Future[Finished]) -> Finished:
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            # One death breaks the executor, and every future that it holds.
+            if future in self._running:
+                self.close()
+            raise WorkerDied(
+                "its worker process died: it crashed, or was killed for memory"
+            ) from None
+        finally:
+            self._running.discard(future)
+
+    def close(self) -> None:
+        if not self._executor:
+            return
+        workers = multiprocessing.active_children()
+        for worker in workers:
+            worker.terminate()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for worker in workers:
+            worker.join(max(0, deadline - time.monotonic()))
+            worker.kill()
+            worker.join()
+        self._executor.shutdown()
+        self._executor, self._running = None, set()
+
+
+def _start_worker() -> None:
+    for name in ("SIGINT", "SIGHUP"):  # these are for the parent to act on
+        signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    parent = os.getppid()
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _run_until_stopped(chunk: Chunk) -> Finished:
+    """SIGTERM unwinds the job, so that an exporter can stop what it started."""
+
+    def stop(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise _Stopped
+
+    try:
+        try:
+            signal.signal(signal.SIGTERM, stop)
+            return run_chunk(chunk)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    except _Stopped:
+        os._exit(1)

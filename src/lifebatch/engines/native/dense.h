@@ -1,0 +1,49 @@
+/* A bounded grid, wrapped or with dead edges.
+ *
+ * A grid up to 64 cells wide is one strip, stepped a generation at a time. A wider one is cut
+ * into tiles (tile.h). A pass advances every tile by the same depth, on as many threads as the
+ * work repays, and skips a tile if nothing in or near it changed in the pass before.
+ */
+#ifndef LIFEBATCH_DENSE_H
+#define LIFEBATCH_DENSE_H
+
+#include "kernel.h"
+
+struct dense {
+    size_t width, height, words; /* `words` is the length of a row */
+    bool wrap;
+    struct rule rule;
+    const struct kernel *kernel;
+    size_t threads;
+
+    uint64_t *now, *next;
+    struct tile *tiles, **due;
+    size_t tiles_across, tiles_down;
+    size_t last_depth; /* of the pass that set the tiles' `changes`; SIZE_MAX after a load */
+    uint64_t *scratch;
+    size_t scratch_words; /* for each thread */
+};
+
+/* Takes the fields down to `threads` from `settings`. Returns NULL if memory runs out. */
+struct dense *dense_new(const struct dense *settings);
+void dense_free(struct dense *dense);
+
+void dense_load(struct dense *dense, const void *rows);
+
+void dense_advance(struct dense *dense, size_t generations);
+
+/* Advances by `count` strides, and gives a 64-bit hash of the cells after each. On one grid,
+ * equal cells give equal hashes. */
+void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes);
+
+/* A sum, so that a grid's hash does not depend on the order in which its parts are taken. Each
+ * part gives a `place` for its first word, such that no two words share one. */
+static inline uint64_t hash_words(const uint64_t *words, size_t count, size_t place)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash += scrambled(words[i] + (place + i + 1) * 0xA0761D6478BD642Fu);
+    return hash;
+}
+
+#endif

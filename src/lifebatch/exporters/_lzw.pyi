@@ -1,3 +1,0 @@
-from lifebatch.exporters.raster import Pixels
-
-def compress(pixels: Pixels, /) -> bytes: ...

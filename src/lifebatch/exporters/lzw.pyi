@@ -1,0 +1,3 @@
+from lifebatch.drawing.raster import Pixels
+
+def compress(pixels: Pixels, /) -> bytes: ...

@@ -1,0 +1,1 @@
+"""JSON, in each shape that people give it."""

@@ -1,0 +1,158 @@
+"""JSON: a matrix, row strings or a list of cells, bare or inside an object."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lifebatch.errors import LifebatchError, LimitError, brief, suggest
+from lifebatch.formats import numerals
+from lifebatch.formats.header import Header, Origin, rule_and_grid
+from lifebatch.formats.json import cells as json_cells
+from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Rows, quoted, whole
+from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.grids.box import Box, size_of
+from lifebatch.grids.runs import cells_of
+from lifebatch.limits import MAX_DIGITS, check_generation
+from lifebatch.model.pattern import Kind, Pattern, Seed, default_edges
+from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
+
+VERSION = 1
+LARGE_BYTES = 1 << 19
+_SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
+_KNOWN_KEYS = {
+    *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
+    "rule", "generation", "edges",
+}  # fmt: skip
+
+
+def recognises(data: bytes) -> bool:
+    return bool(re.match(rb"\s*[\[{]", data))
+
+
+def read(source: Source) -> Seed:
+    document = _parse(source)
+    fields = document if isinstance(document, dict) else {"": document}
+    arrays = [key for key in ("", *MATRIX_KEYS, *LIST_KEYS) if isinstance(fields.get(key), list)]
+    if not arrays:
+        raise LifebatchError("no cells in the JSON: put an array under 'cells' or 'grid'")
+    if len(arrays) > 1:
+        raise LifebatchError(f"the cells could be {arrays[0]!r} or {arrays[1]!r}; keep only one")
+    header = _header(source, fields)
+    size, orders = _size(fields)
+    edges = _edges(fields, header.topology, size)
+    cells = json_cells.read(fields[arrays[0]], arrays[0], orders)
+    if size and cells.kind is Kind.BOARD and cells.drawn != size:
+        raise LifebatchError(
+            f"the matrix is {size_of(cells.drawn)}, but the size is {size_of(size)}"
+        )
+    if edges == "none":
+        header.topology = PLANE
+    elif size and not header.topology:
+        header.topology = Topology(edges, size.width, size.height)
+    in_place = size or (cells.kind is Kind.CELL_LIST and min(cells.box.x, cells.box.y) >= 0)
+    cells = Seed(grid=cells.grid, kind=cells.kind, drawn=cells.drawn, edges=edges)
+    return header.seed(cells, Origin.CORNER if in_place else Origin.UNPLACED)
+
+
+def _parse(source: Source) -> Any:
+    try:
+        return json.loads(_in_blocks(source.data).decode(), object_pairs_hook=_fields)
+    except json.JSONDecodeError as error:
+        source.line = error.lineno
+        if error.msg == "Extra data" and error.doc[error.pos] in "[{":
+            raise LifebatchError(f"more than one JSON value, or {SEVERAL}") from None
+        raise LifebatchError(f"not valid JSON: {error.msg} (column {error.colno})") from None
+    except RecursionError:
+        raise LimitError("the JSON is nested past the parser's limit of depth") from None
+    except ValueError:
+        raise LimitError(f"a number is past the limit of {MAX_DIGITS} digits") from None
+
+
+def _in_blocks(data: bytes) -> bytes:
+    """Wraps each thousand rows of a large file in an object, for ``_fields`` to make an array of.
+
+    Otherwise the parser would hold ten million lists, and hear no signal until it had made them.
+    """
+    if len(data) < LARGE_BYTES or data.count(b'"') > LARGE_BYTES // 100:
+        return data
+    row = rb'\[[^][{}"]*+\]'
+    strings_and_rows = rb'"(?:[^"\\]++|\\.)*+"?|(%s(?:\s*+,\s*+%s){1,999}+)' % (row, row)
+    return re.sub(strings_and_rows, lambda m: b'{"\\u0000":[%s]}' % m[1] if m[1] else m[0], data)
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Rows:
+    if len(pairs) == 1 and pairs[0][0] == "\0" and isinstance(pairs[0][1], list):
+        return Rows(pairs[0][1])
+    fields = {key.lower(): value for key, value in pairs if value is not None}
+    if len(fields) < len(pairs):
+        for key, value in pairs:
+            name = key.lower()
+            if name in _KNOWN_KEYS | {"x", "y"} and value is not None and value != fields[name]:
+                raise LifebatchError(f"the key {key!r} is given twice, with different values")
+    return fields
+
+
+def _header(source: Source, fields: dict[str, Any]) -> Header:
+    header = Header(source)
+    if "rule" in fields:
+        if not isinstance(fields["rule"], str):
+            raise LifebatchError(f'the rule is text like "B3/S23", not {quoted(fields["rule"])}')
+        header.read_rule(fields["rule"])
+    header.generation = check_generation(whole(fields.get("generation", 0), "the generation"))
+    header.name = str(fields.get("name", ""))
+    comments = fields.get("comments", [])
+    header.comments = list(map(str, comments if isinstance(comments, list) else [comments]))
+    return header
+
+
+def _size(fields: dict[str, Any]) -> tuple[Box | None, set[str]]:
+    """The size, and each order of a pair that its keys imply."""
+    given = [keys for keys in _SIZE_KEYS if all(key in fields for key in keys)]
+    for across, down in _SIZE_KEYS:
+        for key, partner in ((across, down), (down, across)):
+            if key in fields and not given:
+                raise LifebatchError(f"the size has {key!r} but not {partner!r}")
+    sizes = {Box(0, 0, *(whole(fields[key], repr(key)) for key in keys)) for keys in given}
+    if len(sizes) > 1:
+        raise LifebatchError(f"the size could be {' or '.join(sorted(map(size_of, sizes)))}")
+    if sizes and not any(sizes):
+        raise LifebatchError(f"a grid is at least 1x1, not {size_of(sizes.pop())}")
+    return next(iter(sizes), None), {"xy" if keys[0] == "width" else "yx" for keys in given}
+
+
+def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) -> str:
+    edges = str(fields.get("edges", suffix.edges if suffix else "wrap")).lower()
+    if edges not in ("wrap", "dead", "none") and not (suffix and edges in LETTERS):
+        known = suggest(edges, ("wrap", "dead", "none"))
+        raise LifebatchError(f"unknown edges {brief(edges)!r}; {known}")
+    if suffix and (edges != suffix.edges or size not in (None, suffix.box)):
+        raise LifebatchError("the rule's grid suffix disagrees with the size or the edges")
+    return edges
+
+
+def least_bytes(pattern: Pattern) -> int:
+    return len("[0, 0], ") * pattern.grid.population
+
+
+def write(pattern: Pattern) -> Iterator[bytes]:
+    topology = pattern.topology
+    fields: dict[str, object] = {"version": VERSION}
+    if pattern.name:
+        fields["name"] = pattern.name
+    if pattern.comments:
+        fields["comments"] = pattern.comments
+    if topology and topology.box:
+        fields |= {"width": topology.width, "height": topology.height}
+    if topology or default_edges(pattern) != "wrap":
+        fields["edges"] = topology.edges if topology else default_edges(pattern)
+    # Only a suffix can say how a twisted or shifted grid is joined.
+    fields["rule"] = (
+        rule_and_grid(pattern) if topology and not is_plain(topology) else str(pattern.rule)
+    )
+    fields |= {"generation": pattern.generation, "population": pattern.grid.population}
+    yield json.dumps(fields)[:-1].encode() + b', "cells": ['
+    for index, (x, y) in enumerate(cells_of(pattern.grid)):
+        pairs = numerals.records(b", [", numerals.digits(x), b", ", numerals.digits(y), b"]")
+        yield pairs if index else pairs.removeprefix(b", ")
+    yield b"]}\n"

@@ -1,0 +1,1 @@
+"""Cells drawn with marks."""

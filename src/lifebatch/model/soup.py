@@ -1,0 +1,39 @@
+"""Random grids that are the same on every machine and in every release.
+
+docs/batches.md gives the method in full. Changing it would change every user's results.
+"""
+
+from hashlib import shake_128
+
+import numpy as np
+
+from lifebatch.grids.bits import BitGrid, blank, clear_spare_bits
+from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid
+from lifebatch.limits import check_grid_size
+
+DIGITS = 16  # binary digits in each cell's random number
+BLOCK_WORDS = 1 << 17
+
+
+def soup(key: str, width: int, height: int, density: float) -> Grid:
+    """A cell lives if its random number is below the density, compared a digit at a time."""
+    check_grid_size(width, height)
+    box = Box(0, 0, width, height)
+    words = blank(box)
+    threshold = round(density * (1 << DIGITS))
+    # From the threshold's lowest 1 up: the digits below that cannot change the comparison.
+    digits = [digit for digit in range(DIGITS) if threshold % (2 << digit)]
+    for number, start in enumerate(range(0, words.size, BLOCK_WORDS)):
+        below = words.reshape(-1)[start : start + BLOCK_WORDS]
+        for digit in digits:
+            stream = shake_128(f"{key}/{digit}/{number}".encode()).digest(below.nbytes)
+            zeros = ~np.frombuffer(stream, np.uint64)
+            if threshold >> digit & 1:
+                below |= zeros
+            else:
+                below &= zeros
+    if threshold >> DIGITS:
+        words = ~words
+    clear_spare_bits(words, width)
+    return BitGrid(words, box)

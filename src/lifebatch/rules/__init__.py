@@ -1,0 +1,1 @@
+"""What a cell does next, from any spelling of a rule."""

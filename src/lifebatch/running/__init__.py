@@ -1,0 +1,1 @@
+"""A placed pattern, ticking."""

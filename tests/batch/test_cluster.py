@@ -1,0 +1,108 @@
+"""A real Dask scheduler and workers on 127.0.0.1, in a folder of their own."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from helpers import GLIDER, files, save, spawn, wait_for
+
+LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
+
+
+def unused_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Cluster(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder, port = folder, unused_port()
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.start(f"scheduler --port {port}", "Scheduler at")
+
+    def add_worker(self, **environment):
+        return self.start(
+            f"worker {self.address} --no-nanny --nthreads 1", "Registered to", **environment
+        )
+
+    def start(self, command, ready, **environment):
+        log = self.folder / f"{time.monotonic_ns()}.log"
+        with log.open("w") as file:
+            process = subprocess.Popen(
+                f"dask {command} {LOCAL}".split(),
+                cwd=self.folder,
+                stderr=file,
+                env=os.environ | environment,
+            )
+        self.callback(process.wait)
+        self.callback(process.kill)
+        wait_for(lambda: ready in log.read_text())
+        return process
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):
+    victim, _ = cluster.add_worker(), cluster.add_worker()
+    seeds = save("a.rle", GLIDER), save("b.rle", "3o!"), "absent.rle"
+    remote = ("--scheduler", cluster.address)
+    golden = ("run", *seeds, "--expect", "golden/{stem}.rle.gz")
+    assert cli(*golden, "--update", *remote).status == 2
+    assert files() == ["a.rle", "b.rle", "golden/a.rle.gz", "golden/b.rle.gz"]
+    assert cli(*golden, "-n", 4, "--final", "{stem}.txt", *remote) == cli(
+        *golden, "-n", 4, "--final", "{stem}.cells"
+    )
+    assert Path("a.txt").read_text() == Path("a.cells").read_text()
+
+    with spawn(*SOUPS, *remote) as run:
+        head = [run.stdout.readline() for _ in range(20)]
+        victim.kill()
+        report = b"".join([*head, run.stdout.read()])
+        assert (run.wait(), run.stderr.read()) == (0, b"")
+    assert report.decode() == cli.ok(*SOUPS, "--jobs", 1)
+
+
+def test_a_stopped_run_stops_on_its_worker_too(cluster):
+    cluster.add_worker(TMPDIR=str(cluster.folder))
+    endless = "--soup 1 --size 99 --rule B34/S34 -n 1e15 --every 1e14 --video a.mp4"
+    with spawn("run", *endless.split(), "--scheduler", cluster.address) as run:
+        try:
+            wait_for(lambda: list(cluster.folder.glob("lifebatch-*")))
+        finally:
+            run.terminate()
+    wait_for(lambda: not list(cluster.folder.glob("lifebatch-*")))
+    assert (run.returncode, files()) == (143, [])
+
+
+def test_no_workers_and_workers_on_another_release(cli, cluster, monkeypatch):
+    monkeypatch.setattr("lifebatch.batch.cluster.WORKER_SECONDS", 0.3)
+    assert "has no workers" in cli.refused(*SOUPS, "--scheduler", cluster.address)
+    save(cluster.folder / "old/lifebatch.py", "__version__ = '0.1'")
+    cluster.add_worker(PYTHONPATH=str(cluster.folder / "old"))
+    assert "has lifebatch 0.1; install" in cli.refused(*SOUPS, "--scheduler", cluster.address)
+
+
+def test_an_unreachable_scheduler(cli, monkeypatch):
+    monkeypatch.setattr("lifebatch.batch.cluster.CONNECT_SECONDS", 0.3)
+    address = f"tcp://127.0.0.1:{unused_port()}"
+    assert f"cannot reach a Dask scheduler at {address}" in cli.refused(
+        *SOUPS, "--scheduler", address
+    )
+
+
+def test_a_missing_extra(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "lifebatch[dask]" in cli.refused(*SOUPS, "--scheduler", "tcp://127.0.0.1:1")

@@ -1,0 +1,120 @@
+"""The unbounded plane, by HashLife and by the dense grid that grows."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lifebatch
+from lifebatch import Grid, LimitError, Pattern, Rule, World
+from lifebatch.analysis.classify import Behaviour, classify
+from lifebatch.engines import plane, selection
+
+import oracle
+from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted
+from strategies import cell_sets, rules
+
+ACORN, R_PENTOMINO = "bo$3bo$2o2b3o!", "b2o$2o$bo!"
+needs_hashlife = pytest.mark.skipif(
+    not selection.chosen_vectors(), reason="needs the native engine"
+)
+each_vector_set = pytest.mark.parametrize("vectors", selection.vector_sets())
+quiet_rules = rules.filter(lambda rule: not rule.table[0])
+
+
+def hashlife(rule, vectors, max_memory=1 << 30):
+    from lifebatch.engines.hashlife import HashLifeEngine
+
+    return HashLifeEngine(rule, vectors=vectors, max_memory=max_memory)
+
+
+def after(seed, generations, **keywords):
+    world = World(parse(seed) if isinstance(seed, str) else seed, edges="none", **keywords)
+    world.advance(generations)
+    return world.snapshot().grid
+
+
+@each_vector_set
+@given(live=cell_sets(-20, 20, most=20), rule=quiet_rules, generations=st.integers(0, 9))
+def test_hashlife_matches_the_oracle(vectors, live, rule, generations):
+    engine = hashlife(rule, vectors)
+    engine.load(grid_of(live))
+    engine.advance(generations)
+    assert cells(engine.snapshot()) == oracle.evolve(live, generations, rule.table)
+
+
+@pytest.mark.parametrize("dense_work", [0, 1 << 21, 1 << 60], ids=["hashlife", "both", "dense"])
+@settings(max_examples=12)
+@given(key=st.integers(0, 99), rule=quiet_rules, steps=st.lists(st.integers(0, 70), max_size=3))
+def test_the_plane_equals_a_torus_too_large_to_wrap(dense_work, key, rule, steps):
+    seed = Pattern(grid=Grid.from_numpy(noise(20, 20, key)), rule=rule)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("WORK_PER_STEP", "WORK_PER_STEP_AND_CELL", "WORK_IN_ALL_PER_CELL"):
+            patch.setattr(plane, name, 0)
+        patch.setattr(plane, "WORK_IN_ALL", dense_work)
+        unbounded, torus = (
+            World(seed, edges="none", at=(220, 220)),
+            World(seed, size=460, at=(220, 220)),
+        )
+        for step in steps:
+            unbounded.advance(step)
+            torus.advance(step)
+            assert unbounded.snapshot().grid == torus.snapshot().grid
+
+
+@each_vector_set
+@pytest.mark.parametrize("max_memory", [60_000, 150_000, 1 << 30])
+def test_collecting_garbage_changes_nothing(vectors, max_memory):
+    engine = hashlife(Rule("Life"), vectors, max_memory)
+    engine.load(parse(ACORN).grid)
+    engine.advance(5206)
+    assert engine.snapshot().population == 633
+
+
+@needs_hashlife
+def test_too_little_memory_names_the_option():
+    with pytest.raises(LimitError, match=r"64 KiB.*--max-memory"):
+        after(Pattern(grid=Grid.from_numpy(noise(600, 600))), 5000, max_memory=1 << 16)
+
+
+def test_published_populations():
+    assert after(R_PENTOMINO, 1103).population == 116
+    assert after("6bo$2o$bo3b3o!", 130).population == 0
+
+
+@needs_hashlife
+def test_a_billion_generations_of_a_gun():
+    assert after(lifebatch.read(GUN), 10**9).population == 166_666_713
+    with pytest.raises(LimitError, match=r"\.mc"):
+        lifebatch.encode(Pattern(grid=after(lifebatch.read(GUN), 10**9)), "rle")
+
+
+@needs_hashlife
+def test_the_ends_of_the_plane():
+    assert cells(after(GLIDER, 2**62)) == shifted(GLIDER_CELLS, 2**60, 2**60)
+    with pytest.raises(LimitError, match=r"2\^62"):
+        after(GLIDER, 2**62, at=(2**62 - 9, 0))
+    with pytest.raises(LimitError, match=r"2\^63"):
+        after(GLIDER, 2**63)
+
+
+def test_without_the_native_engine_it_goes_as_far_as_a_dense_grid(monkeypatch):
+    monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
+    assert cells(after(GLIDER, 400)) == shifted(GLIDER_CELLS, 100, 100)
+    with pytest.raises(LimitError, match="C compiler"):
+        after("3o9999999$9999999b3o!", 1)
+
+
+@pytest.mark.parametrize(
+    ("seed", "behaviour"),
+    [
+        ("2o$2o!", Behaviour("still life", 1, (0, 0), 0)),
+        ("2o$o!", Behaviour("still life", 1, (0, 0), 1)),
+        ("3o$bo!", Behaviour("oscillator", 2, (0, 0), 9)),
+        (GLIDER, Behaviour("spaceship", 4, (1, 1), 0)),
+        ("bo2bo$o$o3bo$4o!", Behaviour("spaceship", 4, (-2, 0), 0)),
+        ("#CXRLE Gen=5\nobo$bo!", Behaviour("dies", since=7)),
+        (R_PENTOMINO, Behaviour("unknown")),
+    ],
+)
+def test_classify(seed, behaviour):
+    assert classify(World(parse(seed), edges="none"), 100) == behaviour

@@ -10,6 +10,8 @@ import numpy as np
 from PIL import Image, ImageSequence
 
 import lifebatch
+from lifebatch.grids.grid import store_of
+from lifebatch.grids.tree import as_tree
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -47,6 +49,10 @@ def shifted(live, dx, dy):
 
 def grid_of(live):
     return lifebatch.Grid.from_cells(sorted(live))
+
+
+def in_a_tree(grid):
+    return lifebatch.Grid(as_tree(store_of(grid)))
 
 
 def noise(width, height, key=1, density=0.4):

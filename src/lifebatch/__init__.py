@@ -36,7 +36,8 @@ if TYPE_CHECKING:
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
     from lifebatch.grids.box import Box
-    from lifebatch.grids.grid import Grid, Runs
+    from lifebatch.grids.grid import Grid
+    from lifebatch.grids.store import Runs
     from lifebatch.model.pattern import Pattern
     from lifebatch.model.topology import Topology
     from lifebatch.rules.rule import Rule
@@ -51,7 +52,8 @@ else:
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "formats": ("encode",),
-        "grids.grid": ("Grid", "Runs"),
+        "grids.grid": ("Grid",),
+        "grids.store": ("Runs",),
         "model.pattern": ("Pattern",),
         "rules.rule": ("Rule",),
         "model.topology": ("Topology",),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Cycle, Grid, Rule, Topology
 from lifebatch.engines import selection
-from lifebatch.engines.packed import PackedEngine, joined_cells
+from lifebatch.engines.portable import PortableEngine, joined_cells
 from lifebatch.model.topology import parse_suffix
 from lifebatch.running.cycles import advance_to_cycle
 
@@ -19,7 +19,7 @@ from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted
 from strategies import rules
 
 LIFE = Rule("Life")
-ENGINES = {"numpy": PackedEngine}
+ENGINES = {"numpy": PortableEngine}
 if selection.vector_sets():
     from lifebatch.engines.dense import DenseEngine
 
@@ -44,7 +44,7 @@ def after(engine, grid, generations, topology, rule=LIFE, **keywords):
 
 
 def assert_native_matches_numpy(*run):
-    want = after(PackedEngine, *run)
+    want = after(PortableEngine, *run)
     assert [name for name, engine in NATIVE.items() if after(engine, *run) != want] == []
 
 
@@ -184,7 +184,7 @@ def test_twisted_grids_see_what_their_joins_say(suffix):
     ring = [cell for cell in ring if not Box(*cell, 1, 1) & topology.box]
     seen = live | {cell for cell in ring if joined_cell(topology, *cell) in live}
     want = {cell for cell in oracle.evolve(seen) if Box(*cell, 1, 1) & topology.box}
-    assert cells(after(PackedEngine, grid_of(live), 1, topology)) == want
+    assert cells(after(PortableEngine, grid_of(live), 1, topology)) == want
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from lifebatch import Box, LifebatchError, LifebatchWarning, LimitError, Topolog
 from lifebatch.formats import decoding
 from lifebatch.formats.plaintext import marks
 from lifebatch.formats.rle import cells as rle_cells
-from lifebatch.model.pattern import Kind
+from lifebatch.model.pattern import Form
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
 
@@ -200,13 +200,13 @@ def test_a_glider_however_it_is_saved(content):
     seed = parse(content)
     assert shifted(cells(seed), -seed.box.x, -seed.box.y) == GLIDER_CELLS
     assert (seed.box.width, seed.box.height, str(seed.rule)) == (3, 3, "B3/S23")
-    assert (seed.kind is Kind.BOARD, seed.topology) == (False, None)
+    assert (seed.hint.form is Form.BOARD, seed.topology) == (False, None)
 
 
 @pytest.mark.parametrize("content", BOARDS.values(), ids=BOARDS)
 def test_a_board_however_it_is_typed(content):
     seed = parse(content)
-    assert (cells(seed), seed.box, seed.kind) == (GLIDER_CELLS, Box(0, 0, 5, 4), Kind.BOARD)
+    assert (cells(seed), seed.box, seed.hint.form) == (GLIDER_CELLS, Box(0, 0, 5, 4), Form.BOARD)
 
 
 @pytest.mark.parametrize(("content", "cause"), REFUSALS.items())

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, formats
-from lifebatch.grids.tree import as_tree
 from lifebatch.model.topology import parse_suffix
 
-from helpers import GLIDER, GUN, cells, encoded, grid_of, noise, parse, shifted
+from helpers import GLIDER, GUN, cells, encoded, grid_of, in_a_tree, noise, parse, shifted
 from strategies import cell_sets, rules
 
 WHOLE = ["rle", "text", "json", "macrocell"]
@@ -27,7 +26,7 @@ def test_a_state_reads_back_whole(format, live, rule, generation, topology):
     state = Pattern(grid=grid_of(live), rule=rule, generation=generation, topology=topology)
     text = encoded(state, format)
     assert parse(text) == state
-    assert encoded(replace(state, grid=as_tree(state.grid)), format) == text
+    assert encoded(replace(state, grid=in_a_tree(state.grid)), format) == text
 
 
 @pytest.mark.parametrize("format", [*WHOLE, "life106"])

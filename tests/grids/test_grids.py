@@ -7,16 +7,17 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Grid, LifebatchError, LimitError
 from lifebatch.grids import bits, runs, tree
+from lifebatch.grids.grid import packed, store_of
 from lifebatch.grids.quadtree import Quadtree
 
-from helpers import cells, grid_of, lit, noise, shifted
+from helpers import cells, grid_of, in_a_tree, lit, noise, shifted
 from strategies import boxes, cell_sets
 
 FRAME = Box(-50, -45, 200, 190)
 STORES = {
     "runs": grid_of,
-    "bits": lambda live: bits.BitGrid(grid_of(live)._packed(FRAME), FRAME),
-    "tree": lambda live: tree.as_tree(grid_of(shifted(live, 3, 5))).moved(-3, -5),
+    "bits": lambda live: Grid(bits.BitStore(packed(grid_of(live), FRAME), FRAME)),
+    "tree": lambda live: in_a_tree(grid_of(shifted(live, 3, 5))).moved(-3, -5),
 }
 stores = st.sampled_from(sorted(STORES)).map(STORES.get)
 each_store = pytest.mark.parametrize("store", STORES.values(), ids=STORES)
@@ -29,7 +30,7 @@ def small_chunks(monkeypatch):
 
 
 def solid(level):
-    return tree.TreeGrid(
+    return tree.TreeStore(
         Quadtree(np.array([0, 2**64 - 1], np.uint64), [np.array([[0] * 4, [1] * 4])] * (level - 3)),
         0,
         0,
@@ -43,7 +44,7 @@ def test_population_bounds_and_cells(store, live):
     xs, ys = ([cell[axis] for cell in live] for axis in (0, 1))
     want = Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1) if live else None
     assert (grid.population, grid.bounds or None) == (len(live), want)
-    listed = [cell for x, y in runs.cells_of(grid) for cell in zip(y, x, strict=True)]
+    listed = [cell for x, y in runs.cells_of(grid.runs()) for cell in zip(y, x, strict=True)]
     assert listed == sorted((y, x) for x, y in live)
 
 
@@ -51,7 +52,7 @@ def test_population_bounds_and_cells(store, live):
 @given(live=cell_sets(0, 30))
 def test_runs_are_as_long_as_they_can_be(store, live):
     count = sum(len(chunk.x) for chunk in store(live).runs())
-    assert count == len(live - shifted(live, 1, 0)) >= store(live)._fewest_runs()
+    assert count == len(live - shifted(live, 1, 0)) >= store_of(store(live)).fewest_runs()
 
 
 @each_store
@@ -66,7 +67,7 @@ def test_any_box_as_an_array(store, live, box, shrink):
 @given(stores, stores, cell_sets(0, 20), cell_sets(0, 20))
 def test_difference_and_equality_across_stores(mine, theirs, a, b):
     assert cells(mine(a) - theirs(b)) == a - b
-    assert cells(tree.tree_difference(mine(a), theirs(b))) == a - b
+    assert cells(tree.tree_difference(store_of(mine(a)), store_of(theirs(b)))) == a - b
     assert mine(a) == theirs(a)
     assert (mine(a) == theirs(b)) == (a == b)
 
@@ -76,7 +77,9 @@ def test_difference_and_equality_across_stores(mine, theirs, a, b):
 def test_moving_far(store, live, dx, dy):
     grid = store(live).moved(dx, dy)
     assert cells(grid) == shifted(live, dx, dy)
-    assert cells(tree.TreeGrid.centred(tree.canonical_tree(grid, 4))) == shifted(live, dx, dy)
+    assert cells(tree.TreeStore.centred(tree.canonical_tree(store_of(grid), 4))) == shifted(
+        live, dx, dy
+    )
 
 
 def test_runs_longer_than_a_word():
@@ -86,13 +89,13 @@ def test_runs_longer_than_a_word():
 
 def test_the_far_corners_of_the_plane():
     corners = {(-(2**62), -(2**62)), (2**62, 2**62)}
-    grid = tree.as_tree(grid_of(corners))
+    grid = in_a_tree(grid_of(corners))
     assert (cells(grid), grid.bounds.width) == (corners, 2**63 + 1)
     assert lit(grid.to_numpy(shrink=2**62)) == {(0, 0), (2, 2)}
 
 
 def test_a_vast_tree_is_never_expanded():
-    square = solid(50)
+    square = Grid(solid(50))
     assert square.population == 4**50
     assert (square - square.moved(1, 1)).population == 2**51 - 1
     assert square.to_numpy(shrink=2**50 // 100 + 1).all()

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from lifebatch import LifebatchError, LifebatchWarning, LimitError, Topology, World
+from lifebatch import LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, World
 from lifebatch.model.topology import suffix_of
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
@@ -89,3 +91,14 @@ def test_refusals(options, cause):
 def test_an_oversized_grid_points_to_the_plane():
     with pytest.raises(LimitError, match=r"2\^32.*--edges none"):
         World(parse("x = 17000000, y = 17000000\no!"))
+
+
+def test_the_hint_is_why_equal_patterns_get_different_grids():
+    board = parse(BOARD)
+    bare = replace(board, hint=None)
+    assert (type(board), board, repr(board.hint)) == (
+        Pattern,
+        bare,
+        "<read as a board, drawn 5x4, edges wrap>",
+    )
+    assert (World(board).topology.width, World(bare).topology.width) == (5, 35)

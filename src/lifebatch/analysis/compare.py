@@ -7,9 +7,10 @@ import numpy as np
 
 from lifebatch.grids.bits import bands, unpack
 from lifebatch.grids.box import Box, grown, size_of
-from lifebatch.grids.grid import Grid, Ints
+from lifebatch.grids.grid import Grid, packed
 from lifebatch.grids.runs import cells_of
-from lifebatch.model.pattern import Kind, Pattern, kind_of, stated_topology
+from lifebatch.grids.store import Ints
+from lifebatch.model.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.model.placement import wrapped
 from lifebatch.model.topology import Topology, is_torus
 
@@ -21,7 +22,7 @@ def difference(actual: Pattern, golden: Pattern) -> str | None:
     """None if they match. The first line of a description stands alone."""
     topology, stated = actual.topology, stated_topology(golden)
     assert topology is not None
-    board_on_plane = kind_of(golden) is Kind.BOARD and not (topology.box or golden.topology)
+    board_on_plane = hint_of(golden).form is Form.BOARD and not (topology.box or golden.topology)
     if stated and stated.box != topology.box and not board_on_plane:
         return f"it holds {_grid_name(stated)}, but the run is on {_grid_name(topology)}"
     if stated and actual.grid == golden.grid:
@@ -56,8 +57,8 @@ def _move_between(shape: Grid, grid: Grid, topology: Topology) -> tuple[int, int
     # Only a move that lines up the counts in each column and each row can be right.
     start = wrapped(shape, 0, 0, torus)
     across, down = map(_rotations, _counts(start, torus), _counts(grid, torus))
-    words = grid._packed(torus)
-    xs, ys = (axis[:: max(1, len(axis) // 64)] for axis in next(cells_of(start)))
+    words = packed(grid, torus)
+    xs, ys = (axis[:: max(1, len(axis) // 64)] for axis in next(cells_of(start.runs())))
     for dy in down.tolist():
         columns, rows = (xs + across[:, None]) % torus.width, (ys + dy) % torus.height
         sampled = words[rows, columns >> 6] >> (columns & 63).astype(np.uint64) & 1
@@ -72,7 +73,7 @@ def _shortest(step: int, side: int) -> int:
 
 
 def _counts(grid: Grid, box: Box) -> tuple[Ints, Ints]:
-    words = grid._packed(box)
+    words = packed(grid, box)
     columns = np.zeros(box.width, np.int64)
     for band in bands(words):
         columns += unpack(words[band], box.width).sum(axis=0, dtype=np.int64)
@@ -110,5 +111,5 @@ def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: B
 
 
 def _cells(grid: Grid) -> Iterator[tuple[int, int]]:
-    for xs, ys in cells_of(grid):
+    for xs, ys in cells_of(grid.runs()):
         yield from zip(xs[:LISTED].tolist(), ys[:LISTED].tolist(), strict=True)

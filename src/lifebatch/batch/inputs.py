@@ -10,7 +10,7 @@ from lifebatch.errors import LifebatchError, Warn, describe
 from lifebatch.files.claims import SeedPath
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose, Source, naming
-from lifebatch.model.pattern import Seed
+from lifebatch.model.pattern import Pattern
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Entry:
         stem = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]
         return SeedPath(template, stem, self.name)
 
-    def read(self, path: str, warn: Warn, purpose: Purpose) -> tuple[Seed, formats.Format]:
+    def read(self, path: str, warn: Warn, purpose: Purpose) -> tuple[Pattern, formats.Format]:
         name = "stdin" if path == "-" else path
         with naming(name):
             data = self.carried[path] if path in self.carried else decoding.load(path)

@@ -15,7 +15,7 @@ from lifebatch.files.staging import Outputs, Written
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.grids.box import size_of
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import NO_CELLS
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.placement import is_default_grid, place, topology_for
@@ -26,7 +26,6 @@ from lifebatch.running.cycles import Cycle
 from lifebatch.running.world import World
 
 Progress = Callable[[int], None]
-NO_CELLS = Grid.from_cells([])
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
 
 

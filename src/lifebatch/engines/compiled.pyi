@@ -1,6 +1,6 @@
 from typing import NewType
 
-from lifebatch.grids.grid import Words
+from lifebatch.grids.store import Words
 
 Dense = NewType("Dense", object)
 Universe = NewType("Universe", object)

@@ -5,9 +5,9 @@ import numpy as np
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Logic, compile_rule
-from lifebatch.grids.bits import BitGrid, words_for
+from lifebatch.grids.bits import BitStore, words_for
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import Grid, packed
 from lifebatch.model.topology import Topology
 from lifebatch.rules.rule import Rule
 
@@ -29,11 +29,11 @@ class DenseEngine(Engine):
         self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 8 * affordable))
 
     def load(self, grid: Grid) -> None:
-        compiled.dense_load(self._dense, grid._packed(self._box))
+        compiled.dense_load(self._dense, packed(grid, self._box))
 
     def snapshot(self) -> Grid:
         rows = compiled.dense_save(self._dense)
-        return BitGrid(np.ndarray(self._shape, np.uint64, rows), self._box)
+        return Grid(BitStore(np.ndarray(self._shape, np.uint64, rows), self._box))
 
     def step(self, most: int) -> int:
         generations = min(most, self._ticks_per_call)

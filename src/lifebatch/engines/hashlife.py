@@ -9,9 +9,10 @@ from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.errors import LimitError
-from lifebatch.grids.grid import Grid, check_reach
+from lifebatch.grids.box import check_reach
+from lifebatch.grids.grid import Grid, store_of
 from lifebatch.grids.quadtree import Quadtree
-from lifebatch.grids.tree import TreeGrid, canonical_tree
+from lifebatch.grids.tree import TreeStore, canonical_tree
 from lifebatch.limits import MAX_COORDINATE, in_bytes
 from lifebatch.rules.rule import Rule
 
@@ -26,7 +27,7 @@ class HashLifeEngine(Engine):
         )
 
     def load(self, grid: Grid) -> None:
-        tree = canonical_tree(grid, LOWEST_ROOT)
+        tree = canonical_tree(store_of(grid), LOWEST_ROOT)
         # The C's leaves are 16x16: the rows of four of ours, interleaved.
         quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
         branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
@@ -39,7 +40,8 @@ class HashLifeEngine(Engine):
         leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
         lowest = np.append([0, 0, 0, 0], np.arange(1, len(leaves)) * (leaves[1:] != 0))
         above = (np.frombuffer(bytes(16) + layer, np.uint32).astype(np.int64) for layer in layers)
-        return TreeGrid.centred(Quadtree(leaves, [a.reshape(-1, 4) for a in (lowest, *above)]))
+        tree = Quadtree(leaves, [level.reshape(-1, 4) for level in (lowest, *above)])
+        return Grid(TreeStore.centred(tree))
 
     def step(self, most: int) -> int:
         ticks = most & -most

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from lifebatch.engines.base import Engine
 from lifebatch.errors import LimitError
-from lifebatch.grids.box import NOWHERE, Box, grown, size_of
-from lifebatch.grids.grid import Grid, check_reach
+from lifebatch.grids.box import NOWHERE, Box, check_reach, grown, size_of
+from lifebatch.grids.grid import NO_CELLS, Grid, packed
 from lifebatch.limits import fits_in_memory, in_bytes
 from lifebatch.model.topology import Topology
 
@@ -32,7 +32,7 @@ class PlaneEngine(Engine):
     ) -> None:
         self._new_dense, self._new_hashlife, self._max_memory = dense, hashlife, max_memory
         self._hashlife: Engine | None = None
-        self._cells: Grid | Engine = Grid.from_cells([])  # a grid until it is first stepped
+        self._cells: Grid | Engine = NO_CELLS  # a grid until it is first stepped
         self._frame = NOWHERE
         self._ticks_left = 0  # before a cell could reach the frame's edge
         self._population = 0  # when the frame was last chosen
@@ -74,7 +74,7 @@ class PlaneEngine(Engine):
         if self._new_hashlife:
             return self._leaper().fingerprint()
         grid = self.snapshot()
-        return hash((grid.bounds, zlib.crc32(grid._packed(grid.bounds).tobytes())))
+        return hash((grid.bounds, zlib.crc32(packed(grid, grid.bounds).tobytes())))
 
     def _choose_frame(self) -> None:
         grid = self._cells = self.snapshot()
@@ -110,5 +110,5 @@ class PlaneEngine(Engine):
                 )
             hashlife, self._cells = self._new_hashlife(), self.snapshot()
             hashlife.load(self._cells)
-            self._hashlife, self._cells = hashlife, Grid.from_cells([])
+            self._hashlife, self._cells = hashlife, NO_CELLS
         return self._hashlife

@@ -54,9 +54,9 @@ def new_engine(rule: Rule, topology: Topology, *, threads: int, max_memory: int)
         from lifebatch.engines.dense import DenseEngine
 
         return DenseEngine(rule, topology, vectors=vectors, threads=threads)
-    from lifebatch.engines.packed import PackedEngine
+    from lifebatch.engines.portable import PortableEngine
 
-    return PackedEngine(rule, topology)
+    return PortableEngine(rule, topology)
 
 
 def _plane_engine(rule: Rule, threads: int, max_memory: int) -> Engine:

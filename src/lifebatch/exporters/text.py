@@ -3,7 +3,7 @@ from typing import Any, ClassVar
 
 from lifebatch.exporters.base import Exporter, Option
 from lifebatch.formats import encode
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import NO_CELLS
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 
@@ -24,7 +24,7 @@ class TextExporter(Exporter):
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         # Encoding an empty grid refuses bad marks, a bad format or a hopeless size, at no cost.
-        empty = Pattern(grid=Grid.from_cells([]), topology=topology)
+        empty = Pattern(grid=NO_CELLS, topology=topology)
         encode(empty, **cls._form(path, settings), warn=lambda _: None)
 
     def add(self, pattern: Pattern) -> None:

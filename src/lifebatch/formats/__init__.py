@@ -12,13 +12,13 @@ from lifebatch.formats.plaintext import codec as text
 from lifebatch.formats.rle import codec as rle
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
-from lifebatch.model.pattern import Pattern, Seed, check_is_pattern, stated_topology
+from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
 
 
 class Codec(Protocol):
     def recognises(self, data: bytes) -> bool: ...
 
-    def read(self, source: Source) -> Seed: ...
+    def read(self, source: Source) -> Pattern: ...
 
     def write(self, pattern: Pattern) -> Iterator[bytes]: ...
 
@@ -62,7 +62,7 @@ def format_named(name: str) -> Format:
     raise LifebatchError(f"unknown format {brief(name)!r}; {suggest(name, BY_NAME)}")
 
 
-def decode(source: Source) -> tuple[Seed, Format]:
+def decode(source: Source) -> tuple[Pattern, Format]:
     format = next(format for format in FORMATS if format.codec.recognises(source.data))
     with source.located():
         if len(source.data) > format.max_bytes:

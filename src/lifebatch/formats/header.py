@@ -1,14 +1,14 @@
-"""What a file says about its cells: read into a seed, and written from a pattern."""
+"""What a file says about its cells: read into a pattern, and written from one."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.box import moved
-from lifebatch.grids.grid import check_reach
+from lifebatch.grids.box import check_reach, moved
+from lifebatch.grids.grid import Grid
 from lifebatch.limits import check_generation, whole_number
-from lifebatch.model.pattern import Pattern, Seed, centring, check_fit, own_box
+from lifebatch.model.pattern import Hint, Pattern, centring, check_fit
 from lifebatch.model.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.rules.rule import LIFE, Rule
 from lifebatch.rules.syntax import is_history
@@ -69,24 +69,22 @@ class Header:
         elif text.strip():
             self.comments.append(text.strip())
 
-    def seed(self, cells: Seed, origin: Origin = Origin.UNPLACED) -> Seed:
+    def pattern(self, grid: Grid, hint: Hint, origin: Origin = Origin.UNPLACED) -> Pattern:
         """The cells with all that the header says, moved onto the grid if it states one."""
         self.source.line = None
-        check_reach(cells.grid.bounds)
-        grid, drawn, topology = cells.grid, cells.drawn, self.topology
-        if topology and topology.box:
-            box = own_box(cells)
+        check_reach(grid.bounds)
+        if (topology := self.topology) and topology.box:
+            box = hint.drawn | grid.bounds
             dx, dy = {
                 Origin.UNPLACED: centring(box, topology),
                 Origin.CENTRE: (topology.width // 2, topology.height // 2),
                 Origin.CORNER: (0, 0),
             }[origin]
             check_fit(grid, box, topology, dx, dy)
-            grid, drawn = grid.moved(dx, dy), moved(drawn, dx, dy)
-        return replace(
-            cells,
+            grid, hint = grid.moved(dx, dy), replace(hint, drawn=moved(hint.drawn, dx, dy))
+        return Pattern(
             grid=grid,
-            drawn=drawn,
+            hint=hint,
             topology=topology,
             rule=self.rule,
             generation=self.generation,

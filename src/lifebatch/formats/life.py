@@ -1,4 +1,4 @@
-"""Life 1.06, a list of coordinates; and, for reading, Life 1.05, blocks of pictures."""
+"""Life 1.06, a list of coordinates; and, for reading, Life 1.05, blocks of drawings."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from lifebatch.formats.source import Source, unexpected
 from lifebatch.grids.grid import Grid
 from lifebatch.grids.runs import cells_of, spread
 from lifebatch.limits import MAX_COORDINATE, TOO_FAR, whole_number
-from lifebatch.model.pattern import Pattern, Seed
+from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.rules.rule import LIFE
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
@@ -29,14 +29,14 @@ def _version(data: bytes) -> re.Match[bytes] | None:
 
 
 def recognises(data: bytes) -> bool:
-    # Blocks with no version line must not run as one picture, their places lost.
+    # Blocks with no version line must not run as one drawing, their places lost.
     return bool(_version(data) or (b"#P" in data and _BLOCK.search(data)))
 
 
-def read(source: Source) -> Seed:
+def read(source: Source) -> Pattern:
     header, version = Header(source), _version(source.data)
     is_list = version and version[1] == b"6"
-    return header.seed(Seed(grid=_read_list(header) if is_list else _read_blocks(header)))
+    return header.pattern(_read_list(header) if is_list else _read_blocks(header), Hint())
 
 
 def _read_note(header: Header, note: bytes) -> None:
@@ -120,5 +120,5 @@ def least_bytes(pattern: Pattern) -> int:
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     yield b"#Life 1.06\n"
-    for x, y in cells_of(pattern.grid):
+    for x, y in cells_of(pattern.grid.runs()):
         yield numerals.records(numerals.digits(x), b" ", numerals.digits(y), b"\n")

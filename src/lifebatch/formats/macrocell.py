@@ -14,10 +14,11 @@ from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.grid import Bools, Ints, Words
+from lifebatch.grids.grid import Grid, store_of
 from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree
-from lifebatch.grids.tree import TreeGrid, canonical_tree
-from lifebatch.model.pattern import Pattern, Seed
+from lifebatch.grids.store import Bools, Ints, Words
+from lifebatch.grids.tree import TreeStore, canonical_tree
+from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.model.topology import PLANE
 
 MAX_LEVEL = 128
@@ -32,12 +33,12 @@ def recognises(data: bytes) -> bool:
     return bool(re.match(rb"(?i)\s*\[M2\]", data))
 
 
-def read(source: Source) -> Seed:
+def read(source: Source) -> Pattern:
     header = Header(source)
     lines, numbers = _read_lines(header)
     nodes = _Nodes(source, lines, numbers)
-    grid = TreeGrid.centred(nodes.tree(history=header.history))
-    return header.seed(Seed(grid=grid), Origin.CENTRE)
+    grid = Grid(TreeStore.centred(nodes.tree(history=header.history)))
+    return header.pattern(grid, Hint(), Origin.CENTRE)
 
 
 def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:
@@ -160,7 +161,7 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     lines += [f"#R {rule_and_grid(pattern)}", f"#G {pattern.generation}"]
     yield "\n".join([*lines, *(f"#C {note}" for note in comment_lines(pattern)), ""]).encode()
     x, y = golly_origin(pattern)
-    tree = canonical_tree(pattern.grid.moved(-x, -y), LEAF_LEVEL + 1)
+    tree = canonical_tree(store_of(pattern.grid).moved(-x, -y), LEAF_LEVEL + 1)
     drawn_rows = np.array(_ROWS, "S9").view(np.uint8).reshape(256, 9)
     for first in range(1, len(tree.leaves), CHUNK):
         rows = tree.leaves[first : first + CHUNK].view(np.uint8).reshape(-1, 8)

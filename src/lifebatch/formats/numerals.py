@@ -6,7 +6,7 @@ import numpy as np
 
 from lifebatch.errors import LimitError
 from lifebatch.formats.source import Source
-from lifebatch.grids.grid import Bytes, Ints
+from lifebatch.grids.store import Bytes, Ints
 from lifebatch.limits import MAX_DIGITS
 
 INTEGER = rb"[+-]?\d++"

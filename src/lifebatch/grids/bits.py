@@ -1,4 +1,4 @@
-"""A grid stored as a bit for each cell: the form that the dense engines step."""
+"""Cells stored as a bit for each cell: the form that the dense engines step."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lifebatch.grids.box import NOWHERE, Box, moved
-from lifebatch.grids.grid import Bools, Bytes, Grid, Runs, Words
+from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
 
@@ -51,50 +51,50 @@ def _run_edges(words: Words) -> Words:
     return edges
 
 
-class BitGrid(Grid):
+class BitStore:
     def __init__(self, words: Words, frame: Box) -> None:
         """Takes over ``words``, the packed rows of ``frame``, which no one may change after."""
-        self._words = words
-        self._frame = frame
+        self.words = words
+        self.frame = frame
 
     @cached_property
     def population(self) -> int:
-        return sum(_count(self._words[band]) for band in bands(self._words))
+        return sum(_count(self.words[band]) for band in bands(self.words))
 
     @cached_property
     def bounds(self) -> Box:
-        columns = int.from_bytes(np.bitwise_or.reduce(self._words, axis=0).tobytes(), "little")
+        columns = int.from_bytes(np.bitwise_or.reduce(self.words, axis=0).tobytes(), "little")
         if not columns:
             return NOWHERE
-        rows = np.flatnonzero(np.bitwise_or.reduce(self._words, axis=1))
+        rows = np.flatnonzero(np.bitwise_or.reduce(self.words, axis=1))
         left, top = (columns & -columns).bit_length() - 1, int(rows[0])
         width, height = columns.bit_length() - left, int(rows[-1]) + 1 - top
-        return Box(self._frame.x + left, self._frame.y + top, width, height)
+        return Box(self.frame.x + left, self.frame.y + top, width, height)
 
     def runs(self) -> Iterator[Runs]:
-        for band in bands(self._words):
-            if not self._words[band].any():
+        for band in bands(self.words):
+            if not self.words[band].any():
                 continue
-            edges = _run_edges(self._words[band])
+            edges = _run_edges(self.words[band])
             busy = np.flatnonzero(edges)
             bits = np.flatnonzero(unpack(edges.reshape(-1, 1)[busy], 64).view(np.bool_))
             row, word = np.divmod(busy, edges.shape[1])
             holder = bits >> 6
-            x = (word * 64 + self._frame.x)[holder] + (bits & 63)
-            y = (row + (self._frame.y + band.start))[holder[::2]]
+            x = (word * 64 + self.frame.x)[holder] + (bits & 63)
+            y = (row + (self.frame.y + band.start))[holder[::2]]
             yield Runs(x[::2], y, x[1::2] - x[::2])
 
-    def moved(self, dx: int, dy: int) -> Grid:
-        return BitGrid(self._words, moved(self._frame, dx, dy))
+    def moved(self, dx: int, dy: int) -> Store:
+        return BitStore(self.words, moved(self.frame, dx, dy))
 
-    def _packed(self, box: Box) -> Words:
-        if box == self._frame:
-            return self._words
+    def packed(self, box: Box) -> Words:
+        if box == self.frame:
+            return self.words
         packed = blank(box)
-        if shared := box & self._frame:
-            source = self._words[shared.y - self._frame.y : shared.bottom - self._frame.y]
+        if shared := box & self.frame:
+            source = self.words[shared.y - self.frame.y : shared.bottom - self.frame.y]
             target = packed[shared.y - box.y : shared.bottom - box.y]
-            skip, shift = divmod(box.x - self._frame.x, 64)
+            skip, shift = divmod(box.x - self.frame.x, 64)
             for band in bands(source, 8 * BAND_WORDS):
                 low, high = _aligned(target[band], source[band], skip)
                 low |= high >> shift
@@ -104,44 +104,36 @@ class BitGrid(Grid):
             clear_spare_bits(packed, box.width)
         return packed
 
-    def _shrunk(self, box: Box, factor: int) -> Bools:
+    def shrunk(self, box: Box, factor: int) -> Bools:
         lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
-        if shared := box & self._frame:
+        if shared := box & self.frame:
             left, column_starts = _groups(shared.x - box.x, shared.width, factor)
             top, row_starts = _groups(shared.y - box.y, shared.height, factor)
-            rows = np.bitwise_or.reduceat(self._packed(shared), row_starts, axis=0)
+            rows = np.bitwise_or.reduceat(self.packed(shared), row_starts, axis=0)
             target = lit[top : top + len(rows), left : left + len(column_starts)]
             for band in bands(rows):
                 cells = unpack(rows[band], shared.width).view(np.bool_)
                 target[band] = np.logical_or.reduceat(cells, column_starts, axis=1)
         return lit
 
-    def _lies_within(self, box: Box) -> bool:
-        return box == self._frame or super()._lies_within(box)
+    def fewest_runs(self) -> int:
+        return sum(_count(_run_edges(self.words[band])) for band in bands(self.words)) // 2
 
-    def _fewest_runs(self) -> int:
-        return sum(_count(_run_edges(self._words[band])) for band in bands(self._words)) // 2
+    def without(self, other: Store) -> BitStore:
+        return _Difference(self.words, other.packed(self.frame), self.frame)
 
-    def __sub__(self, other: Grid) -> Grid:
-        return _Difference(self._words, other._packed(self._frame), self._frame)
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, BitGrid) and other._frame == self._frame:
-            mine, theirs = self._words, other._words
-            if mine.size <= BAND_WORDS:  # a cycle search compares small grids by the thousand
-                return mine.tobytes() == theirs.tobytes()
-            return all(mine[band].tobytes() == theirs[band].tobytes() for band in bands(mine))
-        return super().__eq__(other)
+    def has_words(self, words: Words) -> bool:
+        return all(self.words[band].tobytes() == words[band].tobytes() for band in bands(words))
 
 
-class _Difference(BitGrid):
+class _Difference(BitStore):
     """Usually only its population is wanted, and that needs no third grid's worth of memory."""
 
     def __init__(self, mine: Words, theirs: Words, frame: Box) -> None:
-        self._mine, self._theirs, self._frame = mine, theirs, frame
+        self._mine, self._theirs, self.frame = mine, theirs, frame
 
     @cached_property
-    def _words(self) -> Words:  # type: ignore[override]
+    def words(self) -> Words:  # type: ignore[override]
         return self._mine & ~self._theirs
 
     @cached_property

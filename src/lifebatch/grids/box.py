@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from operator import index
 
+from lifebatch.errors import LimitError
+from lifebatch.limits import MAX_COORDINATE, TOO_FAR
+
 
 def as_python_integers(frozen: object, *names: str) -> None:
     """A caller's NumPy integers would overflow, and floats would be silently cut."""
@@ -63,3 +66,8 @@ def grown(box: Box, margin: int) -> Box:
 
 def size_of(box: Box) -> str:
     return f"{box.width}x{box.height}"
+
+
+def check_reach(box: Box) -> None:
+    if max(-box.x, -box.y, box.right - 1, box.bottom - 1) > MAX_COORDINATE:
+        raise LimitError(TOO_FAR)

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.grids.grid import Ints, Words
+from lifebatch.grids.store import Ints, Words
 
 Table = NDArray[Any]
 

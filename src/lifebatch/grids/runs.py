@@ -1,28 +1,28 @@
-"""A grid stored as its runs: the form that readers make, in memory that follows the live cells."""
+"""Cells stored as their runs: the form that readers make, in memory that follows the live cells."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from operator import index, or_
+from operator import or_
 
 import numpy as np
 
 from lifebatch.grids.bits import blank
 from lifebatch.grids.box import NOWHERE, Box, moved
-from lifebatch.grids.grid import Grid, Ints, Runs, Words
+from lifebatch.grids.store import Ints, Runs, Store, Words
 
 CHUNK = 1 << 16
 
 
-class RunGrid(Grid):
+class RunStore:
     def __init__(self, chunks: Iterable[Runs]) -> None:
         """The runs are in reading order. They may touch, but not overlap."""
         self._chunks = [_Chunk(runs) for runs in chunks if len(runs.x)]
         self._offset = (0, 0)
 
     @classmethod
-    def of_cells(cls, x: Ints, y: Ints) -> RunGrid:
+    def of_cells(cls, x: Ints, y: Ints) -> RunStore:
         """From cells in any order, some perhaps given twice."""
         if not ((y[1:] > y[:-1]) | ((y[1:] == y[:-1]) & (x[1:] > x[:-1]))).all():
             order = np.lexsort((x, y))
@@ -44,15 +44,18 @@ class RunGrid(Grid):
     def runs(self) -> Iterator[Runs]:
         return joined(chunk.runs(*self._offset) for chunk in self._chunks)
 
-    def moved(self, dx: int, dy: int) -> Grid:
-        grid = RunGrid([])
-        grid._chunks, grid._offset = (
+    def moved(self, dx: int, dy: int) -> Store:
+        store = RunStore([])
+        store._chunks, store._offset = (
             self._chunks,
-            (self._offset[0] + index(dx), self._offset[1] + index(dy)),
+            (self._offset[0] + dx, self._offset[1] + dy),
         )
-        return grid
+        return store
 
-    def _packed(self, box: Box) -> Words:
+    def fewest_runs(self) -> int:
+        return 0
+
+    def packed(self, box: Box) -> Words:
         near = (chunk for chunk in self._chunks if moved(chunk.bounds, *self._offset) & box)
         return paint((chunk.runs(*self._offset) for chunk in near), box)
 
@@ -108,9 +111,9 @@ def spread(starts: Ints, counts: Ints) -> Ints:
     return firsts + np.arange(len(firsts))
 
 
-def cells_of(grid: Grid) -> Iterator[tuple[Ints, Ints]]:
+def cells_of(chunks: Iterable[Runs]) -> Iterator[tuple[Ints, Ints]]:
     """The x and y of the live cells in reading order, some thousands at a time."""
-    for runs in grid.runs():
+    for runs in chunks:
         ends = np.cumsum(runs.length)
         for first in range(0, int(ends[-1]), CHUNK):
             last = min(first + CHUNK, int(ends[-1]))

@@ -1,20 +1,19 @@
-"""A grid stored as a quadtree: the form of HashLife and macrocell, which may hold 10^30 cells."""
+"""Cells stored as a quadtree: the form of HashLife and macrocell, which may hold 10^30 cells."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from operator import index
 
 import numpy as np
 
 from lifebatch.errors import LimitError
 from lifebatch.grids import quadtree
 from lifebatch.grids.box import NOWHERE, Box
-from lifebatch.grids.grid import Bools, Grid, Ints, Runs, Words
 from lifebatch.grids.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
 from lifebatch.grids.runs import joined, paint, spread
+from lifebatch.grids.store import Bools, Ints, Runs, Store, Words
 
 CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
 BATCH = 1 << 14
@@ -43,13 +42,13 @@ class _Nodes:
         return _Nodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
 
 
-class TreeGrid(Grid):
+class TreeStore:
     def __init__(self, tree: Quadtree, x: int, y: int) -> None:
         """The tree, with its top left cell at x,y."""
         self._tree, self._x, self._y = tree, x, y
 
     @classmethod
-    def centred(cls, tree: Quadtree) -> TreeGrid:
+    def centred(cls, tree: Quadtree) -> TreeStore:
         half = 1 << (tree.level - 1)
         return cls(tree, -half, CENTRE_Y - half)
 
@@ -68,13 +67,13 @@ class TreeGrid(Grid):
     def runs(self) -> Iterator[Runs]:
         return joined(self._runs_near(self.bounds))
 
-    def moved(self, dx: int, dy: int) -> Grid:
-        return TreeGrid(self._tree, self._x + index(dx), self._y + index(dy))
+    def moved(self, dx: int, dy: int) -> Store:
+        return TreeStore(self._tree, self._x + dx, self._y + dy)
 
-    def _packed(self, box: Box) -> Words:
+    def packed(self, box: Box) -> Words:
         return paint(self._runs_near(box), box)
 
-    def _shrunk(self, box: Box, factor: int) -> Bools:
+    def shrunk(self, box: Box, factor: int) -> Bools:
         lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
 
         def pixels(offsets: Table, origin: int, size: int) -> Table:
@@ -100,7 +99,7 @@ class TreeGrid(Grid):
             lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
         return lit
 
-    def _fewest_runs(self) -> int:
+    def fewest_runs(self) -> int:
         leaves = self._tree.leaves
         return self._total(leaves & ~(leaves << 1) & ~np.uint64(EACH_ROW))
 
@@ -182,16 +181,16 @@ def _bits(values: Table) -> Table:
     return np.unpackbits(values.reshape(-1, 1).view(np.uint8), axis=1, bitorder="little")
 
 
-def as_tree(grid: Grid) -> TreeGrid:
-    if isinstance(grid, TreeGrid):
-        return grid
+def as_tree(store: Store) -> TreeStore:
+    if isinstance(store, TreeStore):
+        return store
     places, leaves = [np.empty((0, 2), np.int64)], [np.empty(0, np.uint64)]
-    for runs in grid.runs():
+    for runs in store.runs():
         place, leaf = _merged(*_pieces(runs))
         places.append(place)
         leaves.append(leaf)
     place, leaf = _merged(np.concatenate(places), np.concatenate(leaves))
-    return TreeGrid.centred(quadtree.from_leaves(place[:, 1], place[:, 0], leaf))
+    return TreeStore.centred(quadtree.from_leaves(place[:, 1], place[:, 0], leaf))
 
 
 def _pieces(runs: Runs) -> tuple[Ints, Words]:
@@ -214,23 +213,23 @@ def _merged(places: Ints, pieces: Words) -> tuple[Ints, Words]:
     return distinct, leaves
 
 
-def _square(grid: Grid, x: int, y: int, level: int) -> Quadtree:
-    source = as_tree(grid)
+def _square(store: Store, x: int, y: int, level: int) -> Quadtree:
+    source = as_tree(store)
     return quadtree.window(source._tree, x - source._x, y - source._y, level)
 
 
-def canonical_tree(grid: Grid, lowest_level: int) -> Quadtree:
-    """The smallest centred tree that holds the grid."""
-    grid = as_tree(grid)
-    box = grid.bounds
+def canonical_tree(store: Store, lowest_level: int) -> Quadtree:
+    """The smallest centred tree that holds the store."""
+    store = as_tree(store)
+    box = store.bounds
     reach = max(-box.x, box.right, CENTRE_Y - box.y, box.bottom - CENTRE_Y)
     level = max(lowest_level, (reach - 1).bit_length() + 1)
     half = 1 << (level - 1)
-    return _square(grid, -half, CENTRE_Y - half, level)
+    return _square(store, -half, CENTRE_Y - half, level)
 
 
-def tree_difference(grid: Grid, other: Grid) -> Grid:
-    mine = canonical_tree(grid, LEAF_LEVEL + 1)
+def tree_difference(store: Store, other: Store) -> Store:
+    mine = canonical_tree(store, LEAF_LEVEL + 1)
     half = 1 << (mine.level - 1)
     theirs = _square(other, -half, CENTRE_Y - half, mine.level)
-    return TreeGrid.centred(quadtree.difference(mine, theirs))
+    return TreeStore.centred(quadtree.difference(mine, theirs))

@@ -9,11 +9,33 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifebatch.errors import LifebatchError
+from lifebatch.grids.algebra import lies_within
 from lifebatch.grids.box import NOWHERE, Box, moved, size_of
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import Grid, store_of
 from lifebatch.limits import check_generation
 from lifebatch.model.topology import Topology
 from lifebatch.rules.rule import LIFE, Rule
+
+
+class Form(Enum):
+    """How a file gave its cells, which decides where they go when it states no grid."""
+
+    SHAPE = "shape"
+    CELL_LIST = "cell list"
+    BOARD = "board"
+
+
+@dataclass(frozen=True, repr=False)
+class Hint:
+    """What a file said, besides a grid, that bears on where its cells go."""
+
+    form: Form = Form.SHAPE
+    drawn: Box = NOWHERE  # the size of an RLE header or of a drawing
+    edges: str = "wrap"  # for a file that names its edges but no size
+
+    def __repr__(self) -> str:
+        size = f", drawn {size_of(self.drawn)}" if self.drawn else ""
+        return f"<read as a {self.form.value}{size}, edges {self.edges}>"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -21,7 +43,8 @@ class Pattern:
     """A seed as read from a file, or one generation of a run.
 
     With a ``topology`` the cells are in their places on that grid; with none they are a shape
-    that has yet to be given one. Two patterns are equal whatever their names and comments.
+    that has yet to be given one, and the ``hint`` of the file that it came from bears on which.
+    Two patterns are equal whatever their names, comments and hints.
     """
 
     grid: Grid
@@ -30,6 +53,7 @@ class Pattern:
     topology: Topology | None = None
     name: str = ""
     comments: tuple[str, ...] = ()
+    hint: Hint | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
@@ -37,7 +61,8 @@ class Pattern:
         if not isinstance(self.rule, Rule):
             object.__setattr__(self, "rule", Rule(self.rule))
         object.__setattr__(self, "generation", check_generation(self.generation))
-        if self.topology and self.topology.box and not self.grid._lies_within(self.topology.box):
+        box = self.topology.box if self.topology else None
+        if self.topology and box and not lies_within(store_of(self.grid), box):
             check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
@@ -51,7 +76,9 @@ class Pattern:
     @property
     def box(self) -> Box:
         """The whole of a bounded grid; or else the size that a file gave, or the live cells'."""
-        return (self.topology.box if self.topology else None) or self.grid.bounds
+        if self.topology:
+            return self.topology.box or self.grid.bounds
+        return hint_of(self).drawn | self.grid.bounds
 
     def to_numpy(self) -> NDArray[np.bool_]:
         """The cells of ``box``, indexed ``[y, x]``."""
@@ -72,44 +99,19 @@ def check_is_pattern(value: object) -> None:
         )
 
 
-class Kind(Enum):
-    """How a file gave its cells, which decides where they go when it states no grid."""
-
-    PATTERN = "pattern"
-    CELL_LIST = "cell list"
-    BOARD = "board"
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Seed(Pattern):
-    """A pattern, with what else its file said that bears on its placement."""
-
-    kind: Kind = Kind.PATTERN
-    drawn: Box = NOWHERE  # the size of an RLE header or of a picture
-    edges: str = "wrap"  # for a file that names its edges but no size
-
-    @property
-    def box(self) -> Box:
-        return super().box if self.topology else own_box(self)
+def hint_of(pattern: Pattern) -> Hint:
+    return pattern.hint or Hint()
 
 
 def own_box(pattern: Pattern) -> Box:
-    """The box that the pattern itself fills, whatever grid it states."""
-    return pattern.drawn | pattern.grid.bounds if isinstance(pattern, Seed) else pattern.box
-
-
-def kind_of(pattern: Pattern) -> Kind:
-    return pattern.kind if isinstance(pattern, Seed) else Kind.PATTERN
-
-
-def default_edges(pattern: Pattern) -> str:
-    return pattern.edges if isinstance(pattern, Seed) else "wrap"
+    """The box that the pattern itself fills, whatever grid its file states."""
+    return pattern.hint.drawn | pattern.grid.bounds if pattern.hint else pattern.box
 
 
 def stated_topology(pattern: Pattern) -> Topology | None:
     """The grid that a pattern states, or that a board is."""
-    if pattern.topology is None and kind_of(pattern) is Kind.BOARD:
-        return Topology(default_edges(pattern), pattern.box.width, pattern.box.height)
+    if pattern.topology is None and hint_of(pattern).form is Form.BOARD:
+        return Topology(hint_of(pattern).edges, pattern.box.width, pattern.box.height)
     return pattern.topology
 
 

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 
 from lifebatch.errors import LifebatchError, Warn
-from lifebatch.grids.bits import BitGrid, blank
-from lifebatch.grids.box import Box, grown, moved, size_of
-from lifebatch.grids.grid import Grid, check_reach
+from lifebatch.grids.bits import BitStore, blank
+from lifebatch.grids.box import Box, check_reach, grown, moved, size_of
+from lifebatch.grids.grid import Grid, packed
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import (
-    Kind,
+    Form,
     Pattern,
     centring,
     check_fit,
-    default_edges,
-    kind_of,
+    hint_of,
     own_box,
     stated_topology,
 )
@@ -80,7 +79,7 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
     size = layout.size or (max(box.width, 1), max(box.height, 1))
     if bounded and not layout.edges:
         return resized(bounded, *size)
-    return Topology(layout.edges or default_edges(seed), *size)
+    return Topology(layout.edges or hint_of(seed).edges, *size)
 
 
 def is_default_grid(seed: Pattern, layout: Layout) -> bool:
@@ -96,7 +95,7 @@ def place(seed: Pattern, layout: Layout, warn: Warn) -> Pattern:
         grid = seed.grid
     else:
         grid = _moved_onto(topology, seed, layout)
-    is_tight_board = kind_of(seed) is Kind.BOARD and not seed.topology and grid.bounds == whole
+    is_tight_board = hint_of(seed).form is Form.BOARD and not seed.topology and grid.bounds == whole
     if is_tight_board and is_torus(topology) and not (layout.chooses_grid or layout.edges):
         warn(
             f"live cells touch all four sides of the {size_of(seed.box)} board, so they meet "
@@ -125,7 +124,7 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
 
 
 def _keeps_coordinates(seed: Pattern, layout: Layout) -> bool:
-    is_bare_list = kind_of(seed) is Kind.CELL_LIST and not seed.topology
+    is_bare_list = hint_of(seed).form is Form.CELL_LIST and not seed.topology
     return is_bare_list and bool(layout.chosen_size) and min(seed.box.x, seed.box.y) >= 0
 
 
@@ -141,5 +140,5 @@ def wrapped(grid: Grid, dx: int, dy: int, torus: Box) -> Grid:
     for x in (left, left - torus.width):
         for y in (top, top - torus.height):
             if Box(x, y, bounds.width, bounds.height) & torus:
-                words |= grid.moved(x - bounds.x, y - bounds.y)._packed(torus)
-    return BitGrid(words, torus)
+                words |= packed(grid.moved(x - bounds.x, y - bounds.y), torus)
+    return Grid(BitStore(words, torus))

@@ -7,7 +7,7 @@ from hashlib import shake_128
 
 import numpy as np
 
-from lifebatch.grids.bits import BitGrid, blank, clear_spare_bits
+from lifebatch.grids.bits import BitStore, blank, clear_spare_bits
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
 from lifebatch.limits import check_grid_size
@@ -36,4 +36,4 @@ def soup(key: str, width: int, height: int, density: float) -> Grid:
     if threshold >> DIGITS:
         words = ~words
     clear_spare_bits(words, width)
-    return BitGrid(words, box)
+    return Grid(BitStore(words, box))

@@ -59,6 +59,11 @@ def is_plain(topology: Topology) -> bool:
     return topology.edges in ("wrap", "dead", "none") and not topology._shift
 
 
+def join_of(topology: Topology) -> tuple[str, int]:
+    """The axis along which it is twisted or shifted, and the shift."""
+    return topology._axis, topology._shift
+
+
 def is_torus(topology: Topology) -> bool:
     return topology.edges == "wrap" and is_plain(topology)
 

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.plaintext.marks import RowError, read_picture
+from lifebatch.formats.plaintext.marks import RowError, read_drawing
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, Ints
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.store import Ints
 from lifebatch.limits import TOO_FAR
-from lifebatch.model.pattern import Kind, Seed
+from lifebatch.model.pattern import Form, Hint
 
 MATRIX_KEYS = ("grid", "board", "matrix", "pattern")
 LIST_KEYS = ("cells", "alive", "live", "alivecells", "livecells", "live_cells")
@@ -63,7 +64,7 @@ def _table(array: list[Any]) -> tuple[Ints, bool]:
     return values, any(bool in block.types for block in blocks)
 
 
-def read(array: list[Any], key: str, orders: set[str]) -> Seed:
+def read(array: list[Any], key: str, orders: set[str]) -> tuple[Grid, Hint]:
     """``key`` is empty for a bare array. ``orders`` holds "xy" or "yx" if a size implies it."""
     kinds = set(map(type, array))
     if kinds == {str}:
@@ -125,25 +126,25 @@ def _points(points: list[dict[str, Any]]) -> Ints:
     raise LifebatchError("every cell needs 'x' and 'y', or else every cell 'row' and 'column'")
 
 
-def _cell_list(pairs: Ints) -> Seed:
-    return Seed(grid=Grid.from_cells(pairs), kind=Kind.CELL_LIST)
+def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:
+    return Grid.from_cells(pairs), Hint(Form.CELL_LIST)
 
 
-def _matrix(values: Ints) -> Seed:
+def _matrix(values: Ints) -> tuple[Grid, Hint]:
     if not values.size:
         raise LifebatchError("the matrix has no cells")
     if (wrong := values[(values < 0) | (values > 1)]).size:
         raise LifebatchError(f"a matrix holds 0 and 1, not {wrong[0]}; cells are [x, y] pairs")
     height, width = values.shape
-    return Seed(grid=Grid.from_numpy(values), kind=Kind.BOARD, drawn=Box(0, 0, width, height))
+    return Grid.from_numpy(values), Hint(Form.BOARD, Box(0, 0, width, height))
 
 
-def _row_strings(rows: list[str]) -> Seed:
+def _row_strings(rows: list[str]) -> tuple[Grid, Hint]:
     lines = [row.replace("\n", "\\n").encode(errors="replace") for row in rows]
     try:
-        picture = read_picture(lines, keep_empty_rows=True)
+        drawing = read_drawing(lines, keep_empty_rows=True)
     except RowError as error:
         raise LifebatchError(f"row {error.row + 1}: {error}") from None
-    if not picture.box:
+    if not drawing.box:
         raise LifebatchError("the rows have no cells")
-    return Seed(grid=picture.grid, kind=Kind.BOARD, drawn=picture.box)
+    return drawing.grid, Hint(Form.BOARD, drawing.box)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
@@ -14,7 +15,7 @@ from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import cells_of
 from lifebatch.limits import MAX_DIGITS, check_generation
-from lifebatch.model.pattern import Kind, Pattern, Seed, default_edges
+from lifebatch.model.pattern import Form, Pattern, hint_of
 from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
 
 VERSION = 1
@@ -30,7 +31,7 @@ def recognises(data: bytes) -> bool:
     return bool(re.match(rb"\s*[\[{]", data))
 
 
-def read(source: Source) -> Seed:
+def read(source: Source) -> Pattern:
     document = _parse(source)
     fields = document if isinstance(document, dict) else {"": document}
     arrays = [key for key in ("", *MATRIX_KEYS, *LIST_KEYS) if isinstance(fields.get(key), list)]
@@ -41,18 +42,18 @@ def read(source: Source) -> Seed:
     header = _header(source, fields)
     size, orders = _size(fields)
     edges = _edges(fields, header.topology, size)
-    cells = json_cells.read(fields[arrays[0]], arrays[0], orders)
-    if size and cells.kind is Kind.BOARD and cells.drawn != size:
+    grid, hint = json_cells.read(fields[arrays[0]], arrays[0], orders)
+    if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(
-            f"the matrix is {size_of(cells.drawn)}, but the size is {size_of(size)}"
+            f"the matrix is {size_of(hint.drawn)}, but the size is {size_of(size)}"
         )
     if edges == "none":
         header.topology = PLANE
     elif size and not header.topology:
         header.topology = Topology(edges, size.width, size.height)
-    in_place = size or (cells.kind is Kind.CELL_LIST and min(cells.box.x, cells.box.y) >= 0)
-    cells = Seed(grid=cells.grid, kind=cells.kind, drawn=cells.drawn, edges=edges)
-    return header.seed(cells, Origin.CORNER if in_place else Origin.UNPLACED)
+    in_place = size or (hint.form is Form.CELL_LIST and min(grid.bounds.x, grid.bounds.y) >= 0)
+    origin = Origin.CORNER if in_place else Origin.UNPLACED
+    return header.pattern(grid, replace(hint, edges=edges), origin)
 
 
 def _parse(source: Source) -> Any:
@@ -144,15 +145,15 @@ def write(pattern: Pattern) -> Iterator[bytes]:
         fields["comments"] = pattern.comments
     if topology and topology.box:
         fields |= {"width": topology.width, "height": topology.height}
-    if topology or default_edges(pattern) != "wrap":
-        fields["edges"] = topology.edges if topology else default_edges(pattern)
+    if topology or hint_of(pattern).edges != "wrap":
+        fields["edges"] = topology.edges if topology else hint_of(pattern).edges
     # Only a suffix can say how a twisted or shifted grid is joined.
     fields["rule"] = (
         rule_and_grid(pattern) if topology and not is_plain(topology) else str(pattern.rule)
     )
     fields |= {"generation": pattern.generation, "population": pattern.grid.population}
     yield json.dumps(fields)[:-1].encode() + b', "cells": ['
-    for index, (x, y) in enumerate(cells_of(pattern.grid)):
+    for index, (x, y) in enumerate(cells_of(pattern.grid.runs())):
         pairs = numerals.records(b", [", numerals.digits(x), b", ", numerals.digits(y), b"]")
         yield pairs if index else pairs.removeprefix(b", ")
     yield b"]}\n"

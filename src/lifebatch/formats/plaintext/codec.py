@@ -1,4 +1,4 @@
-"""Plaintext: a picture with a mark for each cell."""
+"""Plaintext: a drawing with a mark for each cell."""
 
 import re
 from collections.abc import Iterator
@@ -9,15 +9,16 @@ from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
 from lifebatch.formats.plaintext.lines import Note, sorted_lines
 from lifebatch.formats.plaintext.marks import (
-    Picture,
+    Drawing,
     RowError,
-    read_picture,
+    read_drawing,
 )
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.bits import unpack
-from lifebatch.grids.box import Box, size_of
+from lifebatch.grids.box import Box, moved, size_of
+from lifebatch.grids.grid import packed
 from lifebatch.limits import whole_number
-from lifebatch.model.pattern import Kind, Pattern, Seed
+from lifebatch.model.pattern import Form, Hint, Pattern
 from lifebatch.model.topology import PLANE
 
 BAND_CELLS = 1 << 18
@@ -34,44 +35,40 @@ def recognises(data: bytes) -> bool:
     return True
 
 
-def read(source: Source) -> Seed:
+def read(source: Source) -> Pattern:
     header = Header(source)
     rows, numbers, notes = sorted_lines(source.data)
     corner = _read_notes(header, notes)
     try:
-        picture = read_picture(rows)
-        if header.topology and header.topology.box and picture.box.height < header.topology.height:
-            picture = read_picture(rows, keep_empty_rows=True)  # spaces, since trimmed away
+        drawing = read_drawing(rows)
+        if header.topology and header.topology.box and drawing.box.height < header.topology.height:
+            drawing = read_drawing(rows, keep_empty_rows=True)  # spaces, since trimmed away
     except RowError as error:
         source.line = numbers[error.row]
         raise LifebatchError(str(error)) from None
     source.line = None
-    if not (picture.box or header.is_opened):
+    if not (drawing.box or header.is_opened):
         raise LifebatchError("there are no cells in the file, only comments")
     if header.topology and header.topology.box:
-        _check_fills(picture, header.topology.box, ends_its_line=source.data.endswith(b"\n"))
+        _check_fills(drawing, header.topology.box, ends_its_line=source.data.endswith(b"\n"))
     is_named_cells = source.name.lower().endswith((".cells", ".cells.gz"))
     looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in notes)
-    is_pattern = header.topology or (looks_like_lifewiki and picture.grid.bounds == picture.box)
-    cells = Seed(
-        grid=picture.grid.moved(*corner),
-        drawn=Box(*corner, picture.box.width, picture.box.height),
-        kind=Kind.PATTERN if is_pattern else Kind.BOARD,
-    )
-    return header.seed(cells, Origin.CORNER)
+    is_pattern = header.topology or (looks_like_lifewiki and drawing.grid.bounds == drawing.box)
+    hint = Hint(Form.SHAPE if is_pattern else Form.BOARD, moved(drawing.box, *corner))
+    return header.pattern(drawing.grid.moved(*corner), hint, Origin.CORNER)
 
 
-def _check_fills(picture: Picture, grid: Box, *, ends_its_line: bool) -> None:
-    last_row_is_cut = picture.last_width < grid.width and not ends_its_line
-    if picture.box.width > grid.width or picture.box.height != grid.height or last_row_is_cut:
+def _check_fills(drawing: Drawing, grid: Box, *, ends_its_line: bool) -> None:
+    last_row_is_cut = drawing.last_width < grid.width and not ends_its_line
+    if drawing.box.width > grid.width or drawing.box.height != grid.height or last_row_is_cut:
         raise LifebatchError(
-            f"the picture is {size_of(picture.box)}, cut short or edited, "
+            f"the drawing is {size_of(drawing.box)}, cut short or edited, "
             f"but the file states a {size_of(grid)} grid"
         )
 
 
 def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
-    """Returns where the picture's corner lies."""
+    """Returns where the drawing's corner lies."""
     source, corner, named_rule = header.source, (0, 0), ""
     titled: set[tuple[str, int]] = set()
     for line, _, note, rows_above in notes:
@@ -118,7 +115,7 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
     place = f", plane at {box.x},{box.y}" if pattern.topology == PLANE else ""
     notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
     yield "".join(notes).encode()
-    words = pattern.grid._packed(box)
+    words = packed(pattern.grid, box)
     step = max(1, BAND_CELLS // (box.width + 1))
     is_ascii = (alive + dead).isascii()
     on, off = (ord(alive), ord(dead)) if is_ascii else (1, 0)

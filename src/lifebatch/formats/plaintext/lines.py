@@ -13,7 +13,7 @@ class Note(NamedTuple):
 
 
 def sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[Note]]:
-    """The picture's rows, their line numbers, and the comments."""
+    """The drawing's rows, their line numbers, and the comments."""
     lines = data.removesuffix(b"\n").split(b"\n")
     stripped = [line.strip() for line in lines]
     comments = {index for index, line in enumerate(stripped) if line.startswith(b"!")}
@@ -34,7 +34,7 @@ def sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[Note]]:
 
 
 def _holds_words(line: bytes, live: bytes, dead: bytes) -> bool:
-    """``live`` and ``dead`` are the marks that the picture's other rows use."""
+    """``live`` and ``dead`` are the marks that the drawing's other rows use."""
     words = line.strip(b"#").replace(BLOCK, b"O")
     if words.startswith(b" "):
         cells = b"#" + live if b"#" in live else b"" if live else LIVE
@@ -49,11 +49,11 @@ def _holds_words(line: bytes, live: bytes, dead: bytes) -> bool:
 def _banners(lines: list[bytes], worded: set[int], *, is_mark: bool) -> set[int]:
     """Lines of hashes alone that touch a comment.
 
-    Where they could be rows, they count only above the picture, and below a comment only if the
+    Where they could be rows, they count only above the drawing, and below a comment only if the
     same line is above one.
     """
-    picture = next((i for i, line in enumerate(lines) if line[:1] not in b"#!"), len(lines))
-    bare = {i for i in range(picture if is_mark else len(lines)) if set(lines[i]) == set(b"#")}
+    drawing = next((i for i, line in enumerate(lines) if line[:1] not in b"#!"), len(lines))
+    bare = {i for i in range(drawing if is_mark else len(lines)) if set(lines[i]) == set(b"#")}
     above: set[int] = set()
     for index in sorted(bare, reverse=True):
         if index + 1 in worded or index + 1 in above:

@@ -1,4 +1,4 @@
-"""Rows of marks to cells: the pictures of plaintext, of Life 1.05 and of JSON's row strings."""
+"""Rows of marks to cells: the drawings of plaintext, of Life 1.05 and of JSON's row strings."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ import numpy as np
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import unexpected
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, Runs
-from lifebatch.grids.runs import RunGrid
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.runs import RunStore
+from lifebatch.grids.store import Runs
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE, DEAD = b"OoXx*#1", b".0_-"
@@ -21,7 +22,7 @@ _IS_LIVE = bytes(byte in LIVE for byte in range(256))
 
 
 class RowError(LifebatchError):
-    """A fault in a picture; the reader knows which line the row came from."""
+    """A fault in a drawing; the reader knows which line the row came from."""
 
     def __init__(self, message: str, row: int = 0) -> None:
         super().__init__(message)
@@ -29,7 +30,7 @@ class RowError(LifebatchError):
 
 
 @dataclass(frozen=True)
-class Picture:
+class Drawing:
     grid: Grid
     box: Box
     last_width: int
@@ -39,7 +40,7 @@ def marks_in(text: bytes, marks: bytes) -> bytes:
     return bytes(mark for mark in marks if mark in text)
 
 
-def read_picture(rows: list[bytes], *, keep_empty_rows: bool = False) -> Picture:
+def read_drawing(rows: list[bytes], *, keep_empty_rows: bool = False) -> Drawing:
     text = _without_spreadsheet_dress(b"\n".join(rows).replace(BLOCK, b"O"))
     if strays := text.translate(None, LIVE + DEAD + SEPARATORS + b"\n"):
         offset = text.index(strays[0])
@@ -50,7 +51,7 @@ def read_picture(rows: list[bytes], *, keep_empty_rows: bool = False) -> Picture
         first = next((index for index, row in enumerate(rows) if row), len(rows))
         rows = rows[first : len(rows) - next((i for i, row in enumerate(rows[::-1]) if row), 0)]
     box = Box(0, 0, max(map(len, rows), default=0), len(rows))
-    return Picture(RunGrid(runs_of(rows)), box, len(rows[-1]) if rows else 0)
+    return Drawing(Grid(RunStore(runs_of(rows))), box, len(rows[-1]) if rows else 0)
 
 
 def _without_spreadsheet_dress(text: bytes) -> bytes:

@@ -9,8 +9,9 @@ from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import numerals
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Bytes, Grid, Ints, Runs, Words
-from lifebatch.grids.runs import RunGrid
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.runs import RunStore
+from lifebatch.grids.store import Bytes, Ints, Runs, Words
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
 
 CHUNK = 1 << 16
@@ -38,7 +39,7 @@ def read(source: Source, start: int, end: int, *, history: bool) -> tuple[Grid, 
         raise source.error("cut short: a count has no cell after it", start + len(body.rstrip()))
     try:
         cursor = _Cursor()
-        grid = RunGrid(map(cursor.follow, _chunks(tokens)))
+        grid = Grid(RunStore(map(cursor.follow, _chunks(tokens))))
     except LifebatchError:
         if count := re.search(rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS, body):
             source.go_to(start + count.start())

@@ -9,8 +9,9 @@ from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import NOWHERE, Box, moved
+from lifebatch.grids.grid import store_of
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
-from lifebatch.model.pattern import Pattern, Seed
+from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.model.topology import PLANE
 
 _SNIFFED = 1 << 20
@@ -39,7 +40,7 @@ def recognises(data: bytes) -> bool:
     first = _FIRST_DATA.search(data)
     if not (first and (bare := _BARE_DATA.match(first[1]))):
         return False
-    # With no header, it must have something that no picture has.
+    # With no header, it must have something that no drawing has.
     if b"$" in bare[0] or (_COUNTED_ROW.match(bare[0]) and bare[0].strip(b"o1 \t!")):
         return True
     return bool(bare[1]) and not _FIRST_DATA.search(data, first.end())
@@ -52,7 +53,7 @@ class _Preamble:
     position: tuple[int, int] | None = None
 
 
-def read(source: Source) -> Seed:
+def read(source: Source) -> Pattern:
     header = Header(source)
     preamble = _read_preamble(header)
     data = source.data
@@ -77,8 +78,9 @@ def read(source: Source) -> Seed:
     corner = preamble.position or (0, 0)
     if not (preamble.size or preamble.position):
         corner = (-grid.bounds.x, -grid.bounds.y)
-    cells = Seed(grid=grid.moved(*corner), drawn=moved(preamble.size or NOWHERE, *corner))
-    return header.seed(cells, Origin.CENTRE if preamble.position else Origin.UNPLACED)
+    hint = Hint(drawn=moved(preamble.size or NOWHERE, *corner))
+    origin = Origin.CENTRE if preamble.position else Origin.UNPLACED
+    return header.pattern(grid.moved(*corner), hint, origin)
 
 
 def _read_preamble(header: Header) -> _Preamble:
@@ -175,7 +177,7 @@ def least_bytes(pattern: Pattern) -> int:
         return 0
     # Each run takes a tag, and so does the gap before it, which in a sparse pattern is long.
     gap = min(grid.bounds.width, grid.bounds.width * grid.bounds.height // grid.population)
-    return grid._fewest_runs() * (1 + len(str(gap)))
+    return store_of(grid).fewest_runs() * (1 + len(str(gap)))
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

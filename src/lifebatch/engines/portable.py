@@ -6,14 +6,15 @@ import numpy as np
 
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Circuit, Logic, compile_rule
-from lifebatch.grids.bits import BitGrid, bands, blank, clear_spare_bits, pack
+from lifebatch.grids.bits import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, Ints, Words
-from lifebatch.model.topology import Topology
+from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.store import Ints, Words
+from lifebatch.model.topology import Topology, join_of
 from lifebatch.rules.rule import Rule
 
 
-class PackedEngine(Engine):
+class PortableEngine(Engine):
     def __init__(self, rule: Rule, topology: Topology) -> None:
         self._circuit = compile_rule(rule)
         self._box = Box(0, 0, topology.width, topology.height)
@@ -21,10 +22,10 @@ class PackedEngine(Engine):
         self._border = _Border(topology)
 
     def load(self, grid: Grid) -> None:
-        self._cells = grid._packed(self._box)
+        self._cells = packed(grid, self._box)
 
     def snapshot(self) -> Grid:
-        return BitGrid(self._cells, self._box)
+        return Grid(BitStore(self._cells, self._box))
 
     def fingerprint(self) -> int:
         return zlib.crc32(self._cells.data)
@@ -60,13 +61,15 @@ def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         is_corner = past_x * past_y != 0
         return np.where(is_corner, near_x, far_x), np.where(is_corner, near_y, far_y)
 
+    axis, shift = join_of(topology)
+
     def joined(along: Ints, past: Ints) -> Ints:
         if topology.edges == "klein":
             # The shift goes as Golly runs it, which is opposite to the diagram in its help.
-            return np.where(past, -1 - topology._shift - along, along)
-        return along + topology._shift * past
+            return np.where(past, -1 - shift - along, along)
+        return along + shift * past
 
-    if topology._axis == "x":
+    if axis == "x":
         return joined(x, past_y) % width, y % height
     return x % width, joined(y, past_x) % height
 

@@ -1,0 +1,44 @@
+"""What a way of storing live cells must answer. ``bits``, ``runs`` and ``tree`` are the ways."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifebatch.grids.box import Box
+
+Ints = NDArray[np.int64]
+Words = NDArray[Any]  # of uint64, which NumPy's stubs lose track of after a shift
+Bytes = NDArray[np.uint8]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Horizontal runs of live cells, as three arrays: where each starts, and its length."""
+
+    x: Ints
+    y: Ints
+    length: Ints
+
+
+class Store(Protocol):
+    @property
+    def population(self) -> int: ...
+
+    @property
+    def bounds(self) -> Box: ...
+
+    def runs(self) -> Iterator[Runs]: ...
+
+    def moved(self, dx: int, dy: int) -> Store: ...
+
+    def packed(self, box: Box) -> Words:
+        """A box's rows: bit ``b`` of word ``i`` is column ``64 * i + b``. Spare bits are 0."""
+
+    def fewest_runs(self) -> int:
+        """A quick lower bound, by which a hopeless output is refused before it starts."""

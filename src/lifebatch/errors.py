@@ -1,7 +1,8 @@
 """What lifebatch raises and warns of, and the wording that its messages share."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 Warn = Callable[[str], None]
 
@@ -57,3 +58,12 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+@contextmanager
+def naming(name: str, line: Callable[[], int | None] = lambda: None) -> Iterator[None]:
+    """Puts a file's name, and the line if there is one, before any error."""
+    try:
+        yield
+    except LifebatchError as error:
+        raise type(error)(f"{name}{f':{line()}' if line() else ''}: {error}") from None

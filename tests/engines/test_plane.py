@@ -8,6 +8,7 @@ import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Rule, World
 from lifebatch.analysis.classify import Behaviour, classify
 from lifebatch.engines import plane, selection
+from lifebatch.running.world import run_of
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted
@@ -117,4 +118,4 @@ def test_without_the_native_engine_it_goes_as_far_as_a_dense_grid(monkeypatch):
     ],
 )
 def test_classify(seed, behaviour):
-    assert classify(World(parse(seed), edges="none"), 100) == behaviour
+    assert classify(run_of(World(parse(seed), edges="none")), 100) == behaviour

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lifebatch.exporters import registry, support
+from lifebatch.exporters import registry
 
 from helpers import EXAMPLES, GLIDER, GLIDER_CELLS, GUN, files, save, shifted, spawn
 
@@ -88,7 +88,7 @@ class TestInstalled:
     ("output", "extra"), [("--video=a.mp4", "video"), ("--plot=a.png", "plot")]
 )
 def test_a_missing_extra_is_named_before_the_seed_is_read(cli, monkeypatch, output, extra):
-    monkeypatch.setattr(support, "find_spec", lambda name: None)
+    monkeypatch.setattr(registry, "find_spec", lambda name: None)
     assert f"lifebatch[{extra}]" in cli.refused("run", "absent.rle", output)
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from lifebatch import LifebatchError
-from lifebatch.files.claims import Claims, SeedPath
+from lifebatch.files.claims import Claims
 from lifebatch.files.staging import Outputs, sweep
+from lifebatch.files.templates import OutputPath
 
 from helpers import files, save
 
@@ -117,4 +118,4 @@ def test_no_permission(monkeypatch):
 
 
 def test_braces_in_a_seed_name_are_not_fields():
-    assert SeedPath("{stem}-{gen}", "{gen}", "").filled("7") == "{gen}-7"
+    assert OutputPath("{stem}-{gen}", "{gen}", "").filled("7") == "{gen}-7"

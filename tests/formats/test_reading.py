@@ -56,6 +56,8 @@ GLIDERS = {
     "utf-16": GLIDER.encode("utf-16"),
     "utf-16, big-endian": ("\ufeff" + GLIDER).encode("utf-16-be"),
     "latin-1": ("#C caf\xe9\n" + GLIDER).encode("latin-1"),
+    "utf-32": GLIDER.encode("utf-32"),
+    "a bom before latin-1": b"\xef\xbb\xbf#C caf\xe9\n" + GLIDER.encode(),
     "gzip": gzip.compress(GLIDER.encode()),
     "lifewiki": "!Name: Glider\n\n.O\n..O\nOOO\n\n",
     "a comment like our header": "!Generation 3 of a rule OOO\n.O\n..O\nOOO",
@@ -232,7 +234,7 @@ def test_large_json_is_parsed_in_blocks_to_the_same_effect():
         parse(json.dumps([[1, 2.5], *pairs]))
 
 
-def test_gzip_is_measured_before_it_is_kept(monkeypatch):
+def test_gzip_is_read_only_up_to_the_limit(monkeypatch):
     monkeypatch.setattr(decoding, "MAX_FILE_BYTES", 1000)
     with pytest.raises(LimitError):
         parse(gzip.compress(b"." * 1001))
@@ -298,3 +300,8 @@ def test_a_hash_that_starts_a_row_is_a_cell():
 def test_a_vast_sparse_file_costs_only_its_cells():
     seed = parse("x = 17000000, y = 17000000\no16999999$16999999bo!")
     assert cells(seed) == {(0, 0), (16999999, 16999999)}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_a_comment_keeps_its_accents(encoding):
+    assert parse(f"#C Ren\xe9e\n{GLIDER}".encode(encoding)).comments == ("Ren\xe9e",)

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 from lifebatch.grids.grid import Grid
-from lifebatch.running.world import World, twin
+from lifebatch.running.run import Run
 
 
 @dataclass(frozen=True)
@@ -15,18 +15,18 @@ class Behaviour:
     since: int | None = None
 
 
-def classify(world: World, generations: int) -> Behaviour:
+def classify(run: Run, generations: int) -> Behaviour:
     """Looks for the first shape that comes again, anywhere, within so many generations."""
-    start = world.snapshot()
+    start = run.snapshot()
     seen: dict[tuple[int, ...], list[int]] = {}
     for elapsed in range(generations + 1):
-        world.advance(min(elapsed, 1))
-        grid = world.snapshot().grid
+        run.advance(min(elapsed, 1))
+        grid = run.snapshot().grid
         if not grid.population:
-            return Behaviour("dies", since=world.generation)
+            return Behaviour("dies", since=run.generation)
         suspects = seen.setdefault(_shape_key(grid), [])
         for earlier in suspects:
-            replay = twin(world, start)
+            replay = Run(start, run.resources)
             replay.advance(earlier)
             before = replay.snapshot().grid
             move = grid.bounds.x - before.bounds.x, grid.bounds.y - before.bounds.y

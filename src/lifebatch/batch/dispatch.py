@@ -14,7 +14,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Protocol
 
 import lifebatch
-from lifebatch.batch.inputs import Entry, Seeds, fetched
+from lifebatch.batch.inputs import Seed, Seeds, fetched
 from lifebatch.batch.job import Progress, Result, failed, run_job
 from lifebatch.batch.recipe import Recipe
 from lifebatch.errors import LifebatchError
@@ -29,7 +29,7 @@ CHUNKS_PER_WORKER = 4
 
 @dataclass(frozen=True)
 class Chunk:
-    entries: Sequence[Entry]
+    seeds: Sequence[Seed]
     recipe: Recipe
     token: str  # marks its temporary files
     is_remote: bool
@@ -48,7 +48,7 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
             f"a worker runs lifebatch {lifebatch.__version__}, not {chunk.release}"
         )
     started, outputs = time.perf_counter(), Outputs(chunk.token, in_memory=chunk.is_remote)
-    results = [run_job(entry, chunk.recipe, outputs, progress) for entry in chunk.entries]
+    results = [run_job(seed, chunk.recipe, outputs, progress) for seed in chunk.seeds]
     return Finished(results, time.perf_counter() - started)
 
 
@@ -72,24 +72,24 @@ class Pool(Protocol):
 def run_here(
     seeds: Seeds, recipe: Recipe, progress: Progress | None = None
 ) -> Generator[Result, None, None]:
-    for entry in seeds:
-        chunk = Chunk([entry], recipe, new_token(), is_remote=False)
+    for seed in seeds:
+        chunk = Chunk([seed], recipe, new_token(), is_remote=False)
         try:
-            yield run_job(entry, recipe, Outputs(chunk.token), progress)
+            yield run_job(seed, recipe, Outputs(chunk.token), progress)
         except BaseException:
             _sweep(chunk)
             raise
 
 
 def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, None]:
-    entries = (_packed(entry, recipe, pool.is_remote) for entry in seeds)
+    waiting = (_packed(seed, recipe, pool.is_remote) for seed in seeds)
     in_flight: deque[tuple[Chunk, Future[Finished]]] = deque()
     window, size, unsent = CHUNKS_PER_WORKER * pool.size, 1, seeds.count
     try:
         while unsent or in_flight:
             while unsent and len(in_flight) < window:
                 # Near the end, smaller chunks keep every worker busy.
-                taken = list(islice(entries, max(1, min(size, unsent // window))))
+                taken = list(islice(waiting, max(1, min(size, unsent // window))))
                 chunk = Chunk(taken, recipe, new_token(), pool.is_remote)
                 in_flight.append((chunk, pool.submit(chunk)))
                 unsent -= len(taken)
@@ -99,7 +99,7 @@ def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, 
             except WorkerDied:
                 yield from _one_by_one(pool, chunk)
             else:
-                affordable = int(len(chunk.entries) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
+                affordable = int(len(chunk.seeds) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
                 size = min(affordable, 2 * size + 1, MAX_CHUNK)
                 yield from finished.results
             in_flight.popleft()
@@ -112,20 +112,20 @@ def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, 
 def _one_by_one(pool: Pool, chunk: Chunk) -> Iterator[Result]:
     """Alone, a seed that loses its worker again can only have itself to blame."""
     _sweep(chunk)
-    for entry in chunk.entries:
-        alone = replace(chunk, entries=[entry])
+    for seed in chunk.seeds:
+        alone = replace(chunk, seeds=[seed])
         try:
             yield pool.wait(pool.submit(alone)).results[0]
         except WorkerDied as death:
             _sweep(alone)
-            yield failed(entry.label, LifebatchError(str(death)))
+            yield failed(seed.label, LifebatchError(str(death)))
 
 
-def _packed(entry: Entry, recipe: Recipe, is_remote: bool) -> Entry:
+def _packed(seed: Seed, recipe: Recipe, is_remote: bool) -> Seed:
     """With the inputs that its worker could not read for itself."""
-    paths = [path for path in recipe.inputs(entry) if is_remote or path == "-"]
-    carried = {path: fetched(path) for path in paths if path not in entry.carried}
-    return replace(entry, carried={**carried, **entry.carried}) if carried else entry
+    paths = [path for path in recipe.inputs(seed) if is_remote or path == "-"]
+    carried = {path: fetched(path) for path in paths if path not in seed.carried}
+    return replace(seed, carried={**carried, **seed.carried}) if carried else seed
 
 
 def committed(result: Result) -> Result:
@@ -140,4 +140,4 @@ def committed(result: Result) -> Result:
 
 def _sweep(chunk: Chunk) -> None:
     templates = chunk.recipe.templates()
-    sweep(chunk.token, (entry.output(t).filled() for entry in chunk.entries for t in templates))
+    sweep(chunk.token, (seed.output(t).filled() for seed in chunk.seeds for t in templates))

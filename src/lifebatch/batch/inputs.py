@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 from lifebatch import formats
 from lifebatch.errors import LifebatchError, Warn, describe
-from lifebatch.files.claims import SeedPath
+from lifebatch.files.templates import OutputPath, extension_of
 from lifebatch.formats import decoding
-from lifebatch.formats.source import Purpose, Source, naming
+from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Seed:
     """One seed, not yet read: a path, or else a soup's key."""
 
     label: str
@@ -24,17 +24,20 @@ class Entry:
     # Files read ahead for a worker that cannot reach them, or why they could not be read.
     carried: Mapping[str, bytes | LifebatchError] = field(default_factory=dict)
 
-    def output(self, template: str) -> SeedPath:
+    def output(self, template: str) -> OutputPath:
         stem = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]
-        return SeedPath(template, stem, self.name)
+        return OutputPath(template, stem, self.name)
 
     def read(self, path: str, warn: Warn, purpose: Purpose) -> tuple[Pattern, formats.Format]:
-        name = "stdin" if path == "-" else path
-        with naming(name):
+        """Reads its own file, or another that its run needs."""
+
+        def fetch() -> bytes:
             data = self.carried[path] if path in self.carried else decoding.load(path)
             if isinstance(data, LifebatchError):
                 raise data
-        return formats.decode(Source(name, data, warn, purpose))
+            return data
+
+        return formats.decode("stdin" if path == "-" else path, fetch, warn, purpose)
 
 
 def fetched(path: str) -> bytes | LifebatchError:
@@ -51,25 +54,25 @@ class Seeds:
         if paths.count("-") > 1:
             raise LifebatchError("standard input can be only one of the seeds")
         is_alone = len(paths) == 1 and not soups
-        self.files = [entry for path in paths for entry in _entries(path, is_alone=is_alone)]
+        self.files = [seed for path in paths for seed in _seeds(path, is_alone=is_alone)]
         self.count = len(self.files) + len(soups)
         has_group = isinstance(soups, range) or any(p != "-" and os.path.isdir(p) for p in paths)
         self.are_several = has_group or self.count > 1
         self._soups = soups
 
-    def soups(self) -> Iterator[Entry]:
-        return (Entry(f"soup-{key}", f"soup-{key}", soup=str(key)) for key in self._soups)
+    def soups(self) -> Iterator[Seed]:
+        return (Seed(f"soup-{key}", f"soup-{key}", soup=str(key)) for key in self._soups)
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[Seed]:
         yield from self.files
         yield from self.soups()
 
 
-def _entries(path: str, *, is_alone: bool) -> list[Entry]:
+def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
     if path == "-":
-        return [Entry("stdin", "stdin", path)]
+        return [Seed("stdin", "stdin", path)]
     if not os.path.isdir(path):
-        return [Entry(path, os.path.basename(path), path)]
+        return [Seed(path, os.path.basename(path), path)]
     try:
         if not (names := sorted(_names_under(path, "", frozenset()))):
             extensions = " ".join(sorted(formats.BY_EXTENSION))
@@ -78,8 +81,8 @@ def _entries(path: str, *, is_alone: bool) -> list[Entry]:
         if is_alone:
             raise LifebatchError(f"{path}: {error}") from None
         name = os.path.basename(os.path.abspath(path))
-        return [Entry(path, name, path, carried={path: error})]
-    return [Entry(full, name, full) for name in names for full in [os.path.join(path, name)]]
+        return [Seed(path, name, path, carried={path: error})]
+    return [Seed(full, name, full) for name in names for full in [os.path.join(path, name)]]
 
 
 def _names_under(root: str, prefix: str, above: frozenset[str]) -> Iterator[str]:
@@ -93,5 +96,5 @@ def _names_under(root: str, prefix: str, above: frozenset[str]) -> Iterator[str]
     for item in items:
         if os.path.isdir(item.path):
             yield from _names_under(root, f"{prefix}{item.name}/", above | {real})
-        elif formats.extension_of(item.name) in formats.BY_EXTENSION:
+        elif extension_of(item.name) in formats.BY_EXTENSION:
             yield prefix + item.name

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from lifebatch import formats
-from lifebatch.batch.inputs import Entry
+from lifebatch.batch.inputs import Seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, printable
-from lifebatch.exporters import registry
-from lifebatch.exporters.feeding import Export, Schedule, run_exports
+from lifebatch.exporters.feeding import Export, run_exports
 from lifebatch.files.staging import Outputs, Written
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
@@ -23,7 +22,8 @@ from lifebatch.model.soup import soup
 from lifebatch.model.topology import Topology
 from lifebatch.rules.rule import Rule
 from lifebatch.running.cycles import Cycle
-from lifebatch.running.world import World
+from lifebatch.running.run import Run
+from lifebatch.running.schedule import Schedule
 
 Progress = Callable[[int], None]
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
@@ -53,27 +53,28 @@ def failed(seed: str, error: BaseException) -> Result:
 
 
 def run_job(
-    entry: Entry, recipe: Recipe, outputs: Outputs, progress: Progress | None = None
+    seed: Seed, recipe: Recipe, outputs: Outputs, progress: Progress | None = None
 ) -> Result:
     """The outputs are left for the caller to commit. Only a closed pipe or a signal is raised."""
-    job = _Job(entry, recipe, outputs, progress)
+    job = _Job(seed, recipe, outputs, progress)
     try:
         job.run()
     except BaseException as error:
         outputs.discard()
         if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
             raise
-        return failed(entry.label, error)
+        return failed(seed.label, error)
     job.result.written, outputs.written = outputs.written, []
     return job.result
 
 
 class _Job:
     def __init__(
-        self, entry: Entry, recipe: Recipe, outputs: Outputs, progress: Progress | None
+        self, seed: Seed, recipe: Recipe, outputs: Outputs, progress: Progress | None
     ) -> None:
-        self.entry, self.recipe, self.outputs, self.progress = entry, recipe, outputs, progress
-        self.result = Result(entry.label)
+        self.seed, self.recipe, self.outputs = seed, recipe, outputs
+        self.resources = replace(recipe.resources, progress=progress)
+        self.result = Result(seed.label)
 
     def run(self) -> None:
         recipe, result = self.recipe, self.result
@@ -92,39 +93,39 @@ class _Job:
             result.error = f"{printable(result.seed)}: {'; '.join(mismatches)}"
 
     def _warn(self, message: str) -> None:
-        label = self.entry.label
+        label = self.seed.label
         message = message if message.startswith(f"{label}:") else f"{label}: {message}"
         if message not in self.result.warnings:
             self.result.warnings.append(message)
 
     def _golden_path(self) -> str:
-        return self.entry.output(self.recipe.expect or "").filled()
+        return self.seed.output(self.recipe.expect or "").filled()
 
     def _golden(self) -> Pattern | None:
         if not self.recipe.expect or self.recipe.update_as:
             return None
         try:
             purpose = Purpose(replaces_rule=True, is_golden=True)
-            return self.entry.read(self._golden_path(), self._warn, purpose)[0]
+            return self.seed.read(self._golden_path(), self._warn, purpose)[0]
         except MissingFileError as error:
             raise LifebatchError(f"{error}; --update creates it") from None
 
     def _start(self, exports: list[Export]) -> Pattern:
-        entry, layout = self.entry, self.recipe.layout
-        if entry.soup and layout.chosen_size:
+        seed, layout = self.seed, self.recipe.layout
+        if seed.soup and layout.chosen_size:
             # A soup states its grid. On the plane, its size is that of the soup alone.
-            seed = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
+            pattern = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
             layout = replace(layout, size=None) if layout.edges == "none" else layout
         else:
             purpose = Purpose(replaces_rule=bool(layout.rule), replaces_grid=layout.chooses_grid)
-            seed = entry.read(entry.path, self._warn, purpose)[0]
-        topology = topology_for(seed, layout)
+            pattern = seed.read(seed.path, self._warn, purpose)[0]
+        topology = topology_for(pattern, layout)
         self._check_outputs(exports, topology)
-        if entry.soup:
-            cells = soup(entry.soup, seed.box.width, seed.box.height, self.recipe.density)
-            seed = replace(seed, grid=cells)
-        start = place(seed, layout, self._warn)
-        self.result.setting = _setting(topology, start.rule, is_default_grid(seed, layout))
+        if seed.soup:
+            cells = soup(seed.soup, pattern.box.width, pattern.box.height, self.recipe.density)
+            pattern = replace(pattern, grid=cells)
+        start = place(pattern, topology, layout, self._warn)
+        self.result.setting = _setting(topology, start.rule, is_default_grid(pattern, layout))
         return start
 
     def _check_outputs(self, exports: list[Export], topology: Topology) -> None:
@@ -135,49 +136,37 @@ class _Job:
             empty = Pattern(grid=NO_CELLS, topology=topology)
             formats.encode(empty, self.recipe.update_as, warn=lambda _: None)
 
-    def _world(self, start: Pattern) -> World:
-        recipe = self.recipe
-        return World(
-            start, threads=recipe.threads, max_memory=recipe.max_memory, progress=self.progress
-        )
-
     def _simulate(self) -> tuple[Pattern, Cycle | None]:
-        recipe, exports, cycle = self.recipe, self._exports(), None
+        recipe, cycle = self.recipe, None
+        exports = [
+            replace(request.export, path=self.seed.output(request.path))
+            for request in recipe.requests
+        ]
         start = self._start(exports)
         schedule = Schedule(start.generation, start.generation + recipe.generations, recipe.every)
-        digits, world = len(str(schedule.last)), self._world(start)
+        digits, run = len(str(schedule.last)), Run(start, self.resources)
         if recipe.until_stable:
-            cycle, schedule = self._find_cycle(world, schedule)
+            cycle, schedule = self._find_cycle(run, schedule)
             if not recipe.one_cycle and any(export.wants_every_generation for export in exports):
-                world = self._world(start)
+                run = Run(start, self.resources)
             elif cycle and recipe.one_cycle:
-                world = self._world(replace(world.snapshot(), generation=cycle.start))
+                run = Run(replace(run.snapshot(), generation=cycle.start), self.resources)
         del start  # a large grid's memory
         self._check_numbered_paths(exports, schedule, digits)
-        return run_exports(world, schedule, exports, self.outputs, self._warn, digits=digits), cycle
+        return run_exports(run, schedule, exports, self.outputs, self._warn, digits=digits), cycle
 
-    def _find_cycle(self, world: World, schedule: Schedule) -> tuple[Cycle | None, Schedule]:
-        cycle = world.advance_until_stable(self.recipe.generations)
+    def _find_cycle(self, run: Run, schedule: Schedule) -> tuple[Cycle | None, Schedule]:
+        cycle = run.advance_until_stable(self.recipe.generations)
         if not cycle:
             message = (
                 f"no cycle within {self.recipe.generations} generations; raise -n to look further"
-            ) + ("" if world.topology.box else ", unless a spaceship has left")
+            ) + ("" if run.topology.box else ", unless a spaceship has left")
             if self.recipe.one_cycle:
                 raise LifebatchError(message)
             self._warn(message)
         elif self.recipe.one_cycle:
-            return cycle, replace(schedule, first=cycle.start, last=world.generation - 1)
-        return cycle, replace(schedule, last=world.generation)
-
-    def _exports(self) -> list[Export]:
-        exports = []
-        for request in self.recipe.requests:
-            exporter = registry.load(request.name)
-            settings = registry.settings_for(request.name, exporter, request.options)
-            exports.append(
-                Export(request.name, exporter, settings, self.entry.output(request.path))
-            )
-        return exports
+            return cycle, replace(schedule, first=cycle.start, last=run.generation - 1)
+        return cycle, replace(schedule, last=run.generation)
 
     def _check_numbered_paths(self, exports: list[Export], schedule: Schedule, digits: int) -> None:
         """Which files ``{gen}`` stands for is not known until the seed's generation is."""
@@ -186,7 +175,7 @@ class _Job:
         others = [export.path.filled() for export in exports if not export.path.is_numbered]
         others += [*filter(None, [self.recipe.expect and self._golden_path()])]
         for export in exports:
-            seed = [self.entry.path] if export.name != "final" else []
+            seed = [self.seed.path] if export.name != "final" else []
             for other in [*others, *seed] if export.path.is_numbered else []:
                 if export.path.covers(other, schedule, digits):
                     raise OutputError(

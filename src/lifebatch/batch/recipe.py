@@ -2,26 +2,35 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from lifebatch import formats
-from lifebatch.batch.inputs import Entry, Seeds
-from lifebatch.errors import LifebatchError
+from lifebatch.batch.inputs import Seed, Seeds
+from lifebatch.engines.selection import Resources
+from lifebatch.errors import LifebatchError, naming
 from lifebatch.exporters import registry
-from lifebatch.exporters.support import check_extension
-from lifebatch.files.claims import Claims, fields_of
-from lifebatch.formats.source import naming
-from lifebatch.limits import DEFAULT_MAX_MEMORY
+from lifebatch.exporters.feeding import Export, prepared
+from lifebatch.files.claims import Claims
+from lifebatch.files.templates import check_extension, fields_of
 from lifebatch.model.placement import Layout
 
 
 @dataclass(frozen=True)
 class Request:
-    """An exporter by name, with its path and its options as they were typed."""
+    """An exporter by name, with its path and its options as they were given."""
 
     name: str
     path: str
-    options: Mapping[str, str] = field(default_factory=dict)
+    given: Mapping[str, object] = field(default_factory=dict)
+
+    @cached_property
+    def export(self) -> Export:
+        return prepared(self.name, registry.load(self.name), self.path, self.given)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A plug-in, or what it parsed, may not survive pickling: each process prepares its own.
+        return Request, (self.name, self.path, self.given)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,26 +47,25 @@ class Recipe:
     expect_population: int | None = None
     expect_period: int | None = None
     wants_digest: bool = False
-    threads: int = 1
-    max_memory: int = DEFAULT_MAX_MEMORY
+    resources: Resources = field(default_factory=Resources)
 
     def templates(self) -> list[str]:
         """Of every file that a seed's run writes."""
         golden = [self.expect] if self.expect and self.update_as else []
         return [*(request.path for request in self.requests), *golden]
 
-    def inputs(self, entry: Entry) -> Iterator[str]:
+    def inputs(self, seed: Seed) -> Iterator[str]:
         """Every file that a seed's run reads."""
-        if entry.path:
-            yield entry.path
+        if seed.path:
+            yield seed.path
         if self.expect and not self.update_as:
-            yield entry.output(self.expect).filled()
+            yield seed.output(self.expect).filled()
 
 
 def check_before_running(recipe: Recipe, seeds: Seeds, report: str | None) -> None:
     """Refuses all that can be refused without reading a seed."""
     for request in recipe.requests:
-        registry.prepare(request.name, registry.load(request.name), request.path, request.options)
+        request.export.check(None)
     for template in [*recipe.templates(), *filter(None, [recipe.expect])]:
         if template.startswith("--"):
             raise LifebatchError(f"{template} is an option, but a path was expected before it")
@@ -84,19 +92,19 @@ def check_before_running(recipe: Recipe, seeds: Seeds, report: str | None) -> No
 def _check_paths(recipe: Recipe, seeds: Seeds, report: str | None) -> None:
     # Soups differ only in their keys, so one stands for all unless a file could share its name.
     soups = seeds.soups() if seeds.files else islice(seeds.soups(), 1)
-    entries = [*seeds.files, *soups]
-    claims = Claims(entry.path for entry in seeds.files)
+    distinct = [*seeds.files, *soups]
+    claims = Claims(seed.path for seed in seeds.files)
     if recipe.expect and not recipe.update_as:
-        for entry in entries:
-            claims.protect(entry.output(recipe.expect).filled(), "the --expect file")
+        for seed in distinct:
+            claims.protect(seed.output(recipe.expect).filled(), "the --expect file")
     if report:
         claims.claim(report)
     finals = {request.path for request in recipe.requests if request.name == "final"}
-    for entry in entries:
+    for seed in distinct:
         for template in recipe.templates():
             claims.claim(
-                entry.output(template).filled(),
+                seed.output(template).filled(),
                 creates_folders=bool(fields_of(template)),
-                owner=entry.label,
-                may_replace=entry.path if template in finals else "",
+                owner=seed.label,
+                may_replace=seed.path if template in finals else "",
             )

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from lifebatch.batch.job import Result
 from lifebatch.errors import printable
-from lifebatch.formats import extension_of
+from lifebatch.files.templates import extension_of
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
 

@@ -20,7 +20,7 @@ class _Signalled(BaseException):
 
 
 def main() -> NoReturn:
-    _tune_for_speed()
+    tune_for_speed()
     _fill_closed_streams()
     received, deaf_until = 0, 0.0
 
@@ -49,7 +49,7 @@ def main() -> NoReturn:
     sys.exit(128 + received if received else status)
 
 
-def _tune_for_speed() -> None:
+def tune_for_speed() -> None:
     # lifebatch does no linear algebra, and OpenBLAS's idle threads would slow NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage.

@@ -1,7 +1,8 @@
 import click
 
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.values import PATH
+from lifebatch.cli.options import PATH
+from lifebatch.files.templates import extension_of
 
 
 @click.command(
@@ -21,15 +22,16 @@ Examples:
 def convert(source: str, target: str, to: str | None, quiet: bool) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
-    from lifebatch.batch.inputs import Entry
+    from lifebatch.batch.inputs import Seed
+    from lifebatch.errors import naming
     from lifebatch.files.claims import Claims
     from lifebatch.files.staging import Outputs
-    from lifebatch.formats.source import Purpose, naming
+    from lifebatch.formats.source import Purpose
 
     warn = Console(quiet).warn
     with naming(target):
-        format = formats.format_named(to or formats.extension_of(target))
+        format = formats.format_named(to or extension_of(target))
     Claims().claim(target)
-    pattern, _ = Entry(source, source).read(source, warn, Purpose())
+    pattern, _ = Seed(source, source).read(source, warn, Purpose())
     with Outputs() as outputs:
         outputs.write(target, formats.encode(pattern, format.name, warn=warn))

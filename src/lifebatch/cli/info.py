@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lifebatch import values
 from lifebatch.cli.console import Console, quiet_option
+from lifebatch.cli.options import PATH, Parsed
 from lifebatch.cli.status import DONE, ERROR
-from lifebatch.cli.values import GENERATIONS, PATH
 from lifebatch.errors import LifebatchError, Warn, printable
 
 if TYPE_CHECKING:
-    from lifebatch.batch.inputs import Entry
+    from lifebatch.batch.inputs import Seed
 
 
 @click.command(
@@ -27,7 +28,7 @@ Examples:
 @click.option(
     "-n",
     "--generations",
-    type=GENERATIONS,
+    type=Parsed("N", values.generations),
     default=1000,
     help="How far --classify looks. Default 1000.",
 )
@@ -41,9 +42,9 @@ def info(
     from lifebatch.batch.inputs import Seeds
 
     console, status, gap = Console(quiet), DONE, ""
-    for entry in Seeds(paths):
+    for seed in Seeds(paths):
         try:
-            facts = _facts(entry, generations if classify else None, console.warn)
+            facts = _facts(seed, generations if classify else None, console.warn)
         except LifebatchError as error:
             console.error(printable(str(error)))
             status = ERROR
@@ -56,33 +57,34 @@ def info(
     return status
 
 
-def _facts(entry: Entry, generations: int | None, warn: Warn) -> dict[str, Any]:
+def _facts(seed: Seed, generations: int | None, warn: Warn) -> dict[str, Any]:
     from dataclasses import asdict
 
     from lifebatch.analysis.classify import classify
-    from lifebatch.formats.source import Purpose, naming
+    from lifebatch.errors import naming
+    from lifebatch.formats.source import Purpose
     from lifebatch.grids.box import size_of
     from lifebatch.model.pattern import own_box
     from lifebatch.model.placement import Layout, topology_for
-    from lifebatch.running.world import World
+    from lifebatch.running.world import World, run_of
 
-    seed, format = entry.read(entry.path, warn, Purpose())
-    box, grid = own_box(seed), topology_for(seed, Layout()).box
+    pattern, format = seed.read(seed.path, warn, Purpose())
+    box, grid = own_box(pattern), topology_for(pattern, Layout()).box
     facts = {
-        "seed": entry.label,
+        "seed": seed.label,
         "format": format.name,
-        "name": seed.name or None,
-        "rule": str(seed.rule),
+        "name": pattern.name or None,
+        "rule": str(pattern.rule),
         "width": box.width,
         "height": box.height,
-        "population": seed.grid.population,
-        "generation": seed.generation,
+        "population": pattern.grid.population,
+        "generation": pattern.generation,
         "grid": size_of(grid) if grid else "unbounded",
     }
     if generations is None:
         return facts
-    with naming(entry.label):
-        return facts | asdict(classify(World(seed, edges="none"), generations))
+    with naming(seed.label):
+        return facts | asdict(classify(run_of(World(pattern, edges="none")), generations))
 
 
 def _shown(value: object) -> str:

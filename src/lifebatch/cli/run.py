@@ -3,8 +3,8 @@ from typing import Any
 import click
 
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.run_options import OPTIONS, GroupedCommand
-from lifebatch.cli.values import PATH
+from lifebatch.cli.options import PATH
+from lifebatch.cli.run_options import OPTIONS, GroupedCommand, run_options
 
 
 @click.command(
@@ -21,15 +21,16 @@ Examples:
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @quiet_option
-def run(paths: tuple[str, ...], quiet: bool, **given: Any) -> int:
+def run(paths: tuple[str, ...], quiet: bool, **parsed: Any) -> int:
     """Evolve seeds and write outputs.
 
     A SEED is a pattern file, a folder of them, or - for standard input. An output's path may be
     - for standard output, and may hold {stem} or {name} for the seed and {gen} for the generation.
     """
-    if not (paths or given["soup"]):
+    options = run_options(**parsed)
+    if not (paths or options.soup):
         raise click.UsageError("give a SEED: a file, a folder, - for standard input, or --soup")
     from lifebatch.cli.runner import run_seeds
 
     with Console(quiet) as console:
-        return run_seeds(paths, given, console)
+        return run_seeds(paths, options, console)

@@ -1,125 +1,145 @@
-"""The options of ``lifebatch run``, in the groups that its help shows."""
+"""The options of ``lifebatch run``: as its help shows them, and as typed values."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
-from lifebatch.cli import values
+from lifebatch import values
+from lifebatch.cli.options import PATH, Parsed
 
 
-def _value(names: str, kind: Any, help: str, metavar: str = "", **keywords: Any) -> click.Option:
-    return click.Option(
-        names.split(), type=kind, metavar=metavar or kind.name, help=help, **keywords
-    )
+def _option(usage: str, parse: Any, help: str) -> click.Option:
+    """``usage`` is its names, what it takes if it is no flag, and ``...`` if it may be repeated."""
+    names = [word for word in usage.split() if word.startswith("-")]
+    if not parse:
+        return click.Option(names, is_flag=True, help=help)
+    takes = usage.split()[len(names)]
+    kind = parse if isinstance(parse, click.ParamType) else Parsed(takes, parse)
+    return click.Option(names, type=kind, metavar=takes, help=help, multiple=usage.endswith("..."))
 
 
-def _text(name: str, metavar: str, help: str) -> click.Option:
-    return _value(name, str, help, metavar)
+_pair = values.parser(r"(?s)([^=]+)=(.*)", lambda *parts: parts, "like NAME=PATH")
+_setting = values.parser(r"(?s)([^=]+)\.([^=.]+)=(.*)", lambda *parts: parts, "like NAME.KEY=VALUE")
+_edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
 
-
-def _flag(name: str, help: str) -> click.Option:
-    return click.Option([name], is_flag=True, help=help)
-
-
-def _output(name: str, help: str) -> click.Option:
-    # Repeatable, since Click would otherwise drop all but the last without a word.
-    return _value(name, values.PATH, help, "PATH", multiple=True)
-
-
-EDGES = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
-
-GROUPS: dict[str, list[click.Parameter]] = {
+# Each runs the built-in exporter of its name.
+EXPORTER_FLAGS = [
+    _option("--final PATH ...", PATH,
+            "The last generation: .rle, .cells, .txt, .json, .lif or .mc."),
+    _option("--text PATH ...", PATH, "Each exported generation, as text."),
+    _option("--gif PATH ...", PATH, "An animation that loops."),
+    _option("--png PATH ...", PATH, "A picture of the last generation."),
+    _option("--video PATH ...", PATH, "An animation: .mp4, .webm, .webp or .apng."),
+    _option("--stats PATH ...", PATH, "Population, births and deaths: CSV, or .jsonl."),
+    _option("--plot PATH ...", PATH, "A chart of the population, as a PNG."),
+]  # fmt: skip
+# Each sets the option of its name in every exporter that has one, and is parsed by that option.
+LOOK_FLAGS = [
+    _option("--to FMT", str, "The final state's format: rle, text, json, life106 or macrocell."),
+    _option("--alive CHAR", str, "A live cell's mark in text. Default O."),
+    _option("--dead CHAR", str, "A dead cell's mark in text. Default a full stop."),
+    _option("--scale PX", str, "Pixels a cell. By default, up to 16, within 640 a side."),
+    _option("--fps N", str, "Frames a second. Default 10, at most 50."),
+    _option("--alive-color COLOR", str, "A name or hex."),
+    _option("--dead-color COLOR", str, "A name or hex."),
+    _option("--grid-lines", None, "Draw lines between the cells."),
+    _option("--view X,Y,W,H", str, "The cells that pictures show."),
+]  # fmt: skip
+GROUPS = {
     "The run": [
-        _value(
-            "-n --generations",
-            values.GENERATIONS,
-            "Ticks to run. Default 100, or 1e6 when looking for a cycle.",
-        ),
-        _text("--rule", "RULE", "Instead of the file's: B36/S23, HighLife, B2-a/S12, MAP..."),
-        _flag("--until-stable", "Stop at the first generation that equals an earlier one."),
-        _flag("--cycle", "Export exactly one period, so that a GIF has no seam."),
+        _option("-n --generations N", values.generations,
+                "Ticks to run. Default 100, or 1e6 when looking for a cycle."),
+        _option("--rule RULE", str, "Instead of the file's: B36/S23, HighLife, B2-a/S12, MAP..."),
+        _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
+        _option("--cycle", None, "Export exactly one period, so that a GIF has no seam."),
     ],
     "The grid": [
-        _value(
-            "--size",
-            values.SIZE,
-            "The grid. By default, the seed's own, or its box with a margin of 16.",
-        ),
-        _value(
-            "--margin",
-            values.NATURAL,
-            "Make the grid the seed's box, with M dead cells each side.",
-            "M",
-        ),
-        _value(
-            "--at", values.PLACE, "Where the box's top left cell goes. By default it is centred."
-        ),
-        _value(
-            "--edges",
-            EDGES,
-            "A torus (the default), a dead border, or the unbounded plane.",
-            "wrap|dead|none",
-        ),
+        _option("--size WxH", values.size,
+                "The grid. By default, the seed's own, or its box with a margin of 16."),
+        _option("--margin M", values.natural,
+                "Make the grid the seed's box, with M dead cells each side."),
+        _option("--at X,Y", values.cell,
+                "Where the box's top left cell goes. By default it is centred."),
+        _option("--edges wrap|dead|none", _edges,
+                "A torus (the default), a dead border, or the unbounded plane."),
     ],
     "Outputs (with none, the final state is printed)": [
-        _output("--final", "The last generation: .rle, .cells, .txt, .json, .lif or .mc."),
-        _output("--text", "Each exported generation, as text."),
-        _output("--gif", "An animation that loops."),
-        _output("--png", "A picture of the last generation."),
-        _output("--video", "An animation: .mp4, .webm, .webp or .apng."),
-        _output("--stats", "Population, births and deaths: CSV, or .jsonl."),
-        _output("--plot", "A chart of the population, as a PNG."),
-        _flag("--play", "Draw the run in the terminal."),
-        _value(
-            "--export", values.PAIR, "Any exporter that 'lifebatch exporters' lists.", multiple=True
-        ),
-        _value("--set", values.SETTING, "An exporter's option.", multiple=True),
-        _value(
-            "--every",
-            values.POSITIVE,
-            "Export the first generation, every Kth, and the last.",
-            "K",
-            default=1,
-        ),
+        *EXPORTER_FLAGS,
+        _option("--play", None, "Draw the run in the terminal."),
+        _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),
+        _option("--set NAME.KEY=VALUE ...", _setting, "An exporter's option."),
+        _option("--every K", values.positive,
+                "Export the first generation, every Kth, and the last."),
     ],
-    "How outputs look": [
-        _text("--to", "FMT", "The final state's format: rle, text, json, life106 or macrocell."),
-        _text("--alive", "CHAR", "A live cell's mark in text. Default O."),
-        _text("--dead", "CHAR", "A dead cell's mark in text. Default a full stop."),
-        _text("--scale", "PX", "Pixels a cell. By default, up to 16, within 640 a side."),
-        _text("--fps", "N", "Frames a second. Default 10, at most 50."),
-        _text("--alive-color", "COLOR", "A name or hex."),
-        _text("--dead-color", "COLOR", "A name or hex."),
-        _flag("--grid-lines", "Draw lines between the cells."),
-        _text("--view", "X,Y,W,H", "The cells that pictures show."),
-    ],
+    "How outputs look": LOOK_FLAGS,
     "Checks (a failure is status 1)": [
-        _value("--expect", values.PATH, "The final cells must be this file's.", "FILE"),
-        _flag("--update", "Write the --expect file instead of comparing."),
-        _value("--expect-population", values.NATURAL, "The final population must be N."),
-        _value(
-            "--expect-period", values.POSITIVE, "The run must reach a cycle of this period.", "P"
-        ),
+        _option("--expect FILE", PATH, "The final cells must be this file's."),
+        _option("--update", None, "Write the --expect file instead of comparing."),
+        _option("--expect-population N", values.natural, "The final population must be N."),
+        _option("--expect-period P", values.positive, "The run must reach a cycle of this period."),
     ],
     "Many seeds": [
-        _value("--soup", values.SOUPS, "A random grid of --size, by key or by range: 7, 1..1000."),
-        _value("--density", values.DENSITY, "The share of a soup's cells that live. Default 0.5."),
-        _value("--report", values.PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml.", "PATH"),
-        _value("--jobs", values.POSITIVE, "Processes. By default, the usable cores."),
-        _text("--scheduler", "ADDRESS", "Run the seeds on a Dask cluster."),
+        _option("--soup KEY", values.soups,
+                "A random grid of --size, by key or by range: 7, 1..1000."),
+        _option("--density P", values.density,
+                "The share of a soup's cells that live. Default 0.5."),
+        _option("--report PATH", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
+        _option("--jobs N", values.positive, "Processes. By default, the usable cores."),
+        _option("--scheduler ADDRESS", str, "Run the seeds on a Dask cluster."),
     ],
     "Resources": [
-        _value("--threads", values.POSITIVE, "At most so many threads step a grid."),
-        _value("--max-memory", values.MEMORY, "For the cells of the plane. Default 2G."),
+        _option("--threads N", values.positive, "At most so many threads step a grid."),
+        _option("--max-memory SIZE", values.memory, "For the cells of the plane. Default 2G."),
     ],
-}
-OPTIONS: list[click.Parameter] = [option for group in GROUPS.values() for option in group]
+}  # fmt: skip
+OPTIONS = [option for group in GROUPS.values() for option in group]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    generations: int | None
+    rule: str | None
+    until_stable: bool
+    cycle: bool
+    size: tuple[int, int] | None
+    margin: int | None
+    at: tuple[int, int] | None
+    edges: str | None
+    flagged: list[tuple[str, str]]  # a built-in exporter's name, and a path
+    play: bool
+    export: tuple[tuple[str, str], ...]
+    set: tuple[tuple[str, str, str], ...]
+    every: int | None
+    looks: dict[str, str | bool]  # by the flag's name, for those that were given
+    expect: str | None
+    update: bool
+    expect_population: int | None
+    expect_period: int | None
+    soup: Sequence[str] | range | None
+    density: float | None
+    report: str | None
+    jobs: int | None
+    scheduler: str | None
+    threads: int | None
+    max_memory: int | None
+
+
+def run_options(**parsed: Any) -> RunOptions:
+    paths, looks = (
+        {flag.opts[0][2:]: parsed.pop(flag.name or "") for flag in flags}
+        for flags in (EXPORTER_FLAGS, LOOK_FLAGS)
+    )
+    flagged = [(name, path) for name in paths for path in paths[name]]
+    given = {key: value for key, value in looks.items() if value not in (None, False)}
+    return RunOptions(flagged=flagged, looks=given, **parsed)
 
 
 class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        others: list[click.Parameter] = [option for option in options if option not in OPTIONS]
+        others = [option for option in options if option not in OPTIONS]
         for title, params in {**GROUPS, "Other": others}.items():
             records = (param.get_help_record(ctx) for param in params)
             with formatter.section(title):

@@ -2,15 +2,15 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from typing import Any
 
 from lifebatch.batch.dispatch import committed, run_here, run_on
 from lifebatch.batch.inputs import Seeds
 from lifebatch.batch.job import Progress, Result
 from lifebatch.batch.recipe import Recipe, check_before_running
 from lifebatch.cli.console import Console
+from lifebatch.cli.run_options import RunOptions
 from lifebatch.cli.run_recipe import recipe_from, report_path
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
 from lifebatch.engines.selection import chosen_vectors, usable_cores
@@ -20,22 +20,22 @@ from lifebatch.files.staging import Outputs, blaming, descriptor_of, is_direct
 NAMED_FILES = 4
 
 
-def run_seeds(paths: Sequence[str], given: Mapping[str, Any], console: Console) -> int:
+def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> int:
     chosen_vectors()  # a bad override is one error, not one for each seed
-    seeds = Seeds(paths, given["soup"] or ())
-    jobs = min(given["jobs"] or usable_cores(), seeds.count)
-    threads = given["threads"] or (1 if given["scheduler"] else max(1, usable_cores() // jobs))
-    recipe = recipe_from(given, several=seeds.are_several, threads=threads, warn=console.warn)
-    report = report_path(given, several=seeds.are_several)
+    seeds = Seeds(paths, options.soup or ())
+    jobs = min(options.jobs or usable_cores(), seeds.count)
+    threads = options.threads or (1 if options.scheduler else max(1, usable_cores() // jobs))
+    recipe = recipe_from(options, several=seeds.are_several, threads=threads, warn=console.warn)
+    report = report_path(options, several=seeds.are_several)
     check_before_running(recipe, seeds, report)
-    if given["scheduler"] and given["play"]:
+    if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
     # A bar would be drawn through whatever else is written to the terminal.
     written = [*recipe.templates(), *filter(None, [report])]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
-    tally = _Tally(console, seeds, has_bar)
-    running = _results(seeds, recipe, jobs, given["scheduler"], tally)
+    teller = _Teller(console, seeds, has_bar)
+    running = _results(seeds, recipe, jobs, options.scheduler, teller)
     with closing(running), Outputs() as outputs:
 
         def kept(result: Result) -> Result:
@@ -43,20 +43,20 @@ def run_seeds(paths: Sequence[str], given: Mapping[str, Any], console: Console) 
             outputs.written += result.written
             return result
 
-        results = map(tally.count, map(committed if seeds.are_several else kept, running))
+        results = map(teller.count, map(committed if seeds.are_several else kept, running))
         if report:
             _write_report(outputs, report, results)
         else:
             deque(results, maxlen=0)
-    tally.summarise(report)
-    return ERROR if tally.statuses["error"] else MISMATCH if tally.statuses["mismatch"] else DONE
+    teller.summarise(report)
+    return ERROR if teller.statuses["error"] else MISMATCH if teller.statuses["mismatch"] else DONE
 
 
 def _results(
-    seeds: Seeds, recipe: Recipe, jobs: int, scheduler: str | None, tally: "_Tally"
+    seeds: Seeds, recipe: Recipe, jobs: int, scheduler: str | None, teller: "_Teller"
 ) -> Generator[Result, None, None]:
     if not scheduler and jobs == 1:
-        return run_here(seeds, recipe, tally.generations_bar(recipe.generations))
+        return run_here(seeds, recipe, teller.generations_bar(recipe.generations))
     if scheduler:
         from lifebatch.batch.cluster import DaskPool
 
@@ -77,7 +77,7 @@ def _write_report(outputs: Outputs, path: str, results: Iterable[Result]) -> Non
                 stream.flush()
 
 
-class _Tally:
+class _Teller:
     def __init__(self, console: Console, seeds: Seeds, has_bar: bool) -> None:
         self.statuses: Counter[str] = Counter()
         self._console, self._seeds, self._has_bar = console, seeds, has_bar

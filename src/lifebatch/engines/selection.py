@@ -6,10 +6,13 @@ Engines are imported as they are chosen, so that ``--version`` needs no NumPy.
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from lifebatch.errors import LifebatchError, suggest
+from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.model.topology import Topology, is_plain
 
 if TYPE_CHECKING:
@@ -17,6 +20,15 @@ if TYPE_CHECKING:
     from lifebatch.rules.rule import Rule
 
 OVERRIDE = "LIFEBATCH_ENGINE"
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What an engine may use, and whom it tells of the generations that it runs."""
+
+    threads: int = 1
+    max_memory: int = DEFAULT_MAX_MEMORY
+    progress: Callable[[int], None] | None = None
 
 
 @cache
@@ -46,20 +58,24 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def new_engine(rule: Rule, topology: Topology, *, threads: int, max_memory: int) -> Engine:
-    if topology.box is None:
-        return _plane_engine(rule, threads, max_memory)
-    vectors = chosen_vectors()
-    if vectors and is_plain(topology):
+def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    engine = _bounded(rule, topology, resources) if topology.box else _plane(rule, resources)
+    if resources.progress:
+        engine.progress = resources.progress
+    return engine
+
+
+def _bounded(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    if (vectors := chosen_vectors()) and is_plain(topology):
         from lifebatch.engines.dense import DenseEngine
 
-        return DenseEngine(rule, topology, vectors=vectors, threads=threads)
+        return DenseEngine(rule, topology, vectors=vectors, threads=resources.threads)
     from lifebatch.engines.portable import PortableEngine
 
     return PortableEngine(rule, topology)
 
 
-def _plane_engine(rule: Rule, threads: int, max_memory: int) -> Engine:
+def _plane(rule: Rule, resources: Resources) -> Engine:
     from lifebatch.engines.plane import PlaneEngine
 
     if rule.table[0]:
@@ -67,7 +83,7 @@ def _plane_engine(rule: Rule, threads: int, max_memory: int) -> Engine:
             f"rule {rule} has B0, which would fill the unbounded plane at once; "
             "run it on a bounded grid"
         )
-    dense = partial(new_engine, rule, threads=threads, max_memory=max_memory)
+    dense, max_memory = partial(_bounded, rule, resources=resources), resources.max_memory
     if not (vectors := chosen_vectors()):
         return PlaneEngine(dense, None, max_memory)
     from lifebatch.engines.hashlife import HashLifeEngine

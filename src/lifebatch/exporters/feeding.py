@@ -1,4 +1,4 @@
-"""Advances a world to each wanted generation, and hands the snapshot to the exporters."""
+"""Advances a run to each wanted generation, and hands the snapshot to the exporters."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -9,49 +9,18 @@ from typing import Any
 
 from lifebatch.errors import LifebatchError, LimitError, Warn
 from lifebatch.exporters.base import Exporter, Plan
-from lifebatch.exporters.registry import blaming_exporter
-from lifebatch.files.claims import SeedPath
+from lifebatch.exporters.registry import blaming_exporter, settings_for
 from lifebatch.files.staging import Outputs, is_direct
+from lifebatch.files.templates import OutputPath
 from lifebatch.grids.box import Box
-from lifebatch.limits import MAX_NUMBERED_FILES, check_generation
+from lifebatch.limits import MAX_NUMBERED_FILES
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
-from lifebatch.running.world import World, twin
+from lifebatch.running.run import Run
+from lifebatch.running.schedule import Schedule
 
 _Add = Callable[[Pattern], None]
 _Feed = AbstractContextManager[_Add]
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """The exported generations: the first, every so many after it, and the last."""
-
-    first: int
-    last: int
-    every: int = 1
-
-    def __post_init__(self) -> None:
-        check_generation(self.last - self.first)
-        check_generation(self.last)
-        if self.every < 1:
-            raise LifebatchError(f"every is at least 1, not {self.every}")
-
-    @property
-    def count(self) -> int:
-        return -(-(self.last - self.first) // self.every) + 1
-
-    def __contains__(self, generation: object) -> bool:
-        return generation == self.last or generation in range(self.first, self.last, self.every)
-
-    def __iter__(self) -> Iterator[int]:
-        yield from range(self.first, self.last, self.every)
-        yield self.last
-
-
-def snapshots(world: World, schedule: Schedule) -> Iterator[Pattern]:
-    for generation in schedule:
-        world.advance(generation - world.generation)
-        yield world.snapshot()
 
 
 @dataclass(frozen=True)
@@ -61,19 +30,29 @@ class Export:
     name: str
     exporter: type[Exporter]
     settings: Mapping[str, Any]
-    path: SeedPath
+    path: OutputPath
 
     @property
     def wants_every_generation(self) -> bool:
         return self.path.is_numbered or not self.exporter.last_only
 
-    def check(self, topology: Topology) -> None:
-        with blaming_exporter(self.name, self.path.filled()):
-            self.exporter.check(self.path.filled(), self.settings, topology)
+    def check(self, topology: Topology | None) -> None:
+        """With no topology, refuses all that can be refused without a seed."""
+        path = self.path.filled() if topology else self.path.template
+        with blaming_exporter(self.name, path):
+            if self.path.is_numbered and not self.exporter.splittable:
+                raise LifebatchError(
+                    "{gen} is for --final, --text and --png, not for one file of them all"
+                )
+            self.exporter.check(path, self.settings, topology)
+
+
+def prepared(name: str, exporter: type[Exporter], path: str, given: Mapping[str, object]) -> Export:
+    return Export(name, exporter, settings_for(name, exporter, given), OutputPath(path))
 
 
 def run_exports(
-    world: World,
+    run: Run,
     schedule: Schedule,
     exports: Sequence[Export],
     outputs: Outputs,
@@ -89,8 +68,8 @@ def run_exports(
             f"{schedule.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for {{gen}}; "
             "raise --every"
         )
-    topology = world.topology
-    whole_run = _area_finder(world, schedule)
+    topology = run.topology
+    whole_run = _area_finder(run, schedule)
 
     def feed(export: Export, count: int, area: Callable[[], Box], gen: int = 0) -> _Feed:
         path = export.path.filled(f"{gen:0{digits}}")
@@ -108,7 +87,7 @@ def run_exports(
                 (want_last, 1) if export.exporter.last_only else (want_all, schedule.count)
             )
             group.append(stack.enter_context(feed(export, count, whole_run)))
-        for snapshot in snapshots(world, schedule):
+        for snapshot in run.snapshots(schedule):
             for add in want_all:
                 add(snapshot)
             for export in numbered:
@@ -121,15 +100,17 @@ def run_exports(
     return snapshot
 
 
-def _area_finder(world: World, schedule: Schedule) -> Callable[[], Box]:
+def _area_finder(run: Run, schedule: Schedule) -> Callable[[], Box]:
     """On the plane, finding the box round a whole run takes a run; so it waits to be asked."""
-    if box := world.topology.box:
+    if box := run.topology.box:
         return lambda: box
-    start = world.snapshot()
+    start = run.snapshot()
 
     @cache
     def find() -> Box:
-        return reduce(or_, (each.grid.bounds for each in snapshots(twin(world, start), schedule)))
+        return reduce(
+            or_, (each.grid.bounds for each in Run(start, run.resources).snapshots(schedule))
+        )
 
     return find
 
@@ -147,7 +128,7 @@ def _feed(export: Export, outputs: Outputs, plan: Plan) -> Iterator[_Add]:
 
     with outputs.open(plan.path) as stream:
         with blaming_exporter(export.name, plan.path):
-            exporter = export.exporter(stream, plan, export.settings)
+            exporter = export.exporter(stream, plan, dict(export.settings))
         try:
             with blaming_exporter(export.name, plan.path):
                 exporter.start()

@@ -28,32 +28,31 @@ BROWSER_SAFE = (
 
 
 class FfmpegEncoder:
-    def __init__(self, kind: str, raster: Raster, fps: float) -> None:
-        self._kind, self._raster, self._fps = kind, raster, fps
-        # Browsers want chroma at half resolution, and that wants even sides.
-        self._padding = (0, raster.height % 2), (0, raster.width % 2)
-        self._cleanup = ExitStack()
-
-    def start(self, frames: int) -> None:
+    def __init__(self, extension: str, raster: Raster, fps: float, cleanup: ExitStack) -> None:
         from imageio_ffmpeg import get_ffmpeg_exe
 
-        width, height = (side + side % 2 for side in (self._raster.width, self._raster.height))
+        self._raster = raster
+        # Browsers want chroma at half resolution, and that wants even sides.
+        self._padding = (0, raster.height % 2), (0, raster.width % 2)
+        width, height = (side + side % 2 for side in (raster.width, raster.height))
         # Both containers go back to fill in their index, so they cannot be written to a pipe.
-        folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))
-        self._path = os.path.join(folder, f"video{self._kind}")
-        self._log = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        source = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {self._fps} -i -"
-        command = [get_ffmpeg_exe(), *f"{source} {CODECS[self._kind]} {BROWSER_SAFE}".split()]
+        folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))
+        self._path = os.path.join(folder, f"video{extension}")
+        self._log = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        source = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
+        command = [get_ffmpeg_exe(), *f"{source} {CODECS[extension]} {BROWSER_SAFE}".split()]
         self._process = subprocess.Popen(
             [*command, self._path], stdin=subprocess.PIPE, stdout=self._log, stderr=self._log
         )
-        self._cleanup.callback(self._stop)
+        cleanup.callback(self._stop)
 
-    def add(self, cells: Pixels) -> None:
+    def show(self, cells: Pixels, frames: int) -> None:
         pixels = np.pad(self._raster.enlarged(cells), self._padding, constant_values=DEAD)
         assert self._process.stdin
         try:
-            self._process.stdin.write(self._raster.palette.take(pixels, axis=0).tobytes())
+            self._process.stdin.writelines(
+                [self._raster.palette.take(pixels, axis=0).data] * frames
+            )
         except BrokenPipeError:
             raise self._failure() from None
 
@@ -63,9 +62,6 @@ class FfmpegEncoder:
             raise self._failure()
         with open(self._path, "rb") as video:
             shutil.copyfileobj(video, stream)
-
-    def close(self) -> None:
-        self._cleanup.close()
 
     def _stop(self) -> None:
         self._process.kill()

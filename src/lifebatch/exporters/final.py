@@ -2,8 +2,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.exporters.base import Option
-from lifebatch.exporters.support import extension
 from lifebatch.exporters.text import TextExporter
+from lifebatch.files.templates import extension_of
 
 
 class FinalExporter(TextExporter):
@@ -13,5 +13,5 @@ class FinalExporter(TextExporter):
     last_only = True
 
     @classmethod
-    def _form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-        return super()._form(path, settings) | {"format": settings["to"] or extension(path)}
+    def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return super().form(path, settings) | {"format": settings["to"] or extension_of(path)}

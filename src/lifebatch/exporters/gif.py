@@ -5,11 +5,12 @@ module writes the blocks itself, and needs only a compressor.
 """
 
 import struct
+from typing import ClassVar
 
 import numpy as np
 
-from lifebatch.drawing.raster import UNCHANGED, PictureExporter, Pixels, frame_start
-from lifebatch.model.pattern import Pattern
+from lifebatch.drawing.raster import UNCHANGED, Pixels
+from lifebatch.exporters.pictures import AnimationExporter
 
 COLOUR_BITS = 2
 MAX_DELAY = 65_535
@@ -25,67 +26,62 @@ def compress_with_pillow(pixels: Pixels, /) -> bytes:
 
 
 try:
-    from lifebatch.exporters.lzw import compress
+    from lifebatch.exporters import lzw
+
+    compress = lzw.compress
 except ImportError:
     compress = compress_with_pillow
 
 
-class GifExporter(PictureExporter):
+class GifExporter(AnimationExporter):
     """An animation that loops for ever."""
 
-    _extensions = (".gif",)
+    max_sides: ClassVar = {".gif": 65_535}
+    ticks_per_second = 100
+    _shown: Pixels | None = None
 
     def start(self) -> None:
         super().start()
-        raster = self._raster
-        self._shown: Pixels | None = None
-        self._waiting = b""  # a frame, until it is known how long it lasts
-        self._frames = self._written_until = 0
+        raster = self.raster
         screen = struct.pack("<HHBBB", raster.width, raster.height, HAS_FOUR_COLOURS, 0, 0)
         self.stream.write(b"GIF89a" + screen + raster.palette.tobytes() + LOOP_FOR_EVER)
 
-    def add(self, pattern: Pattern) -> None:
-        cells = self._raster.cells(pattern)
+    def show(self, cells: Pixels, ticks: int) -> None:
         if self._shown is None:
-            self._waiting = self._image(cells, 0, 0)
-        elif (changed := cells != self._shown).any():
-            self._write_waiting()
+            image = self._image(cells, 0, 0)
+        else:
+            changed = cells != self._shown
             rows, columns = (np.flatnonzero(changed.any(axis)) for axis in (1, 0))
             crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
             patch = self._cheapest(cells[crop], changed[crop].view(np.uint8))
-            self._waiting = self._image(patch, int(columns[0]), int(rows[0]))
+            image = self._image(patch, int(columns[0]), int(rows[0]))
         self._shown = cells
-        self._frames += 1
+        while ticks:
+            # A still life can outlast one delay. Halving leaves no remainder too short to honour.
+            delay = ticks if ticks <= MAX_DELAY else min(MAX_DELAY, ticks // 2)
+            control = struct.pack("<BHBB", KEEP_AND_SEE_THROUGH, delay, UNCHANGED, 0)
+            self.stream.write(b"!\xf9\x04" + control + image)
+            if ticks := ticks - delay:
+                image = self._image(np.full((1, 1), UNCHANGED, np.uint8), 0, 0)
 
     def finish(self) -> None:
-        self._write_waiting()
+        super().finish()
         self.stream.write(b";")
 
     def _cheapest(self, cells: Pixels, changed: Pixels) -> Pixels:
         """With unchanged cells drawn or see-through, whichever has fewer changes of colour."""
         see_through = cells | (changed ^ 1) * np.uint8(UNCHANGED)
-        if self._raster.has_lines or _roughness(see_through) < _roughness(cells):
+        if self.raster.has_lines or _roughness(see_through) < _roughness(cells):
             return see_through
         return cells
 
     def _image(self, cells: Pixels, left: int, top: int) -> bytes:
-        pixels, scale = self._raster.enlarged(cells, left, top), self._raster.scale
+        pixels, scale = self.raster.enlarged(cells, left, top), self.raster.scale
         height, width = pixels.shape
         descriptor = struct.pack(
             "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, COLOUR_BITS
         )
         return descriptor + compress(pixels) + b"\0"
-
-    def _write_waiting(self) -> None:
-        end = frame_start(self._frames, self.settings["fps"], 100)
-        while remaining := end - self._written_until:
-            # A still life can outlast one delay. Halving leaves no remainder too short to honour.
-            delay = remaining if remaining <= MAX_DELAY else min(MAX_DELAY, remaining // 2)
-            control = struct.pack("<BHBB", KEEP_AND_SEE_THROUGH, delay, UNCHANGED, 0)
-            self.stream.write(b"!\xf9\x04" + control + self._waiting)
-            self._written_until += delay
-            if self._written_until < end:
-                self._waiting = self._image(np.full((1, 1), UNCHANGED, np.uint8), 0, 0)
 
 
 def _roughness(cells: Pixels) -> int:

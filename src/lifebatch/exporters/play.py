@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from lifebatch.drawing.raster import COLOURS, FPS, VIEW, check_frames, colours, shown_box
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.pictures import COLOURS, FPS, VIEW, check_frames, shown_box, style_of
 from lifebatch.grids.box import Box
 from lifebatch.model.pattern import Pattern
 
@@ -28,7 +28,8 @@ class PlayExporter(Exporter):
         if not (self.plan.topology.box or self.settings["view"]):
             check_frames(self.plan)  # the whole run is needed to choose the view
         self._box = shown_box(self.plan, self.settings)
-        dead, alive = (";".join(map(str, colour)) for colour in colours(self.settings))
+        style = style_of(self.settings)
+        dead, alive = (";".join(map(str, colour)) for colour in (style.dead, style.alive))
         self._ink = "" if os.environ.get("NO_COLOR") else f"\x1b[38;2;{alive};48;2;{dead}m"
         self._due = time.monotonic()
 

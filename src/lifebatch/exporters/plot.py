@@ -2,7 +2,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.support import check_extension, require_extra
+from lifebatch.exporters.registry import require_extra
+from lifebatch.files.templates import check_extension
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 

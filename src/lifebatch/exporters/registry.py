@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import astuple
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, suggest
 from lifebatch.exporters.base import Exporter, Option
+from lifebatch.grids.box import Box
 
 GROUP = "lifebatch.exporters"
 # Each is in the module of its name, which is imported only if a run uses it.
@@ -63,10 +66,15 @@ def options_of(exporter: type[Exporter]) -> dict[str, Option]:
     return {spelled(option.name): option for option in exporter.options}
 
 
-def settings_for(name: str, exporter: type[Exporter], given: Mapping[str, str]) -> dict[str, Any]:
+def settings_for(
+    name: str, exporter: type[Exporter], given: Mapping[str, object]
+) -> dict[str, Any]:
     options = options_of(exporter)
     settings = {option.name: option.default for option in options.values()}
-    for key, text in given.items():
+    for key, value in given.items():
+        # An option parses text, so what the library was given is spelled as it would be typed.
+        parts = astuple(value) if isinstance(value, Box) else value
+        text = ",".join(map(str, parts)) if isinstance(parts, tuple | list) else str(value)
         if not (option := options.get(spelled(key))):
             raise LifebatchError(
                 f"exporter {name!r} has no option {key!r}; {suggest(key, options)}"
@@ -76,20 +84,6 @@ def settings_for(name: str, exporter: type[Exporter], given: Mapping[str, str]) 
         except Exception as error:
             cause = str(error) if isinstance(error, ValueError) else describe(error)
             raise LifebatchError(f"{name}.{key} cannot be {text!r}: {cause}") from None
-    return settings
-
-
-def prepare(
-    name: str, exporter: type[Exporter], path: str, given: Mapping[str, str]
-) -> dict[str, Any]:
-    """The settings, once everything that can be refused without a seed has been."""
-    settings = settings_for(name, exporter, given)
-    with blaming_exporter(name, path):
-        if "{gen}" in path and not exporter.splittable:
-            raise LifebatchError(
-                "{gen} is for --final, --text and --png, not for one file of them all"
-            )
-        exporter.check(path, settings, None)
     return settings
 
 
@@ -117,3 +111,11 @@ def _where(error: BaseException) -> str:
     frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(ours)]
     is_bug = frames and not isinstance(error, LifebatchError)
     return f" (at {frames[0].filename}:{frames[0].lineno})" if is_bug else ""
+
+
+def require_extra(module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        package = module.replace("_", "-")
+        raise LifebatchError(
+            f"this needs the {extra!r} extra, lifebatch[{extra}]; run: pip install {package}"
+        )

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.support import check_extension, extension
+from lifebatch.files.templates import check_extension, extension_of
 from lifebatch.grids.grid import Grid
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
@@ -21,7 +21,7 @@ class StatsExporter(Exporter):
 
     def start(self) -> None:
         self._before: Grid | None = None
-        self._row = JSON_ROW if extension(self.plan.path) == ".jsonl" else CSV_ROW
+        self._row = JSON_ROW if extension_of(self.plan.path) == ".jsonl" else CSV_ROW
 
     def add(self, pattern: Pattern) -> None:
         grid, births, deaths = pattern.grid, 0, 0

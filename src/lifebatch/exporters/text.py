@@ -18,15 +18,15 @@ class TextExporter(Exporter):
     splittable = True
 
     @classmethod
-    def _form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         return {"format": "text", "alive": settings["alive"], "dead": settings["dead"]}
 
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         # Encoding an empty grid refuses bad marks, a bad format or a hopeless size, at no cost.
         empty = Pattern(grid=NO_CELLS, topology=topology)
-        encode(empty, **cls._form(path, settings), warn=lambda _: None)
+        encode(empty, **cls.form(path, settings), warn=lambda _: None)
 
     def add(self, pattern: Pattern) -> None:
-        form = self._form(self.plan.path, self.settings)
+        form = self.form(self.plan.path, self.settings)
         self.stream.writelines(encode(pattern, **form, warn=self.plan.warn))

@@ -1,52 +1,12 @@
-"""Output paths: their ``{stem}``, ``{name}`` and ``{gen}``, and what is refused before a run."""
+"""What is refused of a path before a run."""
 
 import os
-import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
-from lifebatch.errors import LifebatchError, OutputError, suggest
-from lifebatch.files.staging import blaming, descriptor_of, is_direct, nearest_folder
-
-FIELDS = ("stem", "name", "gen")
-_FIELD = re.compile(r"\{(\w*)\}")
-
-
-def fields_of(template: str) -> set[str]:
-    fields = set(_FIELD.findall(template))
-    if unknown := fields - set(FIELDS):
-        typed = min(unknown)
-        raise LifebatchError(f"{template}: unknown field {{{typed}}}; {suggest(typed, FIELDS)}")
-    return fields
-
-
-@dataclass(frozen=True)
-class SeedPath:
-    """A template, for one seed. It is filled in once, so a seed's own braces stay as they are."""
-
-    template: str
-    stem: str = ""
-    name: str = ""
-
-    @property
-    def is_numbered(self) -> bool:
-        return "{gen}" in self.template
-
-    def filled(self, gen: str = "{gen}") -> str:
-        values = {"stem": self.stem, "name": self.name, "gen": gen}
-        return _FIELD.sub(lambda field: values[field[1]], self.template)
-
-    def covers(self, path: str, generations: Container[int], digits: int) -> bool:
-        """Whether a path is one of the files that ``{gen}`` stands for."""
-        pattern = re.escape(identity(self.filled())).replace(r"\{gen\}", f"([0-9]{{{digits}}})")
-        found = re.fullmatch(pattern, identity(path))
-        return found is not None and int(found[1]) in generations
-
-
-def identity(path: str) -> str:
-    descriptor = descriptor_of(path)
-    return os.path.realpath(path) if descriptor is None else f"descriptor {descriptor}"
+from lifebatch.errors import OutputError
+from lifebatch.files.staging import blaming, is_direct, nearest_folder
+from lifebatch.files.templates import identity
 
 
 class Claims:

@@ -1,16 +1,23 @@
 """Pattern files. A format is a module shaped like ``Codec``, and a row of ``FORMATS``."""
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from lifebatch.errors import LifebatchError, LimitError, Warn, brief, python_warning, suggest
-from lifebatch.formats import life, macrocell
+from lifebatch.errors import (
+    LifebatchError,
+    LimitError,
+    Warn,
+    brief,
+    naming,
+    python_warning,
+    suggest,
+)
+from lifebatch.formats import decoding, life, macrocell
 from lifebatch.formats.json import codec as json
 from lifebatch.formats.plaintext import codec as text
 from lifebatch.formats.rle import codec as rle
-from lifebatch.formats.source import Source
+from lifebatch.formats.source import Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
 
@@ -47,11 +54,6 @@ BY_EXTENSION = {extension: format for format in FORMATS for extension in format.
 BY_NAME = {format.name: format for format in FORMATS}
 
 
-def extension_of(path: str) -> str:
-    """In lower case, looking through ``.gz``."""
-    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
-
-
 def format_named(name: str) -> Format:
     """By its name or one of its extensions. No extension at all, as for a pipe, means text."""
     if format := BY_NAME.get(name.lower() or "text") or BY_EXTENSION.get(name.lower()):
@@ -62,9 +64,14 @@ def format_named(name: str) -> Format:
     raise LifebatchError(f"unknown format {brief(name)!r}; {suggest(name, BY_NAME)}")
 
 
-def decode(source: Source) -> tuple[Pattern, Format]:
+def decode(
+    name: str, fetch: Callable[[], bytes], warn: Warn, purpose: Purpose
+) -> tuple[Pattern, Format]:
+    """Reads what ``fetch`` gives. Every error and warning starts with ``name``."""
+    with naming(name):
+        source = Source(name, decoding.plain_text(fetch()), warn, purpose)
     format = next(format for format in FORMATS if format.codec.recognises(source.data))
-    with source.located():
+    with naming(name, lambda: source.line):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
         return format.codec.read(source), format

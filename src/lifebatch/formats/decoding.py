@@ -1,24 +1,16 @@
 """From a file's bytes to UTF-8 with LF line ends, once for every format."""
 
-import codecs
 import io
 import os
 import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
 from typing import IO
 
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_FILE_BYTES, MIB, in_bytes
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 
@@ -47,16 +39,10 @@ def read_all(stream: IO[bytes]) -> bytes:
     if isinstance(stream, io.TextIOBase):
         raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
     whole = io.BytesIO()
-    whole.writelines(_pieces(stream))
-    return whole.getvalue()
-
-
-def _pieces(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
-    size = 0
     while piece := stream.read(MIB):
-        size += len(piece)
-        _check_size(size)
-        yield piece
+        _check_size(whole.tell() + len(piece))
+        whole.write(piece)
+    return whole.getvalue()
 
 
 def _check_size(size: int) -> None:
@@ -67,11 +53,12 @@ def _check_size(size: int) -> None:
 def plain_text(data: bytes) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data)
-    encoding = next((name for bom, name in _BYTE_ORDER_MARKS.items() if data.startswith(bom)), None)
-    if encoding or not data.isascii():
-        data = _as_utf8(data, encoding)
+    if not data.isascii():
+        data = _as_utf8(data)
     if b"\0" in data or re.search(rb"[\x01-\x08]", data[:4096]):
-        raise LifebatchError("a binary file, or UTF-16 with no byte order mark: not a pattern")
+        raise LifebatchError(
+            "a binary file, or UTF-16 cut short or with no byte order mark: not a pattern"
+        )
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = data.removesuffix(b"\x1a")  # the end-of-file mark of DOS
@@ -82,13 +69,10 @@ def plain_text(data: bytes) -> bytes:
     return data
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> bytes:
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise LifebatchError(f"the {encoding.upper()} is damaged or cut short") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+def _as_utf8(data: bytes) -> bytes:
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
     for mark, meaning in _PASTED.items():
         text = text.replace(mark, meaning)
     return text.encode()
@@ -98,9 +82,8 @@ def _gunzip(data: bytes) -> bytes:
     import gzip
 
     try:
-        # Measured first, so that a bomb is refused before it takes any memory.
-        for _ in _pieces(gzip.GzipFile(fileobj=io.BytesIO(data))):
-            pass
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read()
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error):
         raise LifebatchError("the gzip data is damaged or cut short") from None
+    _check_size(len(unpacked))
+    return unpacked

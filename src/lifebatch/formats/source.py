@@ -1,11 +1,9 @@
 """A file being read: its text, and where in it an error lies."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lifebatch.errors import LifebatchError, Warn
-from lifebatch.formats import decoding
 
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
@@ -19,24 +17,10 @@ class Purpose:
     is_golden: bool = False
 
 
-@contextmanager
-def naming(name: str, line: Callable[[], int | None] = lambda: None) -> Iterator[None]:
-    """Puts a file's name, and the line if there is one, before any error."""
-    try:
-        yield
-    except LifebatchError as error:
-        raise type(error)(f"{name}{f':{line()}' if line() else ''}: {error}") from None
-
-
 class Source:
     def __init__(self, name: str, data: bytes, warn: Warn, purpose: Purpose) -> None:
-        self.name, self.purpose, self._warn = name, purpose, warn
+        self.name, self.data, self.purpose, self._warn = name, data, purpose, warn
         self.line: int | None = None  # where the reader is, for any error raised there
-        with self.located():
-            self.data = decoding.plain_text(data)
-
-    def located(self) -> AbstractContextManager[None]:
-        return naming(self.name, lambda: self.line)
 
     def go_to(self, offset: int) -> None:
         self.line = self.data.count(b"\n", 0, offset) + 1

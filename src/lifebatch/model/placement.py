@@ -86,8 +86,7 @@ def is_default_grid(seed: Pattern, layout: Layout) -> bool:
     return not (stated_topology(seed) or layout.chooses_grid)
 
 
-def place(seed: Pattern, layout: Layout, warn: Warn) -> Pattern:
-    topology = topology_for(seed, layout)
+def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Pattern:
     whole = topology.box
     if whole:
         check_grid_size(whole.width, whole.height)

@@ -1,0 +1,136 @@
+"""What the exporters that draw have in common: their options, a raster, and merged frames."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lifebatch import values
+from lifebatch.drawing.raster import (
+    FITTED_SIDE,
+    LEAST_LINED_SCALE,
+    Colour,
+    Pixels,
+    Raster,
+    Style,
+    fitted,
+)
+from lifebatch.errors import LimitError
+from lifebatch.exporters.base import Exporter, Option, Plan
+from lifebatch.files.templates import check_extension, extension_of
+from lifebatch.grids.box import Box
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import Topology
+
+MAX_FRAMES, MAX_FPS = 100_000, 50
+ONE_CELL = Box(0, 0, 1, 1)
+
+
+def _colour(text: str) -> Colour:
+    from PIL import ImageColor
+
+    # A shell takes an unquoted # for a comment, so it may be left out.
+    text = f"#{text}" if re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", text) else text
+    text = f"rgb({text})" if re.fullmatch(r"[0-9]+,[0-9]+,[0-9]+", text) else text
+    try:
+        red, green, blue, *alpha = ImageColor.getrgb(text)
+    except ValueError:
+        raise ValueError("a colour is a name like 'navy', or hex like '#1f2a44'") from None
+    if alpha not in ([], [255]) or max(red, green, blue) > 255:
+        raise ValueError("a colour is opaque, with parts from 0 to 255")
+    return red, green, blue
+
+
+_fps = values.measuring(
+    0.1, MAX_FPS, f"from 0.1 to the limit of {MAX_FPS}; browsers slow anything faster"
+)
+FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
+VIEW = Option(
+    "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
+)
+# Amber on slate: the slate stands out from both a white page and a black one.
+COLOURS = (
+    Option("alive-color", "the colour of live cells", "#ffd166", _colour),
+    Option("dead-color", "the colour of dead cells", "#1f2a44", _colour),
+)
+STILL_OPTIONS = (
+    Option("scale", f"pixels a cell; by default, what fits {FITTED_SIDE}", None, values.positive),
+    *COLOURS,
+    Option("grid-lines", "draw lines between the cells", False, values.switch),
+    VIEW,
+)
+
+
+def style_of(settings: Mapping[str, Any]) -> Style:
+    colours = (settings["dead-color"], settings["alive-color"])
+    dead, alive = (_colour(colour) if isinstance(colour, str) else colour for colour in colours)
+    return Style(dead, alive, settings.get("scale"), settings.get("grid-lines", False))
+
+
+def check_frames(plan: Plan) -> None:
+    if plan.count > MAX_FRAMES:
+        raise LimitError(
+            f"{plan.count:,} frames are past the limit of {MAX_FRAMES:,}; "
+            "raise --every, or lower -n"
+        )
+
+
+def shown_box(plan: Plan, settings: Mapping[str, Any]) -> Box:
+    return settings["view"] or plan.area or ONE_CELL
+
+
+class PictureExporter(Exporter):
+    options: ClassVar[Sequence[Option]] = STILL_OPTIONS
+    max_sides: ClassVar[Mapping[str, int]]  # by extension; the first is the default
+
+    @classmethod
+    def max_side(cls, path: str) -> int:
+        return cls.max_sides.get(extension_of(path), next(iter(cls.max_sides.values())))
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        check_extension(path, *cls.max_sides)
+        if topology:
+            fitted(
+                settings["view"] or topology.box or ONE_CELL, style_of(settings), cls.max_side(path)
+            )
+
+    def start(self) -> None:
+        check_frames(self.plan)
+        box, style = shown_box(self.plan, self.settings), style_of(self.settings)
+        self.raster = Raster(box, style, self.max_side(self.plan.path))
+        if style.grid_lines and not self.raster.has_lines:
+            self.plan.warn(
+                f"grid lines are left out, since they need a --scale of {LEAST_LINED_SCALE}"
+            )
+
+
+class AnimationExporter(PictureExporter):
+    """Merges equal frames, so each is held back until it is known how long it lasts."""
+
+    options = (*STILL_OPTIONS, FPS)
+    ticks_per_second: float
+    _held: Pixels | None = None
+    _frames = _shown_until = 0
+
+    @abstractmethod
+    def show(self, cells: Pixels, ticks: int) -> None: ...
+
+    def add(self, pattern: Pattern) -> None:
+        cells = self.raster.cells(pattern)
+        if self._held is not None and not np.array_equal(cells, self._held):
+            self._release()
+        self._held = cells
+        self._frames += 1
+
+    def finish(self) -> None:
+        self._release()
+
+    def _release(self) -> None:
+        assert self._held is not None
+        # Rounding each start, not each length, keeps a long animation on time.
+        end = int(self._frames * self.ticks_per_second / self.settings["fps"] + 0.5)
+        self.show(self._held, end - self._shown_until)
+        self._shown_until = end

@@ -1,6 +1,7 @@
 """The two promises: programs keep working, and saved files keep opening."""
 
 import inspect
+import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
@@ -68,11 +69,49 @@ def public_lines():
         yield from (f"--set {name}.{o.name}={o.default}" for o in registry.load(name).options)
 
 
-def test_the_public_names_signatures_and_flags(refresh):
-    lines = list(public_lines())
+def parameters(line):
+    """Of a line with a signature: the positional ones, and the others, each with its default."""
+    listed = re.findall(r"(?:[^,(]|\([^)]*\))+", line.partition("(")[2][:-1])
+    listed = [parameter.strip() for parameter in listed]
+    star = listed.index("*") if "*" in listed else len(listed)
+    return listed[:star], set(listed[star + 1 :])
+
+
+def serves(present, recorded):
+    """Whether every use that a recorded line allows is allowed by a present one."""
+    if "(" not in recorded or present.partition("(")[0] != recorded.partition("(")[0]:
+        return present == recorded
+    (positional, named), (old_positional, old_named) = parameters(present), parameters(recorded)
+    kept = {p for p in named if p in old_named or p.partition("=")[0] in old_named}
+    added = [*positional[len(old_positional) :], *named - kept]
+    is_optional = all("=" in parameter or parameter.startswith("**") for parameter in added)
+    return (
+        positional[: len(old_positional)] == old_positional
+        and len(kept) == len(old_named)
+        and is_optional
+    )
+
+
+@pytest.mark.parametrize(
+    ("present", "verdict"),
+    [
+        ("f(a, c=1, *, b=2, d=3)", True),
+        ("f(a, *, b, d)", False),
+        ("f(a)", False),
+        ("f(z, *, b)", False),
+    ],
+)
+def test_a_signature_may_only_gain_what_is_optional(present, verdict):
+    assert serves(present, "f(a, *, b)") == verdict
+
+
+def test_the_public_names_signatures_and_flags_only_grow(refresh):
+    present, recorded = list(public_lines()), SNAPSHOT.read_text().splitlines()
+    assert [old for old in recorded if not any(serves(line, old) for line in present)] == []
+    new = [line for line in present if line not in recorded]
     if refresh:
-        SNAPSHOT.write_text("\n".join([*lines, ""]))
-    assert lines == SNAPSHOT.read_text().splitlines()
+        SNAPSHOT.write_text("\n".join([*recorded, *new, ""]))
+    assert refresh or new == []
 
 
 # Nothing rewrites these files. A release that changes a format adds a folder of its own.

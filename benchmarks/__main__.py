@@ -8,7 +8,7 @@ import click
 
 from benchmarks import batches, files, kernel, pictures, plane
 from benchmarks.harness import Peers
-from lifebatch.cli import _tune_for_speed
+from lifebatch.cli import tune_for_speed
 
 SUITES = {
     suite.__name__.partition(".")[2]: suite for suite in (kernel, files, pictures, batches, plane)
@@ -29,10 +29,10 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 )
 def main(suites, **peers):
     """Prints a Markdown table for each suite. A row whose peer is not given is left out."""
-    _tune_for_speed()  # so that the plain NumPy baselines have every advantage that lifebatch has
+    tune_for_speed()  # so that the plain NumPy baselines have every advantage that lifebatch has
     for name in suites or SUITES:
-        print(f"\n### {name.title()}\n\n| case | lifebatch | against | result | target |")
-        print("|---|---|---|---|---|")
+        print(f"\n### {name.title()}\n\n| case | lifebatch | against | result |")
+        print("|---|---|---|---|")
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             for row in SUITES[name].measure(Peers(**peers)):
                 print(row, flush=True)

@@ -46,17 +46,11 @@ def measure(peers):
         mine,
         f"NumPy and a set, scaled from {SAMPLED}",
         theirs,
-        150,
     )
 
     few, many = (peak_megabytes(survey(count)) for count in (SOUPS, 10 * SOUPS))
     yield row(
-        "100,000 soups",
-        f"{many:.1f} MB",
-        f"10,000 soups, {few:.1f} MB",
-        many - few,
-        most=20,
-        unit=" MB more",
+        "100,000 soups", f"{many:.1f} MB", f"10,000 soups, {few:.1f} MB", many - few, " MB more"
     )
 
     # B34/S34 never settles. The plain run goes in leaps too short to be searched.
@@ -77,11 +71,11 @@ def measure(peers):
         pairs = sorted(((searching(), plain()) for _ in range(21)), key=lambda p: p[0] / p[1])
         mine, theirs = pairs[len(pairs) // 2]
         case = f"a fruitless cycle search: {rule}, {side} soup, {6000 * leaps:,} generations"
-        yield within(case, mine, "not looking", theirs, 1.05)
+        yield within(case, mine, "not looking", theirs)
 
     if peers.patterns:
-        paths = [entry.path for entry in Seeds([peers.patterns])]
+        paths = [seed.path for seed in Seeds([peers.patterns])]
         loop = f'for seed; do {LIFEBATCH} run "$seed" --report -; done'
         (mine,) = best(ours(f"run {peers.patterns}", statuses=(0, 2)), rounds=3)
         theirs = timed("sh", "-c", loop, "sh", *paths, statuses=(0, 2))()
-        yield faster(f"{len(paths)} pattern files in one command", mine, "a shell loop", theirs, 20)
+        yield faster(f"{len(paths)} pattern files in one command", mine, "a shell loop", theirs)

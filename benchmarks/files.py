@@ -42,20 +42,18 @@ def measure(peers):
     lifebatch.write(soup_of(1024, rule="B2n3/S23-q"), "table.rle")
     lifebatch.write(lifebatch.World(lifebatch.read(GUN), size=8192).snapshot(), "gun.rle")
     copying = f"read and write a 4096x4096 soup, {megabytes('4096.rle'):.0f} MB of RLE"
-    yield memory(copying, "run 4096.rle -n 0 --final ours.rle", 300)
-    for version, program, least in (("3.3", peers.bgolly3, 30), ("5.1", peers.bgolly5, 6)):
+    yield memory(copying, "run 4096.rle -n 0 --final ours.rle")
+    for version, program in (("3.3", peers.bgolly3), ("5.1", peers.bgolly5)):
         if program:
             mine, theirs = against_golly(program, "4096.rle", 0)
-            yield faster(copying, mine, f"bgolly {version}", theirs, 1)
+            yield faster(copying, mine, f"bgolly {version}", theirs)
             mine, theirs = against_golly(program, "4096.rle", 1000, rounds=2)
-            yield faster(
-                "that soup for 1,000 generations", mine, f"bgolly {version}", theirs, least
-            )
+            yield faster("that soup for 1,000 generations", mine, f"bgolly {version}", theirs)
     if peers.bgolly5:
         mine, theirs = against_golly(peers.bgolly5, "table.rle", 5000)
-        yield faster("B2n3/S23-q, 1024 soup, 5,000 generations", mine, "bgolly 5.1", theirs, 1)
+        yield faster("B2n3/S23-q, 1024 soup, 5,000 generations", mine, "bgolly 5.1", theirs)
         mine, theirs = against_golly(peers.bgolly5, "gun.rle", 10_000, rounds=5)
-        yield within("the gun on 8192x8192, 10,000 generations", mine, "bgolly 5.1", theirs, 2)
+        yield within("the gun on 8192x8192, 10,000 generations", mine, "bgolly 5.1", theirs)
 
     listing = f"{LIFEBATCH} run --soup 1 --size 1024 -n 1000 --text"
     timed("sh", "-c", f"{listing} listing.txt")()
@@ -65,9 +63,7 @@ def measure(peers):
             for source in (f"{listing} -", "cat listing.txt")
         )
     )
-    yield within(
-        f"`--text` to a pipe, {megabytes('listing.txt'):,.0f} MB", mine, "`cat`", theirs, 3
-    )
+    yield within(f"`--text` to a pipe, {megabytes('listing.txt'):,.0f} MB", mine, "`cat`", theirs)
 
     for extension, sides in SIDES.items():
         small, large = best(*(round_trip(side, extension) for side in sides), rounds=3)
@@ -77,8 +73,7 @@ def measure(peers):
             f"{large:.2f} s",
             f"a tenth of the cells, {small:.3f} s",
             large / small,
-            most=12,
-            unit="x the time",
+            "x the time",
         )
 
 

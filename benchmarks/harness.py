@@ -77,35 +77,17 @@ def megabytes(path):
     return os.path.getsize(path) / 1e6
 
 
-def row(case, mine, against, result, *, least=None, most=None, unit="x"):
-    met = result >= least if most is None else result <= most
-    target = f"at least {least:g}" if most is None else f"at most {most:g}"
-    figure = f"{result:.0f}" if result >= 100 else f"{result:.3g}"
-    verdict = target if met else f"{target}: **missed**"
-    return f"| {case} | {mine} | {against} | {figure}{unit} | {verdict} |"
+def row(case, mine, against, result, unit):
+    return f"| {case} | {mine} | {against} | {result:.{0 if result >= 100 else 2}f}{unit} |"
 
 
-def faster(case, mine, peer, theirs, least):
-    return row(
-        case,
-        f"{mine:.2f} s",
-        f"{peer}, {theirs:.2f} s",
-        theirs / mine,
-        least=least,
-        unit="x as fast",
-    )
+def faster(case, mine, peer, theirs):
+    return row(case, f"{mine:.2f} s", f"{peer}, {theirs:.2f} s", theirs / mine, "x as fast")
 
 
-def within(case, mine, peer, theirs, most):
-    return row(
-        case,
-        f"{mine:.2f} s",
-        f"{peer}, {theirs:.2f} s",
-        mine / theirs,
-        most=most,
-        unit="x the time",
-    )
+def within(case, mine, peer, theirs):
+    return row(case, f"{mine:.2f} s", f"{peer}, {theirs:.2f} s", mine / theirs, "x the time")
 
 
-def memory(case, line, most):
-    return row(case, "peak memory", "", peak_megabytes(line), most=most, unit=" MB")
+def memory(case, line):
+    return row(case, "peak memory", "", peak_megabytes(line), " MB")

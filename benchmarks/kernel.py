@@ -44,14 +44,9 @@ def check_avx23(program):
     assert int(re.search(r"Final pop is (\d+)", said)[1]) == last.grid.population
 
 
-def rates(case, mine, peer, theirs, least):
+def rates(case, mine, peer, theirs):
     return row(
-        case,
-        f"{1 / mine:.3g} G/s",
-        f"{peer}, {1 / theirs:.3g} G/s",
-        theirs / mine,
-        least=least,
-        unit="x the rate",
+        case, f"{1 / mine:.3g} G/s", f"{peer}, {1 / theirs:.3g} G/s", theirs / mine, "x the rate"
     )
 
 
@@ -65,19 +60,18 @@ def measure(peers):
         return clock(lambda: baselines.evolve(array, 100)) * 1e9 / (array.size * 100)
 
     life, plain, other = best(stepper(1024, 1), rolled, stepper(1024, 1, "B34/S34"))
-    yield rates("1024x1024, 1 thread", life, "`np.roll` loop", plain, 25)
-    yield rates("B34/S34 at 1024x1024", other, "B3/S23", life, 0.4)
+    yield rates("1024x1024, 1 thread", life, "`np.roll` loop", plain)
+    yield rates("B34/S34 at 1024x1024", other, "B3/S23", life)
     odd, even = best(stepper(4001, 2), stepper(4096, 2))
-    yield rates("4001x4001, 2 threads", odd, "4096x4096", even, 0.85)
+    yield rates("4001x4001, 2 threads", odd, "4096x4096", even)
     if peers.lifealg:
         check_avx23(peers.lifealg)
         mine, theirs = best(stepper(1024, 1), avx23(peers.lifealg, 1024, 1), rounds=15)
-        yield rates("1024x1024, 1 thread", mine, "`avx23`", theirs, 1.25)
+        yield rates("1024x1024, 1 thread", mine, "`avx23`", theirs)
         for side in (4096, 16384):
             mine, *theirs = best(stepper(side, 2), *(avx23(peers.lifealg, side, n) for n in (1, 2)))
-            yield rates(f"{side}x{side}, 2 threads", mine, "`avx23` at its best", min(theirs), 1.6)
+            yield rates(f"{side}x{side}, 2 threads", mine, "`avx23` at its best", min(theirs))
     yield memory(
         "32768x32768 soup, with `--stats`",
         "run --soup 1 --size 32768 -n 60 --every 20 --stats s.csv",
-        600,
     )

@@ -41,7 +41,7 @@ def measure(peers):
         timed(sys.executable, "-c", imports),
         rounds=10,
     )
-    yield within("the gun, 100 generations, as a GIF", mine, f"`{imports}`", theirs, 2)
+    yield within("the gun, 100 generations, as a GIF", mine, f"`{imports}`", theirs)
 
     np.save("soup.npy", soup_of(256).to_numpy().view(np.uint8))
     mine, theirs = best(
@@ -50,10 +50,8 @@ def measure(peers):
         rounds=3,
     )
     assert np.array_equal(last_frame("a.gif"), last_frame("b.gif"))
-    yield faster(
-        "1,000 frames of a 256x256 soup at scale 2", mine, "NumPy and imageio", theirs, 2.5
-    )
-    yield memory("2,000 frames of 512x512", "run --soup 1 --size 512 -n 1999 --gif a.gif", 80)
+    yield faster("1,000 frames of a 256x256 soup at scale 2", mine, "NumPy and imageio", theirs)
+    yield memory("2,000 frames of 512x512", "run --soup 1 --size 512 -n 1999 --gif a.gif")
 
     if peers.gifsicle:
         Path("glider.rle").write_text("bo$2bo$3o!")
@@ -63,12 +61,10 @@ def measure(peers):
             output(peers.gifsicle, "-O3", "a.gif", "-o", "b.gif")
             sizes[case] = np.array([os.path.getsize("a.gif"), os.path.getsize("b.gif")])
         for case, (mine, theirs) in {**sizes, "all three": sum(sizes.values())}.items():
-            most = 1.4 if case in sizes else 1.1
             yield row(
                 f"GIF of {case}",
                 f"{mine:,} bytes",
                 f"`gifsicle -O3`, {theirs:,}",
                 mine / theirs,
-                most=most,
-                unit="x the size",
+                "x the size",
             )

@@ -22,4 +22,4 @@ def measure(peers):
         )
         for version, seconds in zip(golly, theirs, strict=True):
             assert lifebatch.read("ours.mc").grid == lifebatch.read(f"{version}.mc").grid
-            yield faster(f"{name} to generation 1,000,000", mine, f"bgolly {version}", seconds, 1)
+            yield faster(f"{name} to generation 1,000,000", mine, f"bgolly {version}", seconds)

@@ -38,13 +38,17 @@ def describe(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())
 
 
-def suggest(typed: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
+def closest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
+    return next(iter(get_close_matches(typed.lower(), sorted(known), 1, likeness)), None)
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
     names = sorted(known)
-    if close := get_close_matches(typed.lower(), names, n=1):
-        return f"did you mean {close[0]!r}?"
+    if close := closest(typed, names):
+        return f"did you mean {close!r}?"
     return f"choose from {', '.join(names)}" if names else "there are none"
 
 

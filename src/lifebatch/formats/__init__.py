@@ -23,7 +23,7 @@ from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
 
 
 class Codec(Protocol):
-    def recognises(self, data: bytes) -> bool: ...
+    def recognises(self, source: Source) -> bool: ...
 
     def read(self, source: Source) -> Pattern: ...
 
@@ -70,7 +70,7 @@ def decode(
     """Reads what ``fetch`` gives. Every error and warning starts with ``name``."""
     with naming(name):
         source = Source(name, decoding.plain_text(fetch()), warn, purpose)
-    format = next(format for format in FORMATS if format.codec.recognises(source.data))
+    format = next(format for format in FORMATS if format.codec.recognises(source))
     with naming(name, lambda: source.line):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")

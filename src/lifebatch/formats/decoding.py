@@ -3,12 +3,14 @@
 import io
 import os
 import re
+import select
 import stat
 import sys
 import zlib
 from typing import IO
 
 from lifebatch.errors import LifebatchError, LimitError
+from lifebatch.formats import pbm
 from lifebatch.limits import MAX_FILE_BYTES, MIB, in_bytes
 
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
@@ -39,9 +41,12 @@ def read_all(stream: IO[bytes]) -> bytes:
     if isinstance(stream, io.TextIOBase):
         raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
     whole = io.BytesIO()
-    while piece := stream.read(MIB):
-        _check_size(whole.tell() + len(piece))
-        whole.write(piece)
+    while (piece := stream.read(MIB)) != b"":
+        if piece is None:  # a stream that does not block has nothing yet
+            select.select([stream], [], [])
+        else:
+            _check_size(whole.tell() + len(piece))
+            whole.write(piece)
     return whole.getvalue()
 
 
@@ -53,6 +58,8 @@ def _check_size(size: int) -> None:
 def plain_text(data: bytes) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data)
+    if pbm.recognises(data):
+        return pbm.as_drawing(data)
     if not data.isascii():
         data = _as_utf8(data)
     if b"\0" in data or re.search(rb"[\x01-\x08]", data[:4096]):
@@ -64,6 +71,8 @@ def plain_text(data: bytes) -> bytes:
     data = data.removesuffix(b"\x1a")  # the end-of-file mark of DOS
     if fenced := re.match(rb"\s*+```\w*+(?=\n)", data):  # pasted from Markdown
         data = data[fenced.end() :].rstrip().removesuffix(b"```")
+    elif fenced := re.match(rb"(?i)\s*+\[code\]", data):  # or from a forum
+        data = re.sub(rb"(?i)\[/code\]\s*+\Z", b"", data[fenced.end() :])
     if not data or data.isspace():
         raise LifebatchError("the file is empty")
     return data

@@ -28,7 +28,7 @@ class Header:
 
     source: Source
     rule: Rule = LIFE
-    has_rule: bool = False
+    rule_text: str = ""  # as the file has it
     history: bool = False
     topology: Topology | None = None
     generation: int = 0
@@ -44,7 +44,7 @@ class Header:
 
     def read_rule(self, text: str) -> None:
         rule, _, suffix = text.partition(":")
-        self.has_rule, self.history = True, is_history(rule)
+        self.rule_text, self.history = rule.strip(), is_history(rule)
         try:
             self.rule = Rule(rule)
         except LifebatchError:
@@ -55,6 +55,16 @@ class Header:
         except TubeError:
             if not self.source.purpose.replaces_grid:
                 raise
+
+    def read_noted_rule(self, text: str) -> None:
+        """A rule in a comment, of which programs take the first, or the last, if there are two."""
+        before = (self.rule, self.topology) if self.rule_text else None
+        self.read_rule(text)
+        if (
+            before not in (None, (self.rule, self.topology))
+            and not self.source.purpose.replaces_rule
+        ):
+            raise LifebatchError("a second rule, unlike the first; keep one, or give --rule")
 
     def read_generation(self, text: str) -> None:
         if not (text.isascii() and text.isdigit()):

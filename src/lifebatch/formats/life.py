@@ -16,9 +16,13 @@ from lifebatch.grids.runs import cells_of, spread
 from lifebatch.limits import MAX_COORDINATE, TOO_FAR, whole_number
 from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.rules.rule import LIFE
+from lifebatch.rules.syntax import looks_like_rule
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
-_VERSION = re.compile(rb"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0([56])")
+_VERSION = re.compile(
+    rb"(?m)^[ \t]*+#(?:(?i:[ \t]*+life[ \t]*+1\.0([56]))|Life[ \t]*+[\d.]*+[ \t]*+$)"
+)
+_OWN_CELLS = re.compile(rb"(?:\s*+(?:#.*+|[.*]++|-?\d++[ \t]++-?\d++)(?=[ \t]*+(?:\n|\Z)))*+\s*+")
 _PAIRS = re.compile(rb"(?:[ \t]*+(?:%s[ \t,;]++%s[ \t]*+)?(?:\n|\Z))*+" % (INTEGER, INTEGER))
 _BLOCK = re.compile(rb"(?im)^#P(?:[ \t]++-?\d++[ \t]++-?\d++)?[ \t]*+\n[.*]++[ \t]*+$")
 
@@ -28,23 +32,28 @@ def _version(data: bytes) -> re.Match[bytes] | None:
     return _VERSION.search(data, 0, comments.end() if comments else 0)
 
 
-def recognises(data: bytes) -> bool:
+def recognises(source: Source) -> bool:
+    data = source.data
     # Blocks with no version line must not run as one drawing, their places lost.
-    return bool(_version(data) or (b"#P" in data and _BLOCK.search(data)))
+    if (version := _version(data)) and not version[1]:  # a mere title, unless the cells suit it
+        return bool(_OWN_CELLS.fullmatch(data))
+    return bool(version or (b"#P" in data and _BLOCK.search(data)))
 
 
 def read(source: Source) -> Pattern:
     header, version = Header(source), _version(source.data)
-    is_list = version and version[1] == b"6"
+    has_pairs = version and not version[1] and re.search(rb"(?m)^[ \t]*+-?\d", source.data)
+    is_list = has_pairs or (version and version[1] == b"6")
     return header.pattern(_read_list(header) if is_list else _read_blocks(header), Hint())
 
 
 def _read_note(header: Header, note: bytes) -> None:
+    header.source.count_note()
     tag, text = note[1:2].upper(), note[2:].decode(errors="ignore").strip()
     if _VERSION.match(note):
         header.read_opening()
-    elif re.match(rb"(?i)#R(\s|[bs]?\d|[bs]?/)", note):
-        header.read_rule(text)
+    elif re.match(rb"(?i)#R(\s|[bs]?\d|[bs]?/)", note) or (tag == b"R" and looks_like_rule(text)):
+        header.read_noted_rule(text)
     elif tag in (b"C", b"D", b"N") and not note[2:3].strip():
         header.read_comment(f"Name: {text}" if tag == b"N" and text else text)
     else:
@@ -53,9 +62,8 @@ def _read_note(header: Header, note: bytes) -> None:
 
 def _read_list(header: Header) -> Grid:
     source = header.source
-    pieces, start, source.line = [], 0, 1
-    for note in re.finditer(rb"#.*", source.data):
-        source.line += source.data.count(b"\n", start, note.start())
+    pieces, start = [], 0
+    for note in source.matches(rb"#.*"):
         pieces.append(source.data[start : note.start()])
         _read_note(header, note[0].strip())
         start = note.end()
@@ -73,7 +81,6 @@ def _read_list(header: Header) -> Grid:
 def _read_blocks(header: Header) -> Grid:
     rows, places, x, y = [], [], 0, 0
     for _, line in header.source.lines():
-        line = line.strip()
         if line[:2].upper() == b"#P" and not line[2:3].isalpha():
             if not (
                 place := re.fullmatch(
@@ -90,13 +97,13 @@ def _read_blocks(header: Header) -> Grid:
             raise LifebatchError(
                 f"{unexpected(line, line.index(strays[0]))} in a block of '.' and '*'"
             )
-        elif line:
+        else:
             rows.append(line)
             places.append((x, y))
             y += 1
     corners = np.array(places, np.int64).reshape(-1, 2)
     cells = [np.empty((0, 2), np.int64)]
-    for runs in runs_of(rows):
+    for runs in runs_of(b"\n".join(rows)):
         cells.append(np.repeat(corners[runs.y], runs.length, axis=0))
         cells[-1][:, 0] += spread(runs.x, runs.length)
     return Grid.from_cells(np.concatenate(cells))

@@ -20,6 +20,7 @@ from lifebatch.grids.store import Bools, Ints, Words
 from lifebatch.grids.tree import TreeStore, canonical_tree
 from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.model.topology import PLANE
+from lifebatch.rules.syntax import looks_like_rule
 
 MAX_LEVEL = 128
 CHUNK = 1 << 14
@@ -29,41 +30,43 @@ _NODE = re.compile(rb"(?:%s)$|\d++(?:[ \t]++\d++){4}$" % _LEAF)
 _ROWS = [f"{byte:08b}"[::-1].rstrip("0").translate({48: ".", 49: "*"}) + "$" for byte in range(256)]
 
 
-def recognises(data: bytes) -> bool:
-    return bool(re.match(rb"(?i)\s*\[M2\]", data))
+def recognises(source: Source) -> bool:
+    return bool(re.match(rb"(?i)\s*\[M2\]", source.data))
 
 
 def read(source: Source) -> Pattern:
     header = Header(source)
-    lines, numbers = _read_lines(header)
-    nodes = _Nodes(source, lines, numbers)
+    lines, offsets = _read_lines(header)
+    nodes = _Nodes(source, lines, offsets)
     grid = Grid(TreeStore.centred(nodes.tree(history=header.history)))
     return header.pattern(grid, Hint(), Origin.CENTRE)
 
 
 def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:
-    """Reads the header, and returns the lines that are nodes, with their line numbers."""
+    """Reads the header, and returns the lines that are nodes, with their offsets."""
     source = header.source
-    lines, numbers = [], []
-    for number, line in enumerate(map(bytes.strip, source.data.split(b"\n")), 1):
-        source.line = number
+    lines, offsets = [], []
+    for offset, line in source.lines():
         if _NODE.match(line):
             lines.append(line)
-            numbers.append(number)
+            offsets.append(offset)
         elif line[:4].upper() == b"[M2]":
             header.read_opening()
             header.topology = PLANE if b"edges=none" in line.lower() else None
         elif line.startswith(b"#"):
             _read_note(header, line[1:].decode())
-        elif line:
+        else:
             raise LifebatchError(f"{brief(line.decode())!r} is neither an 8x8 leaf nor a node")
-    return lines, numbers
+    return lines, offsets
 
 
 def _read_note(header: Header, note: str) -> None:
+    header.source.count_note()
     tag, _, text = note.expandtabs(1).partition(" ")
+    if re.fullmatch(r"G\d+", note) or (note[:1] == "R" and looks_like_rule(note[1:])):
+        tag, text = note[0], note[1:]
     if tag.upper() == "R":
-        header.read_rule(text)
+        header.read_noted_rule(text)
     elif tag.upper() == "G":
         header.read_generation(text.strip())
     elif tag == "FRAMES":
@@ -75,8 +78,8 @@ def _read_note(header: Header, note: str) -> None:
 class _Nodes:
     """Every node's level and children, by its number in the file."""
 
-    def __init__(self, source: Source, lines: list[bytes], numbers: list[int]) -> None:
-        self._source, self._line_numbers = source, numbers
+    def __init__(self, source: Source, lines: list[bytes], offsets: list[int]) -> None:
+        self._source, self._offsets = source, offsets
         self.is_leaf = np.array([False, *(line[0] < ord("0") for line in lines)])
         fields = np.zeros((len(lines) + 1, 5), np.int64)
         branches = b"\n".join([b"0 0 0 0 0", *(line for line in lines if line[0] >= ord("0"))])
@@ -115,7 +118,7 @@ class _Nodes:
         self._refuse(misfit, "a child is not one level below its parent")
         is_used = np.isin(number, links) | (number == 0) | (number == number[-1])
         if not is_used.all():
-            self._source.line = self._line_numbers[-1]
+            self._source.go_to(self._offsets[-1])
             raise LifebatchError("cut short, or the last node is not the root of all the others")
 
     def _join_states(self, history: bool) -> None:
@@ -133,7 +136,7 @@ class _Nodes:
         self, wrong: Bools, message: str, error: type[LifebatchError] = LifebatchError
     ) -> None:
         if wrong.any():
-            self._source.line = self._line_numbers[int(np.nonzero(wrong)[0][0]) - 1]
+            self._source.go_to(self._offsets[int(np.nonzero(wrong)[0][0]) - 1])
             raise error(message)
 
 

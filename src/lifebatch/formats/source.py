@@ -1,47 +1,57 @@
 """A file being read: its text, and where in it an error lies."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lifebatch.errors import LifebatchError, Warn
+from lifebatch.errors import LifebatchError, LimitError, Warn
 
+MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
 
 @dataclass(frozen=True)
 class Purpose:
-    """What the reader's caller will do, where that changes what counts as an error."""
+    """What the reader's caller knows or will do, where that changes the reading."""
 
     replaces_rule: bool = False
     replaces_grid: bool = False
     is_golden: bool = False
+    live_mark: str | None = None
 
 
 class Source:
     def __init__(self, name: str, data: bytes, warn: Warn, purpose: Purpose) -> None:
         self.name, self.data, self.purpose, self._warn = name, data, purpose, warn
         self.line: int | None = None  # where the reader is, for any error raised there
+        self._notes = 0
 
     def go_to(self, offset: int) -> None:
         self.line = self.data.count(b"\n", 0, offset) + 1
 
-    def error(self, message: str, offset: int | None = None) -> LifebatchError:
-        if offset is not None:
-            self.go_to(offset)
+    def error(self, message: str, offset: int) -> LifebatchError:
+        self.go_to(offset)
         return LifebatchError(message)
 
     def warn(self, message: str) -> None:
         self._warn(f"{self.name}: {message}")
 
+    def count_note(self) -> None:
+        if (notes := self._notes + 1) > MAX_NOTES:
+            raise LimitError(f"the file is past the limit of {MAX_NOTES:,} comment lines")
+        self._notes = notes
+
+    def matches(self, pattern: bytes) -> Iterator[re.Match[bytes]]:
+        """Keeps ``line`` in step, for as long as the caller reads."""
+        start, number = 0, 1
+        for found in re.finditer(pattern, self.data):
+            number = self.line = number + self.data.count(b"\n", start, found.start())
+            start = found.start()
+            yield found
+
     def lines(self) -> Iterator[tuple[int, bytes]]:
-        """Each line and its offset, keeping ``line`` in step, for as long as the caller reads."""
-        start, number = 0, 0
-        while start < len(self.data):
-            end = self.data.find(b"\n", start)
-            end = len(self.data) if end < 0 else end
-            number = self.line = number + 1
-            yield start, self.data[start:end]
-            start = end + 1
+        """Each line that is not blank, from its first mark, and its offset."""
+        return ((found.start(), found[0].rstrip()) for found in self.matches(rb"\S.*"))
 
 
 def unexpected(data: bytes, offset: int) -> str:

@@ -7,7 +7,7 @@ import binascii
 import re
 from functools import cache, lru_cache
 
-from lifebatch.errors import LifebatchError, brief
+from lifebatch.errors import LifebatchError, brief, closest
 
 CENTRE = 0o020
 NEIGHBOURS = {"": 0o757, "h": 0o653, "v": 0o252}  # Moore, hexagonal, von Neumann
@@ -64,6 +64,8 @@ OTHER_FAMILIES = {
     r"[bs]?[\d-][-\w]*/[bs]?[-\w]*/[cg]?\d+[hv]?|[bs]?/[-\w]*/[cg]?\d+[hv]?"
     r"|g\d+/?b[-\w/]+|map.{86}=*/\d+": "a Generations rule",
     r"r\d+,.*|\d+(,\d+){4}|r\d+b\d+t.*": "a Larger than Life rule",
+    r".+super": "a Super rule",
+    r".+investigator": "an Investigator rule",
     r"w\d+": "one of Wolfram's one-dimensional rules",
     r"b[-\domp]*/s[-\domp]*h": "an isotropic hexagonal rule",
     r"m[s,][d,\d;]+": "a Margolus rule",
@@ -76,6 +78,13 @@ _SURVIVAL_FIRST = rf"s{_PART}(?:[/_]?b|[/_]|(?=[hv]?$)){_PART}|{_PART}[/_]b?{_PA
 
 def is_history(text: str) -> bool:
     return text.strip().lower().endswith("history")
+
+
+def looks_like_rule(text: str) -> bool:
+    """For text that follows a tag with no space, and so could as well be a comment's words."""
+    word = text.partition(":")[0].strip()
+    is_spelled = re.match(r"[bBsS]?\d*/|[bB]\d|MAP[\w+/]{6}|R\d+,", word)
+    return bool(is_spelled) or word.lower().removesuffix("history") in NAMES
 
 
 @lru_cache(maxsize=64)
@@ -107,7 +116,9 @@ def _parse(text: str) -> tuple[bytes, str]:
         if re.fullmatch(syntax, text):
             raise ValueError(f"is {family}; only two-state rules on the 3x3 neighbourhood run")
     if re.fullmatch(r"(?![bs]\d)[a-z][-\w.+]*", text):
-        raise ValueError("is not a known name: a rule table, or a typo; try a rule like B3/S23")
+        close = closest(text, NAMES, 0.8)
+        advice = f"did you mean {close!r}?" if close else "try a rule like B3/S23"
+        raise ValueError(f"is no built-in name, and rule tables do not run; {advice}")
     raise ValueError("is not a rule; write one like B3/S23")
 
 

@@ -1,6 +1,7 @@
 """The array of a JSON seed, in each shape that people give it."""
 
 import json
+import re
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -22,7 +23,7 @@ _STATES = {"true": 1, "1": 1, "alive": 1, "live": 1, "false": 0, "0": 0, "dead":
 
 
 def quoted(value: Any) -> str:
-    if isinstance(value, list | Rows):
+    if isinstance(value, list | Block):
         return "a list"
     return "an object" if isinstance(value, dict) else brief(json.dumps(value))
 
@@ -33,52 +34,64 @@ def whole(value: Any, what: str) -> int:
     raise LifebatchError(f"{what} is a whole number, not {quoted(value)}")
 
 
-class Rows:
-    """Consecutive lists of numbers, as one flat array. A fault waits until they are wanted."""
+class Block:
+    """Consecutive items of an array, made compact. A fault waits until they are wanted."""
 
-    def __init__(self, rows: list[Any]) -> None:
+    def __init__(self, items: list[Any]) -> None:
         self.fault: LifebatchError | None = None
+        self.holds, self.widths, self.types = "lists", {2}, set[type]()
         try:
-            if set(map(type, rows)) - {list}:
-                raise LifebatchError("the array should hold rows or cells")
-            self.count, self.widths = len(rows), set(map(len, rows))
-            self.types = set(map(type, chain.from_iterable(rows)))
-            self.values = _integers(list(chain.from_iterable(rows)), self.types - {bool})
+            self._read(items)
         except LifebatchError as fault:
             self.fault = fault
 
+    def _read(self, items: list[Any]) -> None:
+        types = set(map(type, items))
+        if types == {dict}:
+            self.holds, self.values = "objects", _points(items)
+            return
+        if types == {str}:
+            self.holds, self.rows = "strings", items
+            return
+        if types != {list}:
+            raise LifebatchError(f"the array should hold rows or cells, not {quoted(items[0])}")
+        self.widths, values = set(map(len, items)), list(chain.from_iterable(items))
+        self.types = set(map(type, values))
+        if self.types == {str} and max(map(len, values)) <= 1:
+            self.holds, self.rows = "marks", list(map(",".join, items))
+        else:
+            self.values = _integers(values, self.types - {bool})
 
-def _table(array: list[Any]) -> tuple[Ints, bool]:
-    """The numbers of lists and of ``Rows``, and whether any was true or false."""
-    blocks = [Rows([])]
+
+def read(array: list[Any], key: str, orders: set[str], live_mark: str | None) -> tuple[Grid, Hint]:
+    """``key`` is empty for a bare array. ``orders`` holds "xy" or "yx" if a size implies it."""
+    blocks: list[Block] = []
     for kind, group in groupby(array, type):
         items = list(group)
-        blocks += items if kind is Rows else [Rows(items)]
+        blocks += items if kind is Block else [Block(items)]
     if fault := next((block.fault for block in blocks if block.fault), None):
         raise fault
-    widths = {width for block in blocks for width in block.widths}
+    if not blocks:
+        return _cell_list(np.empty((0, 2), np.int64))
+    holds, widths = blocks[0].holds, {width for block in blocks for width in block.widths}
+    if any(block.holds != holds for block in blocks):
+        raise LifebatchError("the array should hold rows or cells, not a mixture")
     if len(widths) > 1:
         raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
-    shape = sum(block.count for block in blocks), max(widths, default=2)
-    values = np.concatenate([block.values for block in blocks]).reshape(shape)
-    return values, any(bool in block.types for block in blocks)
-
-
-def read(array: list[Any], key: str, orders: set[str]) -> tuple[Grid, Hint]:
-    """``key`` is empty for a bare array. ``orders`` holds "xy" or "yx" if a size implies it."""
-    kinds = set(map(type, array))
-    if kinds == {str}:
-        return _row_strings(array)
-    if kinds == {dict}:
-        return _cell_list(_points(array))
-    if kinds - {list, Rows}:
-        odd = next((item for item in array if type(item) not in (list, Rows, str, dict)), None)
-        found = "a mixture" if odd is None and type(None) not in kinds else quoted(odd)
-        raise LifebatchError(f"the array should hold rows or cells, not {found}")
-    values, has_booleans = _table(array)
+    if holds in ("strings", "marks"):
+        rows = [row for block in blocks for row in block.rows]
+        if holds == "marks" and widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
+            return read([list(map(int, row.split(","))) for row in rows], key, orders, None)
+        return _row_strings(rows, live_mark)
+    if not (width := widths.pop()):
+        raise LifebatchError("the matrix has no cells")
+    values = np.concatenate([block.values for block in blocks]).reshape(-1, width)
+    if holds == "objects":
+        return _cell_list(values)
+    has_booleans = any(bool in block.types for block in blocks)
     if _is_matrix(values, key, has_booleans=has_booleans):
         return _matrix(values)
-    if values.shape[1] != 2 or has_booleans:
+    if width != 2 or has_booleans:
         raise LifebatchError(f"{key!r} should hold pairs of numbers; a matrix goes under 'grid'")
     if len(orders) > 1:
         raise LifebatchError("with both kinds of size, a pair could be [x, y] or [row, column]")
@@ -86,7 +99,7 @@ def read(array: list[Any], key: str, orders: set[str]) -> tuple[Grid, Hint]:
 
 
 def _is_matrix(values: Ints, key: str, *, has_booleans: bool) -> bool:
-    if not len(values) or key in LIST_KEYS[1:]:
+    if key in LIST_KEYS[1:]:
         return False
     if key in MATRIX_KEYS[:3] or has_booleans or values.shape[1] != 2:
         return True
@@ -131,18 +144,16 @@ def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:
 
 
 def _matrix(values: Ints) -> tuple[Grid, Hint]:
-    if not values.size:
-        raise LifebatchError("the matrix has no cells")
     if (wrong := values[(values < 0) | (values > 1)]).size:
         raise LifebatchError(f"a matrix holds 0 and 1, not {wrong[0]}; cells are [x, y] pairs")
     height, width = values.shape
     return Grid.from_numpy(values), Hint(Form.BOARD, Box(0, 0, width, height))
 
 
-def _row_strings(rows: list[str]) -> tuple[Grid, Hint]:
-    lines = [row.replace("\n", "\\n").encode(errors="replace") for row in rows]
+def _row_strings(rows: list[str], live_mark: str | None) -> tuple[Grid, Hint]:
+    text = "\n".join(row.replace("\n", "\\n") for row in rows).encode(errors="replace")
     try:
-        drawing = read_drawing(lines, keep_empty_rows=True)
+        drawing = read_drawing(text, live_mark, keep_empty_rows=True)
     except RowError as error:
         raise LifebatchError(f"row {error.row + 1}: {error}") from None
     if not drawing.box:

@@ -10,7 +10,7 @@ from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
-from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Rows, quoted, whole
+from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, quoted, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import cells_of
@@ -21,20 +21,39 @@ from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
 VERSION = 1
 LARGE_BYTES = 1 << 19
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
+# A program's assignment, such as "board = [[", names the array as a key would.
+_OPENING = re.compile(
+    rb"\s*+(?:(?:(?:const|let|var) ++)?([A-Za-z_]\w*+)[ \t]*+=\s*+(?=\[))?(?=[\[{])"
+)
+_SETTINGS = {
+    **dict.fromkeys(("generations", "steps", "iterations", "ticks", "turns"), "-n"),
+    **dict.fromkeys(
+        ("torus", "toroidal", "wrap", "wraparound", "wrap_around", "boundary"), "--edges"
+    ),
+    **dict.fromkeys(("rules", "rulestring", "birth", "survival"), "--rule"),
+    "size": "--size",
+}
 _KNOWN_KEYS = {
     *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
     "rule", "generation", "edges",
 }  # fmt: skip
 
 
-def recognises(data: bytes) -> bool:
-    return bool(re.match(rb"\s*[\[{]", data))
+def recognises(source: Source) -> bool:
+    return bool(_OPENING.match(source.data))
 
 
 def read(source: Source) -> Pattern:
     document = _parse(source)
     fields = document if isinstance(document, dict) else {"": document}
     arrays = [key for key in ("", *MATRIX_KEYS, *LIST_KEYS) if isinstance(fields.get(key), list)]
+    arrays = arrays or [
+        key
+        for key in fields
+        if isinstance(fields[key], list) and key not in ("comments", *_SETTINGS)
+    ]
+    for key in filter(fields.__contains__, _SETTINGS):
+        source.warn(f"the key {key!r} is not used; see {_SETTINGS[key]}")
     if not arrays:
         raise LifebatchError("no cells in the JSON: put an array under 'cells' or 'grid'")
     if len(arrays) > 1:
@@ -42,7 +61,7 @@ def read(source: Source) -> Pattern:
     header = _header(source, fields)
     size, orders = _size(fields)
     edges = _edges(fields, header.topology, size)
-    grid, hint = json_cells.read(fields[arrays[0]], arrays[0], orders)
+    grid, hint = json_cells.read(fields[arrays[0]], arrays[0], orders, source.purpose.live_mark)
     if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(
             f"the matrix is {size_of(hint.drawn)}, but the size is {size_of(size)}"
@@ -57,8 +76,12 @@ def read(source: Source) -> Pattern:
 
 
 def _parse(source: Source) -> Any:
+    data, opening = source.data, _OPENING.match(source.data)
+    if opening and opening[1]:
+        lines = b"\n" * opening[0].count(b"\n")
+        data = b'%s{"%s":%s}' % (lines, opening[1], data[opening.end() :].rstrip(b"; \t\n"))
     try:
-        return json.loads(_in_blocks(source.data).decode(), object_pairs_hook=_fields)
+        return json.loads(_in_blocks(data).decode(), object_pairs_hook=_fields)
     except json.JSONDecodeError as error:
         source.line = error.lineno
         if error.msg == "Extra data" and error.doc[error.pos] in "[{":
@@ -71,20 +94,21 @@ def _parse(source: Source) -> Any:
 
 
 def _in_blocks(data: bytes) -> bytes:
-    """Wraps each thousand rows of a large file in an object, for ``_fields`` to make an array of.
+    """Wraps each thousand items of a large file in an object, of which ``_fields`` makes a block.
 
     Otherwise the parser would hold ten million lists, and hear no signal until it had made them.
     """
-    if len(data) < LARGE_BYTES or data.count(b'"') > LARGE_BYTES // 100:
+    if len(data) < LARGE_BYTES:
         return data
-    row = rb'\[[^][{}"]*+\]'
+    flat = rb'(?:[^][{}"]++|"[^][{}"\\]*+")*+'
+    row = rb"(?:\[%s\]|\{%s\})" % (flat, flat)
     strings_and_rows = rb'"(?:[^"\\]++|\\.)*+"?|(%s(?:\s*+,\s*+%s){1,999}+)' % (row, row)
     return re.sub(strings_and_rows, lambda m: b'{"\\u0000":[%s]}' % m[1] if m[1] else m[0], data)
 
 
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Rows:
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Block:
     if len(pairs) == 1 and pairs[0][0] == "\0" and isinstance(pairs[0][1], list):
-        return Rows(pairs[0][1])
+        return Block(pairs[0][1] or [None])
     fields = {key.lower(): value for key, value in pairs if value is not None}
     if len(fields) < len(pairs):
         for key, value in pairs:

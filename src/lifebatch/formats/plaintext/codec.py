@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
-from lifebatch.formats.plaintext.lines import Note, sorted_lines
+from lifebatch.formats.plaintext import coordinates, preface
+from lifebatch.formats.plaintext.lines import Note, Rows, sorted_lines
 from lifebatch.formats.plaintext.marks import (
     Drawing,
     RowError,
@@ -28,34 +31,54 @@ _STATE = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _TITLE = re.compile(r"\s*(name(?=\s*:)|(?:gen|generation|step|tick|frame)(?=\W*\d))", re.IGNORECASE)
-_RULE_REMARK = re.compile(r"\s*rule\s*[:=]\s*(?!b3/s23\s*$|23/3\s*$)(\S+)\s*", re.IGNORECASE)
+_RULE_REMARK = re.compile(
+    r"(?:\s*rule\s*[:=]\s*|r\s+(?=\S*/))(?!b3/s23\s*$|23/3\s*$)(\S+)\s*", re.IGNORECASE
+)
 
 
-def recognises(data: bytes) -> bool:
+def recognises(source: Source) -> bool:
     return True
 
 
 def read(source: Source) -> Pattern:
     header = Header(source)
-    rows, numbers, notes = sorted_lines(source.data)
+    rows, notes = sorted_lines(source)
     corner = _read_notes(header, notes)
-    try:
-        drawing = read_drawing(rows)
-        if header.topology and header.topology.box and drawing.box.height < header.topology.height:
-            drawing = read_drawing(rows, keep_empty_rows=True)  # spaces, since trimmed away
-    except RowError as error:
-        source.line = numbers[error.row]
-        raise LifebatchError(str(error)) from None
-    source.line = None
+    source.line, sized = None, None
+    if not header.is_opened:
+        rows = preface.without_titles(header, rows)
+        sized = preface.sized_drawing(source, rows, partial(_draw, header))
+        if not sized and coordinates.recognises(rows.text):
+            return coordinates.read(header, rows, notes)
+    drawing = sized or _draw(header, rows)
+    if not (sized or header.is_opened) and coordinates.are_pairs(rows.text):
+        source.warn("pairs of 0 and 1 are read as a matrix; for a list of cells, put 'x,y' above")
+    if header.topology and header.topology.box and drawing.box.height < header.topology.height:
+        drawing = _draw(header, rows, keep_empty_rows=True)  # spaces, since trimmed away
     if not (drawing.box or header.is_opened):
         raise LifebatchError("there are no cells in the file, only comments")
     if header.topology and header.topology.box:
         _check_fills(drawing, header.topology.box, ends_its_line=source.data.endswith(b"\n"))
     is_named_cells = source.name.lower().endswith((".cells", ".cells.gz"))
     looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in notes)
-    is_pattern = header.topology or (looks_like_lifewiki and drawing.grid.bounds == drawing.box)
+    is_cropped = not sized and drawing.grid.bounds == drawing.box
+    is_pattern = header.topology or (looks_like_lifewiki and is_cropped)
     hint = Hint(Form.SHAPE if is_pattern else Form.BOARD, moved(drawing.box, *corner))
     return header.pattern(drawing.grid.moved(*corner), hint, Origin.CORNER)
+
+
+def _draw(header: Header, rows: Rows, *, keep_empty_rows: bool = False) -> Drawing:
+    source, mark = header.source, header.source.purpose.live_mark
+    if mark and mark.encode() not in rows.text:
+        if header.is_opened:  # a run's own file, such as a golden one, has the usual marks
+            mark = None
+        else:
+            source.warn(f"no cell is marked {mark!r}, so all are dead")
+    try:
+        return read_drawing(rows.text, mark, keep_empty_rows=keep_empty_rows)
+    except RowError as error:
+        source.line = rows.line_of(error.row)
+        raise LifebatchError(str(error)) from None
 
 
 def _check_fills(drawing: Drawing, grid: Box, *, ends_its_line: bool) -> None:
@@ -71,10 +94,11 @@ def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
     """Returns where the drawing's corner lies."""
     source, corner, named_rule = header.source, (0, 0), ""
     titled: set[tuple[str, int]] = set()
-    for line, _, note, rows_above in notes:
-        source.line = line
+    drawings = accumulate(note.follows_cells for note in notes)
+    for each, drawings_above in zip(notes, drawings, strict=True):
+        source.line, note = each.line, each.text
         if title := _TITLE.match(note):
-            titled.add((title[1].lower(), rows_above))
+            titled.add((title[1].lower(), drawings_above))
             if len(titled) > len({word for word, _ in titled}):
                 raise LifebatchError(SEVERAL)
         if state := _STATE.fullmatch(note):

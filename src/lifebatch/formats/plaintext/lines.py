@@ -1,62 +1,108 @@
 """Tells a text file's comments from its rows, which is hard only because ``#`` starts either."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE, SEPARATORS, marks_in
+from lifebatch.formats.plaintext.marks import (
+    BLOCK,
+    DEAD,
+    LIVE,
+    SEPARATORS,
+    SPREADSHEET_ERROR,
+    marks_in,
+)
+from lifebatch.formats.source import Source
+
+_Lines = dict[int, re.Match[bytes]]  # by number
 
 
-class Note(NamedTuple):
+@dataclass(frozen=True)
+class Note:
     line: int
     mark: str
     text: str
-    rows_above: int  # not counting empty ones
+    follows_cells: bool  # whether a row that is not empty comes between it and the note before
 
 
-def sorted_lines(data: bytes) -> tuple[list[bytes], list[int], list[Note]]:
-    """The drawing's rows, their line numbers, and the comments."""
-    lines = data.removesuffix(b"\n").split(b"\n")
-    stripped = [line.strip() for line in lines]
-    comments = {index for index, line in enumerate(stripped) if line.startswith(b"!")}
-    if hashed := [index for index, line in enumerate(stripped) if line.startswith(b"#")]:
-        plain = b"".join(line for line in stripped if not line.startswith((b"!", b"#")))
-        live, dead = marks_in(plain.replace(BLOCK, b"O"), LIVE), marks_in(plain, DEAD)
-        worded = {index for index in hashed if _holds_words(stripped[index], live, dead)}
-        comments |= worded | _banners(stripped, worded, is_mark=b"#" in live or not live)
-    rows, numbers, notes, filled = [], [], [], 0
-    for index, line in enumerate(stripped):
-        if index in comments:
-            notes.append(Note(index + 1, chr(line[0]), line[1:].decode(), filled))
-        else:
-            rows.append(lines[index])
-            numbers.append(index + 1)
-            filled += bool(line)
-    return rows, numbers, notes
+@dataclass(frozen=True)
+class Rows:
+    """The lines that are not comments."""
+
+    text: bytes
+    dropped: Sequence[int]  # the numbers of the other lines, in order
+
+    def line_of(self, row: int) -> int:
+        line = row + 1
+        for number in self.dropped:
+            line += number <= line
+        return line
+
+    def after(self, offset: int) -> "Rows":
+        """Without the rows before an offset."""
+        skipped = range(1, self.line_of(self.text.count(b"\n", 0, offset)))
+        return Rows(self.text[offset:], sorted({*self.dropped, *skipped}))
 
 
-def _holds_words(line: bytes, live: bytes, dead: bytes) -> bool:
-    """``live`` and ``dead`` are the marks that the drawing's other rows use."""
+def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
+    data, live_mark = source.data, source.purpose.live_mark
+    if not marks_in(data, b"!#"):
+        return Rows(data.removesuffix(b"\n"), []), []
+    plain = b"".join(re.findall(rb"(?m)^[^\S\n]*+[^!#\s].*", data)).replace(BLOCK, b"O")
+    used = marks_in(plain, bytes(range(256)))
+    comments: _Lines = {}
+    bare: _Lines = {}
+    for found in source.matches(rb"(?m)^[^\S\n]*+([!#].*+)\n?"):
+        assert source.line
+        line = found[1].rstrip()
+        if not line.strip(b"#"):
+            bare[source.line] = found
+        elif line.startswith(b"!") or _holds_words(line, used, live_mark):
+            source.count_note()
+            comments[source.line] = found
+    is_mark = b"#" in used or not marks_in(used, LIVE) or live_mark == "#"
+    comments |= _banners(bare, comments, data, is_mark=is_mark)
+    pieces, notes, start = [], [], 0
+    for number, found in sorted(comments.items()):
+        pieces.append(data[start : found.start()])
+        text = found[1].rstrip().decode()
+        notes.append(Note(number, text[0], text[1:], bool(pieces[-1].strip())))
+        start = found.end()
+    rows = b"".join([*pieces, data[start:]])
+    return Rows(rows.removesuffix(b"\n"), sorted(comments)), notes
+
+
+def _holds_words(line: bytes, used: bytes, live_mark: str | None) -> bool:
+    """``used`` is the marks of the rows that do not start with a hash."""
     words = line.strip(b"#").replace(BLOCK, b"O")
+    if re.match(SPREADSHEET_ERROR + rb"[,;\t]", line):
+        return False
+    if live_mark:
+        return bool(re.search(rb"\w", words.translate(None, used + live_mark.encode() + DEAD)))
+    live, dead = marks_in(used, LIVE), marks_in(used, DEAD)
     if words.startswith(b" "):
         cells = b"#" + live if b"#" in live else b"" if live else LIVE
         return bool(words.translate(None, cells + (dead or DEAD) + SEPARATORS))
     # A row with a slip in it is mostly marks. It must be refused, not dropped as a comment.
-    foreign = words.translate(None, LIVE + DEAD + SEPARATORS)
+    foreign = words.translate(None, LIVE + DEAD + SEPARATORS + re.sub(rb"\w", b"", used))
     if not foreign or words[0] in dead:
         return False
     return words[0] in DEAD or len(foreign) > len(words) // 3
 
 
-def _banners(lines: list[bytes], worded: set[int], *, is_mark: bool) -> set[int]:
-    """Lines of hashes alone that touch a comment.
+def _banners(bare: _Lines, comments: _Lines, data: bytes, *, is_mark: bool) -> _Lines:
+    """Of the lines of hashes alone, those that touch a comment.
 
     Where they could be rows, they count only above the drawing, and below a comment only if the
     same line is above one.
     """
-    drawing = next((i for i, line in enumerate(lines) if line[:1] not in b"#!"), len(lines))
-    bare = {i for i in range(drawing if is_mark else len(lines)) if set(lines[i]) == set(b"#")}
-    above: set[int] = set()
-    for index in sorted(bare, reverse=True):
-        if index + 1 in worded or index + 1 in above:
-            above.add(index)
-    openers = {lines[index] for index in above}
-    return above | {i for i in bare if i - 1 in worded and (not is_mark or lines[i] in openers)}
+    worded = {number for number, found in comments.items() if found[1].startswith(b"#")}
+    if is_mark and (drawing := re.search(rb"(?m)^[^\S\n]*+[^!#\s]", data)):
+        bare = {number: found for number, found in bare.items() if found.end() <= drawing.start()}
+    above: _Lines = {}
+    for number in reversed(bare):
+        if number + 1 in worded or number + 1 in above:
+            above[number] = bare[number]
+    openers = {found[1].strip() for found in above.values()}
+    below = (n for n in bare if n - 1 in worded and (not is_mark or bare[n][1].strip() in openers))
+    return above | {number: bare[number] for number in below}

@@ -17,8 +17,10 @@ BLOCK = "\N{FULL BLOCK}".encode()
 LIVE, DEAD = b"OoXx*#1", b".0_-"
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
+SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
 
 _IS_LIVE = bytes(byte in LIVE for byte in range(256))
+_ADVICE = "say which mark is alive with --live-mark"
 
 
 class RowError(LifebatchError):
@@ -34,76 +36,122 @@ class Drawing:
     grid: Grid
     box: Box
     last_width: int
+    is_ragged: bool
+    has_dead_mark: bool  # or else its dead cells are blank, and may have been trimmed
 
 
 def marks_in(text: bytes, marks: bytes) -> bytes:
     return bytes(mark for mark in marks if mark in text)
 
 
-def read_drawing(rows: list[bytes], *, keep_empty_rows: bool = False) -> Drawing:
-    text = _without_spreadsheet_dress(b"\n".join(rows).replace(BLOCK, b"O"))
-    if strays := text.translate(None, LIVE + DEAD + SEPARATORS + b"\n"):
-        offset = text.index(strays[0])
-        advice = "prose, or an unknown mark; draw cells as 'O' and '.', and start comments with '!'"
-        raise _fault(text, offset, f"{unexpected(text, offset)}: {advice}")
-    rows = _plain_rows(text)
-    if not keep_empty_rows:
-        first = next((index for index, row in enumerate(rows) if row), len(rows))
-        rows = rows[first : len(rows) - next((i for i, row in enumerate(rows[::-1]) if row), 0)]
-    box = Box(0, 0, max(map(len, rows), default=0), len(rows))
-    return Drawing(Grid(RunStore(runs_of(rows))), box, len(rows[-1]) if rows else 0)
+def read_drawing(text: bytes, live_mark: str | None, *, keep_empty_rows: bool = False) -> Drawing:
+    """``text`` is a line for each row, with no line end after the last."""
+    text = _without_spreadsheet_dress(text)
+    text = _with_marks(text, live_mark) if live_mark else _with_usual_marks(text)
+    plain = _plain(text)
+    _check_is_two_valued(text, plain)
+    plain = plain if keep_empty_rows else plain.strip(b"\n")
+    widths = {len(row) for row in re.findall(rb".+", plain)}
+    height = plain.count(b"\n") + bool(plain or keep_empty_rows)
+    return Drawing(
+        Grid(RunStore(runs_of(plain))),
+        Box(0, 0, max(widths, default=0), height),
+        last_width=len(plain) - plain.rfind(b"\n") - 1,
+        is_ragged=len(widths) > 1,
+        has_dead_mark=bool(marks_in(text, DEAD)),
+    )
 
 
 def _without_spreadsheet_dress(text: bytes) -> bytes:
     """Takes off Excel's ``sep=`` line, quotes, and the decimals of pandas and ``np.savetxt``."""
     text = re.sub(rb"\Asep=[,;\t](?=\n)", b"", text)
+    if b"#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
+        raise _fault(text, error.start(), f"the spreadsheet error {error[0].decode()} is no cell")
     if b'"' in text:
         text = re.sub(rb'(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])', rb"\1", text)
-    if re.match(rb"\s*+[01]\.0", text):
-        whole = re.sub(rb"\.(?<=[01]\.)0++(?:[eE]\+0++)?(?![^,;\s])", b"", text)
+    if re.match(rb"\s*+[01](?:\.0|[eE]\+0)", text):
+        whole = re.sub(rb"(?<=[01])(?:\.0++)?(?:[eE]\+0++)?(?![^,;\s])", b"", text)
         return text if b"." in whole else whole
     return text
+
+
+def _with_marks(text: bytes, live_mark: str) -> bytes:
+    marks = dict.fromkeys(set(text.decode()) - set(",;\t \n"), ".") | {live_mark: "O"}
+    return text.decode().translate(str.maketrans(marks)).encode()
+
+
+def _with_usual_marks(text: bytes) -> bytes:
+    text = text.replace(BLOCK, b"O")
+    if (
+        b"1" in text
+        and b"O" in text
+        and b"." in text
+        and (count := re.search(rb"1[01]*+[.O]", text))
+    ):
+        raise _fault(text, count.start(), "dblife's counts, as in '10.O', are not read; use RLE")
+    if not (strays := text.translate(None, LIVE + DEAD + SEPARATORS + b"\n")):
+        return text
+    symbols, dead = set(strays.decode()), marks_in(text, DEAD)
+    symbol = strays[:4].decode(errors="ignore")[0]
+    has_one_dead_mark = len(dead) == 1 or (not dead and b" " in text)
+    is_symbol = not symbol.isalnum() and symbol not in "!$"
+    if len(symbols) == 1 and is_symbol and has_one_dead_mark and not marks_in(text, LIVE):
+        return text.replace(symbol.encode(), b"O")
+    offset = text.index(strays[0])
+    advice = f"an unknown mark; {_ADVICE}"
+    if len(symbols) > 2:
+        advice = "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
+    raise _fault(text, offset, f"{unexpected(text, offset)}: {advice}")
 
 
 def _fault(text: bytes, offset: int, message: str) -> RowError:
     return RowError(message, text.count(b"\n", 0, offset))
 
 
-def _plain_rows(text: bytes) -> list[bytes]:
+def _check_is_two_valued(text: bytes, plain: bytes) -> None:
+    """``x`` and ``o`` are both live marks, but a drawing of them alone is surely not all alive."""
+    if marks_in(text, b"xX") and marks_in(text, b"oO") and not marks_in(plain, DEAD):
+        inside = b"\n".join(row.strip() for row in re.findall(rb".+", plain))
+        if b" " not in inside or not re.search(rb"  |[^ \n]{2}", inside):
+            raise RowError(f"either 'x' or 'o' could be the dead cells; {_ADVICE}")
+
+
+def _plain(text: bytes) -> bytes:
     """A character for each cell, with nothing between or around them."""
     dead = marks_in(text, DEAD)
-    if b"0" in dead and len(dead) > 1 and not marks_in(text, LIVE):
-        raise _fault(text, text.index(b"0"), "'0' could be a dead cell, or an 'O' mistyped")
-    rows = text.split(b"\n")
+    if b"0" in dead and not marks_in(text, LIVE):
+        zeros = {row.rstrip(SEPARATORS) for row in re.findall(rb".+", text) if b"0" in row}
+        if len(dead) > 1 or len(zeros) > 1 or re.search(rb"00 +0|0 +00", text):
+            raise _fault(text, text.index(b"0"), f"'0' could be dead or alive; {_ADVICE}")
     if not marks_in(text, SEPARATORS):
-        return rows
-    inside = b"".join(row.strip() for row in rows)
+        return text
+    inside = b"".join(row.strip() for row in re.findall(rb".+", text))
     if separators := marks_in(inside, b",;\t") or marks_in(text, b"" if dead else b"\t"):
         return _separated(text, separators[:1], has_dead_mark=bool(dead))
     if not dead:
-        if len(set(rows) - {b""}) == 1 and re.fullmatch(
-            rb"\s*(1 )+1\s*", text.strip().split(b"\n")[0]
-        ):
+        rows = set(re.findall(rb".+", text))
+        if len(rows) == 1 and re.fullmatch(rb"\s*(1 )+1\s*", rows.pop()):
             raise RowError(
                 "the spaces could be dead cells, or could separate live ones; use commas"
             )
-        return rows
-    rows = _unindented(rows)
+        return text
+    text = _unindented(text)
     if b" " not in inside:
-        return rows
-    return _separated(re.sub(rb" +", b",", b"\n".join(rows)), b",", has_dead_mark=True)
+        return text
+    return _separated(re.sub(rb" +", b",", text), b",", has_dead_mark=True)
 
 
-def _unindented(rows: list[bytes]) -> list[bytes]:
-    indents = [len(row) - len(row.lstrip()) if row.strip() else None for row in rows]
-    first = next(indent for indent in indents if indent is not None)
-    for index, indent in enumerate(indents):
-        if indent not in (None, first):
-            raise RowError("the spaces before this row could be dead cells, or indentation", index)
-    return [row.strip() for row in rows]
+def _unindented(text: bytes) -> bytes:
+    indent = None
+    for row in re.finditer(rb"(?m)^([^\S\n]*+)\S", text):
+        if indent not in (None, len(row[1])):
+            message = "the spaces before this row could be dead cells, or indentation"
+            raise _fault(text, row.start(), message)
+        indent = len(row[1])
+    return re.sub(rb".+", lambda row: row[0].strip(), text)
 
 
-def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> list[bytes]:
+def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
     """An empty field is a dead cell. Where dead cells have a mark, empty ends are only padding."""
     text = text.translate(None, b" " if separator == b"\t" else b" \t")
     if separator == b"," and b";" in text:
@@ -115,29 +163,32 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> list[by
         raise _fault(
             text, offset, f"{brief(field)!r} is not one cell, yet other cells are separated"
         )
-    rows = []
-    for row in text.split(b"\n"):
-        row = row.rstrip(separator) if has_dead_mark else row
+
+    def marks(line: re.Match[bytes]) -> bytes:
+        row = line[0].rstrip(separator) if has_dead_mark else line[0]
         fields = separator + row + separator if row else b""
         for _ in range(2):  # one pass leaves every other empty field in a run of them
             fields = fields.replace(separator * 2, separator + b"." + separator)
-        rows.append(fields[1::2])
-    return rows
+        return fields[1::2]
+
+    return re.sub(rb".+", marks, text)
 
 
 def _marks_but(separator: bytes) -> bytes:
     return bytes(byte not in b"\n" + separator for byte in range(256))
 
 
-def runs_of(rows: list[bytes]) -> Iterator[Runs]:
+def runs_of(plain: bytes) -> Iterator[Runs]:
     """The live marks of plain rows, with a row's index as its y."""
-    starts = np.cumsum([0, *(len(row) + 1 for row in rows)])
-    cuts = np.unique(np.searchsorted(starts, range(0, int(starts[-1]), CHUNK)))
-    for first, last in zip(cuts, [*cuts[1:], len(rows)], strict=False):
-        live = np.frombuffer(
-            b"\n".join([b"", *rows[first:last], b""]).translate(_IS_LIVE), np.bool_
+    y = row_start = 0
+    for start in range(0, len(plain), CHUNK):
+        part = plain[start : start + CHUNK]
+        live = np.frombuffer(b"\0%s\0" % part.translate(_IS_LIVE), np.bool_)
+        edges = np.flatnonzero(live[1:] != live[:-1])
+        starts = np.append(
+            row_start - start, np.flatnonzero(np.frombuffer(part, np.uint8) == ord("\n")) + 1
         )
-        edges = np.flatnonzero(live[1:] != live[:-1]) + starts[first]
-        counts = np.diff(np.searchsorted(edges[::2], starts[first : last + 1]))
-        x = edges[::2] - np.repeat(starts[first:last], counts)
-        yield Runs(x, np.repeat(np.arange(first, last), counts), edges[1::2] - edges[::2])
+        counts = np.diff(np.searchsorted(edges[::2], starts), append=len(edges) // 2)
+        rows = np.repeat(np.arange(y, y + len(starts)), counts)
+        yield Runs(edges[::2] - np.repeat(starts, counts), rows, edges[1::2] - edges[::2])
+        y, row_start = y + len(starts) - 1, start + int(starts[-1])

@@ -13,35 +13,38 @@ from lifebatch.grids.grid import store_of
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
 from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.model.topology import PLANE
+from lifebatch.rules.syntax import looks_like_rule
 
 _SNIFFED = 1 << 20
 _SIZE_LINE = re.compile(rb"(?im)^[ \t]*+[xy][ \t]*+=")
 _SIZE = re.compile(
     rb"""[ \t]*+ ([xy]) [ \t]*+=[ \t]*+ (\d++) [ \t,;]*+
          (?!\1) [xy] [ \t]*+=[ \t]*+ (\d++) [ \t,;]*+
-         (rule [ \t]*+ [=:] [ \t]*+)?""",
+         (r(?:ule)? [ \t]*+ [=:] [ \t]*+)?""",
     re.IGNORECASE | re.VERBOSE,
 )
 # The first word after the rule that is cell data. A rule may itself have spaces in it.
 _DATA_AFTER_RULE = re.compile(
     rb"(?<![ \t/:,_])[ \t]++(?=\d|[^\s$!]*+[$!]|(?![bB]\d++(?!\S))[\dbo.ABO]++(?!\S))"
 )
-_RULE_NOTE = re.compile(r"[rR](?:\s+(?![-+\d\s]*$)|(?=[bBsS]?\d*/|[bB]\d))(.+)")
+_RULE_NOTE = re.compile(r"[rR]\s+(?![-+\d\s]*$).+")
+_SECOND_PATTERN = re.compile(rb"(?m)^[ \t]*+(?:[xX][ \t]*+=[ \t]*+\d|(?=[^!]{0,99}\$)[\d$bo\n]++!)")
 _MORE_DATA = re.compile(rb"(?m)^[ \t]*+[\d$bo]++[ \t]*+!")
 _FIRST_DATA = re.compile(rb"(?m)^[ \t]*+(?![#!\n])(.+)")
 _BARE_DATA = re.compile(rb"(?:\d*+[bo.$A-Zxyz \t])*+\d*+(!|$)")
 _COUNTED_ROW = re.compile(rb"(?:(?:[1-9]\d*+)?[bo])++\d*+\s*+")
 
 
-def recognises(data: bytes) -> bool:
-    head = data[:_SNIFFED]
+def recognises(source: Source) -> bool:
+    data, head = source.data, source.data[:_SNIFFED]
     if (b"=" in head and _SIZE_LINE.search(head)) or head[:6].upper() == b"#CXRLE":
         return True
     first = _FIRST_DATA.search(data)
     if not (first and (bare := _BARE_DATA.match(first[1]))):
         return False
     # With no header, it must have something that no drawing has.
-    if b"$" in bare[0] or (_COUNTED_ROW.match(bare[0]) and bare[0].strip(b"o1 \t!")):
+    is_counted = _COUNTED_ROW.match(bare[0]) and bare[0].strip(b"oOxX1 \t!")
+    if b"$" in bare[0] or (is_counted and not source.purpose.live_mark):
         return True
     return bool(bare[1]) and not _FIRST_DATA.search(data, first.end())
 
@@ -60,7 +63,7 @@ def read(source: Source) -> Pattern:
     end = _end_mark(data, preamble.start)
     if (again := data.find(b"#CXRLE", preamble.start)) >= 0:
         raise source.error(SEVERAL if again > end else "#CXRLE belongs before the header", again)
-    if not header.has_rule and data.find(b"#", preamble.start, end) >= 0:
+    if not header.rule_text and data.find(b"#", preamble.start, end) >= 0:
         _read_late_rule(header, preamble.start, end)
     grid, rows = rle_cells.read(source, preamble.start, end, history=header.history)
     if end == len(data):
@@ -75,6 +78,10 @@ def read(source: Source) -> Pattern:
     elif preamble.size and rows < preamble.size.height and _MORE_DATA.search(data, end):
         source.go_to(end)
         source.warn(f"the '!' on line {source.line} ends the pattern, but more cells follow it")
+    elif second := _SECOND_PATTERN.search(data, end + 1):
+        source.go_to(second.start())
+        source.warn(f"a second pattern, on line {source.line}, is not used")
+    _check_additions(header, end)
     corner = preamble.position or (0, 0)
     if not (preamble.size or preamble.position):
         corner = (-grid.bounds.x, -grid.bounds.y)
@@ -83,37 +90,48 @@ def read(source: Source) -> Pattern:
     return header.pattern(grid.moved(*corner), hint, origin)
 
 
+def _check_additions(header: Header, end: int) -> None:
+    """What other programs would act on."""
+    source = header.source
+    if b"PASTE" in source.data and re.search(rb"\[\[[^\]]{0,9999}?\bPASTE", source.data):
+        source.warn("LifeViewer's PASTE is not used, so its cells are missing")
+    for table in re.compile(rb"\n@RULE[ \t]++(\S++)").finditer(source.data, end):
+        if (
+            table[1].decode().lower() == header.rule_text.lower()
+            and not source.purpose.replaces_rule
+        ):
+            message = f"the file defines {header.rule_text} by a rule table, which does not run"
+            raise source.error(message, table.end())
+
+
 def _read_preamble(header: Header) -> _Preamble:
     source = header.source
     preamble = _Preamble(len(source.data))
-    for offset, line in source.lines():
-        text = line.strip()
+    found = _FIRST_DATA.search(source.data), _SIZE_LINE.search(source.data, 0, _SNIFFED)
+    first_data, header_line = (match.start() if match else 0 for match in found)
+    for offset, text in source.lines():
+        source.count_note()
         if text.startswith(b"#"):
             _read_note(header, preamble, text[1:].decode())
-        elif _SIZE_LINE.match(line):
-            preamble.start = offset + _read_size(header, preamble, line)
+        elif _SIZE_LINE.match(text):
+            preamble.start = offset + _read_size(header, preamble, text)
             break
-        elif text.startswith(b"!") and _FIRST_DATA.search(source.data, offset):
+        elif text.startswith(b"!") and offset < max(first_data, header_line):
             header.read_comment(text[1:].decode())
-        elif text and _is_title(source.data, offset, text):
+        elif offset < header_line and not (_BARE_DATA.match(text) and re.search(rb"[$!]", text)):
             source.warn(f"skipped line {source.line}, {brief(text.decode())!r}, before the header")
-        elif text:
+        else:
             preamble.start = offset
             break
     return preamble
-
-
-def _is_title(data: bytes, offset: int, text: bytes) -> bool:
-    is_data = _BARE_DATA.match(text) and (b"$" in text or b"!" in text)
-    return not is_data and bool(_SIZE_LINE.search(data, offset, _SNIFFED))
 
 
 def _read_note(header: Header, preamble: _Preamble, note: str) -> None:
     tag, text = [*note.split(None, 1), "", ""][:2] if note[:1].strip() else ("", note)
     if tag.upper() == "CXRLE":
         _read_golly_line(header, preamble, text)
-    elif rule := _RULE_NOTE.fullmatch(note):
-        header.read_rule(rule[1])
+    elif _is_rule_note(note):
+        header.read_noted_rule(note[1:])
     elif tag.upper() == "N" and not header.name:
         header.name = text.strip()
     elif tag.upper() == "O":
@@ -124,10 +142,16 @@ def _read_note(header: Header, preamble: _Preamble, note: str) -> None:
 
 def _read_late_rule(header: Header, start: int, end: int) -> None:
     for note in re.compile(rb"(?m)^[ \t]*+#(.*)").finditer(header.source.data, start, end):
-        if rule := _RULE_NOTE.fullmatch(note[1].decode().strip()):
+        header.source.count_note()
+        if _is_rule_note(text := note[1].decode().strip()):
             header.source.go_to(note.start())
-            header.read_rule(rule[1])
-            return
+            header.read_noted_rule(text[1:])
+
+
+def _is_rule_note(note: str) -> bool:
+    return bool(_RULE_NOTE.fullmatch(note)) or (
+        note[:1] in ("r", "R") and looks_like_rule(note[1:])
+    )
 
 
 def _read_golly_line(header: Header, preamble: _Preamble, text: str) -> None:
@@ -153,7 +177,7 @@ def _read_size(header: Header, preamble: _Preamble, line: bytes) -> int:
         return size.end()
     data = _DATA_AFTER_RULE.search(line, size.end())
     end = data.start() if data else len(line)
-    if rule := line[size.end() : end].decode().strip().rstrip(",;"):
+    if rule := re.sub(r"\(.*\)", "", line[size.end() : end].decode()).strip().rstrip(",;"):
         header.read_rule(rule)
     return end
 

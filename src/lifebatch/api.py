@@ -16,7 +16,7 @@ from lifebatch.files.templates import extension_of, fields_of
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern
-from lifebatch.running.schedule import Schedule
+from lifebatch.running.schedule import schedule_of
 from lifebatch.running.world import World, run_of
 
 
@@ -42,7 +42,7 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
 def simulate(start: Pattern | World, generations: int, *, every: int = 1) -> Iterator[Pattern]:
     """The first generation, every so many after it, and the last. A given world is advanced."""
     run = run_of(start)
-    return run.snapshots(Schedule(run.generation, run.generation + generations, every))
+    return run.snapshots(schedule_of(run.generation, generations, every))
 
 
 def export(
@@ -66,8 +66,9 @@ def export(
     output.check(None)
     Claims().claim(path, creates_folders="{gen}" in path)
     run = run_of(start)
-    schedule = Schedule(run.generation, run.generation + generations, every)
+    schedule = schedule_of(run.generation, generations, every)
+    for numbered in output.numbered_paths(schedule):
+        Claims().claim(numbered, creates_folders=True)
     output.check(run.topology)
     with Outputs() as outputs:
-        digits = len(str(schedule.last))
-        return run_exports(run, schedule, [output], outputs, python_warning, digits=digits)
+        return run_exports(run, schedule, [output], outputs, python_warning)

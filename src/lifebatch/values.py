@@ -81,3 +81,6 @@ memory = parser(
     _memory,
     "a size like 512M or 4G, from 64K up",
 )
+mark = parser(
+    r"(?s)(\S)", lambda mark: mark if mark.isprintable() else None, "one visible character"
+)

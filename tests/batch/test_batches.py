@@ -4,14 +4,16 @@ import csv
 import hashlib
 import json
 import os
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from lifebatch.batch.processes import ProcessPool
 from lifebatch.exporters.stats import StatsExporter
 
-from helpers import GLIDER, files, save
+from helpers import GLIDER, files, save, spawn
 
 SOUPS = ("run", "--soup", "1..40", "--size", 16, "--until-stable")
 
@@ -157,3 +159,15 @@ def test_a_worker_that_dies_is_one_row_and_no_seed_runs_twice(cli, monkeypatch):
     assert (done.status, "in/07.rle: its worker process died" in done.err) == (2, True)
     assert len(files()) == 30 + 29
     assert ["Gen=4\n" in Path(seed).read_text() for seed in seeds] == [n != 7 for n in range(30)]
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert ProcessPool(100).size == 61
+
+
+def test_workers_do_not_outlive_a_killed_parent():
+    with spawn("run", "--soup", "1..9999999", "--size", 64, "--jobs", 2) as run:
+        run.stdout.readline()
+        run.kill()
+        assert run.communicate(timeout=30)[1] == b""  # the workers hold the pipes until they end

@@ -1,6 +1,8 @@
 """A real Dask scheduler and workers on 127.0.0.1, in a folder of their own."""
 
 import os
+import re
+import signal
 import socket
 import subprocess
 import sys
@@ -8,12 +10,23 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 from helpers import GLIDER, files, save, spawn, wait_for
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
+
+
+FATAL = """
+import os, lifebatch
+
+class Fatal(lifebatch.Exporter):
+    def add(self, pattern):
+        if pattern.grid.population == 3:
+            os._exit(9)
+"""
 
 
 def unused_port():
@@ -27,7 +40,7 @@ class Cluster(ExitStack):
         super().__init__()
         self.folder, port = folder, unused_port()
         self.address = f"tcp://127.0.0.1:{port}"
-        self.start(f"scheduler --port {port}", "Scheduler at")
+        self.scheduler = self.start(f"scheduler --port {port}", "Scheduler at")
 
     def add_worker(self, **environment):
         return self.start(
@@ -76,14 +89,14 @@ def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):
 
 
 def test_a_stopped_run_stops_on_its_worker_too(cluster):
-    cluster.add_worker(TMPDIR=str(cluster.folder))
+    worker = psutil.Process(cluster.add_worker().pid)
     endless = "--soup 1 --size 99 --rule B34/S34 -n 1e15 --every 1e14 --video a.mp4"
     with spawn("run", *endless.split(), "--scheduler", cluster.address) as run:
         try:
-            wait_for(lambda: list(cluster.folder.glob("lifebatch-*")))
+            wait_for(worker.children)  # ffmpeg
         finally:
             run.terminate()
-    wait_for(lambda: not list(cluster.folder.glob("lifebatch-*")))
+    wait_for(lambda: not worker.children())
     assert (run.returncode, files()) == (143, [])
 
 
@@ -106,3 +119,30 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
 def test_a_missing_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "lifebatch[dask]" in cli.refused(*SOUPS, "--scheduler", "tcp://127.0.0.1:1")
+
+
+def test_a_fatal_seed_kills_no_more_than_two_workers(cli, cluster):
+    site = cluster.folder / "site"
+    save(
+        site / "fatal.py",
+        FATAL,
+    )
+    save(site / "fatal-1.dist-info/METADATA", "Name: fatal\nVersion: 1\n")
+    save(site / "fatal-1.dist-info/entry_points.txt", "[lifebatch.exporters]\nfatal = fatal:Fatal")
+    workers = [cluster.add_worker(PYTHONPATH=str(site)) for _ in range(3)]
+    seeds = save("a.rle", "3o!"), save("b.rle", GLIDER)
+    options = ("--export", "fatal={stem}", "--report", "-", "--scheduler", cluster.address)
+    with spawn("run", *seeds, *options, env=os.environ | {"PYTHONPATH": str(site)}) as run:
+        assert re.findall(rb"rle,(\w+)", run.communicate()[0]) == [b"error", b"ok"]
+    assert [worker.poll() for worker in workers].count(None) == 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGSTOP, signal.SIGKILL])
+def test_a_scheduler_that_freezes_or_dies(cli, cluster, monkeypatch, number):
+    def stop_it(report, result):
+        cluster.scheduler.send_signal(number)
+
+    monkeypatch.setattr("lifebatch.batch.cluster.LOST_SECONDS", 2)
+    monkeypatch.setattr("lifebatch.batch.report.Report.add", stop_it)
+    cluster.add_worker()
+    assert cli.refused(*SOUPS, "--scheduler", cluster.address).endswith("has stopped answering\n")

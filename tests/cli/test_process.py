@@ -58,13 +58,16 @@ def test_a_closed_pipe_is_silent(line):
         assert (run.wait(), run.stderr.read(), files()) == (141, b"", [])
 
 
-@pytest.mark.parametrize("line", [f"run {GUN}", f"info {GUN}", "run --soup 1..3 --size 8"])
+@pytest.mark.parametrize(
+    "line", [f"run {GUN}", f"info {GUN}", "run --soup 1..3 --size 8", "--help"]
+)
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 def test_output_that_goes_nowhere_is_an_error(line, redirection):
     done = subprocess.run(
         ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *line.split()], capture_output=True
     )
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert done.stderr.startswith(b"standard output: ")
 
 
 @pytest.mark.parametrize("output", ["--gif", "--text"])

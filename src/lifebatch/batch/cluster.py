@@ -1,33 +1,50 @@
 """A pool of Dask workers, which may share no disk with us."""
 
 import logging
+import pkgutil
+import threading
 import time
 import warnings
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import lifebatch
 from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
 from lifebatch.errors import LifebatchError, describe
 
+T = TypeVar("T")
+
 CONNECT_SECONDS = 6
 WORKER_SECONDS = 8  # to wait for a first worker
-LOST_SECONDS = 30  # to wait for another, once all have gone
+LOST_SECONDS = 30  # to wait for another, once all have gone, or for the scheduler to answer
 
 
-def _run_until_cancelled(chunk: Chunk) -> Finished:
-    """Dask cannot stop a running task, so the task watches for its own cancelling."""
-    from distributed import get_worker
+def _run_once(chunk: Chunk) -> Finished:
+    """Dask would hand a chunk that kills its worker to three more, so a second try refuses.
 
-    worker = get_worker()
+    Nor can Dask stop a running task, so the task watches for its own cancelling.
+    """
+    import distributed
+
+    dask: Any = distributed
+    worker = dask.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
     def check(generations: int) -> None:
         if task.state == "cancelled":
             raise LifebatchError("cancelled")
 
-    return run_chunk(chunk, check)
+    begun = dask.Event(f"lifebatch-{task.key}")
+    try:
+        if begun.is_set():
+            raise WorkerDied
+        begun.set()
+        return run_chunk(chunk, check)
+    finally:
+        begun.clear()
 
 
 class DaskPool:
@@ -58,51 +75,70 @@ class DaskPool:
             raise
 
     def submit(self, chunk: Chunk) -> Future[Finished]:
-        future: Future[Finished] = self._client.submit(_run_until_cancelled, chunk, pure=False)
+        try:
+            future: Future[Finished] = self._client.submit(_run_once, chunk, pure=False)
+        except Exception:
+            raise self._lost() from None
         return future
 
     def wait(self, future: Future[Finished]) -> Finished:
-        while True:
-            try:
-                return future.result(timeout=1)
-            except TimeoutError:
-                self._await_workers(LOST_SECONDS)
-            except self._dask.KilledWorker:
-                raise WorkerDied("each Dask worker that ran it died") from None
-            except Exception as error:
-                raise self._failure(error) from None
+        try:
+            return self._patiently(future.result, lambda: self._await_workers(LOST_SECONDS))
+        except (self._dask.KilledWorker, WorkerDied):
+            raise WorkerDied("its Dask worker died: it crashed, or was killed for memory") from None
 
     def close(self) -> None:
         with suppress(Exception):
             self._client.close(timeout=0.5)
 
-    def _await_workers(self, seconds: int) -> int:
+    def _await_workers(self, seconds: float) -> int:
         """Returns how many tasks the cluster can run at once."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            try:
-                if threads := sum(self._client.nthreads().values()):
-                    return int(threads)
-            except Exception as error:
-                raise self._failure(error) from None
+            if threads := sum(self._patiently(self._client.nthreads).values()):
+                return int(threads)
             time.sleep(0.1)
         raise LifebatchError(f"the Dask scheduler at {self._address} has no workers; start one")
 
     def _check_releases(self) -> None:
-        def release() -> str:  # nested, so that it travels whole to a worker that lacks us
-            try:
-                return f"lifebatch {__import__('lifebatch').__version__}"
-            except (ImportError, AttributeError):
-                return "no lifebatch"
-
-        ours = f"lifebatch {lifebatch.__version__}"
-        try:
-            releases = self._client.run(release, on_error="ignore")
-        except Exception as error:
-            raise self._failure(error) from None
-        for worker, theirs in releases.items():
+        # A function of ours would travel as bytecode, which crashes any other version of Python.
+        ask = partial(
+            self._client.run, pkgutil.resolve_name, "lifebatch:__version__", on_error="return"
+        )
+        ours = lifebatch.__version__
+        for worker, theirs in self._patiently(ask).items():
             if theirs != ours:
-                raise LifebatchError(f"the worker at {worker} has {theirs}; install {ours} there")
+                found = f"lifebatch {theirs}" if isinstance(theirs, str) else "no lifebatch"
+                raise LifebatchError(
+                    f"the worker at {worker} has {found}; install lifebatch {ours} there"
+                )
 
-    def _failure(self, error: Exception) -> LifebatchError:
-        return LifebatchError(f"the Dask cluster at {self._address} failed: {describe(error)}")
+    def _patiently(self, call: Callable[[], T], meanwhile: Callable[[], object] | None = None) -> T:
+        """Dask's calls wait for ever on a frozen scheduler, so each is made on a thread.
+
+        It may take any time if ``meanwhile``, which is called each second, does not raise.
+        """
+        answer: Future[T] = Future()
+
+        def ask() -> None:
+            try:
+                answer.set_result(call())
+            except BaseException as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=ask, daemon=True).start()
+        while not wait([answer], 1 if meanwhile else LOST_SECONDS).done:
+            if not meanwhile:
+                raise self._lost()
+            meanwhile()
+        error = answer.exception()
+        if error is None or isinstance(
+            error, self._dask.KilledWorker | WorkerDied | LifebatchError
+        ):
+            return answer.result()
+        if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+            raise self._lost()
+        raise LifebatchError(f"the Dask cluster at {self._address} failed: {describe(error)}")
+
+    def _lost(self) -> LifebatchError:
+        return LifebatchError(f"the Dask scheduler at {self._address} has stopped answering")

@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Protocol
 
 import lifebatch
 from lifebatch.batch.inputs import Seed, Seeds, fetched
-from lifebatch.batch.job import Progress, Result, failed, run_job
+from lifebatch.batch.job import Progress, run_job
 from lifebatch.batch.recipe import Recipe
+from lifebatch.batch.result import Result, failed
 from lifebatch.errors import LifebatchError
 from lifebatch.files.staging import Outputs, new_token, sweep
 

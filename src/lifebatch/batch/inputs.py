@@ -1,12 +1,16 @@
 """What the command line's seeds stand for: files, folders, standard input and soups."""
 
+import glob
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from lifebatch import formats
 from lifebatch.errors import LifebatchError, Warn, describe
+from lifebatch.files.staging import is_direct
 from lifebatch.files.templates import OutputPath, extension_of
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
@@ -23,6 +27,7 @@ class Seed:
     soup: str = ""
     # Files read ahead for a worker that cannot reach them, or why they could not be read.
     carried: Mapping[str, bytes | LifebatchError] = field(default_factory=dict)
+    refusal: LifebatchError | None = None  # why it is not to be run
 
     def output(self, template: str) -> OutputPath:
         stem = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]
@@ -47,25 +52,54 @@ def fetched(path: str) -> bytes | LifebatchError:
         return error
 
 
+Soups = range | Sequence[str]
+
+
 class Seeds:
     """The seeds of a command, in order. Soups are made up as they are reached."""
 
-    def __init__(self, paths: Sequence[str], soups: range | Sequence[str] = ()) -> None:
+    def __init__(self, paths: Sequence[str], soups: Sequence[Soups] = ()) -> None:
         if paths.count("-") > 1:
             raise LifebatchError("standard input can be only one of the seeds")
+        paths = [path for typed in paths for path in _expanded(typed)]
         is_alone = len(paths) == 1 and not soups
         self.files = [seed for path in paths for seed in _seeds(path, is_alone=is_alone)]
-        self.count = len(self.files) + len(soups)
-        has_group = isinstance(soups, range) or any(p != "-" and os.path.isdir(p) for p in paths)
-        self.are_several = has_group or self.count > 1
+        self.count = len(self.files) + sum(map(len, soups))
+        self.folders = [path for path in paths if path != "-" and os.path.isdir(path)]
+        has_range = any(isinstance(keys, range) for keys in soups)
+        self.are_several = bool(self.folders) or has_range or self.count > 1
         self._soups = soups
 
     def soups(self) -> Iterator[Seed]:
-        return (Seed(f"soup-{key}", f"soup-{key}", soup=str(key)) for key in self._soups)
+        return map(_soup, chain.from_iterable(self._soups))
+
+    def telling_soups(self) -> list[Seed]:
+        """Soups differ only in their keys. These few show if any is given twice."""
+        firsts = {str(keys[0]) for keys in self._soups}
+        numbers = [int(key) for key in firsts if key.isdigit()]
+        return [
+            _soup(key)
+            for keys in self._soups
+            for key in (
+                [n for n in sorted(numbers) if n in keys] if isinstance(keys, range) else keys
+            )
+        ]
 
     def __iter__(self) -> Iterator[Seed]:
         yield from self.files
         yield from self.soups()
+
+
+def _soup(key: object) -> Seed:
+    name = f"soup-{key}"
+    return Seed(name, name, soup=str(key))
+
+
+def _expanded(path: str) -> list[str]:
+    """Windows's shells leave ``*.rle`` to the program."""
+    if sys.platform != "win32" or os.path.exists(path):
+        return [path]
+    return sorted(glob.glob(path)) or [path]
 
 
 def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
@@ -82,7 +116,11 @@ def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
             raise LifebatchError(f"{path}: {error}") from None
         name = os.path.basename(os.path.abspath(path))
         return [Seed(path, name, path, carried={path: error})]
-    return [Seed(full, name, full) for name in names for full in [os.path.join(path, name)]]
+    seeds = [Seed(full, name, full) for name in names for full in [os.path.join(path, name)]]
+    odd = LifebatchError("not a regular file")  # a pipe would be waited on for ever
+    return [
+        replace(seed, carried={seed.path: odd}) if is_direct(seed.path) else seed for seed in seeds
+    ]
 
 
 def _names_under(root: str, prefix: str, above: frozenset[str]) -> Iterator[str]:

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 
 from lifebatch import formats
+from lifebatch.analysis.wrapping import first_meeting
 from lifebatch.batch.inputs import Seed
 from lifebatch.batch.recipe import Recipe
-from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, printable
+from lifebatch.batch.result import Result, failed
+from lifebatch.errors import LifebatchError, LimitError, printable
 from lifebatch.exporters.feeding import Export, run_exports
-from lifebatch.files.staging import Outputs, Written
+from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.grids.box import size_of
@@ -19,37 +21,14 @@ from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.placement import is_default_grid, place, topology_for
 from lifebatch.model.soup import soup
-from lifebatch.model.topology import Topology
+from lifebatch.model.topology import Topology, is_torus
 from lifebatch.rules.rule import Rule
 from lifebatch.running.cycles import Cycle
 from lifebatch.running.run import Run
-from lifebatch.running.schedule import Schedule
+from lifebatch.running.schedule import Schedule, schedule_of
 
 Progress = Callable[[int], None]
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
-
-
-@dataclass
-class Result:
-    seed: str
-    status: str = "ok"  # or "mismatch", or "error"
-    generation: int | None = None
-    population: int | None = None
-    cycle_start: int | None = None
-    period: int | None = None
-    digest: str | None = None
-    error: str | None = None
-    # What follows is not part of a report's row.
-    warnings: list[str] = field(default_factory=list)
-    written: list[Written] = field(default_factory=list)
-    setting: str = ""  # the grid and the rule, in words
-
-
-def failed(seed: str, error: BaseException) -> Result:
-    message, prefix = printable(describe(error)), printable(f"{seed}:")
-    if not (isinstance(error, OutputError) or message.startswith(prefix)):
-        message = f"{prefix} {message}"
-    return Result(seed, "error", error=message)
 
 
 def run_job(
@@ -78,19 +57,23 @@ class _Job:
 
     def run(self) -> None:
         recipe, result = self.recipe, self.result
-        golden = self._golden()
+        if self.seed.refusal:
+            raise self.seed.refusal
+        goldens = self._goldens()
         final, cycle = self._simulate()
         result.generation, result.population = final.generation, final.grid.population
         if cycle:
             result.cycle_start, result.period = cycle.start, cycle.period
         if recipe.wants_digest:
             result.digest = _digest(final)
-        if recipe.expect and recipe.update_as:
-            pieces = formats.encode(final, recipe.update_as, warn=self._warn)
-            self.outputs.write(self._golden_path(), pieces)
-        if mismatches := self._mismatches(final, golden):
+        if mismatches := self._mismatches(final, goldens):
             result.status = "mismatch"
             result.error = f"{printable(result.seed)}: {'; '.join(mismatches)}"
+            return
+        for golden in recipe.goldens:
+            if golden.update_as:
+                pieces = formats.encode(final, golden.update_as, warn=self._warn)
+                self.outputs.write(self.seed.output(golden.path).filled(), pieces)
 
     def _warn(self, message: str) -> None:
         label = self.seed.label
@@ -98,15 +81,11 @@ class _Job:
         if message not in self.result.warnings:
             self.result.warnings.append(message)
 
-    def _golden_path(self) -> str:
-        return self.seed.output(self.recipe.expect or "").filled()
-
-    def _golden(self) -> Pattern | None:
-        if not self.recipe.expect or self.recipe.update_as:
-            return None
+    def _goldens(self) -> dict[str, Pattern]:
+        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=self.recipe.live_mark)
+        paths = (self.seed.output(g.path).filled() for g in self.recipe.goldens if not g.update_as)
         try:
-            purpose = Purpose(replaces_rule=True, is_golden=True)
-            return self.seed.read(self._golden_path(), self._warn, purpose)[0]
+            return {path: self.seed.read(path, self._warn, purpose)[0] for path in paths}
         except MissingFileError as error:
             raise LifebatchError(f"{error}; --update creates it") from None
 
@@ -117,43 +96,53 @@ class _Job:
             pattern = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
             layout = replace(layout, size=None) if layout.edges == "none" else layout
         else:
-            purpose = Purpose(replaces_rule=bool(layout.rule), replaces_grid=layout.chooses_grid)
-            pattern = seed.read(seed.path, self._warn, purpose)[0]
+            pattern = seed.read(seed.path, self._warn, self.recipe.purpose)[0]
         topology = topology_for(pattern, layout)
         self._check_outputs(exports, topology)
         if seed.soup:
             cells = soup(seed.soup, pattern.box.width, pattern.box.height, self.recipe.density)
             pattern = replace(pattern, grid=cells)
         start = place(pattern, topology, layout, self._warn)
-        self.result.setting = _setting(topology, start.rule, is_default_grid(pattern, layout))
+        self._is_default_grid = is_default_grid(pattern, layout)
+        self.result.setting = _setting(topology, start.rule, self._is_default_grid)
         return start
 
     def _check_outputs(self, exports: list[Export], topology: Topology) -> None:
         check_grid_size(topology.width, topology.height)
         for export in exports:
             export.check(topology)
-        if self.recipe.update_as:
-            empty = Pattern(grid=NO_CELLS, topology=topology)
-            formats.encode(empty, self.recipe.update_as, warn=lambda _: None)
+        for golden in self.recipe.goldens:
+            if golden.update_as:
+                empty = Pattern(grid=NO_CELLS, topology=topology)
+                formats.encode(empty, golden.update_as, warn=lambda _: None)
 
     def _simulate(self) -> tuple[Pattern, Cycle | None]:
         recipe, cycle = self.recipe, None
-        exports = [
-            replace(request.export, path=self.seed.output(request.path))
-            for request in recipe.requests
-        ]
+        exports = recipe.exports(self.seed)
         start = self._start(exports)
-        schedule = Schedule(start.generation, start.generation + recipe.generations, recipe.every)
-        digits, run = len(str(schedule.last)), Run(start, self.resources)
+        schedule = schedule_of(start.generation, recipe.generations, recipe.every)
+        run = Run(start, self.resources)
         if recipe.until_stable:
             cycle, schedule = self._find_cycle(run, schedule)
             if not recipe.one_cycle and any(export.wants_every_generation for export in exports):
                 run = Run(start, self.resources)
             elif cycle and recipe.one_cycle:
                 run = Run(replace(run.snapshot(), generation=cycle.start), self.resources)
+        if recipe.warns_of_wrapping and self._is_default_grid:
+            self._check_wrapping(start, schedule.last)
         del start  # a large grid's memory
-        self._check_numbered_paths(exports, schedule, digits)
-        return run_exports(run, schedule, exports, self.outputs, self._warn, digits=digits), cycle
+        self.result.schedule = schedule if any(e.path.is_numbered for e in exports) else None
+        return run_exports(run, schedule, exports, self.outputs, self._warn), cycle
+
+    def _check_wrapping(self, start: Pattern, last: int) -> None:
+        if start.topology and is_torus(start.topology) and not start.rule.table[0]:
+            met = first_meeting(start, last - start.generation, self.resources)
+            if met is not None:
+                self._warn(
+                    f"from generation {met} the pattern meets itself across the edges of the "
+                    f"default {size_of(start.box)} grid; --edges none gives it the plane, and "
+                    "--size a larger grid"
+                )
 
     def _find_cycle(self, run: Run, schedule: Schedule) -> tuple[Cycle | None, Schedule]:
         cycle = run.advance_until_stable(self.recipe.generations)
@@ -168,32 +157,23 @@ class _Job:
             return cycle, replace(schedule, first=cycle.start, last=run.generation - 1)
         return cycle, replace(schedule, last=run.generation)
 
-    def _check_numbered_paths(self, exports: list[Export], schedule: Schedule, digits: int) -> None:
-        """Which files ``{gen}`` stands for is not known until the seed's generation is."""
-        if not any(export.path.is_numbered for export in exports):
-            return
-        others = [export.path.filled() for export in exports if not export.path.is_numbered]
-        others += [*filter(None, [self.recipe.expect and self._golden_path()])]
-        for export in exports:
-            seed = [self.seed.path] if export.name != "final" else []
-            for other in [*others, *seed] if export.path.is_numbered else []:
-                if export.path.covers(other, schedule, digits):
-                    raise OutputError(
-                        f"{other}: it is in use, and would be lost to {export.path.template}"
-                    )
-
-    def _mismatches(self, final: Pattern, golden: Pattern | None) -> list[str]:
-        recipe, result, found = self.recipe, self.result, []
-        if recipe.expect_population not in (None, result.population):
-            found.append(f"the population is {result.population}, not {recipe.expect_population}")
-        if recipe.expect_period not in (None, result.period):
-            found.append(f"the period is {result.period or 'unknown'}, not {recipe.expect_period}")
-        if golden is not None:
+    def _mismatches(self, final: Pattern, goldens: dict[str, Pattern]) -> list[str]:
+        population, period = self.result.population, self.result.period
+        found = [
+            f"the population is {population}, not {n}"
+            for n in self.recipe.populations
+            if n != population
+        ]
+        found += [
+            f"the period is {period or 'unknown'}, not {n}"
+            for n in self.recipe.periods
+            if n != period
+        ]
+        for path, golden in goldens.items():
             from lifebatch.analysis.compare import difference
 
             if how := difference(final, golden):
-                path = printable(self._golden_path())
-                found.append(f"generation {final.generation} differs from {path}: {how}")
+                found.append(f"generation {final.generation} differs from {printable(path)}: {how}")
         return found
 
 

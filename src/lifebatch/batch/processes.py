@@ -12,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
 
 GRACE_SECONDS = 0.4
+WINDOWS_MOST_WORKERS = 61
 
 
 class _Stopped(BaseException):
@@ -22,7 +23,7 @@ class ProcessPool:
     is_remote = False
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size = min(size, WINDOWS_MOST_WORKERS) if sys.platform == "win32" else size
         self._executor: ProcessPoolExecutor | None = None
         self._running: set[Future[Finished]] = set()
 
@@ -75,9 +76,9 @@ def _start_worker() -> None:
 
 
 def _follow_parent() -> None:
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(0.2)
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
     os.kill(os.getpid(), signal.SIGTERM)
 
 

@@ -4,17 +4,58 @@ import csv
 import io
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import BinaryIO, cast
 
-from lifebatch.batch.job import Result
+from lifebatch.batch.result import Result
 from lifebatch.errors import printable
+from lifebatch.files.staging import Outputs, blaming, is_direct
 from lifebatch.files.templates import extension_of
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
 
 
-def report(path: str, results: Iterable[Result]) -> Iterator[bytes]:
-    return {".jsonl": _json_lines, ".xml": _junit}.get(extension_of(path), _csv)(results)
+class Report:
+    """Is given each result, and then finished."""
+
+    def __init__(self, path: str, outputs: Outputs, cleanup: ExitStack) -> None:
+        self._path, self._form, self._is_live = path, extension_of(path), is_direct(path)
+        self._stream = self._rows = cleanup.enter_context(outputs.open(path))
+        self._statuses: Counter[str] = Counter()
+        self._format = {".jsonl": _json_line, ".xml": _case}.get(self._form, _csv_line)
+        if self._form == ".xml":
+            from tempfile import TemporaryFile
+
+            # The totals come first in the file, so the cases wait on disk until they are known.
+            with blaming(path):
+                self._rows = cast(BinaryIO, cleanup.enter_context(TemporaryFile()))  # noqa: SIM115
+        self._heading = csv_line(COLUMNS) if self._format is _csv_line else ""
+
+    def add(self, result: Result) -> None:
+        self._statuses[result.status] += 1
+        with blaming(self._path):
+            self._rows.write((self._heading + self._format(result)).encode())
+            if self._is_live:
+                self._rows.flush()
+        self._heading = ""
+
+    def finish(self) -> None:
+        if self._form != ".xml":
+            return
+        statuses = self._statuses
+        totals = (
+            f'tests="{statuses.total()}" failures="{statuses["mismatch"]}" '
+            f'errors="{statuses["error"]}"'
+        )
+        with blaming(self._path):
+            self._stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
+            self._stream.write(
+                f'<testsuites {totals}>\n<testsuite name="lifebatch" {totals}>\n'.encode()
+            )
+            self._rows.seek(0)
+            self._stream.writelines(self._rows)
+            self._stream.write(b"</testsuite>\n</testsuites>\n")
 
 
 def _row(result: Result) -> dict[str, str | int | None]:
@@ -22,15 +63,16 @@ def _row(result: Result) -> dict[str, str | int | None]:
     return row | {"error": result.error and result.error.partition("\n")[0]}
 
 
-def _csv(results: Iterable[Result]) -> Iterator[bytes]:
+def _csv_line(result: Result) -> str:
+    return csv_line(_row(result).values())
+
+
+def csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
-    writer = csv.writer(line, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for result in results:
-        writer.writerow(_inert(v) if isinstance(v, str) else v for v in _row(result).values())
-        yield line.getvalue().encode()
-        line.seek(0)
-        line.truncate()
+    csv.writer(line, lineterminator="\n").writerow(
+        _inert(v) if isinstance(v, str) else v for v in values
+    )
+    return line.getvalue()
 
 
 def _inert(text: str) -> str:
@@ -38,28 +80,8 @@ def _inert(text: str) -> str:
     return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
 
 
-def _json_lines(results: Iterable[Result]) -> Iterator[bytes]:
-    return (json.dumps(_row(result)).encode() + b"\n" for result in results)
-
-
-def _junit(results: Iterable[Result]) -> Iterator[bytes]:
-    from tempfile import TemporaryFile
-
-    # The totals come first in the file, so the cases wait on disk until they are known.
-    statuses: Counter[str] = Counter()
-    with TemporaryFile() as cases:
-        for result in results:
-            statuses[result.status] += 1
-            cases.write(_case(result).encode())
-        totals = (
-            f'tests="{statuses.total()}" failures="{statuses["mismatch"]}" '
-            f'errors="{statuses["error"]}"'
-        )
-        yield b'<?xml version="1.0" encoding="utf-8"?>\n'
-        yield f'<testsuites {totals}>\n<testsuite name="lifebatch" {totals}>\n'.encode()
-        cases.seek(0)
-        yield from iter(lambda: cases.read(1 << 16), b"")
-        yield b"</testsuite>\n</testsuites>\n"
+def _json_line(result: Result) -> str:
+    return json.dumps(_row(result)) + "\n"
 
 
 def _case(result: Result) -> str:

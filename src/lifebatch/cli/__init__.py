@@ -88,7 +88,9 @@ def run_command(arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "lifebatch"
         lines = [f"{error.format_message().rstrip('.')} (see '{command} --help')"]
-    except (LifebatchError, OSError, MemoryError) as error:
+    except OSError as error:  # every other file is named where it is used; this is Click's help
+        lines = [f"{error.filename or 'standard output'}: {describe(error)}"]
+    except (LifebatchError, MemoryError) as error:
         lines = [describe(error)]
     except Exception as error:
         lines = [f"internal error, please report it: {describe(error)}"]

@@ -6,6 +6,7 @@ from lifebatch import __version__
 from lifebatch.cli.convert import convert
 from lifebatch.cli.exporters import exporters
 from lifebatch.cli.info import info
+from lifebatch.cli.options import print_data
 from lifebatch.cli.run import run
 
 
@@ -14,7 +15,7 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
         from lifebatch.engines.selection import chosen_vectors
 
         vectors = chosen_vectors()
-        click.echo(
+        print_data(
             f"lifebatch {__version__}, engine {f'native ({vectors})' if vectors else 'numpy'}"
         )
         context.exit()

@@ -1,7 +1,7 @@
 import click
 
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH
+from lifebatch.cli.options import PATH, live_mark_option
 from lifebatch.files.templates import extension_of
 
 
@@ -18,8 +18,9 @@ Examples:
     metavar="FMT",
     help="rle, text, json, life106 or macrocell. By default, OUT's extension.",
 )
+@live_mark_option
 @quiet_option
-def convert(source: str, target: str, to: str | None, quiet: bool) -> None:
+def convert(source: str, target: str, to: str | None, live_mark: str | None, quiet: bool) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
     from lifebatch.batch.inputs import Seed
@@ -32,6 +33,6 @@ def convert(source: str, target: str, to: str | None, quiet: bool) -> None:
     with naming(target):
         format = formats.format_named(to or extension_of(target))
     Claims().claim(target)
-    pattern, _ = Seed(source, source).read(source, warn, Purpose())
+    pattern, _ = Seed(source, source).read(source, warn, Purpose(live_mark=live_mark))
     with Outputs() as outputs:
         outputs.write(target, formats.encode(pattern, format.name, warn=warn))

@@ -1,5 +1,6 @@
 import click
 
+from lifebatch.cli.options import print_data
 from lifebatch.errors import LifebatchError, printable
 
 
@@ -12,10 +13,10 @@ def exporters() -> None:
         try:
             exporter = registry.load(name)
         except LifebatchError as error:
-            click.echo(printable(f"{name:8}{error}"))
+            print_data(printable(f"{name:8}{error}"))
             continue
         summary = (exporter.__doc__ or "").strip().partition("\n")[0]
-        click.echo(f"{name:7} {summary}")
+        print_data(f"{name:7} {summary}")
         for key, option in registry.options_of(exporter).items():
             default = "" if option.default is None else f" (default: {option.default})"
-            click.echo(f"          {f'{name}.{key}':19} {option.help}{default}")
+            print_data(f"          {f'{name}.{key}':19} {option.help}{default}")

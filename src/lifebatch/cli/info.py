@@ -6,7 +6,7 @@ import click
 
 from lifebatch import values
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH, Parsed
+from lifebatch.cli.options import PATH, Parsed, live_mark_option, print_data
 from lifebatch.cli.status import DONE, ERROR
 from lifebatch.errors import LifebatchError, Warn, printable
 
@@ -32,9 +32,15 @@ Examples:
     default=1000,
     help="How far --classify looks. Default 1000.",
 )
+@live_mark_option
 @quiet_option
 def info(
-    paths: tuple[str, ...], as_json: bool, classify: bool, generations: int, quiet: bool
+    paths: tuple[str, ...],
+    as_json: bool,
+    classify: bool,
+    generations: int,
+    live_mark: str | None,
+    quiet: bool,
 ) -> int:
     """Say what each file holds, and what grid it would run on."""
     import json
@@ -44,7 +50,7 @@ def info(
     console, status, gap = Console(quiet), DONE, ""
     for seed in Seeds(paths):
         try:
-            facts = _facts(seed, generations if classify else None, console.warn)
+            facts = _facts(seed, live_mark, generations if classify else None, console.warn)
         except LifebatchError as error:
             console.error(printable(str(error)))
             status = ERROR
@@ -52,12 +58,14 @@ def info(
         rows = (
             f"{key + ':':14}{_shown(value)}" for key, value in facts.items() if value is not None
         )
-        click.echo(json.dumps(facts) if as_json else gap + "\n".join(rows))
+        print_data(json.dumps(facts) if as_json else gap + "\n".join(rows))
         gap = "\n"
     return status
 
 
-def _facts(seed: Seed, generations: int | None, warn: Warn) -> dict[str, Any]:
+def _facts(
+    seed: Seed, live_mark: str | None, generations: int | None, warn: Warn
+) -> dict[str, Any]:
     from dataclasses import asdict
 
     from lifebatch.analysis.classify import classify
@@ -68,7 +76,7 @@ def _facts(seed: Seed, generations: int | None, warn: Warn) -> dict[str, Any]:
     from lifebatch.model.placement import Layout, topology_for
     from lifebatch.running.world import World, run_of
 
-    pattern, format = seed.read(seed.path, warn, Purpose())
+    pattern, format = seed.read(seed.path, warn, Purpose(live_mark=live_mark))
     box, grid = own_box(pattern), topology_for(pattern, Layout()).box
     facts = {
         "seed": seed.label,

@@ -1,10 +1,11 @@
-"""What the commands' options are made with."""
+"""What the commands share."""
 
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from lifebatch import values
 from lifebatch.errors import brief
 
 PATH = click.Path(allow_dash=True, readable=False)  # for shell completion; it checks nothing
@@ -19,3 +20,18 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             return self._parse(value) if isinstance(value, str) else value
         except ValueError as error:
             self.fail(f"{brief(value)!r} {str(error).removeprefix('it ')}", param, ctx)
+
+
+live_mark_option = click.option(
+    "--live-mark",
+    type=Parsed("CHAR", values.mark),
+    metavar="CHAR",
+    help="In a drawing of cells, this mark is alive and every other is dead.",
+)
+
+
+def print_data(line: str) -> None:
+    from lifebatch.files.staging import blaming
+
+    with blaming("-"):
+        click.echo(line)

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH
+from lifebatch.cli.options import PATH, live_mark_option
 from lifebatch.cli.run_options import OPTIONS, GroupedCommand, run_options
 
 
@@ -20,8 +20,9 @@ Examples:
   lifebatch run --soup 1..10000 --size 64 --until-stable --report soups.csv""",
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
+@live_mark_option
 @quiet_option
-def run(paths: tuple[str, ...], quiet: bool, **parsed: Any) -> int:
+def run(paths: tuple[str, ...], **parsed: Any) -> int:
     """Evolve seeds and write outputs.
 
     A SEED is a pattern file, a folder of them, or - for standard input. An output's path may be
@@ -32,5 +33,5 @@ def run(paths: tuple[str, ...], quiet: bool, **parsed: Any) -> int:
         raise click.UsageError("give a SEED: a file, a folder, - for standard input, or --soup")
     from lifebatch.cli.runner import run_seeds
 
-    with Console(quiet) as console:
+    with Console(options.quiet) as console:
         return run_seeds(paths, options, console)

@@ -8,6 +8,7 @@ import click
 
 from lifebatch import values
 from lifebatch.cli.options import PATH, Parsed
+from lifebatch.errors import closest
 
 
 def _option(usage: str, parse: Any, help: str) -> click.Option:
@@ -75,17 +76,18 @@ GROUPS = {
     ],
     "How outputs look": LOOK_FLAGS,
     "Checks (a failure is status 1)": [
-        _option("--expect FILE", PATH, "The final cells must be this file's."),
+        _option("--expect FILE ...", PATH, "The final cells must be this file's."),
         _option("--update", None, "Write the --expect file instead of comparing."),
-        _option("--expect-population N", values.natural, "The final population must be N."),
-        _option("--expect-period P", values.positive, "The run must reach a cycle of this period."),
+        _option("--expect-population N ...", values.natural, "The final population must be N."),
+        _option("--expect-period P ...", values.positive,
+                "The run must reach a cycle of this period."),
     ],
     "Many seeds": [
-        _option("--soup KEY", values.soups,
+        _option("--soup KEY ...", values.soups,
                 "A random grid of --size, by key or by range: 7, 1..1000."),
         _option("--density P", values.density,
                 "The share of a soup's cells that live. Default 0.5."),
-        _option("--report PATH", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
+        _option("--report PATH ...", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
         _option("--jobs N", values.positive, "Processes. By default, the usable cores."),
         _option("--scheduler ADDRESS", str, "Run the seeds on a Dask cluster."),
     ],
@@ -113,17 +115,19 @@ class RunOptions:
     set: tuple[tuple[str, str, str], ...]
     every: int | None
     looks: dict[str, str | bool]  # by the flag's name, for those that were given
-    expect: str | None
+    expect: tuple[str, ...]
     update: bool
-    expect_population: int | None
-    expect_period: int | None
-    soup: Sequence[str] | range | None
+    expect_population: tuple[int, ...]
+    expect_period: tuple[int, ...]
+    soup: tuple[Sequence[str] | range, ...]
     density: float | None
-    report: str | None
+    report: tuple[str, ...]
     jobs: int | None
     scheduler: str | None
     threads: int | None
     max_memory: int | None
+    live_mark: str | None
+    quiet: bool
 
 
 def run_options(**parsed: Any) -> RunOptions:
@@ -136,7 +140,30 @@ def run_options(**parsed: Any) -> RunOptions:
     return RunOptions(flagged=flagged, looks=given, **parsed)
 
 
+# What other programs call our options.
+SYNONYMS = {
+    **dict.fromkeys(("steps", "gens", "iterations", "ticks", "frames"), "-n"),
+    **dict.fromkeys(("wrap", "no-wrap", "torus", "toroidal", "boundary", "infinite"), "--edges"),
+    **dict.fromkeys(("width", "height", "rows", "cols", "columns"), "--size"),
+    **dict.fromkeys(("o", "out", "output"), "--final"),
+    **dict.fromkeys(("random", "seed"), "--soup"),
+    "format": "--to",
+}
+
+
 class GroupedCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            # Click's own guesses count the dashes as likeness, and so can be wild.
+            names = {name.lstrip("-"): name for option in self.params for name in option.opts}
+            meant = (SYNONYMS | names).get(
+                closest(error.option_name.lstrip("-"), SYNONYMS | names, 0.8) or ""
+            )
+            advice = f"; did you mean {meant}?" if meant else ""
+            raise click.UsageError(f"no such option {error.option_name}{advice}", ctx) from None
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         others = [option for option in options if option not in OPTIONS]

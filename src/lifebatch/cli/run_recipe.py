@@ -1,6 +1,8 @@
 """From the options of ``lifebatch run`` to a recipe."""
 
-from lifebatch.batch.recipe import Recipe, Request
+from collections.abc import Sequence
+
+from lifebatch.batch.recipe import Golden, Recipe, Request
 from lifebatch.cli.run_options import RunOptions
 from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
@@ -14,7 +16,7 @@ GENERATIONS, CYCLE_GENERATIONS = 100, 1_000_000
 
 
 def names_no_output(options: RunOptions) -> bool:
-    return not _outputs(options) and options.report is None
+    return not _outputs(options) and not options.report
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
@@ -27,12 +29,12 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         raise LifebatchError("--density is for --soup, which was not given")
     if options.update and not options.expect:
         raise LifebatchError("--update needs --expect FILE, the file to write")
-    if "" in (options.expect, options.report, options.scheduler):
+    if "" in (*options.expect, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
-    until_stable = options.until_stable or options.cycle or options.expect_period is not None
+    until_stable = options.until_stable or options.cycle or bool(options.expect_period)
     default_generations = CYCLE_GENERATIONS if until_stable else GENERATIONS
     outputs = _outputs(options)
-    is_checked = {options.expect, options.expect_population, options.expect_period} != {None}
+    is_checked = options.expect or options.expect_population or options.expect_period
     if names_no_output(options) and not (is_checked or several):
         outputs = [("final", "-")]
     return Recipe(
@@ -43,30 +45,30 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         until_stable=until_stable,
         one_cycle=options.cycle,
         requests=_requests(outputs, options, warn),
-        expect=options.expect,
-        update_as=_golden_format(options) if options.update else None,
-        expect_population=options.expect_population,
-        expect_period=options.expect_period,
-        wants_digest=bool(report_path(options, several=several)),
+        goldens=tuple(_golden(path, options) for path in options.expect),
+        populations=options.expect_population,
+        periods=options.expect_period,
+        live_mark=options.live_mark,
+        warns_of_wrapping=not options.quiet,
+        wants_digest=bool(report_paths(options, several=several)),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
     )
 
 
-def report_path(options: RunOptions, *, several: bool) -> str | None:
-    return "-" if several and names_no_output(options) else options.report
+def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
+    return ["-"] if several and names_no_output(options) else options.report
 
 
 def _outputs(options: RunOptions) -> list[tuple[str, str]]:
     return [*options.flagged, *[("play", "-")] * options.play, *options.export]
 
 
-def _golden_format(options: RunOptions) -> str:
-    extension = extension_of(options.expect or "")
-    return (
-        extension
-        if extension in BY_EXTENSION
-        else str(options.looks.get("to") or extension or "text")
+def _golden(path: str, options: RunOptions) -> Golden:
+    extension = extension_of(path)
+    format = (
+        extension if extension in BY_EXTENSION else options.looks.get("to") or extension or "text"
     )
+    return Golden(path, str(format) if options.update else None)
 
 
 def _requests(

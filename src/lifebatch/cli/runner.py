@@ -1,54 +1,59 @@
 """Carries out ``lifebatch run``: picks where the seeds run, and tells of each result."""
 
 import os
-from collections import Counter, deque
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing
 
 from lifebatch.batch.dispatch import committed, run_here, run_on
+from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.batch.inputs import Seeds
-from lifebatch.batch.job import Progress, Result
-from lifebatch.batch.recipe import Recipe, check_before_running
+from lifebatch.batch.job import Progress
+from lifebatch.batch.recipe import Recipe
+from lifebatch.batch.report import Report
+from lifebatch.batch.result import Result
 from lifebatch.cli.console import Console
 from lifebatch.cli.run_options import RunOptions
-from lifebatch.cli.run_recipe import recipe_from, report_path
+from lifebatch.cli.run_recipe import recipe_from, report_paths
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
 from lifebatch.engines.selection import chosen_vectors, usable_cores
 from lifebatch.errors import LifebatchError
-from lifebatch.files.staging import Outputs, blaming, descriptor_of, is_direct
+from lifebatch.files.staging import Outputs, descriptor_of, is_direct
 
 NAMED_FILES = 4
 
 
 def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> int:
     chosen_vectors()  # a bad override is one error, not one for each seed
-    seeds = Seeds(paths, options.soup or ())
+    seeds = Seeds(paths, options.soup)
     jobs = min(options.jobs or usable_cores(), seeds.count)
     threads = options.threads or (1 if options.scheduler else max(1, usable_cores() // jobs))
     recipe = recipe_from(options, several=seeds.are_several, threads=threads, warn=console.warn)
-    report = report_path(options, several=seeds.are_several)
-    check_before_running(recipe, seeds, report)
+    reports = report_paths(options, several=seeds.are_several)
+    check_recipe(recipe, seeds, reports)
+    guard = Guard(recipe, seeds, reports)
     if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
     # A bar would be drawn through whatever else is written to the terminal.
-    written = [*recipe.templates(), *filter(None, [report])]
+    written = [*recipe.templates(), *reports]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
     teller = _Teller(console, seeds, has_bar)
     running = _results(seeds, recipe, jobs, options.scheduler, teller)
-    with closing(running), Outputs() as outputs:
-
-        def kept(result: Result) -> Result:
-            """A lone seed's files wait for the report, so that all of them appear or none does."""
-            outputs.written += result.written
-            return result
-
-        results = map(teller.count, map(committed if seeds.are_several else kept, running))
-        if report:
-            _write_report(outputs, report, results)
-        else:
-            deque(results, maxlen=0)
-    teller.summarise(report)
+    with closing(running), Outputs() as outputs, ExitStack() as streams:
+        writers = [Report(path, outputs, streams) for path in reports]
+        for seed, result in zip(seeds, running, strict=True):
+            result = guard.admit(seed, result)
+            if seeds.are_several:
+                result = committed(result)
+            else:  # a lone seed's files wait for the reports, so that all appear or none does
+                outputs.written += result.written
+            teller.count(result)
+            for writer in writers:
+                writer.add(result)
+        for writer in writers:
+            writer.finish()
+    teller.summarise(reports)
     return ERROR if teller.statuses["error"] else MISMATCH if teller.statuses["mismatch"] else DONE
 
 
@@ -66,17 +71,6 @@ def _results(
     return run_on(ProcessPool(jobs), seeds, recipe)
 
 
-def _write_report(outputs: Outputs, path: str, results: Iterable[Result]) -> None:
-    from lifebatch.batch.report import report
-
-    is_live = is_direct(path)
-    with outputs.open(path) as stream, blaming(path):
-        for piece in report(path, results):
-            stream.write(piece)
-            if is_live:
-                stream.flush()
-
-
 class _Teller:
     def __init__(self, console: Console, seeds: Seeds, has_bar: bool) -> None:
         self.statuses: Counter[str] = Counter()
@@ -90,7 +84,7 @@ class _Teller:
             total * (self._has_bar and not self._seeds.are_several), "generations"
         )
 
-    def count(self, result: Result) -> Result:
+    def count(self, result: Result) -> None:
         self.statuses[result.status] += 1
         self._last = result
         self._file_count += len(result.written)
@@ -101,9 +95,8 @@ class _Teller:
             self._console.error(result.error)
         if self._seed_done:
             self._seed_done(1)
-        return result
 
-    def summarise(self, report: str | None) -> None:
+    def summarise(self, reports: Sequence[str]) -> None:
         last = self._last
         if self._seeds.are_several:
             counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
@@ -114,5 +107,5 @@ class _Teller:
             line = f"{last.setting}, generation {last.generation}, population {last.population}"
             line += f", period {last.period} from {last.cycle_start}" if last.period else ""
         files = self._files if self._file_count <= NAMED_FILES else [f"{self._file_count} files"]
-        files = [*files, report] if report and not is_direct(report) else files
+        files = [*files, *(path for path in reports if not is_direct(path))]
         self._console.summary(line + (f"; wrote {', '.join(files)}" if files else ""))

@@ -1,23 +1,31 @@
 """Files that appear whole or not at all.
 
-Each is written under a temporary name beside its place, and renamed once all the work is done.
+Each is written under a temporary name beside its place. Once all the work is done they are renamed,
+all or none.
 Pipes and devices cannot be renamed onto, and are written directly.
 """
 
+import errno
 import io
 import os
 import re
+import select
+import signal
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import BinaryIO, Self, cast
+from typing import Any, BinaryIO, Self, cast
 
 from lifebatch.errors import OutputError, describe
 
 _STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
-_PREFIX = ".lifebatch-"
+PREFIX = ".lifebatch-"
+STOPPING_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+]
 
 
 def descriptor_of(path: str) -> int | None:
@@ -35,7 +43,7 @@ def is_direct(path: str) -> bool:
 def nearest_folder(path: str) -> str:
     """The closest thing above a path that exists."""
     folder = os.path.dirname(os.path.realpath(path))
-    while not os.path.exists(folder):
+    while not os.path.exists(folder) and folder != os.path.dirname(folder):  # a drive may be absent
         folder = os.path.dirname(folder)
     return folder
 
@@ -47,6 +55,8 @@ def blaming(path: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and is_direct(path):
+            raise BrokenPipeError from None  # which is how Windows says so
         name = "standard output" if path == "-" else path
         raise OutputError(f"{name}: {describe(error)}") from None
 
@@ -108,18 +118,36 @@ class Outputs:
         for held in [output for output in self.written if output.data is not None]:
             with self._on_disk(held.path) as stream, blaming(held.path):
                 stream.write(held.data or b"")
-        for output in self.written:
-            if output.temporary:
+        staged = [output for output in self.written if output.temporary]
+        with _signals_held(), ExitStack() as tidying, ExitStack() as undoing:
+            for output in staged:
                 with blaming(output.path):
-                    target = os.path.realpath(output.path)
-                    os.makedirs(os.path.dirname(target), exist_ok=True)
-                    os.replace(output.temporary, target)
-        self.written = []
+                    self._put_in_place(output, undoing, tidying, is_last=output is staged[-1])
+            undoing.pop_all()
+            self.written = []
+
+    def _put_in_place(
+        self, output: Written, undoing: ExitStack, tidying: ExitStack, *, is_last: bool
+    ) -> None:
+        target = os.path.realpath(output.path)
+        while (folder := nearest_folder(target)) != os.path.dirname(target):
+            below = os.path.join(folder, os.path.relpath(target, folder).split(os.sep)[0])
+            os.makedirs(below, exist_ok=True)
+            undoing.callback(_quietly, os.rmdir, below)
+        if has_older := not is_last and os.path.isfile(target):
+            older = output.temporary + "-older"
+            try:
+                os.link(target, older)
+            except OSError:  # a disk with no links: the name is absent for a moment
+                os.replace(target, older)
+            tidying.callback(_quietly, os.unlink, older)
+            undoing.callback(_quietly, os.replace, older, target)
+        os.replace(output.temporary, target)
+        if not has_older:
+            undoing.callback(_quietly, os.unlink, target)
 
     def discard(self) -> None:
-        for output in self.written:
-            with suppress(OSError):
-                os.unlink(output.temporary)
+        discard(self.written)
         self.written = []
 
     @contextmanager
@@ -131,7 +159,7 @@ class Outputs:
     @contextmanager
     def _on_disk(self, path: str) -> Iterator[BinaryIO]:
         with blaming(path):
-            stream = io.BufferedWriter(io.FileIO(self._create(path), "w"), 1 << 16)
+            stream = io.BufferedWriter(_Patient(self._create(path), "w"), 1 << 16)
         try:
             yield stream
             with blaming(path):
@@ -147,8 +175,9 @@ class Outputs:
             return os.dup(descriptor)
         if is_direct(path):
             return os.open(path, flags)
-        name = f"{_PREFIX}{self._token}-{next(self._numbers)}"
-        temporary = os.path.join(nearest_folder(path), name)
+        temporary = os.path.join(
+            nearest_folder(path), f"{PREFIX}{self._token}-{next(self._numbers)}"
+        )
         # Listed before it exists, so that no signal can come between and strand it.
         self.written.append(Written(path, temporary))
         descriptor = os.open(temporary, flags | os.O_CREAT | os.O_EXCL, 0o666)
@@ -157,6 +186,37 @@ class Outputs:
             os.chmod(temporary, stat.S_IMODE(older.st_mode))
             os.chown(temporary, older.st_uid, older.st_gid)
         return descriptor
+
+
+def discard(written: Iterable[Written]) -> None:
+    for output in written:
+        _quietly(os.unlink, output.temporary)
+
+
+def _quietly(action: Callable[..., None], *paths: str) -> None:
+    with suppress(OSError):
+        action(*paths)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A mask would not do: another thread may take the signal, and Python would still act on it."""
+    held: list[int] = []
+    with ExitStack() as handlers:
+        handlers.callback(lambda: signal.raise_signal(held[0]) if held else None)
+        for number in STOPPING_SIGNALS:
+            with suppress(ValueError):  # only the main thread has handlers, or needs them
+                if signal.getsignal(number) is not None:
+                    before = signal.signal(number, lambda number, _: held.append(number))
+                    handlers.callback(signal.signal, number, before)
+        yield
+
+
+class _Patient(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        while (written := super().write(data)) is None:  # a full pipe that does not block
+            select.select([], [self], [])
+        return written
 
 
 class _KeptOpen(io.BytesIO):
@@ -173,5 +233,5 @@ def sweep(token: str, paths: Iterable[str]) -> None:
     for folder in folders:
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.name.startswith(f"{_PREFIX}{token}-"):
+                if entry.name.startswith(f"{PREFIX}{token}-"):
                     os.unlink(entry.path)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Container
 from dataclasses import dataclass
 
 from lifebatch.errors import LifebatchError, suggest
@@ -48,11 +47,8 @@ class OutputPath:
         values = {"stem": self.stem, "name": self.name, "gen": gen}
         return _FIELD.sub(lambda field: values[field[1]], self.template)
 
-    def covers(self, path: str, generations: Container[int], digits: int) -> bool:
-        """Whether a path is one of the files that ``{gen}`` stands for."""
-        pattern = re.escape(identity(self.filled())).replace(r"\{gen\}", f"([0-9]{{{digits}}})")
-        found = re.fullmatch(pattern, identity(path))
-        return found is not None and int(found[1]) in generations
+    def numbered(self, generation: int, digits: int) -> str:
+        return self.filled(f"{generation:0{digits}}")
 
 
 def identity(path: str) -> str:

@@ -1,0 +1,127 @@
+"""Refuses all that can be refused before a run, and keeps each file from being lost to another."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from lifebatch import formats
+from lifebatch.batch.inputs import Seed, Seeds, fetched
+from lifebatch.batch.recipe import Recipe
+from lifebatch.batch.result import Result, failed
+from lifebatch.errors import LifebatchError, naming
+from lifebatch.files.claims import Claims, UnwritableError
+from lifebatch.files.staging import discard, is_direct
+from lifebatch.files.templates import check_extension, fields_of
+from lifebatch.running.schedule import Schedule, schedule_of
+
+
+def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
+    for request in recipe.requests:
+        request.export.check(None)
+    for template in [*recipe.templates(), *(golden.path for golden in recipe.goldens)]:
+        if template.startswith("--"):
+            raise LifebatchError(f"{template} is an option, but a path was expected before it")
+        if not fields_of(template) - {"gen"} and seeds.are_several:
+            raise LifebatchError(
+                f"{template}: with several seeds, each needs its own file; put {{stem}} or "
+                "{name} in the path"
+            )
+    for golden in recipe.goldens:
+        with naming(golden.path):
+            if "{gen}" in golden.path:
+                raise LifebatchError("a golden file is one file, so it cannot have {gen}")
+            if golden.update_as:
+                formats.format_named(golden.update_as)
+    for report in reports:
+        if fields_of(report):
+            raise LifebatchError(
+                f"{report}: --report is one file for all the seeds, with no {{...}}"
+            )
+    read = [
+        *(seed.path for seed in seeds.files),
+        *(g.path for g in recipe.goldens if not g.update_as),
+    ]
+    if read.count("-") > 1:
+        raise LifebatchError("standard input can be only one of the seed and the golden files")
+
+
+class Guard:
+    """Claims every path that is known beforehand. A seed that cannot be written is marked so."""
+
+    def __init__(self, recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
+        self._recipe, self._claims = recipe, Claims(seed.path for seed in seeds.files)
+        self._is_numbered = any(request.export.path.is_numbered for request in recipe.requests)
+        self._foreseen: set[str] = set()
+        # A few soups stand for all, unless another file could share a soup's name.
+        soups = (
+            list(seeds.soups())
+            if recipe.templates() and (seeds.files or self._is_numbered)
+            else seeds.telling_soups()
+        )
+        for seed in [*seeds.files, *soups]:
+            for path in recipe.inputs(seed):
+                if path not in (seed.path, "-"):
+                    self._claims.protect(path, "an --expect file")
+        for report in reports:
+            self._claims.claim(report)
+        seeds.files = list(map(self._checked, seeds.files))
+        refusals = [seed.refusal for seed in [*seeds.files, *map(self._checked, soups)]]
+        if all(refusals) and refusals[0]:
+            raise refusals[0]
+        for report in reports:
+            with naming(report):
+                check_extension(report, ".csv", ".jsonl", ".xml")
+
+    def admit(self, seed: Seed, result: Result) -> Result:
+        """Claims the numbered files of a run whose length was not known beforehand."""
+        if self._is_numbered and result.schedule and seed.label not in self._foreseen:
+            try:
+                self._claim_numbered(seed, result.schedule)
+            except LifebatchError as error:
+                discard(result.written)
+                return failed(result.seed, error)
+        return result
+
+    def _checked(self, seed: Seed) -> Seed:
+        recipe = self._recipe
+        finals = {request.path for request in recipe.requests if request.name == "final"}
+        try:
+            for template in recipe.templates():
+                path = seed.output(template).filled()
+                self._claim(
+                    seed,
+                    path,
+                    is_final=template in finals,
+                    creates_folders=bool(fields_of(template)),
+                )
+            if self._is_numbered and not recipe.until_stable:
+                if (
+                    seed.path and is_direct(seed.path) and seed.path not in seed.carried
+                ):  # it can be read only once
+                    seed = replace(seed, carried={seed.path: fetched(seed.path)})
+                if schedule := self._schedule(seed):
+                    self._claim_numbered(seed, schedule)
+                    self._foreseen.add(seed.label)
+        except UnwritableError as error:
+            return replace(seed, refusal=error)
+        return seed
+
+    def _schedule(self, seed: Seed) -> Schedule | None:
+        recipe = self._recipe
+        with suppress(LifebatchError):  # its job will say what is wrong
+            first = (
+                seed.read(seed.path, lambda _: None, recipe.purpose)[0].generation
+                if seed.path
+                else 0
+            )
+            return schedule_of(first, recipe.generations, recipe.every)
+        return None
+
+    def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:
+        for export in self._recipe.exports(seed):
+            for path in export.numbered_paths(schedule):
+                self._claim(seed, path, is_final=export.name == "final", creates_folders=True)
+
+    def _claim(self, seed: Seed, path: str, *, is_final: bool, creates_folders: bool) -> None:
+        own = seed.path if is_final else ""
+        self._claims.claim(path, owner=seed.label, creates_folders=creates_folders, may_replace=own)

@@ -1,6 +1,7 @@
 """The optional C extensions. Everything else is in pyproject.toml."""
 
 import os
+import sysconfig
 from glob import glob
 
 from setuptools import Extension, setup
@@ -19,10 +20,14 @@ def extension(name, folder):
     )
 
 
-setup(
-    ext_modules=[
-        extension("lifebatch.engines.compiled", "src/lifebatch/engines/native"),
-        extension("lifebatch.exporters.lzw", "src/lifebatch/exporters"),
-    ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
-)
+# Free-threaded Python has no stable ABI, so there lifebatch runs on NumPy.
+if sysconfig.get_config_var("Py_GIL_DISABLED") and not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"):
+    setup()
+else:
+    setup(
+        ext_modules=[
+            extension("lifebatch.engines.compiled", "src/lifebatch/engines/native"),
+            extension("lifebatch.exporters.lzw", "src/lifebatch/exporters"),
+        ],
+        options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    )

@@ -19,8 +19,20 @@ with atheris.instrument_imports(include=["lifebatch"]):
 
 SAMPLES = {
     "rule": ["B2-a3/S12:K8*+1,6", "23/3H", "MAPARYXfg==", "LifeHistory:T4,3-1"],
-    "text": ['# a\n0,"1",\n1;0\n', " * . *\n . . *\n"],
-    "json": ['{"grid": [[0, 1, true]], "rows": 1, "cols": 3}', '[{"x": 1, "y": 2}]', '[".O"]'],
+    "text": [
+        '# a\n0,"1",\n1;0\n',
+        " * . *\n . . *\n",
+        "t\nGeneration 1:\n2 3\n.@.\n@@.\n",
+        "x,y\n9,9\n(1, 2)\n",
+        "P1 2 1 0 1",
+        "P4 8 1 U",
+    ],
+    "json": [
+        '{"grid": [[0, 1, true]], "rows": 1, "cols": 3}',
+        '[{"x": 1, "y": 2}]',
+        '[".O"]',
+        'a = [["x", "."]];',
+    ],
     "life106": ["#Life 1.05\n#R 23/3\n#P -1 1\n***\n.*\n"],
     "rle": ["x = 3, y = 3, rule = LifeHistory bA$2.C$3o!"],
     "macrocell": ["[M2]\n1 0 1 1 0\n2 1 0 0 1\n"],

@@ -101,3 +101,21 @@ def test_mistakes_raise_our_own_error(mistake, cause):
     with pytest.raises(LifebatchError, match=cause):
         mistake()
     assert files() == []
+
+
+@pytest.mark.parametrize(("options", "leap"), [({}, 8000), ({}, 10**6), ({"edges": "none"}, 10**6)])
+def test_an_interrupted_world_is_at_the_generation_that_it_says(options, leap):
+    def interrupt(generations):
+        raise KeyboardInterrupt
+
+    seed = Pattern.from_numpy(noise(1024, 1024))
+    world, again = World(seed, progress=interrupt, **options), World(seed, **options)
+    for work in (world.advance, world.advance_until_stable):
+        with pytest.raises(KeyboardInterrupt):
+            work(leap)
+    again.advance(world.generation)
+    assert world.snapshot() == again.snapshot()
+
+
+def test_a_comment_is_not_taken_apart():
+    assert Pattern(grid=parse(GLIDER).grid, comments="hello").comments == ("hello",)

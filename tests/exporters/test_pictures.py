@@ -13,7 +13,19 @@ from lifebatch.exporters import ffmpeg
 from lifebatch.exporters.plot import BUCKETS, Thinned
 
 import oracle
-from helpers import GLIDER, GLIDER_CELLS, dark, files, frames, lit, noise, parse, shifted, shown
+from helpers import (
+    GLIDER,
+    GLIDER_CELLS,
+    GUN,
+    dark,
+    files,
+    frames,
+    lit,
+    noise,
+    parse,
+    shifted,
+    shown,
+)
 
 INK = {"alive_color": "black", "dead_color": "#fff"}
 SOUP = noise(21, 13)
@@ -161,3 +173,18 @@ def test_a_chart_draws_the_population():
     peak, level = line[line[:, 0].argmin()], line[line[:, 1].argmax()]
     assert (peak[1] - line[:, 1].min()) / np.ptp(line[:, 1]) == pytest.approx(8 / 40, abs=0.03)
     assert level[0] > peak[0] + 100
+
+
+def test_a_frame_longer_than_its_format_holds():
+    export(parse("2o$o!"), "video", "a.webp", 3999, fps=0.1, scale=1, view=(16, 16, 2, 2))
+    assert sum(time for _, time in frames("a.webp")) == 40_000_000
+    with pytest.raises(LimitError, match="65,535 seconds"):
+        export(parse("2o$o!"), "video", "a.apng", 6999, fps=0.1, scale=1, view=(16, 16, 2, 2))
+
+
+def test_a_view_that_is_growing_too_large_is_refused_early():
+    ticks = []
+    world = World(lifebatch.read(GUN), edges="none", progress=ticks.append)
+    with pytest.raises(LimitError, match="built in memory"):
+        export(world, "video", "a.apng", 99_999, scale=1)
+    assert sum(ticks) < 2000

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Grid, LifebatchError, LimitError
 from lifebatch.grids import bits, runs, tree
+from lifebatch.grids.algebra import count_before
 from lifebatch.grids.grid import packed, store_of
 from lifebatch.grids.quadtree import Quadtree
 
@@ -108,3 +109,20 @@ def test_a_vast_tree_is_never_expanded():
 def test_only_zeros_and_ones_make_a_grid(array):
     with pytest.raises(LifebatchError, match="0 and 1"):
         Grid.from_numpy(array)
+
+
+@each_store
+@given(live=cell_sets(), limit=st.integers(-50, 150), axis=st.sampled_from([0, 1]))
+def test_counting_the_cells_before_a_line(store, live, limit, axis):
+    assert count_before(store_of(store(live)), axis, [limit]) == [
+        sum(cell[axis] < limit for cell in live)
+    ]
+
+
+def test_a_row_wider_than_a_band(monkeypatch):
+    monkeypatch.setattr(bits, "BAND_WORDS", 2)
+    array = noise(700, 3, density=0.98)
+    assert cells(Grid.from_numpy(array)) == lit(array)
+    assert sum(len(chunk.x) for chunk in Grid.from_numpy(array).runs()) == len(
+        lit(array) - shifted(lit(array), 1, 0)
+    )

@@ -14,6 +14,8 @@ from helpers import GLIDER, cells, lit, noise, parse
 class Counter(Engine):
     """Runs through ``start`` states and then round ``period`` more, with a hash of any quality."""
 
+    ticks = 0
+
     def __init__(self, start, period, hashes):
         self.start, self.period, self.hashes, self.state, self.ticks = start, period, hashes, 0, 0
 

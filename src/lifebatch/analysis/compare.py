@@ -14,7 +14,7 @@ from lifebatch.model.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.model.placement import wrapped
 from lifebatch.model.topology import Topology, is_torus
 
-LISTED = 5
+LISTED, MOST_WALKED, STRETCH = 5, 1 << 24, 1024
 PICTURE_WIDTH, PICTURE_HEIGHT = 32, 12
 
 
@@ -99,7 +99,7 @@ def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: B
     lines, firsts = [headline], []
     for label, grid in (("missing", missing), ("extra", extra)):
         if cells := list(islice(_cells(grid), LISTED)):
-            more = " ..." if grid.population > LISTED else ""
+            more = " ..." if grid.population > len(cells) else ""
             lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
             firsts.append(cells[0])
     x, y = min(firsts, key=lambda cell: cell[::-1])
@@ -111,5 +111,15 @@ def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: B
 
 
 def _cells(grid: Grid) -> Iterator[tuple[int, int]]:
+    """In reading order. Of a vast grid, whose every row may be too long to list, only a few."""
+    if grid.population > MOST_WALKED:
+        x, y, width = grid.bounds.x, grid.bounds.y, grid.bounds.width
+        while width > STRETCH:
+            side = -(-width // STRETCH)
+            x, width = (
+                x + side * int(grid.to_numpy(Box(x, y, width, 1), shrink=side).argmax()),
+                side,
+            )
+        grid = Grid.from_numpy(grid.to_numpy(Box(x, y, STRETCH, 1))).moved(x, y)
     for xs, ys in cells_of(grid.runs()):
         yield from zip(xs[:LISTED].tolist(), ys[:LISTED].tolist(), strict=True)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.errors import LimitError
 from lifebatch.grids.box import Box
 from lifebatch.model.pattern import Pattern
 
@@ -17,7 +16,6 @@ Colour = tuple[int, int, int]
 DEAD, ALIVE, LINE, UNCHANGED = range(4)  # a pixel is one of these
 FITTED_SIDE, MOST_FITTED_SCALE, SHRUNK_SIDE = 640, 16, 2048
 LEAST_LINED_SCALE = 3
-MAX_PIXELS = 1 << 28
 
 
 @dataclass(frozen=True)
@@ -28,24 +26,25 @@ class Style:
     grid_lines: bool = False
 
 
-def fitted(box: Box, style: Style, max_side: int) -> tuple[int, int, int, int]:
-    """Pixels to a cell, cells to a pixel, and the width and height that they give."""
-    longer = max(box.width, box.height)
-    scale = style.scale or max(1, min(MOST_FITTED_SCALE, FITTED_SIDE // longer))
-    shrink = 1 if style.scale else -(-longer // SHRUNK_SIDE)
-    width, height = (-(-side // shrink) * scale for side in (box.width, box.height))
-    if max(width, height) > max_side or width * height > MAX_PIXELS:
-        raise LimitError(
-            f"a {width}x{height} picture is past the limit of {max_side:,} pixels a side, or 2^28 "
-            "in all; lower --scale, or choose a --view"
-        )
-    return scale, shrink, width, height
+def _fitted(box: Box, style: Style) -> tuple[int, int]:
+    """Pixels to a cell, and cells to a pixel."""
+    longer = max(box.width, box.height, 1)
+    if style.scale:
+        return style.scale, 1
+    return max(1, min(MOST_FITTED_SCALE, FITTED_SIDE // longer)), -(-longer // SHRUNK_SIDE)
+
+
+def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
+    """The least width and height of the picture of any box between two."""
+    scale, shrink = _fitted(most, style)
+    return -(-least.width // shrink) * scale, -(-least.height // shrink) * scale
 
 
 class Raster:
-    def __init__(self, box: Box, style: Style, max_side: int) -> None:
+    def __init__(self, box: Box, style: Style) -> None:
         self._box = box
-        self.scale, self._shrink, self.width, self.height = fitted(box, style, max_side)
+        self.scale, self._shrink = _fitted(box, style)
+        self.width, self.height = least_size(box, box, style)
         self.has_lines = style.grid_lines and self.scale >= LEAST_LINED_SCALE
         dead, alive = np.array([style.dead, style.alive])
         self.palette: Pixels = np.array([dead, alive, (5 * dead + alive) // 6, dead], np.uint8)

@@ -1,8 +1,9 @@
 """The one interface behind which every engine works."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from lifebatch.engines.tally import Tally, tally_of
 from lifebatch.grids.grid import Grid
 
 
@@ -17,6 +18,11 @@ class Engine(ABC):
     natural_stride = 30
     # Told of generations as they are run.
     progress: Callable[[int], None] = staticmethod(_ignore)
+
+    @property
+    @abstractmethod
+    def ticks(self) -> int:
+        """How many generations it has run, modulo 2^64. It changes in one stroke with the cells."""
 
     @abstractmethod
     def load(self, grid: Grid) -> None: ...
@@ -45,3 +51,13 @@ class Engine(ABC):
             self.advance(stride)
             fingerprints.append(self.fingerprint())
         return fingerprints
+
+    def tally(self, stride: int, count: int) -> Tally:
+        """A row after each of ``count`` strides."""
+
+        def grids() -> Iterator[Grid]:
+            for _ in range(count):
+                self.advance(stride)
+                yield self.snapshot()
+
+        return tally_of(self.snapshot(), grids())

@@ -28,6 +28,10 @@ class DenseEngine(Engine):
         # Whole passes let quiet tiles be skipped, and are worth a longer wait.
         self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 8 * affordable))
 
+    @property
+    def ticks(self) -> int:
+        return compiled.dense_ticks(self._dense)
+
     def load(self, grid: Grid) -> None:
         compiled.dense_load(self._dense, packed(grid, self._box))
 

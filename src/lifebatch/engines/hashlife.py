@@ -26,6 +26,10 @@ class HashLifeEngine(Engine):
             compile_rule(rule), vectors, min(max_memory, 1 << 62)
         )
 
+    @property
+    def ticks(self) -> int:
+        return compiled.universe_ticks(self._universe)
+
     def load(self, grid: Grid) -> None:
         tree = canonical_tree(store_of(grid), LOWEST_ROOT)
         # The C's leaves are 16x16: the rows of four of ours, interleaved.

@@ -36,13 +36,18 @@ class PlaneEngine(Engine):
         self._frame = NOWHERE
         self._ticks_left = 0  # before a cell could reach the frame's edge
         self._population = 0  # when the frame was last chosen
-        self._work = 0
+        self._work = self._ticks_before = 0
+
+    @property
+    def ticks(self) -> int:
+        stepping = self._hashlife or self._cells
+        return self._ticks_before + (0 if isinstance(stepping, Grid) else stepping.ticks)
 
     def load(self, grid: Grid) -> None:
         if self._hashlife:
             self._hashlife.load(grid)
         else:
-            self._cells, self._ticks_left = grid, 0
+            self._cells, self._ticks_left, self._ticks_before = grid, 0, self.ticks
 
     def snapshot(self) -> Grid:
         if self._hashlife:
@@ -64,8 +69,9 @@ class PlaneEngine(Engine):
             dense = self._new_dense(Topology("dead", self._frame.width, self._frame.height))
             dense.load(self._cells.moved(-self._frame.x, -self._frame.y))
             self._cells = dense
-        done = self._cells.step(min(most, self._ticks_left))
-        self._ticks_left -= done
+        allowed, self._ticks_left = self._ticks_left, 0  # so it stays if the step is interrupted
+        done = self._cells.step(min(most, allowed))
+        self._ticks_left = allowed - done
         self._work += done * self._frame.width * self._frame.height
         return done
 
@@ -77,7 +83,7 @@ class PlaneEngine(Engine):
         return hash((grid.bounds, zlib.crc32(packed(grid, grid.bounds).tobytes())))
 
     def _choose_frame(self) -> None:
-        grid = self._cells = self.snapshot()
+        self.load(grid := self.snapshot())
         self._population = grid.population
         if self._population:
             side = max(grid.bounds.width, grid.bounds.height)
@@ -108,7 +114,7 @@ class PlaneEngine(Engine):
                     f"cells or of --max-memory ({in_bytes(self._max_memory)}); to go further with "
                     "HashLife, install lifebatch with a C compiler, for its native engine"
                 )
-            hashlife, self._cells = self._new_hashlife(), self.snapshot()
-            hashlife.load(self._cells)
-            self._hashlife, self._cells = hashlife, NO_CELLS
+            hashlife = self._new_hashlife()
+            hashlife.load(self.snapshot())
+            self._hashlife, self._cells, self._ticks_before = hashlife, NO_CELLS, self.ticks
         return self._hashlife

@@ -1,6 +1,7 @@
 """The NumPy engine: any rule on any bounded grid, 64 cells to a word."""
 
 import zlib
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from lifebatch.grids.bits import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid, packed
 from lifebatch.grids.store import Ints, Words
-from lifebatch.model.topology import Topology, join_of
+from lifebatch.model.topology import Topology, is_plain, join_of
 from lifebatch.rules.rule import Rule
 
 
@@ -18,8 +19,14 @@ class PortableEngine(Engine):
     def __init__(self, rule: Rule, topology: Topology) -> None:
         self._circuit = compile_rule(rule)
         self._box = Box(0, 0, topology.width, topology.height)
-        self._cells = blank(self._box)
-        self._border = _Border(topology)
+        self._cells, self._ticks = blank(self._box), 0
+        self._around = (
+            partial(_plain_border, topology) if is_plain(topology) else _Border(topology).around
+        )
+
+    @property
+    def ticks(self) -> int:
+        return self._ticks
 
     def load(self, grid: Grid) -> None:
         self._cells = packed(grid, self._box)
@@ -32,7 +39,7 @@ class PortableEngine(Engine):
 
     def step(self, most: int) -> int:
         cells, last_column = self._cells, (self._box.width - 1) % 64
-        above, below, left, right = self._border.around(cells)
+        above, below, left, right = self._around(cells)
         following = np.empty_like(cells)
         for band in bands(cells):
             top, bottom = band.start, band.stop
@@ -46,7 +53,7 @@ class PortableEngine(Engine):
             east[:, -1] |= right[top : bottom + 2] << last_column
             following[band] = _next_cells(self._circuit, west, centre, east)
         clear_spare_bits(following, self._box.width)
-        self._cells = following
+        self._cells, self._ticks = following, self._ticks + 1
         return 1
 
 
@@ -74,8 +81,16 @@ def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
     return x % width, joined(y, past_x) % height
 
 
+def _plain_border(topology: Topology, cells: Words) -> tuple[Words, Words, Words, Words]:
+    """As ``_Border.around``, with no table, which a very long grid could not afford."""
+    alive = np.uint64(topology.edges == "wrap")
+    sides = cells[:, -1] >> (topology.width - 1) % 64 & alive, cells[:, 0] & alive
+    left, right = (np.concatenate((side[-1:], side, side[:1])) for side in sides)
+    return cells[-1:] * alive, cells[:1] * alive, left, right
+
+
 class _Border:
-    """The ring of cells that a grid sees just past its edges."""
+    """The ring of cells that a twisted or shifted grid sees just past its edges."""
 
     def __init__(self, topology: Topology) -> None:
         width, height = self._width, self._height = topology.width, topology.height
@@ -84,11 +99,10 @@ class _Border:
         y = np.concatenate((np.repeat([-1, height], width), down, down))
         x, self._row = joined_cells(topology, x, y)
         self._word, self._bit = x >> 6, (x & 63).astype(np.uint8)
-        self._alive = np.uint64(topology.edges != "dead")
 
     def around(self, cells: Words) -> tuple[Words, Words, Words, Words]:
         """The packed rows above and below, and the columns to each side, corners included."""
-        ring = cells[self._row, self._word] >> self._bit & self._alive
+        ring = cells[self._row, self._word] >> self._bit & 1
         rows = pack(ring[: 2 * self._width].astype(np.uint8).reshape(2, -1))
         left, right = ring[2 * self._width :].reshape(2, -1)
         return rows[:1], rows[1:], left, right

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from lifebatch.model.pattern import Pattern
     from lifebatch.model.topology import Topology
 
+# As the area grows, the check is shown the least and the most that it can come to, and may refuse.
+AreaFinder = Callable[[Callable[["Box", "Box"], None] | None], "Box"]
+
 
 @dataclass(frozen=True)
 class Option:
@@ -35,7 +38,7 @@ class Plan:
     topology: Topology
     count: int  # of the generations that ``add`` will be given
     warn: Callable[[str], None]
-    _find_area: Callable[[], Box]
+    _find_area: AreaFinder
 
     @property
     def area(self) -> Box:
@@ -43,7 +46,11 @@ class Plan:
 
         On the plane that takes a run of its own, so ask only if it is needed.
         """
-        return self._find_area()
+        return self._find_area(None)
+
+
+def checked_area(plan: Plan, check: Callable[[Box, Box], None]) -> Box:
+    return plan._find_area(check)
 
 
 class Exporter(ABC):

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cache, reduce
-from operator import or_
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lifebatch.errors import LifebatchError, LimitError, Warn
-from lifebatch.exporters.base import Exporter, Plan
+from lifebatch.exporters.base import AreaFinder, Exporter, Plan
 from lifebatch.exporters.registry import blaming_exporter, settings_for
 from lifebatch.files.staging import Outputs, is_direct
 from lifebatch.files.templates import OutputPath
-from lifebatch.grids.box import Box
+from lifebatch.grids.box import NOWHERE, Box, grown
 from lifebatch.limits import MAX_NUMBERED_FILES
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
@@ -36,6 +34,13 @@ class Export:
     def wants_every_generation(self) -> bool:
         return self.path.is_numbered or not self.exporter.last_only
 
+    def numbered_paths(self, schedule: Schedule) -> list[str]:
+        """The files that ``{gen}`` stands for, if it is in the path."""
+        if not self.path.is_numbered:
+            return []
+        _check_numbered(schedule)
+        return [self.path.numbered(generation, schedule.digits) for generation in schedule]
+
     def check(self, topology: Topology | None) -> None:
         """With no topology, refuses all that can be refused without a seed."""
         path = self.path.filled() if topology else self.path.template
@@ -45,6 +50,14 @@ class Export:
                     "{gen} is for --final, --text and --png, not for one file of them all"
                 )
             self.exporter.check(path, self.settings, topology)
+
+
+def _check_numbered(schedule: Schedule) -> None:
+    if schedule.count > MAX_NUMBERED_FILES:
+        raise LimitError(
+            f"{schedule.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for {{gen}}; "
+            "raise --every"
+        )
 
 
 def prepared(name: str, exporter: type[Exporter], path: str, given: Mapping[str, object]) -> Export:
@@ -57,22 +70,17 @@ def run_exports(
     exports: Sequence[Export],
     outputs: Outputs,
     warn: Warn,
-    *,
-    digits: int,
 ) -> Pattern:
     """Feeds every exporter from one pass, and returns the last generation."""
     if not any(export.wants_every_generation for export in exports):
-        schedule = Schedule(schedule.last, schedule.last)
-    if schedule.count > MAX_NUMBERED_FILES and any(export.path.is_numbered for export in exports):
-        raise LimitError(
-            f"{schedule.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for {{gen}}; "
-            "raise --every"
-        )
+        schedule = replace(schedule, first=schedule.last)
+    if any(export.path.is_numbered for export in exports):
+        _check_numbered(schedule)
     topology = run.topology
     whole_run = _area_finder(run, schedule)
 
-    def feed(export: Export, count: int, area: Callable[[], Box], gen: int = 0) -> _Feed:
-        path = export.path.filled(f"{gen:0{digits}}")
+    def feed(export: Export, count: int, area: AreaFinder, gen: int = 0) -> _Feed:
+        path = export.path.numbered(gen, schedule.digits)
         return _feed(export, outputs, Plan(path, topology, count, warn, area))
 
     # A still of the plane has no size until its generation is at hand. All else starts at once,
@@ -94,23 +102,29 @@ def run_exports(
                 with feed(export, 1, whole_run, snapshot.generation) as add:
                     add(snapshot)
         for export in late:
-            want_last.append(stack.enter_context(feed(export, 1, lambda: snapshot.grid.bounds)))
+            want_last.append(stack.enter_context(feed(export, 1, lambda _: snapshot.grid.bounds)))
         for add in want_last:
             add(snapshot)
     return snapshot
 
 
-def _area_finder(run: Run, schedule: Schedule) -> Callable[[], Box]:
+def _area_finder(run: Run, schedule: Schedule) -> AreaFinder:
     """On the plane, finding the box round a whole run takes a run; so it waits to be asked."""
     if box := run.topology.box:
-        return lambda: box
+        return lambda _: box
     start = run.snapshot()
 
-    @cache
-    def find() -> Box:
-        return reduce(
-            or_, (each.grid.bounds for each in Run(start, run.resources).snapshots(schedule))
-        )
+    found: list[Box] = []
+
+    def find(check: Callable[[Box, Box], None] | None) -> Box:
+        if not found:
+            area, most = NOWHERE, grown(start.grid.bounds, schedule.last - start.generation)
+            for each in Run(start, run.resources).snapshots(schedule):
+                area |= each.grid.bounds
+                if check:
+                    check(area, most)
+            found.append(area)
+        return found[0]
 
     return find
 

@@ -17,13 +17,13 @@ from lifebatch.drawing.raster import DEAD, Pixels, Raster
 from lifebatch.errors import LifebatchError
 
 CODECS = {
-    ".mp4": "-c:v libx264 -crf 18 -tune animation -movflags +faststart",
-    ".webm": "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1",
+    ".mp4": "-c:v libx264 -preset veryfast -crf 18 -tune animation -movflags +faststart -f mp4",
+    ".webm": "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
 }
 # What browsers play, with the colours stated so that they are not guessed from the size.
 BROWSER_SAFE = (
-    "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
-    "-color_trc iec61966-2-1 -fflags +bitexact"
+    "-vf scale=out_color_matrix=bt709,format=yuv420p,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -fflags +bitexact"
 )
 
 
@@ -35,14 +35,18 @@ class FfmpegEncoder:
         # Browsers want chroma at half resolution, and that wants even sides.
         self._padding = (0, raster.height % 2), (0, raster.width % 2)
         width, height = (side + side % 2 for side in (raster.width, raster.height))
-        # Both containers go back to fill in their index, so they cannot be written to a pipe.
-        folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))
-        self._path = os.path.join(folder, f"video{extension}")
+        self._palette = np.full((256, 4), 255, np.uint8)  # ffmpeg's follows each frame, as BGRA
+        self._palette[: len(raster.palette), :3] = raster.palette[:, ::-1]
         self._log = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        source = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
+        self._path, inherited = _scratch_file(cleanup)
+        source = f"-v error -y -f rawvideo -pix_fmt pal8 -s {width}x{height} -r {fps} -i -"
         command = [get_ffmpeg_exe(), *f"{source} {CODECS[extension]} {BROWSER_SAFE}".split()]
         self._process = subprocess.Popen(
-            [*command, self._path], stdin=subprocess.PIPE, stdout=self._log, stderr=self._log
+            [*command, self._path],
+            stdin=subprocess.PIPE,
+            stdout=self._log,
+            stderr=self._log,
+            pass_fds=inherited,
         )
         cleanup.callback(self._stop)
 
@@ -50,9 +54,7 @@ class FfmpegEncoder:
         pixels = np.pad(self._raster.enlarged(cells), self._padding, constant_values=DEAD)
         assert self._process.stdin
         try:
-            self._process.stdin.writelines(
-                [self._raster.palette.take(pixels, axis=0).data] * frames
-            )
+            self._process.stdin.writelines([pixels.data, self._palette.data] * frames)
         except BrokenPipeError:
             raise self._failure() from None
 
@@ -73,3 +75,16 @@ class FfmpegEncoder:
         self._log.seek(0)
         said = self._log.readline().decode(errors="replace").strip()
         return LifebatchError(f"ffmpeg failed: {said or f'status {status}'}")
+
+
+def _scratch_file(cleanup: ExitStack) -> tuple[str, list[int]]:
+    """A path, and the descriptors that ffmpeg needs to open it.
+
+    Both containers go back to fill in their index, so they cannot be written to a pipe. Where the
+    system allows, the file has no name, and so is not left behind if we are killed.
+    """
+    if os.path.isdir("/proc/self/fd"):
+        descriptor = cleanup.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115
+        return f"/proc/self/fd/{descriptor}", [descriptor]
+    folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))
+    return os.path.join(folder, "video"), []

@@ -9,31 +9,38 @@ from lifebatch.drawing.raster import Pixels, Raster
 from lifebatch.errors import LimitError
 
 MAX_BUFFERED_PIXELS = 1 << 28
-APNG_MAX_COUNT = 65_535
+APNG_MAX_COUNT, WEBP_MAX_MILLISECONDS = 65_535, 2**24 - 1
+
+
+def check_fits_memory(extension: str, frames: int, width: int, height: int) -> None:
+    if frames * width * height > MAX_BUFFERED_PIXELS:
+        raise LimitError(
+            f"{frames:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
+            "since "
+            f"{extension} is built in memory; raise --every, lower --scale, or use --gif or .mp4"
+        )
 
 
 class LosslessEncoder:
-    def __init__(self, extension: str, raster: Raster, frames: int) -> None:
-        if frames * raster.width * raster.height > MAX_BUFFERED_PIXELS:
-            raise LimitError(
-                f"{frames:,} frames of {raster.width}x{raster.height} are past the limit of 2^28 "
-                f"pixels, since {extension} is built in memory; raise --every, lower --scale, "
-                "or use --gif or .mp4"
-            )
+    def __init__(self, extension: str, raster: Raster) -> None:
         self._extension, self._raster = extension, raster
         self._frames: list[Pixels] = []
         self._durations: list[int] = []
 
     def show(self, cells: Pixels, milliseconds: int) -> None:
+        while self._extension == ".webp" and milliseconds > WEBP_MAX_MILLISECONDS:
+            self.show(cells, WEBP_MAX_MILLISECONDS)
+            milliseconds -= WEBP_MAX_MILLISECONDS
         self._frames.append(cells)
-        self._durations.append(self._storable(milliseconds))
+        self._durations.append(milliseconds)
 
     def finish(self, stream: BinaryIO) -> None:
         import imageio.v3 as imageio
 
+        durations = list(map(self._storable, self._durations))
         # Frames given to imageio itself would all be encoded as it closes, even after Ctrl-C.
         rest = [Image.fromarray(self._rgb(cells)) for cells in self._frames[1:]]
-        options: dict[str, Any] = {"duration": self._durations, "loop": 0, "lossless": True}
+        options: dict[str, Any] = {"duration": durations, "loop": 0, "lossless": True}
         options |= {"save_all": True, "append_images": rest} if rest else {}
         file = io.BytesIO()
         with imageio.imopen(file, "w", plugin="pillow", extension=self._extension) as writer:
@@ -45,7 +52,9 @@ class LosslessEncoder:
 
     def _storable(self, milliseconds: int) -> int:
         """APNG holds a delay as a 16-bit count of some unit, so a long one needs a coarser unit."""
-        if self._extension != ".apng":
+        if self._extension != ".apng" or len(self._frames) == 1:
             return milliseconds
+        if milliseconds > 1000 * APNG_MAX_COUNT:
+            raise LimitError("a frame is past APNG's limit of 65,535 seconds; use --gif or .webp")
         unit = next((unit for unit in (1, 10, 100) if milliseconds <= unit * APNG_MAX_COUNT), 1000)
-        return min(round(milliseconds / unit), APNG_MAX_COUNT) * unit
+        return round(milliseconds / unit) * unit

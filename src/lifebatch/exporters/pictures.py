@@ -15,16 +15,16 @@ from lifebatch.drawing.raster import (
     Pixels,
     Raster,
     Style,
-    fitted,
+    least_size,
 )
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Exporter, Option, Plan
+from lifebatch.exporters.base import Exporter, Option, Plan, checked_area
 from lifebatch.files.templates import check_extension, extension_of
 from lifebatch.grids.box import Box
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 
-MAX_FRAMES, MAX_FPS = 100_000, 50
+MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
 ONE_CELL = Box(0, 0, 1, 1)
 
 
@@ -81,6 +81,15 @@ def shown_box(plan: Plan, settings: Mapping[str, Any]) -> Box:
     return settings["view"] or plan.area or ONE_CELL
 
 
+def _check_sides(width: int, height: int, max_side: int) -> None:
+    if max(width, height) > max_side or width * height > MAX_PIXELS:
+        raise LimitError(
+            f"a picture of {width}x{height} or more is past the limit of {max_side:,} pixels a "
+            "side, "
+            "or 2^28 in all; lower --scale, or choose a --view"
+        )
+
+
 class PictureExporter(Exporter):
     options: ClassVar[Sequence[Option]] = STILL_OPTIONS
     max_sides: ClassVar[Mapping[str, int]]  # by extension; the first is the default
@@ -93,14 +102,22 @@ class PictureExporter(Exporter):
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, *cls.max_sides)
         if topology:
-            fitted(
-                settings["view"] or topology.box or ONE_CELL, style_of(settings), cls.max_side(path)
-            )
+            box = settings["view"] or topology.box or ONE_CELL
+            _check_sides(*least_size(box, box, style_of(settings)), cls.max_side(path))
+
+    def check_size(self, width: int, height: int) -> None:
+        _check_sides(width, height, self.max_side(self.plan.path))
 
     def start(self) -> None:
         check_frames(self.plan)
-        box, style = shown_box(self.plan, self.settings), style_of(self.settings)
-        self.raster = Raster(box, style, self.max_side(self.plan.path))
+        style = style_of(self.settings)
+
+        def check(least: Box, most: Box) -> None:
+            self.check_size(*least_size(least, most, style))
+
+        box = self.settings["view"] or checked_area(self.plan, check) or ONE_CELL
+        self.raster = Raster(box, style)
+        self.check_size(self.raster.width, self.raster.height)
         if style.grid_lines and not self.raster.has_lines:
             self.plan.warn(
                 f"grid lines are left out, since they need a --scale of {LEAST_LINED_SCALE}"

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from lifebatch.drawing.raster import Pixels
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
-from lifebatch.exporters.lossless import LosslessEncoder
+from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.pictures import AnimationExporter
 from lifebatch.exporters.registry import require_extra
 from lifebatch.files.templates import extension_of
@@ -25,6 +25,11 @@ class VideoExporter(AnimationExporter):
             require_extra("imageio_ffmpeg", "video")
         super().check(path, settings, topology)
 
+    def check_size(self, width: int, height: int) -> None:
+        super().check_size(width, height)
+        if (extension := extension_of(self.plan.path)) not in CODECS:
+            check_fits_memory(extension, self.plan.count, width, height)
+
     def start(self) -> None:
         self._cleanup = ExitStack()
         super().start()
@@ -33,7 +38,7 @@ class VideoExporter(AnimationExporter):
         if extension in CODECS:
             self._encoder = FfmpegEncoder(extension, self.raster, fps, self._cleanup)
         else:
-            self._encoder = LosslessEncoder(extension, self.raster, self.plan.count)
+            self._encoder = LosslessEncoder(extension, self.raster)
         self.ticks_per_second = fps if extension in CODECS else 1000
 
     def show(self, cells: Pixels, ticks: int) -> None:

@@ -13,7 +13,7 @@ from lifebatch.formats.plaintext.marks import runs_of
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.grids.grid import Grid
 from lifebatch.grids.runs import cells_of, spread
-from lifebatch.limits import MAX_COORDINATE, TOO_FAR, whole_number
+from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_number
 from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.rules.rule import LIFE
 from lifebatch.rules.syntax import looks_like_rule
@@ -122,7 +122,7 @@ def dropped(pattern: Pattern) -> list[str]:
 
 
 def least_bytes(pattern: Pattern) -> int:
-    return len("0 0\n") * pattern.grid.population
+    return numerals.least_listed_bytes(pattern.grid, len(" \n"), MAX_FILE_BYTES)
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from lifebatch.errors import LimitError
 from lifebatch.formats.source import Source
+from lifebatch.grids.algebra import count_before
+from lifebatch.grids.grid import Grid, store_of
 from lifebatch.grids.store import Bytes, Ints
 from lifebatch.limits import MAX_DIGITS
 
@@ -46,3 +48,19 @@ def integers(source: Source, text: bytes) -> Ints:
             source.go_to(found.start())
         raise LimitError("a number is past the limit of 2^62")
     return numbers
+
+
+def least_listed_bytes(grid: Grid, punctuation: int, most: int) -> int:
+    """Of a list of every cell's x and y. Digits are counted only if they could pass ``most``."""
+    box, population = grid.bounds, grid.population
+    least = (2 + punctuation) * population
+    longest = max(len(str(side)) for side in (box.x, box.y, box.right, box.bottom))
+    if least > most or (2 * longest + punctuation) * population <= most:
+        return least
+    # A number gains a character at each of these, going up from 0 or down from it.
+    rises = [10**power for power in range(1, min(longest, 19))]
+    falls = [0, *(1 - rise for rise in rises)]
+    for axis in (0, 1):
+        counts = count_before(store_of(grid), axis, [*rises, *falls])
+        least += sum(population - n for n in counts[: len(rises)]) + sum(counts[len(rises) :])
+    return least

@@ -25,6 +25,9 @@ class Source:
         self.name, self.data, self.purpose, self._warn = name, data, purpose, warn
         self.line: int | None = None  # where the reader is, for any error raised there
         self._notes = 0
+        # Before each format has looked through them all for something that it knows.
+        if re.match(rb"(?:\s*+(?:!|# ?[^\W\dOoXx_]).*+){%d}+" % (MAX_NOTES + 1), data):
+            self.count_note(MAX_NOTES + 1)
 
     def go_to(self, offset: int) -> None:
         self.line = self.data.count(b"\n", 0, offset) + 1
@@ -36,8 +39,8 @@ class Source:
     def warn(self, message: str) -> None:
         self._warn(f"{self.name}: {message}")
 
-    def count_note(self) -> None:
-        if (notes := self._notes + 1) > MAX_NOTES:
+    def count_note(self, count: int = 1) -> None:
+        if (notes := self._notes + count) > MAX_NOTES:
             raise LimitError(f"the file is past the limit of {MAX_NOTES:,} comment lines")
         self._notes = notes
 

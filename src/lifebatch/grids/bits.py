@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lifebatch.grids.box import NOWHERE, Box, moved
-from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words
+from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
 
@@ -72,17 +72,27 @@ class BitStore:
         return Box(self.frame.x + left, self.frame.y + top, width, height)
 
     def runs(self) -> Iterator[Runs]:
-        for band in bands(self.words):
-            if not self.words[band].any():
-                continue
-            edges = _run_edges(self.words[band])
-            busy = np.flatnonzero(edges)
-            bits = np.flatnonzero(unpack(edges.reshape(-1, 1)[busy], 64).view(np.bool_))
-            row, word = np.divmod(busy, edges.shape[1])
-            holder = bits >> 6
-            x = (word * 64 + self.frame.x)[holder] + (bits & 63)
-            y = (row + (self.frame.y + band.start))[holder[::2]]
-            yield Runs(x[::2], y, x[1::2] - x[::2])
+        height, width = self.words.shape
+        if width <= BAND_WORDS:
+            parts = ((band, 0) for band in bands(self.words))
+        else:
+            parts = (
+                (slice(y, y + 1), x) for y in range(height) for x in range(0, width, BAND_WORDS)
+            )
+        chunks = (runs for band, left in parts if (runs := self._runs_in(band, left)))
+        return chunks if width <= BAND_WORDS else joined(chunks)
+
+    def _runs_in(self, band: slice, left: int) -> Runs | None:
+        if not (words := self.words[band, left : left + BAND_WORDS]).any():
+            return None
+        edges = _run_edges(words)
+        busy = np.flatnonzero(edges)
+        bits = np.flatnonzero(unpack(edges.reshape(-1, 1)[busy], 64).view(np.bool_))
+        row, word = np.divmod(busy, edges.shape[1])
+        holder = bits >> 6
+        x = ((word + left) * 64 + self.frame.x)[holder] + (bits & 63)
+        y = (row + (self.frame.y + band.start))[holder[::2]]
+        return Runs(x[::2], y, x[1::2] - x[::2])
 
     def moved(self, dx: int, dy: int) -> Store:
         return BitStore(self.words, moved(self.frame, dx, dy))

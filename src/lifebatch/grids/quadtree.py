@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.grids.store import Ints, Words
+from lifebatch.grids.store import Ints, Runs, Words
 
 Table = NDArray[Any]
 
@@ -42,20 +42,41 @@ class Quadtree:
         return self.branches[level - LEAF_LEVEL - 1]
 
 
-def from_leaves(x: Ints, y: Ints, leaves: Words) -> Quadtree:
-    """The tree centred on 0,0 whose leaf at column x and row y, counted in leaves, is each."""
+def from_spans(spans: Runs, leaves: Words) -> Quadtree:
+    """The tree centred on 0,0 in which each span, counted in leaves, is filled with one leaf.
+
+    Spans stay spans at every level, so a long line costs no more than a short one.
+    """
     distinct, nodes = _numbered(leaves.reshape(-1, 1))
     branches = []
-    while len(x) and max(x.max(), y.max(), ~x.min(), ~y.min()) > 0:
-        parents, parent_of = distinct_rows(np.stack((y >> 1, x >> 1), axis=1))
-        children = np.zeros((len(parents), 4), np.int64)
-        children[parent_of, 2 * (y & 1) + (x & 1)] = nodes
+    x, y, end = spans.x, spans.y, spans.x + spans.length
+    while len(x) and max(end.max() - 1, y.max(), ~x.min(), ~y.min()) > 0:
+        # The even columns of a span are west children, and the odd ones east.
+        firsts, ends = np.concatenate((x + 1, x)) >> 1, np.concatenate((end + 1, end)) >> 1
+        kept = np.flatnonzero(ends > firsts)
+        source = kept % len(x)
+        children = np.zeros((len(kept), 4), np.int64)
+        children[np.arange(len(kept)), 2 * (y[source] & 1) + (kept >= len(x))] = nodes[source]
+        spans, children = overlaid(
+            Runs(firsts[kept], y[source] >> 1, (ends - firsts)[kept]), children
+        )
         level, nodes = _numbered(children)
         branches.append(level)
-        y, x = parents.T
+        x, y, end = spans.x, spans.y, spans.x + spans.length
     root = np.zeros((1, 4), np.int64)
-    root[0, 2 * (y + 1) + (x + 1)] = nodes
+    for column in (x, end - 1):
+        root[0, 2 * (y + 1) + (column + 1)] = nodes
     return Quadtree(distinct.reshape(-1), [*branches, _numbered(root)[0]])
+
+
+def overlaid(spans: Runs, values: Table) -> tuple[Runs, Table]:
+    """Spans that do not overlap, each with the sum of the rows of values that lay over it."""
+    x, y = np.concatenate((spans.x, spans.x + spans.length)), np.tile(spans.y, 2)
+    order = np.lexsort((x, y))
+    x, y, sums = x[order], y[order], np.cumsum(np.concatenate((values, -values))[order], axis=0)
+    at = np.flatnonzero((x[1:] > x[:-1]) & (y[1:] == y[:-1]))
+    at = at[sums[at].any(axis=1)]
+    return Runs(x[at], y[at], x[at + 1] - x[at]), sums[at]
 
 
 def window(tree: Quadtree, x: int, y: int, level: int) -> Quadtree:

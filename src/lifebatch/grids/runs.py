@@ -10,7 +10,7 @@ import numpy as np
 
 from lifebatch.grids.bits import blank
 from lifebatch.grids.box import NOWHERE, Box, moved
-from lifebatch.grids.store import Ints, Runs, Store, Words
+from lifebatch.grids.store import Ints, Runs, Store, Words, joined
 
 CHUNK = 1 << 16
 
@@ -86,22 +86,6 @@ class _Chunk:
         x += self.bounds.x + dx
         y += self.bounds.y + dy
         return Runs(x, y, length)
-
-
-def joined(chunks: Iterable[Runs]) -> Iterator[Runs]:
-    """The same cells with touching runs made one, from one chunk into the next too."""
-    held = np.empty((3, 0), np.int64)
-    for runs in chunks:
-        x, y, length = np.concatenate((held, (runs.x, runs.y, runs.length)), axis=1)
-        apart = (x[1:] != x[:-1] + length[:-1]) | (y[1:] != y[:-1])
-        if not apart.all():
-            firsts = np.flatnonzero(np.append(True, apart))
-            x, y, length = x[firsts], y[firsts], np.add.reduceat(length, firsts)
-        held = np.array([x[-1:], y[-1:], length[-1:]])
-        if len(x) > 1:
-            yield Runs(x[:-1], y[:-1], length[:-1])
-    if held.size:
-        yield Runs(*held)
 
 
 def spread(starts: Ints, counts: Ints) -> Ints:

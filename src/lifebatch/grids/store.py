@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -42,3 +42,19 @@ class Store(Protocol):
 
     def fewest_runs(self) -> int:
         """A quick lower bound, by which a hopeless output is refused before it starts."""
+
+
+def joined(chunks: Iterable[Runs]) -> Iterator[Runs]:
+    """The same cells with touching runs made one, from one chunk into the next too."""
+    held = np.empty((3, 0), np.int64)
+    for runs in chunks:
+        x, y, length = np.concatenate((held, (runs.x, runs.y, runs.length)), axis=1)
+        apart = (x[1:] != x[:-1] + length[:-1]) | (y[1:] != y[:-1])
+        if not apart.all():
+            firsts = np.flatnonzero(np.append(True, apart))
+            x, y, length = x[firsts], y[firsts], np.add.reduceat(length, firsts)
+        held = np.array([x[-1:], y[-1:], length[-1:]])
+        if len(x) > 1:
+            yield Runs(x[:-1], y[:-1], length[:-1])
+    if held.size:
+        yield Runs(*held)

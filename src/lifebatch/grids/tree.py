@@ -8,16 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from lifebatch.errors import LimitError
 from lifebatch.grids import quadtree
 from lifebatch.grids.box import NOWHERE, Box
 from lifebatch.grids.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
-from lifebatch.grids.runs import joined, paint, spread
-from lifebatch.grids.store import Bools, Ints, Runs, Store, Words
+from lifebatch.grids.runs import paint
+from lifebatch.grids.store import Bools, Ints, Runs, Store, Words, joined
 
 CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
 BATCH = 1 << 14
-MAX_PIECES = 1 << 26
+MOST_PACKED_LEAVES = 1 << 20
 
 _RIGHT, _DOWN = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
 _LOWEST_BIT = np.array([8] + [(byte & -byte).bit_length() - 1 for byte in range(1, 256)])
@@ -103,6 +102,23 @@ class TreeStore:
         leaves = self._tree.leaves
         return self._total(leaves & ~(leaves << 1) & ~np.uint64(EACH_ROW))
 
+    def count_before(self, axis: int, limit: int) -> int:
+        """The cells whose x (axis 0) or y is less than a limit. Only one line of nodes is cut."""
+        tree, offset = self._tree, limit - (self._x, self._y)[axis]
+        if not 0 < offset < 1 << tree.level:
+            return self.population if offset > 0 else 0
+        rows = (1 << 8 * (offset % 8)) - 1 if axis else EACH_ROW * ((1 << offset % 8) - 1)
+        whole, part = (
+            np.bitwise_count(leaves).astype(np.int64)
+            for leaves in (tree.leaves, tree.leaves & np.uint64(rows))
+        )
+        near, far = ((0, 2), (1, 3)) if axis == 0 else ((0, 1), (2, 3))
+        for level, children in enumerate(tree.branches, LEAF_LEVEL + 1):
+            whole, part = (_exact(counts, 2 * level)[children] for counts in (whole, part))
+            part = whole[:, near] + part[:, far] if offset >> level - 1 & 1 else part[:, near]
+            whole, part = whole.sum(axis=1), part.sum(axis=1)
+        return int(part[tree.root])
+
     def _total(self, leaves: Words) -> int:
         counts = np.bitwise_count(leaves).astype(np.int64)
         for level, children in enumerate(self._tree.branches, LEAF_LEVEL + 1):
@@ -184,33 +200,43 @@ def _bits(values: Table) -> Table:
 def as_tree(store: Store) -> TreeStore:
     if isinstance(store, TreeStore):
         return store
-    places, leaves = [np.empty((0, 2), np.int64)], [np.empty(0, np.uint64)]
-    for runs in store.runs():
-        place, leaf = _merged(*_pieces(runs))
-        places.append(place)
-        leaves.append(leaf)
-    place, leaf = _merged(np.concatenate(places), np.concatenate(leaves))
-    return TreeStore.centred(quadtree.from_leaves(place[:, 1], place[:, 0], leaf))
+    box = store.bounds
+    left, top = box.x // 8, (box.y - CENTRE_Y) // 8
+    across, down = -(-box.right // 8) - left, -(-(box.bottom - CENTRE_Y) // 8) - top
+    if box and across * down <= min(store.population, MOST_PACKED_LEAVES):
+        rows = store.packed(Box(8 * left, 8 * top + CENTRE_Y, 8 * across, 8 * down)).view(np.uint8)
+        leaves = rows[:, :across].reshape(down, 8, across).swapaxes(1, 2).copy().view(np.uint64)
+        y, x, _ = np.nonzero(leaves)
+        spans = Runs(x + left, y + top, np.ones_like(x))
+        return TreeStore.centred(quadtree.from_spans(spans, leaves[y, x, 0]))
+    parts = [_leaf_spans(runs) for runs in store.runs()] or [
+        _leaf_spans(Runs(*np.empty((3, 0), np.int64)))
+    ]
+    spans = Runs(
+        *(
+            np.concatenate([getattr(runs, name) for runs, _ in parts])
+            for name in ("x", "y", "length")
+        )
+    )
+    spans, leaves = quadtree.overlaid(spans, np.concatenate([bits for _, bits in parts]))
+    return TreeStore.centred(quadtree.from_spans(spans, leaves[:, 0]))
 
 
-def _pieces(runs: Runs) -> tuple[Ints, Words]:
-    """The runs cut at the edges of leaves: each piece's leaf as y,x, and its bits there."""
-    end = runs.x + runs.length
-    counts = ((end - 1) >> 3) - (runs.x >> 3) + 1
-    if counts.sum(dtype=float) > MAX_PIECES:
-        raise LimitError("a solid area is past the limit of 2^29 live cells; give it as .mc")
-    column = spread(runs.x >> 3, counts)
-    first, last = (np.clip(np.repeat(x, counts) - 8 * column, 0, 8) for x in (runs.x, end))
-    y = np.repeat(runs.y - CENTRE_Y, counts)
-    bits = ((1 << last) - (1 << first)) << 8 * (y & 7)
-    return np.stack((y >> 3, column), axis=1), bits.view(np.uint64)
+def _leaf_spans(runs: Runs) -> tuple[Runs, Words]:
+    """The runs as spans of leaves, and the bits that each leaf of a span gets.
 
-
-def _merged(places: Ints, pieces: Words) -> tuple[Ints, Words]:
-    distinct, owner = quadtree.distinct_rows(places)
-    leaves = np.zeros(len(distinct), np.uint64)
-    np.add.at(leaves, owner, pieces)  # no cell is in two pieces, so this is a fast "or"
-    return distinct, leaves
+    A run fills its row in the leaves up to its end, less the cells before its start in the first,
+    and plus those before its end in the last.
+    """
+    end, y = runs.x + runs.length, runs.y - CENTRE_Y
+    first, last, ones = runs.x >> 3, end >> 3, np.ones_like(y)
+    spans = Runs(
+        np.concatenate((first, first, last)),
+        np.tile(y >> 3, 3),
+        np.concatenate((last - first, ones, ones)),
+    )
+    bits = np.stack((255 * ones, 1 - (1 << (runs.x & 7)), (1 << (end & 7)) - 1)) << 8 * (y & 7)
+    return quadtree.overlaid(spans, bits.view(np.uint64).reshape(-1, 1))
 
 
 def _square(store: Store, x: int, y: int, level: int) -> Quadtree:

@@ -60,6 +60,8 @@ class Pattern:
             raise TypeError("grid is a Grid; make one with Grid.from_numpy or Grid.from_cells")
         if not isinstance(self.rule, Rule):
             object.__setattr__(self, "rule", Rule(self.rule))
+        if isinstance(self.comments, str):
+            object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
         object.__setattr__(self, "generation", check_generation(self.generation))
         box = self.topology.box if self.topology else None
         if self.topology and box and not lies_within(store_of(self.grid), box):

@@ -98,7 +98,7 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
     if is_tight_board and is_torus(topology) and not (layout.chooses_grid or layout.edges):
         warn(
             f"live cells touch all four sides of the {size_of(seed.box)} board, so they meet "
-            "across the edges; --margin gives them room"
+            "across the edges; --margin gives them room, and --edges dead keeps them apart"
         )
     rule = layout.rule or seed.rule
     return Pattern(grid=grid, rule=rule, generation=seed.generation, topology=topology)

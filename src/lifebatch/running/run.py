@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from lifebatch.engines.selection import Resources, new_engine
+from lifebatch.engines.tally import Tally
 from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
 from lifebatch.running import cycles
@@ -35,19 +37,49 @@ class Run:
 
     def advance(self, generations: int) -> None:
         target = check_generation(self.generation + generations)
-        if self._lap:
-            self.engine.advance(generations % self._lap)
-        elif generations >= WORTH_A_SEARCH and self.topology.box:
-            self._lap = cycles.advance_skipping(self.engine, generations)
+        if self._lap or generations < WORTH_A_SEARCH or not self.topology.box:
+            with self._keeping_count():
+                self.engine.advance(generations % self._lap if self._lap else generations)
+                self.generation = target
         else:
-            self.engine.advance(generations)
-        self.generation = target
+            with self._undoing():
+                self._lap = cycles.advance_skipping(self.engine, generations)
+                self.generation = target
+
+    def tally(self, stride: int, count: int) -> Tally:
+        target = check_generation(self.generation + stride * count)
+        with self._keeping_count():
+            tally = self.engine.tally(stride, count)
+            self.generation = target
+        return tally
 
     def advance_until_stable(self, limit: int) -> Cycle | None:
         last = check_generation(self.generation + limit)
-        if not (found := cycles.advance_to_cycle(self.engine, limit)):
-            self.generation = last
-            return None
-        cycle = Cycle(self.generation + found.start, found.period)
-        self.generation, self._lap = cycle.start + cycle.period, cycle.period
-        return cycle
+        with self._undoing():
+            if not (found := cycles.advance_to_cycle(self.engine, limit)):
+                self.generation = last
+                return None
+            cycle = Cycle(self.generation + found.start, found.period)
+            self.generation, self._lap = cycle.start + cycle.period, cycle.period
+            return cycle
+
+    @contextmanager
+    def _keeping_count(self) -> Iterator[None]:
+        """After an interruption, the generation is the one that the cells had reached."""
+        generation, ticks = self.generation, self.engine.ticks
+        try:
+            yield
+        except BaseException:
+            self.generation = generation + (self.engine.ticks - ticks) % 2**64
+            raise
+
+    @contextmanager
+    def _undoing(self) -> Iterator[None]:
+        """A search goes back and forth, so after an interruption only its start is known."""
+        before = self.generation, self._lap, self.engine.snapshot()
+        try:
+            yield
+        except BaseException:
+            self.generation, self._lap, grid = before
+            self.engine.load(grid)
+            raise

@@ -14,6 +14,7 @@ class Schedule:
     first: int
     last: int
     every: int = 1
+    digits: int = 0  # to which {gen} is padded
 
     def __post_init__(self) -> None:
         check_generation(self.last - self.first)
@@ -25,9 +26,10 @@ class Schedule:
     def count(self) -> int:
         return -(-(self.last - self.first) // self.every) + 1
 
-    def __contains__(self, generation: object) -> bool:
-        return generation == self.last or generation in range(self.first, self.last, self.every)
-
     def __iter__(self) -> Iterator[int]:
         yield from range(self.first, self.last, self.every)
         yield self.last
+
+
+def schedule_of(first: int, generations: int, every: int) -> Schedule:
+    return Schedule(first, first + generations, every, len(str(first + generations)))

@@ -166,6 +166,7 @@ static void run_pass(struct dense *dense, struct crew *crew, size_t depth, size_
 /* Hashes the last `hashed` generations, which one pass must cover. */
 static void advance(struct dense *dense, struct crew *crew, size_t generations, size_t hashed)
 {
+    dense->ticks += generations;
     if (!dense->tiles) {
         while (generations--)
             tick_strip(dense);

@@ -16,6 +16,7 @@ struct dense {
     const struct kernel *kernel;
     size_t threads;
 
+    uint64_t ticks; /* generations run so far */
     uint64_t *now, *next;
     struct tile *tiles, **due;
     size_t tiles_across, tiles_down;

@@ -170,6 +170,14 @@ FUNCTION(dense_save)
     return PyBytes_FromStringAndSize((const char *)call.dense->now, dense_bytes(call.dense));
 }
 
+FUNCTION(dense_ticks)
+{
+    struct call call;
+    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(call.dense->ticks);
+}
+
 FUNCTION(dense_advance)
 {
     struct call call;
@@ -274,6 +282,14 @@ FUNCTION(universe_save)
     return arrays;
 }
 
+FUNCTION(universe_ticks)
+{
+    struct call call;
+    if (!PyArg_ParseTuple(args, "O&", as_universe, &call))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(call.universe->ticks);
+}
+
 FUNCTION(universe_advance)
 {
     struct call call;
@@ -293,7 +309,7 @@ static PyMethodDef methods[] = {
     METHOD(vector_sets),   METHOD(dense_new),     METHOD(dense_load),
     METHOD(dense_save),    METHOD(dense_advance), METHOD(dense_trace),
     METHOD(universe_new),  METHOD(universe_load), METHOD(universe_save),
-    METHOD(universe_advance), {0},
+    METHOD(universe_advance), METHOD(dense_ticks), METHOD(universe_ticks), {0},
 };
 
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "compiled",

@@ -154,6 +154,7 @@ static enum outcome advance(struct universe *universe, uint64_t ticks)
         add_border(universe, level, block);
     node_id padded = branch_of(store, level, block);
     set_root(universe, level - 1, future_of(universe, level, padded, ticks));
+    universe->ticks += ticks;
     return DONE;
 }
 

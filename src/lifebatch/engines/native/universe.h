@@ -31,6 +31,7 @@ struct universe {
     struct rule rule;
     const struct kernel *kernel;
     struct store store;
+    uint64_t ticks;   /* generations run so far */
     int level;        /* of the root */
     node_id *numbers; /* scratch for universe_save, all 0 between calls */
     size_t numbers_capacity;

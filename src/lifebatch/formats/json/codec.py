@@ -14,7 +14,7 @@ from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, quoted, 
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import cells_of
-from lifebatch.limits import MAX_DIGITS, check_generation
+from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
 from lifebatch.model.pattern import Form, Pattern, hint_of
 from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
 
@@ -157,7 +157,7 @@ def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) ->
 
 
 def least_bytes(pattern: Pattern) -> int:
-    return len("[0, 0], ") * pattern.grid.population
+    return numerals.least_listed_bytes(pattern.grid, len("[, ], "), MAX_JSON_BYTES)
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

@@ -12,7 +12,6 @@ from lifebatch.formats.plaintext.lines import Rows
 from lifebatch.formats.plaintext.marks import SEPARATORS, Drawing
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import Box, size_of
-from lifebatch.values import size
 
 GENERATION = rb"(?i:gen(?:eration)?[ \t]*+[#:=]?[ \t]*+(\d++)[ \t:,;]*+)"
 _END = rb"[ \t,;]*+\n"
@@ -29,7 +28,7 @@ def without_titles(header: Header, rows: Rows) -> Rows:
     if title and not _GENERATION.match(rows.text):
         below = rows.text[title.end() : title.end() + 9999]
         if _GENERATION.match(below) or (
-            size and _is_no_row(size) and not coordinates.has_heading(rows.text)
+            _size_above(below) and not coordinates.has_heading(rows.text)
         ):
             line = rows.line_of(rows.text.count(b"\n", 0, title.start(1)))
             header.source.warn(f"skipped line {line}, {brief(title[1].decode())!r}, as a title")

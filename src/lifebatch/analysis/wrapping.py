@@ -1,0 +1,65 @@
+"""When a pattern on a torus first meets itself across the edges."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lifebatch.engines.selection import Resources
+from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.runs import cells_of
+from lifebatch.model.pattern import Pattern
+from lifebatch.model.topology import PLANE
+from lifebatch.running.run import Run
+
+MOST_GENERATIONS = 2000
+MOST_CELL_TICKS = 1 << 32
+
+
+def first_meeting(start: Pattern, generations: int, resources: Resources) -> int | None:
+    """The first generation that differs from the plane's run folded onto the grid.
+
+    Counts show a difference cheaply, and cells then show exactly where it began.
+    """
+    torus, resources = start.box, replace(resources, progress=None)
+    generations = min(
+        generations, MOST_GENERATIONS, MOST_CELL_TICKS // (torus.width * torus.height)
+    )
+    starts = start, replace(start, topology=PLANE)
+
+    def differs(elapsed: int) -> bool:
+        bounded, free = (
+            next(Run(each, resources).snapshots([start.generation + elapsed])).grid
+            for each in starts
+        )
+        return bounded != _folded(free, torus)
+
+    plane, bounded, elapsed = Run(starts[1], resources), None, 0
+    while elapsed < generations:
+        count = min(100 + elapsed // 2, generations - elapsed)
+        free, elapsed = plane.tally(1, count), elapsed + count
+        if not bounded:
+            span = free.bounds | start.grid.bounds
+            if span.width < torus.width - 1 and span.height < torus.height - 1:
+                continue
+            bounded = Run(start, resources)
+            bounded.advance(elapsed - count)
+        counts = (
+            zip(t.populations, t.births, strict=True) for t in (free, bounded.tally(1, count))
+        )
+        unlike = (
+            row for row, pair in enumerate(zip(*counts, strict=True), 1) if pair[0] != pair[1]
+        )
+        if row := next(unlike, None):
+            elapsed += row - count
+            break
+    if not (bounded and differs(elapsed)):
+        return None
+    while differs(elapsed - 1):
+        elapsed -= 1
+    return start.generation + elapsed
+
+
+def _folded(grid: Grid, torus: Box) -> Grid:
+    cells = [np.stack((x % torus.width, y % torus.height), 1) for x, y in cells_of(grid.runs())]
+    return Grid.from_cells(np.concatenate(cells) if cells else [])

@@ -1,0 +1,51 @@
+"""The warning that a pattern met itself across the edges of a grid that the user did not choose."""
+
+import pytest
+
+from lifebatch import World
+
+import oracle
+from helpers import GLIDER, cells, parse
+
+ACORN, R_PENTOMINO = "bo$3bo$2o2b3o!", "b2o$2o$bo!"
+
+
+def first_difference(seed):
+    start = World(parse(seed)).snapshot()
+    size, plane, torus, generation = (
+        (start.box.width, start.box.height),
+        cells(start),
+        cells(start),
+        0,
+    )
+    while {(x % size[0], y % size[1]) for x, y in plane} == torus:
+        plane, torus, generation = (
+            oracle.evolve(plane),
+            oracle.evolve(torus, size=size),
+            generation + 1,
+        )
+    return generation
+
+
+@pytest.mark.parametrize("seed", [ACORN, R_PENTOMINO])
+def test_it_names_the_first_generation_that_differs(cli, seed):
+    first = first_difference(seed)
+    said = cli("run", "-", "-n", first, stdin=seed).err
+    assert (f"generation {first}" in said, "--edges none" in said, "--size" in said) == (True,) * 3
+    assert f"generation {first}" in cli("run", "-", "--until-stable", stdin=seed).err
+    assert cli("run", "-", "-n", first - 1, stdin=seed).err == ""
+
+
+@pytest.mark.parametrize(
+    ("seed", "options"),
+    [
+        (GLIDER, "-n 1e9"),
+        (ACORN, "--size 39"),
+        (ACORN, "--margin 16"),
+        (ACORN, "--edges dead"),
+        (ACORN, "-q"),
+        (ACORN, "--rule B03/S23"),
+    ],
+)
+def test_it_needs_a_cause(cli, seed, options):
+    assert cli("run", "-", *options.split(), stdin=seed).err == ""

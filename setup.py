@@ -12,7 +12,14 @@ def extension(name, folder):
         name,
         sources=sorted(glob(f"{folder}/*.c")),
         depends=sorted(glob(f"{folder}/*.h")),
-        extra_compile_args=["-std=c11", "-O3", "-Wall", "-Wextra", "-fvisibility=hidden"],
+        extra_compile_args=[
+            "-std=c11",
+            "-O3",
+            "-Wall",
+            "-Wextra",
+            "-Wno-psabi",
+            "-fvisibility=hidden",
+        ],
         extra_link_args=["-pthread"],
         py_limited_api=True,
         # With no compiler the install goes on, and lifebatch runs on NumPy and Pillow.

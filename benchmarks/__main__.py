@@ -6,12 +6,13 @@ import tempfile
 
 import click
 
-from benchmarks import batches, files, kernel, pictures, plane
+from benchmarks import batches, files, kernel, pictures, plane, watching
 from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
 SUITES = {
-    suite.__name__.partition(".")[2]: suite for suite in (kernel, files, pictures, batches, plane)
+    suite.__name__.partition(".")[2]: suite
+    for suite in (kernel, files, pictures, batches, plane, watching)
 }
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 
@@ -21,11 +22,13 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 @click.option("--bgolly3", type=PROGRAM, default=shutil.which("bgolly"), help="bgolly 3.3.")
 @click.option("--bgolly5", type=PROGRAM, help="bgolly 5.1.")
 @click.option("--lifealg", type=PROGRAM, help="The program of rokicki/lifealg.")
+@click.option("--release", type=PROGRAM, help="The lifebatch command of version 1.0.")
+@click.option("--census", type=PROGRAM, help="A driver of apgsearch: see docs/performance.md.")
 @click.option("--gifsicle", type=PROGRAM, default=shutil.which("gifsicle"))
 @click.option(
     "--patterns",
     type=click.Path(exists=True, file_okay=False, resolve_path=True),
-    help="A folder of pattern files, with LifeWiki's turingmachine.rle and primer.rle among them.",
+    help="A folder of pattern files, with those that docs/performance.md names among them.",
 )
 def main(suites, **peers):
     """Prints a Markdown table for each suite. A row whose peer is not given is left out."""

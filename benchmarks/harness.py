@@ -22,6 +22,11 @@ class Peers:
     lifealg: str | None
     gifsicle: str | None
     patterns: str | None
+    release: str | None
+    census: str | None
+
+    def pattern(self, name):
+        return next(Path(self.patterns).rglob(name), None) if self.patterns else None
 
 
 def output(*command, statuses=(0,)):

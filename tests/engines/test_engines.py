@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -204,3 +205,32 @@ def test_what_the_top_left_cell_sees(suffix, above, left):
     topology = parse_suffix(suffix)
     assert [joined_cell(topology, x, -1) for x in (-1, 0, 1)] == above
     assert joined_cell(topology, -1, 0) == left
+
+
+@each_native
+@pytest.mark.parametrize("size", [(9, 7), (130, 20)])
+@pytest.mark.parametrize("stride", [1, 3, 31])
+def test_a_tally_matches_the_oracle(engine, size, stride):
+    world, states = engine(LIFE, Topology("wrap", *size)), [lit(noise(*size))]
+    world.load(grid_of(states[0]))
+    for _ in range(2):
+        states.append(oracle.evolve(states[-1], stride, size=size))
+    tally = world.tally(stride, 2)
+    assert list(zip(tally.populations, tally.births, strict=True)) == [
+        (len(now), len(now - was)) for was, now in pairwise(states)
+    ]
+
+
+@each_native
+@pytest.mark.parametrize("size", [(8, 8), (16, 16), (64, 9), (70, 6)])
+@pytest.mark.parametrize("key", range(4))
+def test_the_short_cut_to_a_small_cycle_agrees_with_the_search(engine, size, key):
+    quick, plain = (
+        engine(LIFE, Topology("wrap", *size)),
+        PortableEngine(LIFE, Topology("wrap", *size)),
+    )
+    soup = Grid.from_numpy(noise(*size, key))
+    quick.load(soup), plain.load(soup)
+    assert (quick.find_cycle(15), quick.snapshot()) == (None, soup)
+    assert Cycle(*quick.find_cycle(10**6)) == advance_to_cycle(plain, 10**6)
+    assert quick.snapshot() == plain.snapshot()

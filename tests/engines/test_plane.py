@@ -1,4 +1,4 @@
-"""The unbounded plane, by HashLife and by the dense grid that grows."""
+"""The unbounded plane, by HashLife, by patches, and by the grid that grows."""
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Rule, World
 from lifebatch.analysis.classify import Behaviour, classify
-from lifebatch.engines import plane, selection
+from lifebatch.engines import selection
 from lifebatch.running.world import run_of
 
 import oracle
@@ -43,19 +43,15 @@ def test_hashlife_matches_the_oracle(vectors, live, rule, generations):
     assert cells(engine.snapshot()) == oracle.evolve(live, generations, rule.table)
 
 
-@pytest.mark.parametrize("dense_work", [0, 1 << 21, 1 << 60], ids=["hashlife", "both", "dense"])
+@pytest.mark.parametrize("engine", [selection.chosen_vectors() or "numpy", "numpy"])
 @settings(max_examples=12)
 @given(key=st.integers(0, 99), rule=quiet_rules, steps=st.lists(st.integers(0, 70), max_size=3))
-def test_the_plane_equals_a_torus_too_large_to_wrap(dense_work, key, rule, steps):
+def test_the_plane_equals_a_torus_too_large_to_wrap(engine, key, rule, steps):
     seed = Pattern(grid=Grid.from_numpy(noise(20, 20, key)), rule=rule)
+    torus = World(seed, size=460, at=(220, 220))
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("WORK_PER_STEP", "WORK_PER_STEP_AND_CELL", "WORK_IN_ALL_PER_CELL"):
-            patch.setattr(plane, name, 0)
-        patch.setattr(plane, "WORK_IN_ALL", dense_work)
-        unbounded, torus = (
-            World(seed, edges="none", at=(220, 220)),
-            World(seed, size=460, at=(220, 220)),
-        )
+        patch.setenv("LIFEBATCH_ENGINE", engine)
+        unbounded = World(seed, edges="none", at=(220, 220))
         for step in steps:
             unbounded.advance(step)
             torus.advance(step)

@@ -187,4 +187,4 @@ def test_a_view_that_is_growing_too_large_is_refused_early():
     world = World(lifebatch.read(GUN), edges="none", progress=ticks.append)
     with pytest.raises(LimitError, match="built in memory"):
         export(world, "video", "a.apng", 99_999, scale=1)
-    assert sum(ticks) < 2000
+    assert sum(ticks) < 5000

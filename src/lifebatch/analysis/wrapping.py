@@ -37,16 +37,14 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
     plane, bounded, elapsed = Run(starts[1], resources), None, 0
     while elapsed < generations:
         count = min(100 + elapsed // 2, generations - elapsed)
-        free, elapsed = plane.tally(1, count), elapsed + count
+        free, elapsed = plane.tally(count), elapsed + count
         if not bounded:
             span = free.bounds | start.grid.bounds
             if span.width < torus.width - 1 and span.height < torus.height - 1:
                 continue
             bounded = Run(start, resources)
             bounded.advance(elapsed - count)
-        counts = (
-            zip(t.populations, t.births, strict=True) for t in (free, bounded.tally(1, count))
-        )
+        counts = (zip(t.populations, t.births, strict=True) for t in (free, bounded.tally(count)))
         unlike = (
             row for row, pair in enumerate(zip(*counts, strict=True), 1) if pair[0] != pair[1]
         )

@@ -1,10 +1,13 @@
 """The one interface behind which every engine works."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
 from lifebatch.engines.tally import Tally, tally_of
 from lifebatch.grids.grid import Grid
+
+TALLY_SECONDS = 0.05
 
 
 def _ignore(generations: int) -> None:
@@ -52,12 +55,22 @@ class Engine(ABC):
             fingerprints.append(self.fingerprint())
         return fingerprints
 
-    def tally(self, stride: int, count: int) -> Tally:
-        """A row after each of ``count`` strides."""
+    def tally(self, stride: int, most: int) -> Tally:
+        """A row after each stride: from 1 to ``most`` rows, few enough to stay responsive."""
+        before, deadline = self.snapshot(), time.monotonic() + TALLY_SECONDS
 
         def grids() -> Iterator[Grid]:
-            for _ in range(count):
+            for _ in range(most):
                 self.advance(stride)
                 yield self.snapshot()
+                if time.monotonic() > deadline:
+                    break
 
-        return tally_of(self.snapshot(), grids())
+        return tally_of(before, grids())
+
+    def find_cycle(self, limit: int) -> tuple[int, int] | None:
+        """A short cut, where there is one: the start and the period, with the cells at that start.
+
+        None leaves the cells as they were, and does not mean that there is no cycle.
+        """
+        return None

@@ -5,6 +5,7 @@ import numpy as np
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Logic, compile_rule
+from lifebatch.engines.tally import Tally, unpacked
 from lifebatch.grids.bits import BitStore, words_for
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid, packed
@@ -14,6 +15,7 @@ from lifebatch.rules.rule import Rule
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
 PASS = 30  # generations that the C takes at a time
+SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
 
 class DenseEngine(Engine):
@@ -58,3 +60,20 @@ class DenseEngine(Engine):
             fingerprints += memoryview(hashes).cast("Q")
             self.progress(last_part * remaining)
         return fingerprints
+
+    def tally(self, stride: int, most: int) -> Tally:
+        # Counting a generation, and copying it for its own pass, cost about as much as ten more.
+        rows = min(most, self._ticks_per_call // (stride + 10))
+        if stride > self._ticks_per_call:
+            return super().tally(stride, most)
+        counts = compiled.dense_tally(self._dense, stride, rows or 1)
+        self.progress(stride * (rows or 1))
+        return unpacked(counts, self._box)
+
+    def find_cycle(self, limit: int) -> tuple[int, int] | None:
+        if self._shape[0] * self._shape[1] > SMALL_WORDS:
+            return None
+        start, period = compiled.dense_find_cycle(self._dense, limit)
+        if period:
+            self.progress(start + period)
+        return (start, period) if period else None

@@ -19,6 +19,10 @@ from lifebatch.rules.rule import Rule
 LOWEST_ROOT = 5
 
 
+class OutOfMemoryError(LimitError):
+    pass
+
+
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
@@ -48,12 +52,15 @@ class HashLifeEngine(Engine):
         return Grid(TreeStore.centred(tree))
 
     def step(self, most: int) -> int:
-        ticks = most & -most
+        return self.leap(most & -most, 0)[0]
+
+    def leap(self, ticks: int, budget: int) -> tuple[int, int]:
+        """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
         with self._within_memory():
-            level = compiled.universe_advance(self._universe, ticks)
+            ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
         if 1 << level > MAX_COORDINATE:
             check_reach(self.snapshot().bounds)
-        return ticks
+        return ticks, work
 
     def fingerprint(self) -> int:
         return hash(compiled.universe_save(self._universe))
@@ -63,7 +70,7 @@ class HashLifeEngine(Engine):
         try:
             yield
         except MemoryError:
-            raise LimitError(
+            raise OutOfMemoryError(
                 f"the pattern does not fit in the memory limit of {in_bytes(self._max_memory)}; "
                 "raise --max-memory"
             ) from None

@@ -1,120 +1,188 @@
-"""The unbounded plane: a dense grid that grows, handing over to HashLife when that will be faster.
+"""The plane in C: a map of patches, handing over to HashLife and back when that will be faster.
 
-Dense stepping wins on a young chaotic pattern and when every generation is wanted. HashLife wins
-on long leaps and on patterns spread far apart. Both give the same cells.
+What patches will cost can be forecast, and what HashLife will cost cannot. So HashLife is tried on
+a budget: it may lose a share of what patches would take, and what it saves is added to that.
+Costs are counted in patches stepped, not in seconds, so a run makes the same choices anywhere.
 """
 
-import zlib
 from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import TypeVar
 
 from lifebatch.engines.base import Engine
-from lifebatch.errors import LimitError
-from lifebatch.grids.box import NOWHERE, Box, check_reach, grown, size_of
-from lifebatch.grids.grid import NO_CELLS, Grid, packed
-from lifebatch.limits import fits_in_memory, in_bytes
-from lifebatch.model.topology import Topology
+from lifebatch.engines.hashlife import HashLifeEngine, OutOfMemoryError
+from lifebatch.engines.sparse import PASS, SparseEngine
+from lifebatch.engines.tally import Tally
+from lifebatch.grids.grid import Grid, store_of
+from lifebatch.grids.tree import TreeStore
+from lifebatch.rules.rule import Rule
 
-LEAST_MARGIN = 60
-# Dense work, in cell-ticks, that is worth doing: for one step, rather than reading a tree out of
-# HashLife; and in all, rather than have HashLife learn a pattern that is still chaotic.
-WORK_PER_STEP, WORK_PER_STEP_AND_CELL = 1 << 25, 20_000
-WORK_IN_ALL, WORK_IN_ALL_PER_CELL = 1 << 28, 100_000
+NODE_COST = 4  # of one turn of HashLife's loops
+MOVE_COST, MOVE_COST_PER_PATCH = 20_000, 40  # of taking cells into or out of a tree
+LEARNING_COST_PER_PATCH = 300  # HashLife seldom spends less before it begins to gain
+SHARE_OF_FORECAST, SHARE_OF_PAST = 0.5, 0.125
+FIRST_SAMPLE, COOLING = 32, 0.97
+LEAVES_PER_PATCH = 3
+HOPELESS = 1 << 34  # a forecast of some twenty minutes
+
+E = TypeVar("E", SparseEngine, HashLifeEngine)
 
 
 class PlaneEngine(Engine):
     natural_stride = 32
 
-    def __init__(
-        self,
-        dense: Callable[[Topology], Engine],
-        hashlife: Callable[[], Engine] | None,
-        max_memory: int,
-    ) -> None:
-        self._new_dense, self._new_hashlife, self._max_memory = dense, hashlife, max_memory
-        self._hashlife: Engine | None = None
-        self._cells: Grid | Engine = NO_CELLS  # a grid until it is first stepped
-        self._frame = NOWHERE
-        self._ticks_left = 0  # before a cell could reach the frame's edge
-        self._population = 0  # when the frame was last chosen
-        self._work = self._ticks_before = 0
+    def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
+        self._new_sparse = partial(SparseEngine, rule, vectors=vectors, max_memory=max_memory)
+        self._new_hashlife = partial(HashLifeEngine, rule, vectors=vectors, max_memory=max_memory)
+        self._room = max_memory // 1024  # patches that leave room to grow
+        self._engine: SparseEngine | HashLifeEngine | None = None
+        self._waiting: Grid | None = None  # loaded, but not yet given to an engine
+        self._ticks_before = 0
+        self._must_leap = False
 
     @property
     def ticks(self) -> int:
-        stepping = self._hashlife or self._cells
-        return self._ticks_before + (0 if isinstance(stepping, Grid) else stepping.ticks)
+        return self._ticks_before + (self._engine.ticks if self._engine else 0)
 
     def load(self, grid: Grid) -> None:
-        if self._hashlife:
-            self._hashlife.load(grid)
-        else:
-            self._cells, self._ticks_left, self._ticks_before = grid, 0, self.ticks
+        self._waiting = grid
+        self._spent = self._lost = self._awake = self._patches = 0.0
+        self._age, self._next_sample, self._population, self._is_cooling = 0, FIRST_SAMPLE, 0, True
 
     def snapshot(self) -> Grid:
-        if self._hashlife:
-            return self._hashlife.snapshot()
-        if isinstance(self._cells, Grid):
-            return self._cells
-        grid = self._cells.snapshot().moved(self._frame.x, self._frame.y)
-        check_reach(grid.bounds)
-        return grid
-
-    def step(self, most: int) -> int:
-        if not self._hashlife and not self._ticks_left:
-            self._choose_frame()
-            if not self._population:
-                return most
-        if self._hashlife or not self._dense_is_better(most):
-            return self._leaper().step(most)
-        if isinstance(self._cells, Grid):
-            dense = self._new_dense(Topology("dead", self._frame.width, self._frame.height))
-            dense.load(self._cells.moved(-self._frame.x, -self._frame.y))
-            self._cells = dense
-        allowed, self._ticks_left = self._ticks_left, 0  # so it stays if the step is interrupted
-        done = self._cells.step(min(most, allowed))
-        self._ticks_left = allowed - done
-        self._work += done * self._frame.width * self._frame.height
-        return done
+        if self._waiting is not None:
+            return self._waiting
+        assert self._engine
+        self._lost += MOVE_COST * isinstance(self._engine, HashLifeEngine)
+        return self._engine.snapshot()
 
     def fingerprint(self) -> int:
         # Fingerprints are compared across a whole run, so they must all come from one engine.
-        if self._new_hashlife:
-            return self._leaper().fingerprint()
-        grid = self.snapshot()
-        return hash((grid.bounds, zlib.crc32(packed(grid, grid.bounds).tobytes())))
+        self._must_leap = True
+        return self._on_hashlife().fingerprint()
 
-    def _choose_frame(self) -> None:
-        self.load(grid := self.snapshot())
-        self._population = grid.population
-        if self._population:
-            side = max(grid.bounds.width, grid.bounds.height)
-            self._ticks_left = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN))
-            self._frame = grown(grid.bounds, self._ticks_left)
+    def step(self, most: int) -> int:
+        while True:
+            engine = self._chosen(most)
+            done = (
+                self._creep(engine, most)
+                if isinstance(engine, SparseEngine)
+                else self._leap(engine, most)
+            )
+            if done:
+                return done
 
-    def _dense_is_better(self, generations: int) -> bool:
-        if not self._fits(self._frame):
-            return False
-        area, cells = self._frame.width * self._frame.height, self._population
-        return (
-            self._new_hashlife is None
-            or generations * area <= WORK_PER_STEP + WORK_PER_STEP_AND_CELL * cells
-            or self._work + min(generations, self._ticks_left) * area
-            <= WORK_IN_ALL + WORK_IN_ALL_PER_CELL * cells
-        )
+    def tally(self, stride: int, most: int) -> Tally:
+        engine = self._chosen(stride)
+        if not (isinstance(engine, SparseEngine) and engine.can_tally(stride)):
+            return super().tally(stride, most)
+        work = engine.busyness.work
+        tally = engine.tally(stride, most)
+        self._account(engine, work, stride * len(tally.populations))
+        self.progress(stride * len(tally.populations))
+        return tally
 
-    def _fits(self, frame: Box) -> bool:
-        # Two buffers and two snapshots make half a byte a cell.
-        cells = frame.width * frame.height
-        return fits_in_memory(frame.width, frame.height) and cells // 2 <= self._max_memory
+    def _chosen(self, generations: int) -> SparseEngine | HashLifeEngine:
+        if self._must_leap:
+            return self._on_hashlife()
+        if self._waiting is not None:
+            return self._first(self._waiting, generations)
+        if isinstance(self._engine, SparseEngine):
+            least = MOVE_COST + self._patches * LEARNING_COST_PER_PATCH + self._lost
+            is_long = self._forecast(generations) > 4 * MOVE_COST
+            if is_long and not self._is_cooling and self._budget(generations) > least:
+                return self._on_hashlife()
+            return self._engine
+        assert self._engine
+        return self._engine if self._budget(generations) > 0 else self._reconsidered(generations)
 
-    def _leaper(self) -> Engine:
-        if not self._hashlife:
-            if not self._new_hashlife:
-                raise LimitError(
-                    f"the pattern needs a {size_of(self._frame)} grid, past the limit of 2^32 "
-                    f"cells or of --max-memory ({in_bytes(self._max_memory)}); to go further with "
-                    "HashLife, install lifebatch with a C compiler, for its native engine"
-                )
-            hashlife = self._new_hashlife()
-            hashlife.load(self.snapshot())
-            self._hashlife, self._cells, self._ticks_before = hashlife, NO_CELLS, self.ticks
-        return self._hashlife
+    def _first(self, grid: Grid, generations: int) -> SparseEngine | HashLifeEngine:
+        if isinstance(store := store_of(grid), TreeStore):
+            self._awake = self._patches = store.busy_leaves / LEAVES_PER_PATCH
+            learning = len(store.tree.leaves) * LEARNING_COST_PER_PATCH
+            if self._patches > self._room or self._budget(generations) > MOVE_COST + learning:
+                return self._on_hashlife()
+        return self._on_patches(grid)
+
+    def _reconsidered(self, generations: int) -> SparseEngine | HashLifeEngine:
+        """HashLife has spent its budget, but the pattern may have outgrown the forecast."""
+        store = store_of(grid := self.snapshot())
+        assert isinstance(store, TreeStore)
+        patches = store.busy_leaves / LEAVES_PER_PATCH
+        self._awake *= max(1, patches / max(1, self._patches))
+        self._patches = patches
+        self._must_leap = patches > self._room
+        if self._must_leap or self._budget(generations) > self._lost / 2:
+            return self._on_hashlife()
+        return self._on_patches(grid)
+
+    def _forecast(self, generations: int) -> float:
+        return self._awake * generations / PASS
+
+    def _budget(self, generations: int) -> float:
+        is_in_patches = self._waiting is None and isinstance(self._engine, SparseEngine)
+        moving = 0 if is_in_patches else MOVE_COST_PER_PATCH * self._patches
+        share = SHARE_OF_FORECAST * self._forecast(generations) + SHARE_OF_PAST * self._spent
+        return share + moving - self._lost
+
+    def _creep(self, engine: SparseEngine, most: int) -> int:
+        work = engine.busyness.work
+        if most > 1024 and self._is_cooling:
+            most = max(1, self._next_sample - self._age)
+        try:
+            done = engine.step(most)
+        except MemoryError:
+            self._must_leap = True
+            return 0
+        self._account(engine, work, done)
+        return done
+
+    def _account(self, engine: SparseEngine, work_before: int, generations: int) -> None:
+        busy = engine.busyness
+        self._spent += busy.work - work_before
+        self._awake, self._patches = busy.awake + bool(busy.awake), busy.patches
+        self._age += generations
+        # A falling population is a soup burning out: it will soon cost less, and is not regular.
+        if self._is_cooling and self._age >= self._next_sample:
+            before, self._population = self._population, engine.population
+            self._is_cooling = not before or self._population < COOLING * before
+            self._next_sample = 2 * self._age
+
+    def _leap(self, engine: HashLifeEngine, most: int) -> int:
+        if self._must_leap:
+            return engine.step(most)
+        budget = min(int(self._budget(most) / NODE_COST), 1 << 62)
+        try:
+            done, work = engine.leap(most & -most, max(1, budget))
+        except OutOfMemoryError:
+            if self._patches > self._room or self._forecast(most) > HOPELESS:
+                raise
+            self._lost = inf
+            return 0
+        self._lost = max(0, self._lost + NODE_COST * work - self._forecast(done))
+        return done
+
+    def _on_patches(self, grid: Grid) -> SparseEngine | HashLifeEngine:
+        try:
+            engine = self._handed(grid, SparseEngine, self._new_sparse)
+        except MemoryError:
+            self._must_leap = True
+            return self._on_hashlife()
+        self._account(engine, engine.busyness.work, 0)
+        return engine
+
+    def _on_hashlife(self) -> HashLifeEngine:
+        if isinstance(self._engine, HashLifeEngine) and self._waiting is None:
+            return self._engine
+        return self._handed(self.snapshot(), HashLifeEngine, self._new_hashlife)
+
+    def _handed(self, grid: Grid, kind: type[E], new: Callable[[], E]) -> E:
+        self._waiting = grid
+        if not isinstance(self._engine, kind):
+            # One engine at a time, so that each may have all the memory.
+            self._engine, self._ticks_before = None, self.ticks
+            self._engine = new()
+        self._engine.load(grid)
+        self._waiting = None
+        return self._engine

@@ -76,17 +76,15 @@ def _bounded(rule: Rule, topology: Topology, resources: Resources) -> Engine:
 
 
 def _plane(rule: Rule, resources: Resources) -> Engine:
-    from lifebatch.engines.plane import PlaneEngine
-
     if rule.table[0]:
         raise LifebatchError(
             f"rule {rule} has B0, which would fill the unbounded plane at once; "
             "run it on a bounded grid"
         )
-    dense, max_memory = partial(_bounded, rule, resources=resources), resources.max_memory
-    if not (vectors := chosen_vectors()):
-        return PlaneEngine(dense, None, max_memory)
-    from lifebatch.engines.hashlife import HashLifeEngine
+    if vectors := chosen_vectors():
+        from lifebatch.engines.plane import PlaneEngine
 
-    hashlife = partial(HashLifeEngine, rule, vectors=vectors, max_memory=max_memory)
-    return PlaneEngine(dense, hashlife, max_memory)
+        return PlaneEngine(rule, vectors=vectors, max_memory=resources.max_memory)
+    from lifebatch.engines.growing import GrowingEngine
+
+    return GrowingEngine(partial(_bounded, rule, resources=resources), resources.max_memory)

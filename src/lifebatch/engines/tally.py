@@ -23,3 +23,20 @@ def tally_of(before: Grid, grids: Iterable[Grid]) -> Tally:
         births.append((grid - before).population)
         before, bounds = grid, bounds | grid.bounds
     return Tally(populations, births, bounds)
+
+
+def unpacked(counts: bytes, bounds: Box) -> Tally:
+    """From the C's pairs of population and births."""
+    numbers = memoryview(counts).cast("q").tolist()
+    return Tally(numbers[::2], numbers[1::2], bounds)
+
+
+def joined_tally(parts: Iterable[Tally]) -> Tally:
+    populations: list[int] = []
+    births: list[int] = []
+    bounds = NOWHERE
+    for part in parts:
+        populations += part.populations
+        births += part.births
+        bounds |= part.bounds
+    return Tally(populations, births, bounds)

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO
 
+from lifebatch.engines.tally import Tally
 from lifebatch.errors import LifebatchError, LimitError, Warn
 from lifebatch.exporters.base import AreaFinder, Exporter, Plan
+from lifebatch.exporters.counting import CountingExporter
 from lifebatch.exporters.registry import blaming_exporter, settings_for
 from lifebatch.files.staging import Outputs, is_direct
 from lifebatch.files.templates import OutputPath
@@ -15,10 +18,7 @@ from lifebatch.limits import MAX_NUMBERED_FILES
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 from lifebatch.running.run import Run
-from lifebatch.running.schedule import Schedule
-
-_Add = Callable[[Pattern], None]
-_Feed = AbstractContextManager[_Add]
+from lifebatch.running.schedule import Schedule, tallied
 
 
 @dataclass(frozen=True)
@@ -65,47 +65,60 @@ def prepared(name: str, exporter: type[Exporter], path: str, given: Mapping[str,
 
 
 def run_exports(
-    run: Run,
-    schedule: Schedule,
-    exports: Sequence[Export],
-    outputs: Outputs,
-    warn: Warn,
+    run: Run, schedule: Schedule, exports: Sequence[Export], outputs: Outputs, warn: Warn
 ) -> Pattern:
     """Feeds every exporter from one pass, and returns the last generation."""
+    if not exports:
+        return next(run.snapshots([schedule.last]))
     if not any(export.wants_every_generation for export in exports):
         schedule = replace(schedule, first=schedule.last)
-    if any(export.path.is_numbered for export in exports):
+    numbered = [export for export in exports if export.path.is_numbered]
+    if numbered:
         _check_numbered(schedule)
-    topology = run.topology
     whole_run = _area_finder(run, schedule)
 
-    def feed(export: Export, count: int, area: AreaFinder, gen: int = 0) -> _Feed:
-        path = export.path.numbered(gen, schedule.digits)
-        return _feed(export, outputs, Plan(path, topology, count, warn, area))
+    def feed(
+        export: Export, count: int, area: AreaFinder = whole_run
+    ) -> AbstractContextManager[_Feed]:
+        path = export.path.numbered(run.generation, schedule.digits)
+        return _feeding(export, outputs, Plan(path, run.topology, count, warn, area))
 
     # A still of the plane has no size until its generation is at hand. All else starts at once,
     # so that whatever it refuses is refused before the first tick.
-    late = [e for e in exports if not e.wants_every_generation and not topology.box]
-    numbered = [export for export in exports if export.path.is_numbered]
+    late = [e for e in exports if not e.wants_every_generation and not run.topology.box]
     with ExitStack() as stack:
-        want_all: list[_Add] = []
-        want_last: list[_Add] = []
-        for export in (export for export in exports if export not in late + numbered):
-            group, count = (
-                (want_last, 1) if export.exporter.last_only else (want_all, schedule.count)
-            )
-            group.append(stack.enter_context(feed(export, count, whole_run)))
-        for snapshot in run.snapshots(schedule):
-            for add in want_all:
-                add(snapshot)
+        feeds = [
+            stack.enter_context(feed(export, 1 if export.exporter.last_only else schedule.count))
+            for export in exports
+            if export not in late + numbered
+        ]
+        counters = [each for each in feeds if isinstance(each.exporter, CountingExporter)]
+        stills = [each for each in feeds if each.exporter.last_only]
+        watchers = [each for each in feeds if each not in counters + stills]
+        for snapshot in _counted(run, schedule, counters, wants_cells=bool(watchers or numbered)):
+            for each in watchers:
+                each.add(snapshot)
             for export in numbered:
-                with feed(export, 1, whole_run, snapshot.generation) as add:
-                    add(snapshot)
-        for export in late:
-            want_last.append(stack.enter_context(feed(export, 1, lambda _: snapshot.grid.bounds)))
-        for add in want_last:
-            add(snapshot)
+                with feed(export, 1) as each:
+                    each.add(snapshot)
+        stills += [stack.enter_context(feed(e, 1, lambda _: snapshot.grid.bounds)) for e in late]
+        for each in stills:
+            each.add(snapshot)
     return snapshot
+
+
+def _counted(
+    run: Run, schedule: Schedule, counters: Sequence["_Feed"], *, wants_cells: bool
+) -> Iterator[Pattern]:
+    """Feeds the counters, and gives each generation's cells or else only the last's."""
+    if not counters:
+        yield from run.snapshots(schedule)
+        return
+    for generations, tally in tallied(run, schedule, singly=wants_cells):
+        for counter in counters:
+            counter.count(generations, tally)
+        if wants_cells or run.generation == schedule.last:
+            yield run.snapshot()
 
 
 def _area_finder(run: Run, schedule: Schedule) -> AreaFinder:
@@ -113,14 +126,13 @@ def _area_finder(run: Run, schedule: Schedule) -> AreaFinder:
     if box := run.topology.box:
         return lambda _: box
     start = run.snapshot()
-
     found: list[Box] = []
 
     def find(check: Callable[[Box, Box], None] | None) -> Box:
         if not found:
             area, most = NOWHERE, grown(start.grid.bounds, schedule.last - start.generation)
-            for each in Run(start, run.resources).snapshots(schedule):
-                area |= each.grid.bounds
+            for _, tally in tallied(Run(start, run.resources), schedule):
+                area |= tally.bounds
                 if check:
                     check(area, most)
             found.append(area)
@@ -129,26 +141,36 @@ def _area_finder(run: Run, schedule: Schedule) -> AreaFinder:
     return find
 
 
+class _Feed:
+    """An exporter, whose failures are named, and whose stream is flushed if someone is waiting."""
+
+    def __init__(self, export: Export, stream: BinaryIO, plan: Plan) -> None:
+        self._blaming = partial(blaming_exporter, export.name, plan.path)
+        self._stream, self._is_live = stream, is_direct(plan.path)
+        with self._blaming():
+            self.exporter = export.exporter(stream, plan, dict(export.settings))
+
+    def call(self, method: Callable[..., None], *arguments: object) -> None:
+        with self._blaming():
+            method(*arguments)
+            if self._is_live and arguments:
+                self._stream.flush()
+
+    def add(self, snapshot: Pattern) -> None:
+        self.call(self.exporter.add, snapshot)
+
+    def count(self, generations: range, tally: Tally) -> None:
+        assert isinstance(self.exporter, CountingExporter)
+        self.call(self.exporter.count, generations, tally)
+
+
 @contextmanager
-def _feed(export: Export, outputs: Outputs, plan: Plan) -> Iterator[_Add]:
-    """An exporter from start to finish. Gives the function that hands it a generation."""
-    is_live = is_direct(plan.path)
-
-    def add(snapshot: Pattern) -> None:
-        with blaming_exporter(export.name, plan.path):
-            exporter.add(snapshot)
-            if is_live:
-                stream.flush()
-
+def _feeding(export: Export, outputs: Outputs, plan: Plan) -> Iterator[_Feed]:
     with outputs.open(plan.path) as stream:
-        with blaming_exporter(export.name, plan.path):
-            exporter = export.exporter(stream, plan, dict(export.settings))
+        feed = _Feed(export, stream, plan)
         try:
-            with blaming_exporter(export.name, plan.path):
-                exporter.start()
-            yield add
-            with blaming_exporter(export.name, plan.path):
-                exporter.finish()
+            feed.call(feed.exporter.start)
+            yield feed
+            feed.call(feed.exporter.finish)
         finally:
-            with blaming_exporter(export.name, plan.path):
-                exporter.close()
+            feed.call(feed.exporter.close)

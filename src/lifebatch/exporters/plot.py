@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch.exporters.base import Exporter
+from lifebatch.engines.tally import Tally
+from lifebatch.exporters.counting import CountingExporter
 from lifebatch.exporters.registry import require_extra
 from lifebatch.files.templates import check_extension
-from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 
 BUCKETS = 2000  # more than the chart has pixels across
@@ -34,7 +34,7 @@ def _height(point: Point) -> int:
     return point[1]
 
 
-class PlotExporter(Exporter):
+class PlotExporter(CountingExporter):
     """A chart of population against generation, as a PNG."""
 
     @classmethod
@@ -45,8 +45,9 @@ class PlotExporter(Exporter):
     def start(self) -> None:
         self._series = Thinned(self.plan.count)
 
-    def add(self, pattern: Pattern) -> None:
-        self._series.add((pattern.generation, pattern.grid.population))
+    def count(self, generations: range, tally: Tally) -> None:
+        for point in zip(generations, tally.populations, strict=True):
+            self._series.add(point)
 
     def finish(self) -> None:
         from matplotlib.figure import Figure

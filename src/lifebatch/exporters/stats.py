@@ -1,10 +1,11 @@
 from collections.abc import Mapping
+from itertools import chain
+from operator import add, sub
 from typing import Any
 
-from lifebatch.exporters.base import Exporter
+from lifebatch.engines.tally import Tally
+from lifebatch.exporters.counting import CountingExporter
 from lifebatch.files.templates import check_extension, extension_of
-from lifebatch.grids.grid import Grid
-from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 
 CSV_HEADER = b"generation,population,births,deaths\n"
@@ -12,7 +13,7 @@ CSV_ROW = b"%d,%d,%d,%d\n"
 JSON_ROW = b'{"generation": %d, "population": %d, "births": %d, "deaths": %d}\n'
 
 
-class StatsExporter(Exporter):
+class StatsExporter(CountingExporter):
     """Population, births and deaths as CSV, or as JSON Lines for .jsonl."""
 
     @classmethod
@@ -20,15 +21,15 @@ class StatsExporter(Exporter):
         check_extension(path, ".csv", ".jsonl")
 
     def start(self) -> None:
-        self._before: Grid | None = None
+        self._before: int | None = None
         self._row = JSON_ROW if extension_of(self.plan.path) == ".jsonl" else CSV_ROW
 
-    def add(self, pattern: Pattern) -> None:
-        grid, births, deaths = pattern.grid, 0, 0
-        if self._before is not None:
-            births = (grid - self._before).population
-            deaths = self._before.population + births - grid.population
-        elif self._row == CSV_ROW:
+    def count(self, generations: range, tally: Tally) -> None:
+        if self._before is None and self._row == CSV_ROW:
             self.stream.write(CSV_HEADER)
-        self.stream.write(self._row % (pattern.generation, grid.population, births, deaths))
-        self._before = grid
+        populations, births = tally.populations, tally.births
+        befores = [populations[0] if self._before is None else self._before, *populations]
+        deaths = map(sub, map(add, befores, births), populations)
+        rows = zip(generations, populations, births, deaths, strict=True)
+        self.stream.write(self._row * len(generations) % tuple(chain.from_iterable(rows)))
+        self._before = populations[-1]

@@ -44,7 +44,7 @@ class _Nodes:
 class TreeStore:
     def __init__(self, tree: Quadtree, x: int, y: int) -> None:
         """The tree, with its top left cell at x,y."""
-        self._tree, self._x, self._y = tree, x, y
+        self.tree, self._x, self._y = tree, x, y
 
     @classmethod
     def centred(cls, tree: Quadtree) -> TreeStore:
@@ -53,12 +53,12 @@ class TreeStore:
 
     @cached_property
     def population(self) -> int:
-        return self._total(self._tree.leaves)
+        return self._total(self.tree.leaves)
 
     @cached_property
     def bounds(self) -> Box:
-        side = 1 << self._tree.level
-        left, top, right, bottom = map(int, self._margins[-1][self._tree.root])
+        side = 1 << self.tree.level
+        left, top, right, bottom = map(int, self._margins[-1][self.tree.root])
         return (
             Box(self._x + left, self._y + top, side - left - right, side - top - bottom) or NOWHERE
         )
@@ -67,7 +67,7 @@ class TreeStore:
         return joined(self._runs_near(self.bounds))
 
     def moved(self, dx: int, dy: int) -> Store:
-        return TreeStore(self._tree, self._x + dx, self._y + dy)
+        return TreeStore(self.tree, self._x + dx, self._y + dy)
 
     def packed(self, box: Box) -> Words:
         return paint(self._runs_near(box), box)
@@ -92,19 +92,23 @@ class TreeStore:
             return open_question
 
         for leaves in self._leaves_near(box, undecided):
-            holder, bit = np.nonzero(_bits(self._tree.leaves[leaves.node]))
+            holder, bit = np.nonzero(_bits(self.tree.leaves[leaves.node]))
             x, y = leaves.x[holder] + (bit & 7), leaves.y[holder] + (bit >> 3)
             shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
             lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
         return lit
 
     def fewest_runs(self) -> int:
-        leaves = self._tree.leaves
+        leaves = self.tree.leaves
         return self._total(leaves & ~(leaves << 1) & ~np.uint64(EACH_ROW))
+
+    @property
+    def busy_leaves(self) -> int:
+        return self._total((self.tree.leaves != 0).astype(np.uint64))
 
     def count_before(self, axis: int, limit: int) -> int:
         """The cells whose x (axis 0) or y is less than a limit. Only one line of nodes is cut."""
-        tree, offset = self._tree, limit - (self._x, self._y)[axis]
+        tree, offset = self.tree, limit - (self._x, self._y)[axis]
         if not 0 < offset < 1 << tree.level:
             return self.population if offset > 0 else 0
         rows = (1 << 8 * (offset % 8)) - 1 if axis else EACH_ROW * ((1 << offset % 8) - 1)
@@ -121,9 +125,9 @@ class TreeStore:
 
     def _total(self, leaves: Words) -> int:
         counts = np.bitwise_count(leaves).astype(np.int64)
-        for level, children in enumerate(self._tree.branches, LEAF_LEVEL + 1):
+        for level, children in enumerate(self.tree.branches, LEAF_LEVEL + 1):
             counts = _exact(counts, 2 * level)[children].sum(axis=1)
-        return int(counts[self._tree.root])
+        return int(counts[self.tree.root])
 
     @cached_property
     def _margins(self) -> list[Table]:
@@ -131,7 +135,7 @@ class TreeStore:
 
         All four are the side of an empty node.
         """
-        rows = self._tree.leaves.view(np.uint8).reshape(-1, 8)
+        rows = self.tree.leaves.view(np.uint8).reshape(-1, 8)
         across = np.bitwise_or.reduce(rows, axis=1)
         down = np.packbits(rows > 0, axis=1, bitorder="little")[:, 0]
         sides = [
@@ -139,7 +143,7 @@ class TreeStore:
         ]
         margins = [np.stack(sides, axis=1)]
         far_sides = np.stack((_RIGHT, _DOWN, 1 - _RIGHT, 1 - _DOWN), axis=1)
-        for level, children in enumerate(self._tree.branches, LEAF_LEVEL + 1):
+        for level, children in enumerate(self.tree.branches, LEAF_LEVEL + 1):
             half = 1 << (level - 1)
             below = _exact(margins[-1], level)[children]
             margin = below + _exact(far_sides, level) * half
@@ -158,7 +162,7 @@ class TreeStore:
     ) -> Iterator[_Nodes]:
         """The leaves that may have cells in a box, in reading order, whole rows at a time."""
         place = (np.array([value], object) for value in (self._x, self._y))
-        pending = [_Nodes(self._tree.level, np.array([self._tree.root]), *place)]
+        pending = [_Nodes(self.tree.level, np.array([self.tree.root]), *place)]
         while pending:
             nodes = pending.pop()
             left, top, right, bottom = self._extents(nodes)
@@ -178,12 +182,12 @@ class TreeStore:
                 half = 1 << (level - 1)
                 x = (nodes.x[:, None] + _exact(_RIGHT, level) * half).reshape(-1)
                 y = (nodes.y[:, None] + _exact(_DOWN, level) * half).reshape(-1)
-                below = _Nodes(level - 1, self._tree.children(level)[nodes.node].reshape(-1), x, y)
+                below = _Nodes(level - 1, self.tree.children(level)[nodes.node].reshape(-1), x, y)
                 pending.append(below[np.argsort(y, kind="stable")])
 
     def _runs_near(self, box: Box) -> Iterator[Runs]:
         for leaves in self._leaves_near(box):
-            rows = self._tree.leaves[leaves.node].view(np.uint8).reshape(-1, 8)
+            rows = self.tree.leaves[leaves.node].view(np.uint8).reshape(-1, 8)
             holder, row = np.nonzero(rows)
             y = leaves.y[holder] + row
             order = np.argsort(y, kind="stable")
@@ -241,7 +245,7 @@ def _leaf_spans(runs: Runs) -> tuple[Runs, Words]:
 
 def _square(store: Store, x: int, y: int, level: int) -> Quadtree:
     source = as_tree(store)
-    return quadtree.window(source._tree, x - source._x, y - source._y, level)
+    return quadtree.window(source.tree, x - source._x, y - source._y, level)
 
 
 def canonical_tree(store: Store, lowest_level: int) -> Quadtree:

@@ -112,6 +112,8 @@ def advance_to_cycle(engine: Engine, limit: int) -> Cycle | None:
 
     The cycle's start is counted from the engine's present state.
     """
+    if found := engine.find_cycle(limit):
+        return Cycle(*found)
     first = engine.snapshot()
     search = _Search(engine, limit)
     if not (repeat := search.run_to_limit(may_overshoot=True)):

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from lifebatch.engines.selection import Resources, new_engine
-from lifebatch.engines.tally import Tally
+from lifebatch.engines.tally import Tally, joined_tally, tally_of
 from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
 from lifebatch.running import cycles
 from lifebatch.running.cycles import Cycle
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
+ROWS_AT_A_TIME = 1 << 12
 
 
 class Run:
@@ -46,12 +47,24 @@ class Run:
                 self._lap = cycles.advance_skipping(self.engine, generations)
                 self.generation = target
 
-    def tally(self, stride: int, count: int) -> Tally:
-        target = check_generation(self.generation + stride * count)
-        with self._keeping_count():
-            tally = self.engine.tally(stride, count)
-            self.generation = target
-        return tally
+    def tallies(self, stride: int, count: int) -> Iterator[Tally]:
+        """A row after each of ``count`` strides, some at a time."""
+        check_generation(self.generation + stride * count)
+        while count:
+            if self.topology.box and stride >= WORTH_A_SEARCH:  # whole cycles may be skipped
+                before = self.engine.snapshot()
+                self.advance(stride)
+                tally = tally_of(before, [self.engine.snapshot()])
+            else:
+                with self._keeping_count():
+                    tally = self.engine.tally(stride, min(count, ROWS_AT_A_TIME))
+                    self.generation += stride * len(tally.populations)
+            count -= len(tally.populations)
+            yield tally
+
+    def tally(self, generations: int) -> Tally:
+        """A row for each of the next generations."""
+        return joined_tally(self.tallies(1, generations))
 
     def advance_until_stable(self, limit: int) -> Cycle | None:
         last = check_generation(self.generation + limit)

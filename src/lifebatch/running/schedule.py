@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lifebatch.engines.tally import Tally
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
+from lifebatch.running.run import Run
 
 
 @dataclass(frozen=True)
@@ -33,3 +35,16 @@ class Schedule:
 
 def schedule_of(first: int, generations: int, every: int) -> Schedule:
     return Schedule(first, first + generations, every, len(str(first + generations)))
+
+
+def tallied(run: Run, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:
+    """Takes a run through a schedule. Gives some generations at a time, with their rows."""
+    run.advance(schedule.first - run.generation)
+    grid = run.engine.snapshot()
+    first = Tally([grid.population], [0], run.topology.box or grid.bounds)
+    del grid  # a large grid's memory
+    yield range(run.generation, run.generation + 1), first
+    while left := schedule.last - run.generation:
+        stride, before = min(left, schedule.every), run.generation
+        tally = next(run.tallies(stride, 1 if singly else left // stride))
+        yield range(before + stride, run.generation + 1, stride), tally

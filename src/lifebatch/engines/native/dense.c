@@ -189,6 +189,10 @@ static uint64_t hash_of_dense(const struct dense *dense, size_t generations_ago)
 
 void dense_advance(struct dense *dense, size_t generations)
 {
+    if (!dense->tiles) { /* a strip needs no crew, and may be advanced a tick at a time */
+        advance(dense, NULL, generations, 0);
+        return;
+    }
     struct crew crew = {0};
     advance(dense, &crew, generations, 0);
     crew_dismiss(&crew);
@@ -204,4 +208,21 @@ void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes)
             memcpy((char *)hashes + 8 * done++, &(uint64_t){hash_of_dense(dense, hashed)}, 8);
     }
     crew_dismiss(&crew);
+}
+
+bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *counts)
+{
+    size_t words = dense->words * dense->height;
+    uint64_t *seen = malloc(8 * words);
+    if (!seen)
+        return false;
+    memcpy(seen, dense->now, 8 * words);
+    struct crew crew = {0};
+    for (size_t row = 0; row < rows; row++) {
+        advance(dense, &crew, stride, 0);
+        counts[row] = dense->kernel->count_words(dense->now, seen, words);
+    }
+    crew_dismiss(&crew);
+    free(seen);
+    return true;
 }

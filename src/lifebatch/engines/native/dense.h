@@ -37,6 +37,16 @@ void dense_advance(struct dense *dense, size_t generations);
  * equal cells give equal hashes. */
 void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes);
 
+/* Advances by `rows` strides, with a count after each. Returns false if memory runs out. */
+bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *counts);
+
+/* repeat.c: for a small grid, finds the first generation that comes again, and stays there. If none
+ * is found within `limit` generations, the cells are left as they were and the period is 0. */
+struct cycle {
+    size_t start, period;
+};
+struct cycle dense_find_cycle(struct dense *dense, size_t limit);
+
 /* A sum, so that a grid's hash does not depend on the order in which its parts are taken. Each
  * part gives a `place` for its first word, such that no two words share one. */
 static inline uint64_t hash_words(const uint64_t *words, size_t count, size_t place)

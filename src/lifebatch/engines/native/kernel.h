@@ -37,6 +37,10 @@ struct rule {
     } gates[MAX_WIRES - FIRST_GATE];
 };
 
+struct count {
+    int64_t population, births;
+};
+
 struct kernel {
     const char *name;
     size_t lanes; /* words in a vector */
@@ -54,9 +58,15 @@ struct kernel {
      * at the top make no difference. `stride` is a multiple of `lanes`. */
     void (*hash_columns)(const uint64_t *cells, size_t stride, size_t rows, const uint64_t *masks,
                          uint64_t *hashes);
+
+    /* Counts the cells, and those of them that are not in `seen`, which then becomes a copy. */
+    struct count (*count_words)(const uint64_t *cells, uint64_t *seen, size_t words);
+
+    const struct patch_kernel *patches; /* for the plane: sparse.h */
 };
 
-extern const struct kernel kernel_scalar, kernel_128, kernel_avx2, kernel_avx512;
+extern const struct kernel kernel_scalar, kernel_128, kernel_avx2, kernel_avx512vl, kernel_avx512;
+extern const struct patch_kernel patches_generic, patches_avx2, patches_avx512;
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }

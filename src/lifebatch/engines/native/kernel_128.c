@@ -8,5 +8,6 @@
 #endif
 #define KERNEL kernel_128
 #define LANES 2
+#define PATCHES patches_generic
 #define TARGET
 #include "kernel_body.h"

@@ -5,6 +5,7 @@
 #define KERNEL kernel_avx2
 #define KERNEL_NAME "avx2"
 #define LANES 4
-#define TARGET __attribute__((target("avx2")))
+#define PATCHES patches_avx2
+#define TARGET __attribute__((target("avx2,popcnt")))
 #include "kernel_body.h"
 #endif

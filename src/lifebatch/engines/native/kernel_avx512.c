@@ -8,13 +8,11 @@
 #define KERNEL kernel_avx512
 #define KERNEL_NAME "avx512"
 #define LANES 4
-#define TARGET __attribute__((target("avx512vl,avx512vbmi2")))
-
-/* Compilers do not find these for themselves. 0x96 and 0xE8 are truth tables. */
-#define APPLY(operation, a, b, ...) (vector)operation((__m256i)(a), (__m256i)(b), __VA_ARGS__)
-#define SHIFTED_UP(word, lower_word) APPLY(_mm256_shldi_epi64, word, lower_word, 1)
-#define SHIFTED_DOWN(word, higher_word) APPLY(_mm256_shrdi_epi64, word, higher_word, 1)
-#define PARITY(a, b, c) APPLY(_mm256_ternarylogic_epi64, a, b, (__m256i)(c), 0x96)
-#define MAJORITY(a, b, c) APPLY(_mm256_ternarylogic_epi64, a, b, (__m256i)(c), 0xE8)
+#define TARGET __attribute__((target("avx512vl,avx512vbmi2,popcnt")))
+#define PATCHES patches_avx512
+#define HAS_THREE_WAY_GATES
+#define SHIFT(operation, a, b) (vector) operation((__m256i)(a), (__m256i)(b), 1)
+#define SHIFTED_UP(word, lower_word) SHIFT(_mm256_shldi_epi64, word, lower_word)
+#define SHIFTED_DOWN(word, higher_word) SHIFT(_mm256_shrdi_epi64, word, higher_word)
 #include "kernel_body.h"
 #endif

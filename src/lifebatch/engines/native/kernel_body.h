@@ -1,30 +1,22 @@
 /* The stepping loops, once for every vector width. The file that includes this one defines
- * KERNEL, KERNEL_NAME, LANES and TARGET. Each bit of a vector is a cell, so one logical operation
- * is a gate for all of them. kernel.h explains the layout.
+ * KERNEL, KERNEL_NAME, LANES, PATCHES and TARGET. kernel.h explains the layout.
  */
 #include "kernel.h"
 
 typedef uint64_t vector __attribute__((vector_size(8 * LANES)));
 typedef vector unaligned_vector __attribute__((aligned(8), may_alias));
 
-#define INLINE TARGET static inline __attribute__((always_inline))
+#include "adders.h"
 
-/* Four steps that some processors take in one instruction. A shift brings in a bit from the next
+/* Two steps that some processors take in one instruction. A shift brings in a bit from the next
  * word; a sum stands for the shift up since more of a core's units can add than can shift. */
-#ifndef PARITY
+#ifndef SHIFTED_UP
 #define SHIFTED_UP(word, lower_word) (((word) + (word)) | (lower_word) >> 63)
 #define SHIFTED_DOWN(word, higher_word) ((word) >> 1 | (higher_word) << 63)
-#define PARITY(a, b, c) ((a) ^ (b) ^ (c))
-#define MAJORITY(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
 #endif
 
 INLINE vector load(const uint64_t *words) { return *(const unaligned_vector *)words; }
 INLINE void store(uint64_t *words, vector cells) { *(unaligned_vector *)words = cells; }
-
-/* Cells of a row, and in the same bit places their neighbours in that row. */
-struct row {
-    vector west, centre, east;
-};
 
 INLINE struct row window_row(const uint64_t *words)
 {
@@ -44,69 +36,7 @@ INLINE struct row strip_row(const uint64_t *words, unsigned width, bool wrap)
     return row;
 }
 
-/* Rules that count: add each row's three cells, then the three rows. */
-
-struct sum {
-    vector ones, twos;
-};
-
-INLINE struct sum half_adder(vector a, vector b) { return (struct sum){a ^ b, a & b}; }
-
-INLINE struct sum full_adder(vector a, vector b, vector c)
-{
-    return (struct sum){PARITY(a, b, c), MAJORITY(a, b, c)};
-}
-
-INLINE struct sum row_sum(struct row row) { return full_adder(row.west, row.centre, row.east); }
-
-/* In B3/S23 a cell lives if its 3x3 block totals 3, or 4 with the cell itself. Those are the
- * totals whose half, rounded up, is 2. What depends on `a` and `b` alone is computed once for the
- * two rows that both touch, which leaves twelve operations a row. */
-INLINE vector life(struct sum a, struct sum b, struct sum c, vector cell)
-{
-    struct sum ones = half_adder(a.ones, b.ones);
-    vector a_differs = a.twos ^ ones.twos, b_differs = b.twos ^ ones.twos;
-    vector odd_twos = a_differs ^ b.twos, one_or_two_twos = a_differs | b_differs;
-
-    vector round_up = ones.ones | c.ones;
-    vector half_is_odd = odd_twos ^ c.twos ^ round_up;
-    vector half_is_two = (one_or_two_twos ^ (c.twos & round_up)) & ~half_is_odd;
-    return half_is_two & ((ones.ones ^ c.ones) | cell);
-}
-
-/* term[0] ^ term[1] x ^ term[2] y ^ term[3] x y */
-INLINE vector polynomial(const vector *term, vector x, vector y)
-{
-    return term[0] ^ (term[1] & x) ^ ((term[2] ^ (term[3] & x)) & y);
-}
-
-INLINE vector next_cells(enum logic logic, const vector *terms, struct sum a, struct sum b,
-                         struct sum c, vector cell)
-{
-    if (logic == LIFE)
-        return life(a, b, c, cell);
-    struct sum pair_ones = half_adder(a.ones, b.ones);
-    struct sum pair_twos = full_adder(a.twos, b.twos, pair_ones.twos);
-    struct sum ones = half_adder(pair_ones.ones, c.ones);
-    struct sum twos = full_adder(pair_twos.ones, c.twos, ones.twos);
-    struct sum fours = half_adder(pair_twos.twos, twos.twos);
-
-    vector low_terms[4];
-    for (int i = 0; i < 4; i++)
-        low_terms[i] = polynomial(terms + 4 * i, cell, ones.ones);
-    vector next = polynomial(low_terms, twos.ones, fours.ones);
-    if (logic == COUNT_TO_NINE)
-        next ^= polynomial(terms + 16, cell, ones.ones) & fours.twos;
-    return next;
-}
-
-INLINE void spread_terms(const struct rule *rule, vector *terms)
-{
-    for (int i = 0; i < TERMS; i++)
-        terms[i] = (vector){0} - (uint64_t)(rule->terms >> i & 1);
-}
-
-/* Two rows at a time, keeping the sums of the last two for the next pair. */
+/* Rules that count take two rows at a time, keeping the last two sums for the next pair. */
 INLINE void count_window(enum logic logic, const struct rule *rule, uint64_t *cells,
                          size_t stride, size_t words, size_t rows)
 {
@@ -259,4 +189,16 @@ TARGET static void hash_columns(const uint64_t *cells, size_t stride, size_t row
         }
 }
 
-const struct kernel KERNEL = {KERNEL_NAME, LANES, tick_window, tick_strip, hash_columns};
+TARGET static struct count count_words(const uint64_t *cells, uint64_t *seen, size_t words)
+{
+    struct count count = {0, 0};
+    for (size_t i = 0; i < words; i++) {
+        count.population += __builtin_popcountll(cells[i]);
+        count.births += __builtin_popcountll(cells[i] & ~seen[i]);
+        seen[i] = cells[i];
+    }
+    return count;
+}
+
+const struct kernel KERNEL = {KERNEL_NAME,  LANES,       tick_window, tick_strip,
+                              hash_columns, count_words, &PATCHES};

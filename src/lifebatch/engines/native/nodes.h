@@ -7,8 +7,8 @@
  * When the store is full and may not grow, it frees every node that is not under the root or one
  * of those `held`. A node just made is therefore held until something else refers to it.
  *
- * Running out of memory, and an interruption, end the work with a longjmp to `escape`. The store
- * stays usable, with its root as it was.
+ * Running out of memory or of budget, and an interruption, end the work with a longjmp to
+ * `escape`. The store stays usable, with its root as it was.
  */
 #ifndef LIFEBATCH_NODES_H
 #define LIFEBATCH_NODES_H
@@ -18,7 +18,7 @@
 #include "kernel.h"
 
 enum { LEAF_LEVEL = 4, LEAF_SIDE = 16, MAX_LEVEL = 80 };
-enum outcome { DONE, OUT_OF_MEMORY, INTERRUPTED, MALFORMED };
+enum outcome { DONE, OUT_OF_MEMORY, INTERRUPTED, OVER_BUDGET, MALFORMED };
 
 typedef uint32_t node_id;
 
@@ -49,7 +49,7 @@ struct store {
     jmp_buf escape;
     bool (*interrupted)(void *context);
     void *context;
-    unsigned work;
+    uint64_t work, deadline; /* in turns of those loops; a deadline of 0 is none */
 };
 
 bool store_init(struct store *store, size_t max_bytes);
@@ -78,8 +78,12 @@ static inline node_id hold(struct store *store, node_id node)
 /* Long loops call this at each turn, so that a signal is seen within milliseconds. */
 static inline void poll_interrupt(struct store *store)
 {
-    if (++store->work % 0x4000 == 0 && store->interrupted(store->context))
+    if (++store->work % 0x4000)
+        return;
+    if (store->interrupted(store->context))
         longjmp(store->escape, INTERRUPTED);
+    if (store->deadline && store->work > store->deadline)
+        longjmp(store->escape, OVER_BUDGET);
 }
 
 #endif

@@ -234,6 +234,8 @@ static enum outcome save(struct universe *universe, struct layers *layers)
         return work;                           \
     case INTERRUPTED:                          \
         return INTERRUPTED;                    \
+    case OVER_BUDGET:                          \
+        return OVER_BUDGET;                    \
     default:                                   \
         return OUT_OF_MEMORY;                  \
     }

@@ -1,0 +1,41 @@
+/* What the parts of the Python module share. There is a part, module_*.c, for each engine. */
+#ifndef LIFEBATCH_MODULE_H
+#define LIFEBATCH_MODULE_H
+
+#define PY_SSIZE_T_CLEAN
+#define Py_LIMITED_API 0x030B0000
+#include <Python.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel.h"
+
+#define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
+#define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
+
+extern PyMethodDef dense_methods[], sparse_methods[], universe_methods[];
+
+struct call {
+    PyObject *capsule;
+    union {
+        void *engine;
+        struct dense *dense;
+        struct sparse *sparse;
+        struct universe *universe;
+    };
+    PyThreadState *thread;
+};
+
+/* Sets a ValueError, and returns 0. */
+int fail(const char *message);
+
+/* Converters for PyArg_ParseTuple. */
+int as_kernel(PyObject *name, const struct kernel **kernel);
+int as_rule(PyObject *circuit, struct rule *rule);
+int as_idle(PyObject *capsule, const char *name, struct call *call);
+
+void release_gil(struct call *call);
+void take_gil(struct call *call);
+
+#endif

@@ -1,0 +1,127 @@
+/* The bounded grid. Python keeps each call short, so none needs to watch for signals. */
+#include "module.h"
+
+#include "dense.h"
+
+static const char DENSE[] = "lifebatch.dense";
+
+static int as_dense(PyObject *capsule, struct call *call) { return as_idle(capsule, DENSE, call); }
+
+static void drop_dense(PyObject *capsule) { dense_free(PyCapsule_GetPointer(capsule, DENSE)); }
+
+FUNCTION(dense_new)
+{
+    struct dense settings = {0};
+    Py_ssize_t width, height, threads;
+    int wrap;
+    if (!PyArg_ParseTuple(args, "O&O&nnpn", as_rule, &settings.rule, as_kernel, &settings.kernel,
+                          &width, &height, &wrap, &threads))
+        return NULL;
+    if (width < 1 || height < 1 || width > PY_SSIZE_T_MAX / 64 / height || threads < 1)
+        return fail("impossible dense"), NULL;
+    settings.width = (size_t)width;
+    settings.height = (size_t)height;
+    settings.wrap = wrap;
+    settings.threads = (size_t)threads;
+    struct dense *dense = dense_new(&settings);
+    return dense ? PyCapsule_New(dense, DENSE, drop_dense) : PyErr_NoMemory();
+}
+
+static Py_ssize_t dense_bytes(const struct dense *dense)
+{
+    return (Py_ssize_t)(8 * dense->words * dense->height);
+}
+
+FUNCTION(dense_load)
+{
+    struct call call;
+    Py_buffer rows;
+    if (!PyArg_ParseTuple(args, "O&y*", as_dense, &call, &rows))
+        return NULL;
+    bool fits = rows.len == dense_bytes(call.dense);
+    if (fits)
+        dense_load(call.dense, rows.buf);
+    PyBuffer_Release(&rows);
+    return fits ? Py_NewRef(Py_None) : (fail("the rows are not the dense's size"), NULL);
+}
+
+FUNCTION(dense_save)
+{
+    struct call call;
+    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
+        return NULL;
+    return PyBytes_FromStringAndSize((const char *)call.dense->now, dense_bytes(call.dense));
+}
+
+FUNCTION(dense_ticks)
+{
+    struct call call;
+    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(call.dense->ticks);
+}
+
+FUNCTION(dense_advance)
+{
+    struct call call;
+    unsigned int generations;
+    if (!PyArg_ParseTuple(args, "O&I", as_dense, &call, &generations))
+        return NULL;
+    release_gil(&call);
+    dense_advance(call.dense, generations);
+    take_gil(&call);
+    return Py_NewRef(Py_None);
+}
+
+FUNCTION(dense_trace)
+{
+    struct call call;
+    unsigned int stride, count;
+    if (!PyArg_ParseTuple(args, "O&II", as_dense, &call, &stride, &count))
+        return NULL;
+    PyObject *result = PyBytes_FromStringAndSize(NULL, 8 * (Py_ssize_t)count);
+    if (!result)
+        return NULL;
+    char *hashes = PyBytes_AsString(result);
+    release_gil(&call);
+    dense_trace(call.dense, stride, count, hashes);
+    take_gil(&call);
+    return result;
+}
+
+FUNCTION(dense_tally)
+{
+    struct call call;
+    unsigned int stride, rows;
+    if (!PyArg_ParseTuple(args, "O&II", as_dense, &call, &stride, &rows))
+        return NULL;
+    PyObject *result = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(rows * sizeof(struct count)));
+    if (!result)
+        return NULL;
+    struct count *counts = (struct count *)PyBytes_AsString(result);
+    release_gil(&call);
+    bool done = dense_tally(call.dense, stride, rows, counts);
+    take_gil(&call);
+    if (done)
+        return result;
+    Py_DECREF(result);
+    return PyErr_NoMemory();
+}
+
+FUNCTION(dense_find_cycle)
+{
+    struct call call;
+    unsigned long long limit;
+    if (!PyArg_ParseTuple(args, "O&K", as_dense, &call, &limit))
+        return NULL;
+    release_gil(&call);
+    struct cycle cycle = dense_find_cycle(call.dense, limit);
+    take_gil(&call);
+    return Py_BuildValue("nn", (Py_ssize_t)cycle.start, (Py_ssize_t)cycle.period);
+}
+
+PyMethodDef dense_methods[] = {
+    METHOD(dense_new),   METHOD(dense_load),    METHOD(dense_save),
+    METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_trace),
+    METHOD(dense_tally), METHOD(dense_find_cycle), {0},
+};

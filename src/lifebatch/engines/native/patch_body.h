@@ -1,0 +1,172 @@
+/* The loops that step patches, once for every vector set. The file that includes this one defines
+ * PATCHES and TARGET. sparse.h explains the layout.
+ */
+#include <string.h>
+
+#include "sparse.h"
+
+typedef uint32_t vector __attribute__((vector_size(32), may_alias));
+
+#include "adders.h"
+
+#ifdef __clang__
+#define LANES_OF(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define LANES_OF(a, b, ...) __builtin_shuffle(a, b, (vector){__VA_ARGS__})
+#endif
+#define FROM_ABOVE(a) LANES_OF(a, a, 7, 0, 1, 2, 3, 4, 5, 6)
+#define FROM_BELOW(a) LANES_OF(a, a, 1, 2, 3, 4, 5, 6, 7, 0)
+#define EACH_VECTOR _Pragma("GCC unroll 4") for (int k = 0; k < 4; k++)
+#define VECTORS(square) ((vector *)(square)->rows)
+
+static const vector OWN = {0, OWN_COLUMNS, OWN_COLUMNS, OWN_COLUMNS,
+                           OWN_COLUMNS, OWN_COLUMNS, OWN_COLUMNS, 0};
+
+#ifdef HAS_AVX
+#include <immintrin.h>
+#define WITH_LANE(lane, a, b) (vector) _mm256_blend_epi32((__m256i)(a), (__m256i)(b), 1 << lane)
+INLINE unsigned busy_lanes(vector cells) { return ~_mm256_movemask_ps((__m256)(cells == 0)) & 0xFF; }
+#else
+#define LANE(lane) (vector){lane ? 0 : ~0u, 0, 0, 0, 0, 0, 0, lane ? ~0u : 0}
+#define WITH_LANE(lane, a, b) (((a) & ~LANE(lane)) | ((b) & LANE(lane)))
+INLINE unsigned busy_lanes(vector cells)
+{
+    unsigned lanes = 0;
+    for (int lane = 1; lane < 7; lane++)
+        lanes |= (cells[lane] != 0) << lane;
+    return lanes;
+}
+#endif
+
+INLINE void gather(const struct patch *patch, unsigned now, vector window[4])
+{
+#define NEAR(direction) VECTORS(&patch->near[direction]->buffers[now])[k]
+#define COLUMN(above, middle, below) WITH_LANE(7, WITH_LANE(0, middle, NEAR(above)), NEAR(below))
+    EACH_VECTOR window[k] = COLUMN(NW, NEAR(W), SW) >> SIDE | COLUMN(NE, NEAR(E), SE) << SIDE |
+                            COLUMN(N, VECTORS(&patch->buffers[now])[k], S);
+}
+
+INLINE void tick_gates(const struct rule *rule, vector window[4])
+{
+    vector wires[MAX_WIRES][4];
+    EACH_VECTOR {
+        vector rows[3] = {k ? window[(k + 3) % 4] : FROM_ABOVE(window[3]), window[k],
+                          k < 3 ? window[(k + 1) % 4] : FROM_BELOW(window[0])};
+        for (int y = 0; y < 3; y++) {
+            wires[3 * y][k] = rows[y] + rows[y];
+            wires[3 * y + 1][k] = rows[y];
+            wires[3 * y + 2][k] = rows[y] >> 1;
+        }
+        wires[FIRST_GATE - 2][k] = (vector){0};
+        wires[FIRST_GATE - 1][k] = ~(vector){0};
+    }
+    for (size_t g = 0; g < rule->gate_count; g++) {
+        const vector *select = wires[rule->gates[g].select], *if_set = wires[rule->gates[g].if_set];
+        const vector *if_clear = wires[rule->gates[g].if_clear];
+        EACH_VECTOR wires[FIRST_GATE + g][k] = if_clear[k] ^ (select[k] & (if_set[k] ^ if_clear[k]));
+    }
+    EACH_VECTOR window[k] = wires[rule->output][k];
+}
+
+INLINE void tick(enum logic logic, const struct rule *rule, const vector *terms, vector window[4])
+{
+    if (logic == GATES) {
+        tick_gates(rule, window);
+        return;
+    }
+    struct sum sums[4];
+    EACH_VECTOR sums[k] = row_sum((struct row){window[k] + window[k], window[k], window[k] >> 1});
+    struct sum above = {FROM_ABOVE(sums[3].ones), FROM_ABOVE(sums[3].twos)};
+    struct sum below = {FROM_BELOW(sums[0].ones), FROM_BELOW(sums[0].twos)};
+    window[0] = next_cells(logic, terms, sums[0], sums[1], above, window[0]);
+    window[1] = next_cells(logic, terms, sums[0], sums[1], sums[2], window[1]);
+    window[2] = next_cells(logic, terms, sums[2], sums[3], sums[1], window[2]);
+    window[3] = next_cells(logic, terms, sums[2], sums[3], below, window[3]);
+}
+
+INLINE void pass_by(enum logic logic, struct sparse *sparse)
+{
+    vector terms[TERMS];
+    if (logic == COUNT_TO_NINE)
+        spread_terms(&sparse->rule, terms);
+    unsigned now = sparse->passes & 1;
+    uint64_t following = sparse->passes + 1;
+    struct patch **due = sparse->due, **end = due + sparse->due_count, **next = sparse->due_next;
+    size_t count = 0;
+    for (; due < end; due++) {
+        struct patch *patch = *due;
+        vector window[4], changes = {0};
+        gather(patch, now, window);
+        EACH_VECTOR tick(logic, &sparse->rule, terms, window);
+        EACH_VECTOR {
+            vector own = window[k] & OWN_COLUMNS;
+            changes |= own ^ VECTORS(&patch->buffers[now])[k];
+            VECTORS(&patch->buffers[!now])[k] = LANES_OF(own, own, 6, 1, 2, 3, 4, 5, 6, 1);
+        }
+        changes &= OWN;
+        unsigned any = busy_lanes(changes);
+        unsigned woken = directions_of(any, busy_lanes(changes << SIDE), busy_lanes(changes >> SIDE));
+        if (__builtin_expect(woken & patch->absent, 0)) {
+            patch->wanted = woken & patch->absent;
+            woken &= ~patch->absent;
+            sparse->growing[sparse->growing_count++] = patch;
+        }
+        next[count] = patch;
+        count += any && patch->due_in != following;
+        patch->due_in = any ? following : patch->due_in;
+        for (; woken; woken &= woken - 1) {
+            struct patch *near = next[count] = patch->near[__builtin_ctz(woken)];
+            count += near->due_in != following;
+            near->due_in = following;
+        }
+    }
+    sparse->due_count = count;
+}
+
+INLINE void look_by(enum logic logic, const struct sparse *sparse, const struct patch *patch,
+                    unsigned ticks, struct square cells[])
+{
+    vector terms[TERMS], window[4];
+    if (logic == COUNT_TO_NINE)
+        spread_terms(&sparse->rule, terms);
+    gather(patch, sparse->passes & 1, window);
+    for (unsigned done = 0;; done++) {
+        EACH_VECTOR VECTORS(&cells[done])[k] = window[k] & OWN;
+        if (done == ticks)
+            return;
+        tick(logic, &sparse->rule, terms, window);
+    }
+}
+
+/* Each call has a constant logic, so each becomes a loop with no branches in it. */
+#define BY_LOGIC(work, ...)              \
+    if (sparse->rule.logic == LIFE)      \
+        work(LIFE, __VA_ARGS__);         \
+    else if (sparse->rule.logic == GATES) \
+        work(GATES, __VA_ARGS__);        \
+    else                                 \
+        work(COUNT_TO_NINE, __VA_ARGS__)
+
+TARGET static void pass(struct sparse *sparse) { BY_LOGIC(pass_by, sparse); }
+
+TARGET static void look_ahead(const struct sparse *sparse, const struct patch *patch,
+                              unsigned ticks, struct square cells[])
+{
+    BY_LOGIC(look_by, sparse, patch, ticks, cells);
+}
+
+TARGET static struct count count(const struct square *cells, const struct square *before)
+{
+    struct count count = {0, 0};
+    for (int k = 0; k < 4; k++)
+        for (int lane = 1; lane < 7; lane += 2) {
+            uint64_t now, then;
+            memcpy(&now, &cells->rows[k][lane], 8);
+            memcpy(&then, &before->rows[k][lane], 8);
+            count.population += __builtin_popcountll(now);
+            count.births += __builtin_popcountll(now & ~then);
+        }
+    return count;
+}
+
+const struct patch_kernel PATCHES = {pass, look_ahead, count};

@@ -1,0 +1,128 @@
+/* The unbounded plane as a map of small patches, whose cost follows the cells that are changing.
+ *
+ * A patch is 24x24 cells. With a halo of 4 from its neighbours it makes a 32x32 window, which is
+ * stepped 4 generations, a pass, without leaving the registers. A patch is due only if its window
+ * changed in the pass before, so still lifes and blinkers sleep, and so does empty space.
+ *
+ * - The map stands at a whole number of passes. The generations between, which `phase` counts, are
+ *   worked out by whatever looks at them.
+ * - A patch that is not due is the same in both its buffers.
+ * - A patch that is absent is empty in every phase.
+ */
+#ifndef LIFEBATCH_SPARSE_H
+#define LIFEBATCH_SPARSE_H
+
+#include "kernel.h"
+
+enum { SIDE = 24, PASS = 4, OWN_COLUMNS = 0x0FFFFFF0 };
+
+/* Row r of a window is lane r / 4 of vector r % 4, so the rows above and below are mostly in the
+ * same lane of another vector. A patch's own cells are in lanes 1 to 6, under OWN_COLUMNS. */
+struct square {
+    _Alignas(32) uint32_t rows[4][8];
+};
+
+/* The neighbours, in reading order. Direction d is opposite to direction 7 - d. */
+enum { NW, N, NE, W, E, SW, S, SE, DIRECTIONS };
+
+struct patch {
+    /* In these two, lanes 0 and 7 repeat lanes 6 and 1: where the neighbours will want them. */
+    struct square buffers[2];
+    struct patch *near[DIRECTIONS];
+    uint64_t due_in; /* the last pass that it was listed for */
+    uint8_t absent, wanted; /* a bit for each direction */
+    int64_t x, y;           /* of its top left cell */
+    uint16_t populations[PASS], births[PASS]; /* while each generation is being tallied */
+    struct square seen;                       /* by the last look */
+};
+
+struct bounds {
+    int64_t left, top, right, bottom; /* all inside it; left > right if it is empty */
+};
+#define NO_BOUNDS ((struct bounds){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
+
+struct sparse {
+    struct patch nothing; /* stands for each absent neighbour */
+    struct rule rule;
+    const struct patch_kernel *kernel;
+    uint64_t passes, ticks, work; /* `work` counts patches stepped */
+    unsigned phase;
+    bool is_full;     /* a patch that it needs would not fit, so it cannot go on */
+    bool is_watching; /* `seen` is in use, and must outlive a collection */
+
+    struct patch **all, **due, **due_next, **growing; /* each has room for `capacity` and one */
+    size_t count, due_count, growing_count;
+    size_t allocated; /* past `count`, `all` holds spare patches */
+    size_t capacity, most, collect_at;
+    struct patch **index; /* open addressing, by place */
+    size_t slots;
+};
+
+struct patch_kernel {
+    /* Steps those that are due, and lists the next. Any that need a neighbour are `growing`. */
+    void (*pass)(struct sparse *sparse);
+    /* A patch's own cells at the map's pass, and at each of the next `ticks` generations. */
+    void (*look_ahead)(const struct sparse *sparse, const struct patch *patch, unsigned ticks,
+                       struct square cells[]);
+    struct count (*count)(const struct square *cells, const struct square *before);
+};
+
+static inline uint32_t *own_row(struct square *square, unsigned y)
+{
+    return &square->rows[y % 4][1 + y / 4];
+}
+
+static inline bool is_blank(const struct square *square)
+{
+    uint32_t any = 0;
+    for (int k = 0; k < 4; k++)
+        for (int lane = 0; lane < 8; lane++)
+            any |= square->rows[k][lane];
+    return !any;
+}
+
+/* Which neighbours have these cells in their halos. Each mask has a bit for each lane with a cell:
+ * anywhere, in the first four columns, and in the last four. */
+static inline unsigned directions_of(unsigned any, unsigned west, unsigned east)
+{
+    unsigned north = (west >> 1 & 1) | (any & 2) | (east & 2) << 1;
+    unsigned south = (west >> 6 & 1) | (any >> 5 & 2) | (east >> 4 & 4);
+    return north << NW | (west != 0) << W | (east != 0) << E | south << SW;
+}
+
+/* sparse.c: the map */
+
+struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, size_t max_bytes);
+void sparse_free(struct sparse *sparse);
+struct patch *sparse_find(const struct sparse *sparse, int64_t x, int64_t y);
+
+/* To load: clear, add the cells, and wake. `cells` is up to 64 of a row, from x,y on. */
+void sparse_clear(struct sparse *sparse);
+void sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells);
+void sparse_wake(struct sparse *sparse);
+
+/* Stops early once it is full, or once `work` reaches `deadline`. Returns the generations run. */
+uint64_t sparse_advance(struct sparse *sparse, uint64_t generations, uint64_t deadline);
+
+/* looking.c: what it holds */
+
+struct look {
+    struct count count; /* births are against the look before */
+    struct bounds bounds;
+    size_t patches; /* that are not empty */
+};
+
+/* Sets each patch's `seen` to the present generation. */
+struct look sparse_look(struct sparse *sparse);
+
+/* What the last look saw: as the packed rows of its bounds, or as runs in reading order, each an x,
+ * a y and a length. With no `runs`, only counts them. */
+void sparse_paint(struct sparse *sparse, struct bounds bounds, uint64_t *words);
+size_t sparse_runs(struct sparse *sparse, int64_t *runs);
+
+/* A count after each stride, and the bounds of them all. Returns how many it made, which is fewer
+ * than `rows` once `work` reaches `deadline` or the patches number `crowded`. */
+size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_t deadline,
+                    size_t crowded, struct count *counts, struct bounds *bounds);
+
+#endif

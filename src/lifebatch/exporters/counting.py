@@ -1,0 +1,16 @@
+from abc import abstractmethod
+
+from lifebatch.engines.tally import Tally
+from lifebatch.exporters.base import Exporter
+from lifebatch.model.pattern import Pattern
+
+
+class CountingExporter(Exporter):
+    """Wants only counts, which a run can give many times faster than it can give cells."""
+
+    @abstractmethod
+    def count(self, generations: range, tally: Tally) -> None:
+        """Called with some of the exported generations at a time."""
+
+    def add(self, pattern: Pattern) -> None:
+        """It has no use for cells."""

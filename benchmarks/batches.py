@@ -19,6 +19,7 @@ from benchmarks.harness import (
     timed,
     within,
 )
+from lifebatch import Box
 from lifebatch.batch.inputs import Seeds
 from lifebatch.model.soup import soup
 
@@ -36,7 +37,8 @@ def measure(peers):
     # The plain loop takes minutes, so it runs a sample, and is scaled by the generations needed.
     box, found = lifebatch.Box(0, 0, 64, 64), []
     arrays = [
-        soup(str(key), 64, 64, 0.5).to_numpy(box).view(np.uint8) for key in range(1, SAMPLED + 1)
+        soup(str(key), Box(0, 0, 64, 64), 0.5).to_numpy(box).view(np.uint8)
+        for key in range(1, SAMPLED + 1)
     ]
     sample = clock(lambda: found.extend(map(baselines.first_repeat, arrays)))
     assert found == cycles[:SAMPLED]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import lifebatch
+from lifebatch import Box
 from lifebatch.model.soup import soup
 
 LIFEBATCH = str(Path(sys.executable).with_name("lifebatch"))
@@ -69,7 +70,7 @@ def peak_megabytes(line):
 def soup_of(side, edges="wrap", rule="B3/S23"):
     topology = lifebatch.Topology(edges, side, side)
     return lifebatch.Pattern(
-        grid=soup("1", side, side, 0.5), rule=lifebatch.Rule(rule), topology=topology
+        grid=soup("1", Box(0, 0, side, side), 0.5), rule=lifebatch.Rule(rule), topology=topology
     )
 
 

@@ -22,14 +22,14 @@ def lives(key, width, density, x, y):
 @pytest.mark.parametrize("density", [0, 0.03, 0.375, 0.5, 0.99999, 1])
 def test_the_documented_method(density):
     want = {(x, y) for x in range(70) for y in range(3) if lives("a", 70, density, x, y)}
-    assert cells(soup("a", 70, 3, density)) == want
+    assert cells(soup("a", Box(0, 0, 70, 3), density)) == want
 
 
 def test_the_method_past_the_first_block():
-    row = soup("7", 4096, 2050, 0.3).to_numpy(Box(0, 2049, 40, 1))[0]
+    row = soup("7", Box(0, 0, 4096, 2050), 0.3).to_numpy(Box(0, 2049, 40, 1))[0]
     assert row.tolist() == [lives("7", 4096, 0.3, x, 2049) for x in range(40)]
 
 
 def test_a_key_gives_the_same_cells_in_every_release():
-    array = soup("1", 64, 64, 0.5).to_numpy(Box(0, 0, 64, 64))
+    array = soup("1", Box(0, 0, 64, 64), 0.5).to_numpy(Box(0, 0, 64, 64))
     assert sha256(array.tobytes()).hexdigest()[:16] == "3cae7eaaeb0d4fb1"

@@ -10,27 +10,25 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol, TypeVar
 
 import lifebatch
-from lifebatch.batch.inputs import Seed, Seeds, fetched
-from lifebatch.batch.job import Progress, run_job
+from lifebatch.batch.inputs import Seed, Seeds, SoupRange, fetched
+from lifebatch.batch.job import Job, Progress
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
 from lifebatch.errors import LifebatchError
 from lifebatch.files.staging import Outputs, new_token, sweep
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+Ticket = TypeVar("Ticket")
 
-CHUNK_SECONDS, MAX_CHUNK = 0.05, 256
+CHUNK_SECONDS, MAX_CHUNK = 0.05, 1024
 CHUNKS_PER_WORKER = 4
 
 
 @dataclass(frozen=True)
 class Chunk:
-    seeds: Sequence[Seed]
+    seeds: Sequence[Seed] | SoupRange
     recipe: Recipe
     token: str  # marks its temporary files
     is_remote: bool
@@ -40,7 +38,8 @@ class Chunk:
 @dataclass(frozen=True)
 class Finished:
     results: list[Result]
-    seconds: float
+    seconds: float = 0
+    untold: int = 0  # seeds that went well, and of which nothing more is wanted
 
 
 def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
@@ -48,61 +47,74 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
         raise LifebatchError(
             f"a worker runs lifebatch {lifebatch.__version__}, not {chunk.release}"
         )
-    started, outputs = time.perf_counter(), Outputs(chunk.token, in_memory=chunk.is_remote)
-    results = [run_job(seed, chunk.recipe, outputs, progress) for seed in chunk.seeds]
-    return Finished(results, time.perf_counter() - started)
+    started, recipe = time.perf_counter(), chunk.recipe
+    job = Job(recipe, Outputs(chunk.token, in_memory=chunk.is_remote), progress)
+    results = [job.run(seed) for seed in chunk.seeds]
+    told = (
+        results
+        if recipe.wants_rows
+        else [each for each in results if not each.is_quiet] or results[-1:]
+    )
+    return Finished(told, time.perf_counter() - started, len(results) - len(told))
 
 
 class WorkerDied(Exception):
     """A chunk was lost with a worker, which it may or may not have killed."""
 
 
-class Pool(Protocol):
+class Pool(Protocol[Ticket]):
     size: int
     is_remote: bool
 
-    def submit(self, chunk: Chunk) -> Future[Finished]: ...
+    def submit(self, chunk: Chunk) -> Ticket: ...
 
-    def wait(self, future: Future[Finished]) -> Finished:
+    def wait(self, ticket: Ticket, /) -> Finished:
         """Raises ``WorkerDied``, after which the pool is still usable."""
 
     def close(self) -> None:
         """Stops whatever is still running."""
 
 
-def run_here(
-    seeds: Seeds, recipe: Recipe, progress: Progress | None = None
-) -> Generator[Result, None, None]:
-    for seed in seeds:
-        chunk = Chunk([seed], recipe, new_token(), is_remote=False)
-        try:
-            yield run_job(seed, recipe, Outputs(chunk.token), progress)
-        except BaseException:
-            _sweep(chunk)
-            raise
+class ThisProcess:
+    """A pool of one, which runs a chunk when it is waited for."""
+
+    size, is_remote = 1, False
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress = progress
+
+    def submit(self, chunk: Chunk) -> Chunk:
+        return chunk
+
+    def wait(self, chunk: Chunk) -> Finished:
+        return run_chunk(chunk, self._progress)
+
+    def close(self) -> None:
+        pass
 
 
-def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, None]:
-    waiting = (_packed(seed, recipe, pool.is_remote) for seed in seeds)
-    in_flight: deque[tuple[Chunk, Future[Finished]]] = deque()
-    window, size, unsent = CHUNKS_PER_WORKER * pool.size, 1, seeds.count
+def run_on(pool: Pool[Ticket], seeds: Seeds, recipe: Recipe) -> Generator[Finished, None, None]:
+    in_flight: deque[tuple[Chunk, Ticket]] = deque()
+    window, size, sent = CHUNKS_PER_WORKER * pool.size, 1, 0
     try:
-        while unsent or in_flight:
-            while unsent and len(in_flight) < window:
+        while sent < seeds.count or in_flight:
+            while sent < seeds.count and len(in_flight) < window:
                 # Near the end, smaller chunks keep every worker busy.
-                taken = list(islice(waiting, max(1, min(size, unsent // window))))
+                taken = seeds.part(sent, max(1, min(size, (seeds.count - sent) // window)))
+                if recipe.goldens or not isinstance(taken, SoupRange):
+                    taken = [_packed(seed, recipe, pool.is_remote) for seed in taken]
                 chunk = Chunk(taken, recipe, new_token(), pool.is_remote)
                 in_flight.append((chunk, pool.submit(chunk)))
-                unsent -= len(taken)
-            chunk, future = in_flight[0]
+                sent += len(taken)
+            chunk, ticket = in_flight[0]
             try:
-                finished = pool.wait(future)
+                finished = pool.wait(ticket)
             except WorkerDied:
                 yield from _one_by_one(pool, chunk)
             else:
                 affordable = int(len(chunk.seeds) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
                 size = min(affordable, 2 * size + 1, MAX_CHUNK)
-                yield from finished.results
+                yield finished
             in_flight.popleft()
     finally:
         pool.close()
@@ -110,16 +122,16 @@ def run_on(pool: Pool, seeds: Seeds, recipe: Recipe) -> Generator[Result, None, 
             _sweep(chunk)
 
 
-def _one_by_one(pool: Pool, chunk: Chunk) -> Iterator[Result]:
+def _one_by_one(pool: Pool[Ticket], chunk: Chunk) -> Iterator[Finished]:
     """Alone, a seed that loses its worker again can only have itself to blame."""
     _sweep(chunk)
     for seed in chunk.seeds:
         alone = replace(chunk, seeds=[seed])
         try:
-            yield pool.wait(pool.submit(alone)).results[0]
+            yield pool.wait(pool.submit(alone))
         except WorkerDied as death:
             _sweep(alone)
-            yield failed(seed.label, LifebatchError(str(death)))
+            yield Finished([failed(seed.label, LifebatchError(str(death)))])
 
 
 def _packed(seed: Seed, recipe: Recipe, is_remote: bool) -> Seed:

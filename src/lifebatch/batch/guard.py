@@ -72,11 +72,11 @@ class Guard:
             with naming(report):
                 check_extension(report, ".csv", ".jsonl", ".xml")
 
-    def admit(self, seed: Seed, result: Result) -> Result:
+    def admit(self, result: Result) -> Result:
         """Claims the numbered files of a run whose length was not known beforehand."""
-        if self._is_numbered and result.schedule and seed.label not in self._foreseen:
+        if result.numbered and result.seed not in self._foreseen:
             try:
-                self._claim_numbered(seed, result.schedule)
+                self._claim_numbered(*result.numbered)
             except LifebatchError as error:
                 discard(result.written)
                 return failed(result.seed, error)
@@ -94,7 +94,7 @@ class Guard:
                     is_final=template in finals,
                     creates_folders=bool(fields_of(template)),
                 )
-            if self._is_numbered and not recipe.until_stable:
+            if self._is_numbered and not recipe.goal.until:
                 if (
                     seed.path and is_direct(seed.path) and seed.path not in seed.carried
                 ):  # it can be read only once
@@ -114,7 +114,7 @@ class Guard:
                 if seed.path
                 else 0
             )
-            return schedule_of(first, recipe.generations, recipe.every)
+            return schedule_of(first, recipe.goal.limit, recipe.goal.every)
         return None
 
     def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:

@@ -17,7 +17,7 @@ from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Seed:
     """One seed, not yet read: a path, or else a soup's key."""
 
@@ -55,6 +55,19 @@ def fetched(path: str) -> bytes | LifebatchError:
 Soups = range | Sequence[str]
 
 
+@dataclass(frozen=True)
+class SoupRange:
+    """Travels to a worker as its ends alone."""
+
+    keys: Soups
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __iter__(self) -> Iterator[Seed]:
+        return map(_soup, self.keys)
+
+
 class Seeds:
     """The seeds of a command, in order. Soups are made up as they are reached."""
 
@@ -84,6 +97,17 @@ class Seeds:
                 [n for n in sorted(numbers) if n in keys] if isinstance(keys, range) else keys
             )
         ]
+
+    def part(self, start: int, most: int) -> "Sequence[Seed] | SoupRange":
+        """From one seed on: some files, or else soups of one range."""
+        if start < len(self.files):
+            return self.files[start : start + most]
+        start -= len(self.files)
+        for keys in self._soups:
+            if start < len(keys):
+                break
+            start -= len(keys)
+        return SoupRange(keys[start : start + most])
 
     def __iter__(self) -> Iterator[Seed]:
         yield from self.files

@@ -1,193 +1,150 @@
-"""One seed, start to end: plain values in, a result out."""
+"""A seed from start to end: plain values in, a result out."""
 
-import hashlib
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
 
 from lifebatch import formats
 from lifebatch.analysis.wrapping import first_meeting
+from lifebatch.batch.checks import mismatches, read_goldens, update_goldens
 from lifebatch.batch.inputs import Seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
-from lifebatch.errors import LifebatchError, LimitError, printable
+from lifebatch.errors import printable
+from lifebatch.exporters.course import plot_course
 from lifebatch.exporters.feeding import Export, run_exports
 from lifebatch.files.staging import Outputs
-from lifebatch.formats.decoding import MissingFileError
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.plaintext import codec as text
 from lifebatch.grids.box import size_of
 from lifebatch.grids.grid import NO_CELLS
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern
-from lifebatch.model.placement import is_default_grid, place, topology_for
+from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup
 from lifebatch.model.topology import Topology, is_torus
 from lifebatch.rules.rule import Rule
-from lifebatch.running.cycles import Cycle
 from lifebatch.running.run import Run
-from lifebatch.running.schedule import Schedule, schedule_of
 
 Progress = Callable[[int], None]
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
 
 
-def run_job(
-    seed: Seed, recipe: Recipe, outputs: Outputs, progress: Progress | None = None
-) -> Result:
-    """The outputs are left for the caller to commit. Only a closed pipe or a signal is raised."""
-    job = _Job(seed, recipe, outputs, progress)
-    try:
-        job.run()
-    except BaseException as error:
-        outputs.discard()
-        if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
-            raise
-        return failed(seed.label, error)
-    job.result.written, outputs.written = outputs.written, []
-    return job.result
+@dataclass(frozen=True)
+class _SoupDish:
+    """All that one soup of a recipe has in common with the next."""
+
+    blank: Pattern
+    layout: Layout
+    run: Run
 
 
-class _Job:
-    def __init__(
-        self, seed: Seed, recipe: Recipe, outputs: Outputs, progress: Progress | None
-    ) -> None:
-        self.seed, self.recipe, self.outputs = seed, recipe, outputs
-        self.resources = replace(recipe.resources, progress=progress)
-        self.result = Result(seed.label)
+class Job:
+    """Takes one seed after another through a recipe. The outputs are left for others to commit."""
 
-    def run(self) -> None:
-        recipe, result = self.recipe, self.result
-        if self.seed.refusal:
-            raise self.seed.refusal
-        goldens = self._goldens()
-        final, cycle = self._simulate()
+    def __init__(self, recipe: Recipe, outputs: Outputs, progress: Progress | None = None) -> None:
+        self._recipe, self._outputs = recipe, outputs
+        self._resources = replace(recipe.resources, progress=progress)
+        self._dish: _SoupDish | None = None
+
+    def run(self, seed: Seed) -> Result:
+        """Only a closed pipe or a signal is raised."""
+        self._seed, self._result = seed, Result(seed.label)
+        try:
+            self._work()
+        except BaseException as error:
+            self._outputs.discard()
+            if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
+                raise
+            return failed(seed.label, error)
+        self._result.written, self._outputs.written = self._outputs.written, []
+        return self._result
+
+    def _work(self) -> None:
+        seed, recipe, result = self._seed, self._recipe, self._result
+        if seed.refusal:
+            raise seed.refusal
+        goldens = read_goldens(seed, recipe, self._warn)
+        exports = recipe.exports(seed)
+        run, on_default_torus = self._soup(exports) if seed.soup else self._file(exports)
+        wants_all = any(export.wants_every_generation for export in exports)
+        course = plot_course(run, recipe.goal, self._warn, wants_every_generation=wants_all)
+        if on_default_torus:
+            self._check_wrapping(on_default_torus, course.schedule.last)
+        if any(export.path.is_numbered for export in exports):
+            result.numbered = seed, course.schedule
+        final = run_exports(run, course.schedule, exports, self._outputs, self._warn)
         result.generation, result.population = final.generation, final.grid.population
-        if cycle:
-            result.cycle_start, result.period = cycle.start, cycle.period
-        if recipe.wants_digest:
-            result.digest = _digest(final)
-        if mismatches := self._mismatches(final, goldens):
-            result.status = "mismatch"
-            result.error = f"{printable(result.seed)}: {'; '.join(mismatches)}"
-            return
-        for golden in recipe.goldens:
-            if golden.update_as:
-                pieces = formats.encode(final, golden.update_as, warn=self._warn)
-                self.outputs.write(self.seed.output(golden.path).filled(), pieces)
+        if course.cycle:
+            result.cycle_start, result.period = course.cycle.start, course.cycle.period
+        if recipe.wants_rows:
+            result.digest = text.digest(final)
+        if found := mismatches(recipe, result, final, goldens):
+            result.status, result.error = "mismatch", f"{printable(seed.label)}: {'; '.join(found)}"
+        else:
+            update_goldens(seed, recipe, final, self._outputs, self._warn)
 
     def _warn(self, message: str) -> None:
-        label = self.seed.label
+        label = self._seed.label
         message = message if message.startswith(f"{label}:") else f"{label}: {message}"
-        if message not in self.result.warnings:
-            self.result.warnings.append(message)
+        if message not in self._result.warnings:
+            self._result.warnings.append(message)
 
-    def _goldens(self) -> dict[str, Pattern]:
-        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=self.recipe.live_mark)
-        paths = (self.seed.output(g.path).filled() for g in self.recipe.goldens if not g.update_as)
-        try:
-            return {path: self.seed.read(path, self._warn, purpose)[0] for path in paths}
-        except MissingFileError as error:
-            raise LifebatchError(f"{error}; --update creates it") from None
-
-    def _start(self, exports: list[Export]) -> Pattern:
-        seed, layout = self.seed, self.recipe.layout
-        if seed.soup and layout.chosen_size:
-            # A soup states its grid. On the plane, its size is that of the soup alone.
-            pattern = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
-            layout = replace(layout, size=None) if layout.edges == "none" else layout
-        else:
-            pattern = seed.read(seed.path, self._warn, self.recipe.purpose)[0]
-        topology = topology_for(pattern, layout)
-        self._check_outputs(exports, topology)
-        if seed.soup:
-            cells = soup(seed.soup, pattern.box.width, pattern.box.height, self.recipe.density)
-            pattern = replace(pattern, grid=cells)
+    def _file(self, exports: list[Export]) -> tuple[Run, Pattern | None]:
+        """The run, and its start if that is to be checked for wrapping."""
+        recipe, layout = self._recipe, self._recipe.layout
+        pattern = self._seed.read(self._seed.path, self._warn, recipe.purpose)[0]
+        topology, is_default = (
+            self._topology(pattern, layout, exports),
+            is_default_grid(pattern, layout),
+        )
         start = place(pattern, topology, layout, self._warn)
-        self._is_default_grid = is_default_grid(pattern, layout)
-        self.result.setting = _setting(topology, start.rule, self._is_default_grid)
-        return start
+        self._result.setting = _setting(topology, start.rule, is_default)
+        could_wrap = is_default and is_torus(topology) and not start.rule.table[0]
+        return Run(
+            start, self._resources
+        ), start if could_wrap and recipe.warns_of_wrapping else None
 
-    def _check_outputs(self, exports: list[Export], topology: Topology) -> None:
+    def _soup(self, exports: list[Export]) -> tuple[Run, None]:
+        dish = self._dish = self._dish or self._new_dish(exports)
+        grid, run = soup(self._seed.soup, dish.blank.box, self._recipe.density), dish.run
+        if dish.layout.at:
+            grid = place(replace(dish.blank, grid=grid), run.topology, dish.layout, self._warn).grid
+        run.restart(grid, 0)
+        return run, None
+
+    def _new_dish(self, exports: list[Export]) -> _SoupDish:
+        layout = self._recipe.layout
+        assert layout.chosen_size
+        # A soup states its grid. On the plane, its size is that of the soup alone.
+        check_grid_size(*layout.chosen_size)
+        blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", *layout.chosen_size))
+        layout = replace(layout, size=None) if layout.edges == "none" else layout
+        topology = self._topology(blank, layout, exports)
+        run = Run(place(blank, topology, layout, self._warn), self._resources)
+        self._result.setting = _setting(topology, run.rule, is_default=False)
+        return _SoupDish(blank, layout, run)
+
+    def _topology(self, pattern: Pattern, layout: Layout, exports: list[Export]) -> Topology:
+        """Refuses one that an output could not hold, before any time is spent on it."""
+        topology = topology_for(pattern, layout)
         check_grid_size(topology.width, topology.height)
         for export in exports:
             export.check(topology)
-        for golden in self.recipe.goldens:
+        for golden in self._recipe.goldens:
             if golden.update_as:
                 empty = Pattern(grid=NO_CELLS, topology=topology)
                 formats.encode(empty, golden.update_as, warn=lambda _: None)
-
-    def _simulate(self) -> tuple[Pattern, Cycle | None]:
-        recipe, cycle = self.recipe, None
-        exports = recipe.exports(self.seed)
-        start = self._start(exports)
-        schedule = schedule_of(start.generation, recipe.generations, recipe.every)
-        run = Run(start, self.resources)
-        if recipe.until_stable:
-            cycle, schedule = self._find_cycle(run, schedule)
-            if not recipe.one_cycle and any(export.wants_every_generation for export in exports):
-                run = Run(start, self.resources)
-            elif cycle and recipe.one_cycle:
-                run = Run(replace(run.snapshot(), generation=cycle.start), self.resources)
-        if recipe.warns_of_wrapping and self._is_default_grid:
-            self._check_wrapping(start, schedule.last)
-        del start  # a large grid's memory
-        self.result.schedule = schedule if any(e.path.is_numbered for e in exports) else None
-        return run_exports(run, schedule, exports, self.outputs, self._warn), cycle
+        return topology
 
     def _check_wrapping(self, start: Pattern, last: int) -> None:
-        if start.topology and is_torus(start.topology) and not start.rule.table[0]:
-            met = first_meeting(start, last - start.generation, self.resources)
-            if met is not None:
-                self._warn(
-                    f"from generation {met} the pattern meets itself across the edges of the "
-                    f"default {size_of(start.box)} grid; --edges none gives it the plane, and "
-                    "--size a larger grid"
-                )
-
-    def _find_cycle(self, run: Run, schedule: Schedule) -> tuple[Cycle | None, Schedule]:
-        cycle = run.advance_until_stable(self.recipe.generations)
-        if not cycle:
-            message = (
-                f"no cycle within {self.recipe.generations} generations; raise -n to look further"
-            ) + ("" if run.topology.box else ", unless a spaceship has left")
-            if self.recipe.one_cycle:
-                raise LifebatchError(message)
-            self._warn(message)
-        elif self.recipe.one_cycle:
-            return cycle, replace(schedule, first=cycle.start, last=run.generation - 1)
-        return cycle, replace(schedule, last=run.generation)
-
-    def _mismatches(self, final: Pattern, goldens: dict[str, Pattern]) -> list[str]:
-        population, period = self.result.population, self.result.period
-        found = [
-            f"the population is {population}, not {n}"
-            for n in self.recipe.populations
-            if n != population
-        ]
-        found += [
-            f"the period is {period or 'unknown'}, not {n}"
-            for n in self.recipe.periods
-            if n != period
-        ]
-        for path, golden in goldens.items():
-            from lifebatch.analysis.compare import difference
-
-            if how := difference(final, golden):
-                found.append(f"generation {final.generation} differs from {printable(path)}: {how}")
-        return found
+        if (met := first_meeting(start, last - start.generation, self._resources)) is not None:
+            self._warn(
+                f"from generation {met} the pattern meets itself across the edges of the default "
+                f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a "
+                "larger grid"
+            )
 
 
 def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:
     box, edges = topology.box, topology.edges
     grid = f"{size_of(box)} {_EDGES.get(edges, edges)} grid" if box else "unbounded plane"
     return f"{grid}{' (the default; see --size and --edges)' * is_default}, rule {rule}"
-
-
-def _digest(final: Pattern) -> str | None:
-    digest = hashlib.sha256()
-    try:
-        for piece in islice(formats.encode(final, "text"), 1, None):  # all but the "!" line
-            digest.update(piece)
-    except LimitError:
-        return None
-    return digest.hexdigest()

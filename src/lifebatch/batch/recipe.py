@@ -7,6 +7,7 @@ from functools import cached_property
 from lifebatch.batch.inputs import Seed
 from lifebatch.engines.selection import Resources
 from lifebatch.exporters import registry
+from lifebatch.exporters.course import Goal
 from lifebatch.exporters.feeding import Export, prepared
 from lifebatch.formats.source import Purpose
 from lifebatch.model.placement import Layout
@@ -39,17 +40,14 @@ class Golden:
 class Recipe:
     layout: Layout = field(default_factory=Layout)
     density: float = 0.5
-    generations: int = 100
-    every: int = 1
-    until_stable: bool = False
-    one_cycle: bool = False
+    goal: Goal = field(default_factory=Goal)
     requests: tuple[Request, ...] = ()
     goldens: tuple[Golden, ...] = ()
     populations: tuple[int, ...] = ()  # expected
     periods: tuple[int, ...] = ()
     live_mark: str | None = None
     warns_of_wrapping: bool = False
-    wants_digest: bool = False
+    wants_rows: bool = False  # for a report
     resources: Resources = field(default_factory=Resources)
 
     def templates(self) -> list[str]:

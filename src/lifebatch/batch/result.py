@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from lifebatch.batch.inputs import Seed
 from lifebatch.errors import OutputError, describe, printable
 from lifebatch.files.staging import Written
 from lifebatch.running.schedule import Schedule
 
 
-@dataclass
+@dataclass(slots=True)
 class Result:
     seed: str
     status: str = "ok"  # or "mismatch", or "error"
@@ -21,7 +22,11 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
     setting: str = ""  # the grid and the rule, in words
-    schedule: Schedule | None = None  # if it wrote numbered files
+    numbered: tuple[Seed, Schedule] | None = None  # if it wrote numbered files
+
+    @property
+    def is_quiet(self) -> bool:
+        return not (self.error or self.warnings or self.written)
 
 
 def failed(seed: str, error: BaseException) -> Result:

@@ -7,12 +7,11 @@ from lifebatch.cli.run_options import RunOptions
 from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import registry
+from lifebatch.exporters.course import Goal, Until
 from lifebatch.files.templates import extension_of
 from lifebatch.formats import BY_EXTENSION
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.model.placement import Layout, split_rule
-
-GENERATIONS, CYCLE_GENERATIONS = 100, 1_000_000
 
 
 def names_no_output(options: RunOptions) -> bool:
@@ -31,8 +30,6 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         raise LifebatchError("--update needs --expect FILE, the file to write")
     if "" in (*options.expect, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
-    until_stable = options.until_stable or options.cycle or bool(options.expect_period)
-    default_generations = CYCLE_GENERATIONS if until_stable else GENERATIONS
     outputs = _outputs(options)
     is_checked = options.expect or options.expect_population or options.expect_period
     if names_no_output(options) and not (is_checked or several):
@@ -40,17 +37,14 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     return Recipe(
         layout=layout,
         density=0.5 if options.density is None else options.density,
-        generations=default_generations if options.generations is None else options.generations,
-        every=options.every or 1,
-        until_stable=until_stable,
-        one_cycle=options.cycle,
+        goal=Goal(_until(options), options.generations, options.every or 1),
         requests=_requests(outputs, options, warn),
         goldens=tuple(_golden(path, options) for path in options.expect),
         populations=options.expect_population,
         periods=options.expect_period,
         live_mark=options.live_mark,
         warns_of_wrapping=not options.quiet,
-        wants_digest=bool(report_paths(options, several=several)),
+        wants_rows=bool(report_paths(options, several=several)),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
     )
 
@@ -90,3 +84,9 @@ def _requests(
             registry.settings_for(name, registry.load(name), {key: value})
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
     return tuple(Request(name, path, given[name]) for name, path in outputs)
+
+
+def _until(options: RunOptions) -> Until | None:
+    if options.cycle:
+        return Until.CYCLE
+    return Until.STABLE if options.until_stable or options.expect_period else None

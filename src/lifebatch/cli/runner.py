@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from typing import Any
 
-from lifebatch.batch.dispatch import committed, run_here, run_on
+from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.batch.inputs import Seeds
 from lifebatch.batch.job import Progress
-from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.report import Report
 from lifebatch.batch.result import Result
 from lifebatch.cli.console import Console
@@ -39,36 +39,36 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     written = [*recipe.templates(), *reports]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
     teller = _Teller(console, seeds, has_bar)
-    running = _results(seeds, recipe, jobs, options.scheduler, teller)
+    running = run_on(
+        _pool(jobs, options.scheduler, teller.generations_bar(recipe.goal.limit)), seeds, recipe
+    )
     with closing(running), Outputs() as outputs, ExitStack() as streams:
         writers = [Report(path, outputs, streams) for path in reports]
-        for seed, result in zip(seeds, running, strict=True):
-            result = guard.admit(seed, result)
+        for finished in running:
+            results = list(map(guard.admit, finished.results))
             if seeds.are_several:
-                result = committed(result)
+                results = list(map(committed, results))
             else:  # a lone seed's files wait for the reports, so that all appear or none does
-                outputs.written += result.written
-            teller.count(result)
+                outputs.written += results[0].written
+            teller.count(results, finished.untold)
             for writer in writers:
-                writer.add(result)
+                writer.add(results)
         for writer in writers:
             writer.finish()
     teller.summarise(reports)
     return ERROR if teller.statuses["error"] else MISMATCH if teller.statuses["mismatch"] else DONE
 
 
-def _results(
-    seeds: Seeds, recipe: Recipe, jobs: int, scheduler: str | None, teller: "_Teller"
-) -> Generator[Result, None, None]:
-    if not scheduler and jobs == 1:
-        return run_here(seeds, recipe, teller.generations_bar(recipe.generations))
+def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[Any]:
     if scheduler:
         from lifebatch.batch.cluster import DaskPool
 
-        return run_on(DaskPool(scheduler), seeds, recipe)
+        return DaskPool(scheduler)
+    if jobs == 1:
+        return ThisProcess(progress)
     from lifebatch.batch.processes import ProcessPool
 
-    return run_on(ProcessPool(jobs), seeds, recipe)
+    return ProcessPool(jobs)
 
 
 class _Teller:
@@ -84,17 +84,20 @@ class _Teller:
             total * (self._has_bar and not self._seeds.are_several), "generations"
         )
 
-    def count(self, result: Result) -> None:
-        self.statuses[result.status] += 1
-        self._last = result
-        self._file_count += len(result.written)
-        self._files = [*self._files, *(file.path for file in result.written)][:NAMED_FILES]
-        for warning in result.warnings:
-            self._console.warn(warning)
-        if result.error:
-            self._console.error(result.error)
+    def count(self, results: Sequence[Result], untold: int) -> None:
+        self.statuses.update(["ok"] * untold + [result.status for result in results])
+        self._last = results[-1]
+        for result in results:
+            if result.is_quiet:
+                continue
+            self._file_count += len(result.written)
+            self._files = [*self._files, *(file.path for file in result.written)][:NAMED_FILES]
+            for warning in result.warnings:
+                self._console.warn(warning)
+            if result.error:
+                self._console.error(result.error)
         if self._seed_done:
-            self._seed_done(1)
+            self._seed_done(len(results) + untold)
 
     def summarise(self, reports: Sequence[str]) -> None:
         last = self._last

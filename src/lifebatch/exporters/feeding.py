@@ -69,7 +69,9 @@ def run_exports(
 ) -> Pattern:
     """Feeds every exporter from one pass, and returns the last generation."""
     if not exports:
-        return next(run.snapshots([schedule.last]))
+        if run.generation < schedule.last:
+            run.advance(schedule.last - run.generation)
+        return run.snapshot()
     if not any(export.wants_every_generation for export in exports):
         schedule = replace(schedule, first=schedule.last)
     numbered = [export for export in exports if export.path.is_numbered]

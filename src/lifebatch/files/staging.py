@@ -14,7 +14,7 @@ import signal
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, BinaryIO, Self, cast
@@ -48,17 +48,18 @@ def nearest_folder(path: str) -> str:
     return folder
 
 
-@contextmanager
-def blaming(path: str) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL and is_direct(path):
-            raise BrokenPipeError from None  # which is how Windows says so
-        name = "standard output" if path == "-" else path
-        raise OutputError(f"{name}: {describe(error)}") from None
+class blaming(AbstractContextManager[None]):
+    """Names the path in any failure to write it. A class, since it wraps every row of a report."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+            if sys.platform == "win32" and error.errno == errno.EINVAL and is_direct(self._path):
+                raise BrokenPipeError from None  # which is how Windows says so
+            name = "standard output" if self._path == "-" else self._path
+            raise OutputError(f"{name}: {describe(error)}") from None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from lifebatch.grids.box import NOWHERE, Box, moved
 from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
+FEW_WORDS = 128  # so few that a call to NumPy costs more than the work
 
 
 def words_for(width: int) -> int:
@@ -59,6 +60,8 @@ class BitStore:
 
     @cached_property
     def population(self) -> int:
+        if self.words.size <= FEW_WORDS:
+            return int.from_bytes(self.words.tobytes(), "little").bit_count()
         return sum(_count(self.words[band]) for band in bands(self.words))
 
     @cached_property
@@ -98,7 +101,7 @@ class BitStore:
         return BitStore(self.words, moved(self.frame, dx, dy))
 
     def packed(self, box: Box) -> Words:
-        if box == self.frame:
+        if box is self.frame or box == self.frame:
             return self.words
         packed = blank(box)
         if shared := box & self.frame:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from lifebatch.errors import LifebatchError, brief, suggest
 from lifebatch.grids.box import Box, as_python_integers
@@ -41,7 +42,7 @@ class Topology:
         elif self.edges == "sphere" and self.width != self.height:
             raise LifebatchError(f"a sphere is square, not {size}")
 
-    @property
+    @cached_property
     def box(self) -> Box | None:
         """All the cells of the grid, or None on the plane."""
         return None if self.edges == "none" else Box(0, 0, self.width, self.height)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from lifebatch.engines.selection import Resources, new_engine
 from lifebatch.engines.tally import Tally, joined_tally, tally_of
+from lifebatch.grids.grid import Grid
 from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
 from lifebatch.running import cycles
@@ -19,10 +20,13 @@ ROWS_AT_A_TIME = 1 << 12
 class Run:
     def __init__(self, start: Pattern, resources: Resources) -> None:
         assert start.topology, "a seed is placed before it is run"
-        self.rule, self.topology, self.generation = start.rule, start.topology, start.generation
-        self.resources = resources
+        self.rule, self.topology, self.resources = start.rule, start.topology, resources
         self.engine = new_engine(self.rule, self.topology, resources)
-        self.engine.load(start.grid)
+        self.restart(start.grid, start.generation)
+
+    def restart(self, grid: Grid, generation: int) -> None:
+        self.engine.load(grid)
+        self.generation = generation
         self._lap: int | None = None  # a multiple of the period, once the grid is in a cycle
 
     def snapshot(self) -> Pattern:
@@ -66,9 +70,10 @@ class Run:
         """A row for each of the next generations."""
         return joined_tally(self.tallies(1, generations))
 
-    def advance_until_stable(self, limit: int) -> Cycle | None:
+    def advance_until_stable(self, limit: int, *, may_resume: bool = True) -> Cycle | None:
+        """``may_resume`` is whether it could be used again after an interruption."""
         last = check_generation(self.generation + limit)
-        with self._undoing():
+        with self._undoing() if may_resume else nullcontext():
             if not (found := cycles.advance_to_cycle(self.engine, limit)):
                 self.generation = last
                 return None

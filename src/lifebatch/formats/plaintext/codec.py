@@ -1,11 +1,10 @@
 """Plaintext: a drawing with a mark for each cell."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
-
-import numpy as np
 
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
@@ -19,8 +18,8 @@ from lifebatch.formats.plaintext.marks import (
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.bits import unpack
 from lifebatch.grids.box import Box, moved, size_of
-from lifebatch.grids.grid import packed
-from lifebatch.limits import whole_number
+from lifebatch.grids.grid import Grid, packed
+from lifebatch.limits import MAX_FILE_BYTES, whole_number
 from lifebatch.model.pattern import Form, Hint, Pattern
 from lifebatch.model.topology import PLANE
 
@@ -139,13 +138,28 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
     place = f", plane at {box.x},{box.y}" if pattern.topology == PLANE else ""
     notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
     yield "".join(notes).encode()
-    words = packed(pattern.grid, box)
+    yield from drawn_rows(pattern.grid, box, alive, dead)
+
+
+def digest(pattern: Pattern) -> str | None:
+    """Of the text without its ``!`` line, if that is within its limit."""
+    box = _shown(pattern)
+    if (box.width + 1) * box.height > MAX_FILE_BYTES:
+        return None
+    hashed = hashlib.sha256()
+    for piece in drawn_rows(pattern.grid, box):
+        hashed.update(piece)
+    return hashed.hexdigest()
+
+
+def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
+    words = packed(grid, box)
     step = max(1, BAND_CELLS // (box.width + 1))
     is_ascii = (alive + dead).isascii()
     on, off = (ord(alive), ord(dead)) if is_ascii else (1, 0)
     for top in range(0, box.height, step):
         marks = unpack(words[top : top + step], box.width + 1)
-        marks *= np.uint8((on - off) % 256)
+        marks *= (on - off) % 256
         marks += off
         marks[:, -1] = ord("\n")
         if is_ascii:

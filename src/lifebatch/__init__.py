@@ -10,6 +10,7 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Box",
+    "Classification",
     "Cycle",
     "Exporter",
     "Grid",
@@ -23,6 +24,8 @@ __all__ = [
     "Runs",
     "Topology",
     "World",
+    "census",
+    "classify",
     "encode",
     "export",
     "read",
@@ -31,7 +34,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from lifebatch.api import export, read, simulate, write
+    from lifebatch.analysis.classify import Classification
+    from lifebatch.api import census, classify, export, read, simulate, write
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
@@ -46,7 +50,8 @@ if TYPE_CHECKING:
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
-        "api": ("export", "read", "simulate", "write"),
+        "analysis.classify": ("Classification",),
+        "api": ("census", "classify", "export", "read", "simulate", "write"),
         "grids.box": ("Box",),
         "running.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),

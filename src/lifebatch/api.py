@@ -1,20 +1,25 @@
 """The library's top-level functions."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
 from lifebatch import formats
+from lifebatch.analysis.census import codes_in
+from lifebatch.analysis.classify import Classification, classification
 from lifebatch.errors import LifebatchError, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.course import SEARCHED_GENERATIONS, settled
 from lifebatch.exporters.feeding import prepared, run_exports
 from lifebatch.files.claims import Claims
 from lifebatch.files.staging import Outputs
 from lifebatch.files.templates import extension_of, fields_of
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
+from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
 from lifebatch.running.schedule import schedule_of
 from lifebatch.running.world import World, run_of
@@ -72,3 +77,19 @@ def export(
     output.check(run.topology)
     with Outputs() as outputs:
         return run_exports(run, schedule, [output], outputs, python_warning)
+
+
+def classify(pattern: Pattern, *, generations: int | None = None) -> Classification:
+    """What a pattern does on the plane. ``generations`` is how far to look."""
+    limit = None if generations is None else check_generation(generations)
+    return classification(run_of(World(pattern, edges="none")), limit)
+
+
+def census(pattern: Pattern, *, generations: int = SEARCHED_GENERATIONS) -> Counter[str]:
+    """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
+    run, limit = run_of(World(pattern, edges="none")), check_generation(generations)
+    return Counter(
+        codes_in(
+            settled(run, run.engine.snapshot(), limit, python_warning, None, wants_lifespan=False)
+        )
+    )

@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Rule, World
-from lifebatch.analysis.classify import Behaviour, classify
 from lifebatch.engines import selection
-from lifebatch.running.world import run_of
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted
@@ -99,19 +97,3 @@ def test_without_the_native_engine_it_goes_as_far_as_a_dense_grid(monkeypatch):
     assert cells(after(GLIDER, 400)) == shifted(GLIDER_CELLS, 100, 100)
     with pytest.raises(LimitError, match="C compiler"):
         after("3o9999999$9999999b3o!", 1)
-
-
-@pytest.mark.parametrize(
-    ("seed", "behaviour"),
-    [
-        ("2o$2o!", Behaviour("still life", 1, (0, 0), 0)),
-        ("2o$o!", Behaviour("still life", 1, (0, 0), 1)),
-        ("3o$bo!", Behaviour("oscillator", 2, (0, 0), 9)),
-        (GLIDER, Behaviour("spaceship", 4, (1, 1), 0)),
-        ("bo2bo$o$o3bo$4o!", Behaviour("spaceship", 4, (-2, 0), 0)),
-        ("#CXRLE Gen=5\nobo$bo!", Behaviour("dies", since=7)),
-        (R_PENTOMINO, Behaviour("unknown")),
-    ],
-)
-def test_classify(seed, behaviour):
-    assert classify(run_of(World(parse(seed), edges="none")), 100) == behaviour

@@ -66,9 +66,11 @@ def test_any_box_as_an_array(store, live, box, shrink):
 
 
 @given(stores, stores, cell_sets(0, 20), cell_sets(0, 20))
-def test_difference_and_equality_across_stores(mine, theirs, a, b):
+def test_union_difference_and_equality_across_stores(mine, theirs, a, b):
     assert cells(mine(a) - theirs(b)) == a - b
-    assert cells(tree.tree_difference(store_of(mine(a)), store_of(theirs(b)))) == a - b
+    assert cells(mine(a) | theirs(b)) == a | b
+    far = grid_of({(10**9, -(10**9))})
+    assert cells((mine(a) | far) - (far | theirs(b))) == a - b
     assert mine(a) == theirs(a)
     assert (mine(a) == theirs(b)) == (a == b)
 

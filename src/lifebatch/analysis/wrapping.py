@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
+from lifebatch.engines.islands import cell_array
 from lifebatch.engines.selection import Resources
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
-from lifebatch.grids.runs import cells_of
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import PLANE
 from lifebatch.running.run import Run
@@ -59,5 +57,4 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
 
 
 def _folded(grid: Grid, torus: Box) -> Grid:
-    cells = [np.stack((x % torus.width, y % torus.height), 1) for x, y in cells_of(grid.runs())]
-    return Grid.from_cells(np.concatenate(cells) if cells else [])
+    return Grid.from_cells(cell_array(grid) % (torus.width, torus.height))

@@ -9,10 +9,11 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 import lifebatch
+from lifebatch.batch.census import Census
 from lifebatch.batch.inputs import Seed, Seeds, SoupRange, fetched
 from lifebatch.batch.job import Job, Progress
 from lifebatch.batch.recipe import Recipe
@@ -40,6 +41,7 @@ class Finished:
     results: list[Result]
     seconds: float = 0
     untold: int = 0  # seeds that went well, and of which nothing more is wanted
+    census: Census = field(default_factory=Census)
 
 
 def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
@@ -55,7 +57,7 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
         if recipe.wants_rows
         else [each for each in results if not each.is_quiet] or results[-1:]
     )
-    return Finished(told, time.perf_counter() - started, len(results) - len(told))
+    return Finished(told, time.perf_counter() - started, len(results) - len(told), job.census)
 
 
 class WorkerDied(Exception):

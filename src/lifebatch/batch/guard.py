@@ -18,18 +18,23 @@ from lifebatch.running.schedule import Schedule, schedule_of
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
     for request in recipe.requests:
         request.export.check(None)
-    for template in [*recipe.templates(), *(golden.path for golden in recipe.goldens)]:
-        if template.startswith("--"):
-            raise LifebatchError(f"{template} is an option, but a path was expected before it")
+    templates = [*recipe.templates(), *(golden.path for golden in recipe.goldens)]
+    for path in [*templates, *recipe.censuses]:
+        if path.startswith("--"):
+            raise LifebatchError(f"{path} is an option, but a path was expected before it")
+    for template in templates:
         if not fields_of(template) - {"gen"} and seeds.are_several:
             raise LifebatchError(
                 f"{template}: with several seeds, each needs its own file; put {{stem}} or "
                 "{name} in the path"
             )
+    for path in [*recipe.censuses, *(golden.path for golden in recipe.goldens)]:
+        if "{gen}" in path:
+            raise LifebatchError(
+                f"{path}: this is one file for a whole run, so it cannot have {{gen}}"
+            )
     for golden in recipe.goldens:
         with naming(golden.path):
-            if "{gen}" in golden.path:
-                raise LifebatchError("a golden file is one file, so it cannot have {gen}")
             if golden.update_as:
                 formats.format_named(golden.update_as)
     for report in reports:
@@ -62,8 +67,8 @@ class Guard:
             for path in recipe.inputs(seed):
                 if path not in (seed.path, "-"):
                     self._claims.protect(path, "an --expect file")
-        for report in reports:
-            self._claims.claim(report)
+        for path in [*reports, *recipe.shared_censuses]:
+            self._claims.claim(path)
         seeds.files = list(map(self._checked, seeds.files))
         refusals = [seed.refusal for seed in [*seeds.files, *map(self._checked, soups)]]
         if all(refusals) and refusals[0]:
@@ -71,6 +76,9 @@ class Guard:
         for report in reports:
             with naming(report):
                 check_extension(report, ".csv", ".jsonl", ".xml")
+        for path in recipe.censuses:
+            with naming(path):
+                check_extension(path, ".csv", ".jsonl")
 
     def admit(self, result: Result) -> Result:
         """Claims the numbered files of a run whose length was not known beforehand."""

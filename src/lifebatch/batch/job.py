@@ -1,16 +1,21 @@
 """A seed from start to end: plain values in, a result out."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from lifebatch import formats
 from lifebatch.analysis.wrapping import first_meeting
+from lifebatch.batch.census import Census
 from lifebatch.batch.checks import mismatches, read_goldens, update_goldens
 from lifebatch.batch.inputs import Seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
+from lifebatch.engines.selection import Resources
 from lifebatch.errors import printable
-from lifebatch.exporters.course import plot_course
+from lifebatch.exporters.course import Until, plot_course, settled
 from lifebatch.exporters.feeding import Export, run_exports
 from lifebatch.files.staging import Outputs
 from lifebatch.formats.plaintext import codec as text
@@ -20,9 +25,13 @@ from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup
-from lifebatch.model.topology import Topology, is_torus
+from lifebatch.model.topology import PLANE, Topology, is_torus
 from lifebatch.rules.rule import Rule
 from lifebatch.running.run import Run
+
+if TYPE_CHECKING:
+    from lifebatch.analysis.ash import Ash
+    from lifebatch.analysis.settling import Settler, Unsettled
 
 Progress = Callable[[int], None]
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
@@ -44,6 +53,7 @@ class Job:
         self._recipe, self._outputs = recipe, outputs
         self._resources = replace(recipe.resources, progress=progress)
         self._dish: _SoupDish | None = None
+        self.census = Census()  # of all the seeds so far
 
     def run(self, seed: Seed) -> Result:
         """Only a closed pipe or a signal is raised."""
@@ -65,8 +75,24 @@ class Job:
         goldens = read_goldens(seed, recipe, self._warn)
         exports = recipe.exports(seed)
         run, on_default_torus = self._soup(exports) if seed.soup else self._file(exports)
+        settler = (
+            _settler(run, is_soup=bool(seed.soup)) if recipe.goal.until is Until.SETTLED else None
+        )
+        if not recipe.wants_last:
+            fate = settled(
+                run,
+                run.engine.snapshot(),
+                recipe.goal.limit,
+                self._warn,
+                settler,
+                wants_lifespan=False,
+            )
+            self._count(fate)
+            return
         wants_all = any(export.wants_every_generation for export in exports)
-        course = plot_course(run, recipe.goal, self._warn, wants_every_generation=wants_all)
+        course = plot_course(
+            run, recipe.goal, self._warn, wants_every_generation=wants_all, settler=settler
+        )
         if on_default_torus:
             self._check_wrapping(on_default_torus, course.schedule.last)
         if any(export.path.is_numbered for export in exports):
@@ -81,6 +107,18 @@ class Job:
             result.status, result.error = "mismatch", f"{printable(seed.label)}: {'; '.join(found)}"
         else:
             update_goldens(seed, recipe, final, self._outputs, self._warn)
+        if recipe.censuses and course.fate:
+            self._count(course.fate)
+
+    def _count(self, fate: "Ash | Unsettled") -> None:
+        from lifebatch.analysis.census import codes_in
+
+        codes = codes_in(fate)
+        for template in self._recipe.own_censuses:
+            own = Census()
+            own.add(self._seed.label, codes)
+            own.write(self._seed.output(template).filled(), self._outputs)
+        self.census.add(self._seed.label, codes)
 
     def _warn(self, message: str) -> None:
         label = self._seed.label
@@ -142,6 +180,19 @@ class Job:
                 f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a "
                 "larger grid"
             )
+
+
+def _settler(run: Run, *, is_soup: bool) -> "Settler":
+    return _settler_for(run.rule, run.resources.max_memory, is_soup, threading.get_ident())
+
+
+@lru_cache(maxsize=64)
+def _settler_for(rule: Rule, max_memory: int, is_soup: bool, thread: int) -> "Settler":
+    """What it learns outlasts a chunk. A cluster's worker may have several threads."""
+    from lifebatch.analysis.settling import FIRST_CHECKPOINT, SOUP_LOOK, Settler
+
+    like = Run(Pattern(grid=NO_CELLS, rule=rule, topology=PLANE), Resources(max_memory=max_memory))
+    return Settler(like, first_look=SOUP_LOOK if is_soup else FIRST_CHECKPOINT)
 
 
 def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:

@@ -9,6 +9,7 @@ from lifebatch.engines.selection import Resources
 from lifebatch.exporters import registry
 from lifebatch.exporters.course import Goal
 from lifebatch.exporters.feeding import Export, prepared
+from lifebatch.files.templates import fields_of
 from lifebatch.formats.source import Purpose
 from lifebatch.model.placement import Layout
 
@@ -45,15 +46,26 @@ class Recipe:
     goldens: tuple[Golden, ...] = ()
     populations: tuple[int, ...] = ()  # expected
     periods: tuple[int, ...] = ()
+    censuses: tuple[str, ...] = ()  # paths
+    wants_last: bool = True  # or else nothing asks for the last generation, or when it is
     live_mark: str | None = None
     warns_of_wrapping: bool = False
     wants_rows: bool = False  # for a report
     resources: Resources = field(default_factory=Resources)
 
+    @cached_property
+    def own_censuses(self) -> list[str]:
+        """Those that have a file for each seed."""
+        return [path for path in self.censuses if fields_of(path)]
+
+    @property
+    def shared_censuses(self) -> list[str]:
+        return [path for path in self.censuses if not fields_of(path)]
+
     def templates(self) -> list[str]:
         """Of every file that a seed's run writes."""
         goldens = [golden.path for golden in self.goldens if golden.update_as]
-        return [*(request.path for request in self.requests), *goldens]
+        return [*(request.path for request in self.requests), *goldens, *self.own_censuses]
 
     def inputs(self, seed: Seed) -> Iterator[str]:
         """Every file that a seed's run reads."""

@@ -29,8 +29,7 @@ Examples:
     "-n",
     "--generations",
     type=Parsed("N", values.generations),
-    default=1000,
-    help="How far --classify looks. Default 1000.",
+    help="How far --classify looks. By default 1,000 to 100,000, as its size allows.",
 )
 @live_mark_option
 @quiet_option
@@ -38,7 +37,7 @@ def info(
     paths: tuple[str, ...],
     as_json: bool,
     classify: bool,
-    generations: int,
+    generations: int | None,
     live_mark: str | None,
     quiet: bool,
 ) -> int:
@@ -50,7 +49,7 @@ def info(
     console, status, gap = Console(quiet), DONE, ""
     for seed in Seeds(paths):
         try:
-            facts = _facts(seed, live_mark, generations if classify else None, console.warn)
+            facts = _facts(seed, live_mark, classify, generations, console.warn)
         except LifebatchError as error:
             console.error(printable(str(error)))
             status = ERROR
@@ -64,11 +63,11 @@ def info(
 
 
 def _facts(
-    seed: Seed, live_mark: str | None, generations: int | None, warn: Warn
+    seed: Seed, live_mark: str | None, classify: bool, generations: int | None, warn: Warn
 ) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from lifebatch.analysis.classify import classify
+    from lifebatch.analysis.classify import classification
     from lifebatch.errors import naming
     from lifebatch.formats.source import Purpose
     from lifebatch.grids.box import size_of
@@ -89,11 +88,13 @@ def _facts(
         "generation": pattern.generation,
         "grid": size_of(grid) if grid else "unbounded",
     }
-    if generations is None:
+    if not classify:
         return facts
     with naming(seed.label):
-        return facts | asdict(classify(run_of(World(pattern, edges="none")), generations))
+        return facts | asdict(classification(run_of(World(pattern, edges="none")), generations))
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{round(value, 2):g}"
     return ",".join(map(str, value)) if isinstance(value, tuple) else printable(str(value))

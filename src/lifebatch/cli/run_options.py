@@ -51,9 +51,11 @@ LOOK_FLAGS = [
 GROUPS = {
     "The run": [
         _option("-n --generations N", values.generations,
-                "Ticks to run. Default 100, or 1e6 when looking for a cycle."),
+                "Ticks to run. Default 100, or 1e6 when looking for an end."),
         _option("--rule RULE", str, "Instead of the file's: B36/S23, HighLife, B2-a/S12, MAP..."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
+        _option("--until-settled", None,
+                "On the plane: stop once only objects that never meet again are left."),
         _option("--cycle", None, "Export exactly one period, so that a GIF has no seam."),
     ],
     "The grid": [
@@ -88,6 +90,8 @@ GROUPS = {
         _option("--density P", values.density,
                 "The share of a soup's cells that live. Default 0.5."),
         _option("--report PATH ...", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
+        _option("--census PATH ...", PATH,
+                "Settle each seed, and count the objects left: CSV, or .jsonl."),
         _option("--jobs N", values.positive, "Processes. By default, the usable cores."),
         _option("--scheduler ADDRESS", str, "Run the seeds on a Dask cluster."),
     ],
@@ -104,6 +108,7 @@ class RunOptions:
     generations: int | None
     rule: str | None
     until_stable: bool
+    until_settled: bool
     cycle: bool
     size: tuple[int, int] | None
     margin: int | None
@@ -122,6 +127,7 @@ class RunOptions:
     soup: tuple[Sequence[str] | range, ...]
     density: float | None
     report: tuple[str, ...]
+    census: tuple[str, ...]
     jobs: int | None
     scheduler: str | None
     threads: int | None

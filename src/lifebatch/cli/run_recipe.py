@@ -15,13 +15,12 @@ from lifebatch.model.placement import Layout, split_rule
 
 
 def names_no_output(options: RunOptions) -> bool:
-    return not _outputs(options) and not options.report
+    return not _outputs(options) and not (options.report or options.census)
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
-    layout = Layout(
-        options.size, options.margin, options.at, options.edges, *split_rule(options.rule)
-    )
+    goal = Goal(_until(options), options.generations, options.every or 1)
+    layout = _layout(options, goal)
     if options.soup and not layout.chosen_size:
         raise LifebatchError("--soup needs a --size to fill")
     if options.density is not None and not options.soup:
@@ -37,7 +36,10 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     return Recipe(
         layout=layout,
         density=0.5 if options.density is None else options.density,
-        goal=Goal(_until(options), options.generations, options.every or 1),
+        goal=goal,
+        censuses=options.census,
+        wants_last=not (options.census and several)
+        or bool(outputs or is_checked or options.report),
         requests=_requests(outputs, options, warn),
         goldens=tuple(_golden(path, options) for path in options.expect),
         populations=options.expect_population,
@@ -87,6 +89,28 @@ def _requests(
 
 
 def _until(options: RunOptions) -> Until | None:
-    if options.cycle:
-        return Until.CYCLE
-    return Until.STABLE if options.until_stable or options.expect_period else None
+    asked = {
+        "--cycle": options.cycle and Until.CYCLE,
+        "--until-stable": options.until_stable and Until.STABLE,
+        "--expect-period": bool(options.expect_period) and Until.STABLE,
+        "--until-settled": options.until_settled and Until.SETTLED,
+        "--census": bool(options.census) and Until.SETTLED,
+    }
+    given = {flag: until for flag, until in asked.items() if until}
+    if len({Until.STABLE if until is Until.CYCLE else until for until in given.values()}) > 1:
+        raise LifebatchError(f"{' and '.join(given)} end a run in different ways; give only one")
+    return next(iter(given.values()), None)
+
+
+def _layout(options: RunOptions, goal: Goal) -> Layout:
+    (rule, suffix), edges = split_rule(options.rule), options.edges
+    if goal.until and goal.needs_plane:
+        has_grid = suffix or options.margin is not None or (options.size and not options.soup)
+        if has_grid or edges not in (None, "none"):
+            flag = "--census" if options.census else goal.until.value
+            raise LifebatchError(
+                f"{flag} runs on the unbounded plane, so it takes no other --edges, no --margin, "
+                "and --size only for a --soup; on a bounded grid, use --until-stable or --cycle"
+            )
+        edges = "none"
+    return Layout(options.size, options.margin, options.at, edges, rule, suffix)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
+from lifebatch.batch.census import Census
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.batch.inputs import Seeds
@@ -36,7 +37,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
     # A bar would be drawn through whatever else is written to the terminal.
-    written = [*recipe.templates(), *reports]
+    written = [*recipe.templates(), *reports, *recipe.shared_censuses]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
     teller = _Teller(console, seeds, has_bar)
     running = run_on(
@@ -44,7 +45,9 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     )
     with closing(running), Outputs() as outputs, ExitStack() as streams:
         writers = [Report(path, outputs, streams) for path in reports]
+        census = Census()
         for finished in running:
+            census.add_later(finished.census)
             results = list(map(guard.admit, finished.results))
             if seeds.are_several:
                 results = list(map(committed, results))
@@ -55,7 +58,10 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
                 writer.add(results)
         for writer in writers:
             writer.finish()
-    teller.summarise(reports)
+        if seeds.are_several or not teller.statuses["error"]:
+            for path in recipe.shared_censuses:
+                census.write(path, outputs)
+    teller.summarise([*reports, *recipe.shared_censuses])
     return ERROR if teller.statuses["error"] else MISMATCH if teller.statuses["mismatch"] else DONE
 
 

@@ -4,10 +4,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
+from lifebatch.engines.islands import Island, islands_of
 from lifebatch.engines.tally import Tally, tally_of
 from lifebatch.grids.grid import Grid
 
 TALLY_SECONDS = 0.05
+CALM_PERIOD = 12  # a multiple of the period of nearly all that a soup leaves
 
 
 def _ignore(generations: int) -> None:
@@ -74,3 +76,24 @@ class Engine(ABC):
         None leaves the cells as they were, and does not mean that there is no cycle.
         """
         return None
+
+    def calm(self, most: int) -> bool:
+        """Runs up to ``most`` generations. True if the population has begun to repeat."""
+        populations: list[int] = []
+        for _ in range(min(most // CALM_PERIOD, 64)):
+            self.advance(CALM_PERIOD)
+            populations.append(self.snapshot().population)
+            if populations[-4:] == populations[-1:] * 4:
+                return True
+        return False
+
+    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+        """Runs at least ``window`` generations, a multiple of 4, and gives the islands of the last
+        ``window`` as they were at their start. With ``must_repeat`` it may give None, if one is not
+        the same shape at their end.
+        """
+        start = swept = self.snapshot()
+        for _ in range(window):
+            self.advance(1)
+            swept |= self.snapshot()
+        return islands_of(start, swept)

@@ -6,15 +6,19 @@ an exclusive-or of products of the cell and the binary digits of its 3x3 block's
 is the product of what the bits of ``i`` select, lowest first: cell, ones, twos, fours, eights.
 """
 
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from lifebatch.grids.store import Words
 from lifebatch.rules.rule import LIFE, Rule
 from lifebatch.rules.syntax import CENTRE
 
 DEAD, ALIVE, FIRST_GATE = 9, 10, 11  # wires 0 to 8 are the neighbourhood in reading order
 TERMS = 20
+
+Bits = TypeVar("Bits", int, Words)
 
 # The size of a diagram depends on the order in which it asks about the cells.
 ORDERS = ((4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (0, 1, 2, 5, 8, 7, 6, 3, 4))
@@ -84,3 +88,29 @@ def _terms(table: bytes) -> int | None:
             if case & bit:
                 values[case] ^= values[case ^ bit]
     return sum(value << term for term, value in enumerate(values))
+
+
+def next_cells(
+    circuit: Circuit, west: Bits, centre: Bits, east: Bits, rows: Callable[[Bits], Sequence[Bits]]
+) -> Bits:
+    """Runs the logic on any bits. ``rows`` gives what lies above each cell, at it, and below it."""
+    if circuit.logic is Logic.LIFE:
+        row_ones, row_twos = _full_adder(west, centre, east)
+        ones, carry = _full_adder(*rows(row_ones))
+        twos, fours = _full_adder(*rows(row_twos))
+        fours ^= twos & carry
+        twos ^= carry
+        # The 3x3 block totals 3, or 4 with the cell itself.
+        return (ones ^ fours) & (twos ^ fours) & (ones | rows(centre)[1])
+    wires: list[Bits] = [
+        wire for row in zip(*map(rows, (west, centre, east)), strict=True) for wire in row
+    ]
+    wires += [dead := wires[0] ^ wires[0], ~dead]
+    for select, if_set, if_clear in zip(*[iter(circuit.gates)] * 3, strict=True):
+        wires.append(wires[if_clear] ^ (wires[select] & (wires[if_set] ^ wires[if_clear])))
+    return wires[circuit.output]
+
+
+def _full_adder(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:
+    either = a ^ b
+    return either ^ c, (a & b) | (either & c)

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from lifebatch.engines.base import Engine
 from lifebatch.engines.hashlife import HashLifeEngine, OutOfMemoryError
+from lifebatch.engines.islands import Island
 from lifebatch.engines.sparse import PASS, SparseEngine
 from lifebatch.engines.tally import Tally
 from lifebatch.grids.grid import Grid, store_of
@@ -39,7 +40,7 @@ class PlaneEngine(Engine):
         self._engine: SparseEngine | HashLifeEngine | None = None
         self._waiting: Grid | None = None  # loaded, but not yet given to an engine
         self._ticks_before = 0
-        self._must_leap = False
+        self._must_leap = self._is_fingerprinted = False
 
     @property
     def ticks(self) -> int:
@@ -47,6 +48,7 @@ class PlaneEngine(Engine):
 
     def load(self, grid: Grid) -> None:
         self._waiting = grid
+        self._must_leap = self._is_fingerprinted
         self._spent = self._lost = self._awake = self._patches = 0.0
         self._age, self._next_sample, self._population, self._is_cooling = 0, FIRST_SAMPLE, 0, True
 
@@ -59,7 +61,7 @@ class PlaneEngine(Engine):
 
     def fingerprint(self) -> int:
         # Fingerprints are compared across a whole run, so they must all come from one engine.
-        self._must_leap = True
+        self._must_leap = self._is_fingerprinted = True
         return self._on_hashlife().fingerprint()
 
     def step(self, most: int) -> int:
@@ -82,6 +84,18 @@ class PlaneEngine(Engine):
         self._account(engine, work, stride * len(tally.populations))
         self.progress(stride * len(tally.populations))
         return tally
+
+    def calm(self, most: int) -> bool:
+        return self._needing_patches().calm(most)
+
+    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+        return self._needing_patches().islands(window, must_repeat=must_repeat)
+
+    def _needing_patches(self) -> SparseEngine:
+        if self._waiting is not None or not isinstance(self._engine, SparseEngine):
+            self._handed(self.snapshot(), SparseEngine, self._new_sparse).progress = self.progress
+        assert isinstance(self._engine, SparseEngine)
+        return self._engine
 
     def _chosen(self, generations: int) -> SparseEngine | HashLifeEngine:
         if self._must_leap:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from lifebatch.engines.base import Engine
-from lifebatch.engines.circuit import Circuit, Logic, compile_rule
+from lifebatch.engines.circuit import compile_rule, next_cells
 from lifebatch.grids.bits import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid, packed
@@ -51,7 +51,7 @@ class PortableEngine(Engine):
             east[:, :-1] |= centre[:, 1:] << 63
             west[:, 0] |= left[top : bottom + 2]
             east[:, -1] |= right[top : bottom + 2] << last_column
-            following[band] = _next_cells(self._circuit, west, centre, east)
+            following[band] = next_cells(self._circuit, west, centre, east, _thirds)
         clear_spare_bits(following, self._box.width)
         self._cells, self._ticks = following, self._ticks + 1
         return 1
@@ -108,24 +108,5 @@ class _Border:
         return rows[:1], rows[1:], left, right
 
 
-def _full_adder(a: Words, b: Words, c: Words) -> tuple[Words, Words]:
-    either = a ^ b
-    return either ^ c, (a & b) | (either & c)
-
-
-def _next_cells(circuit: Circuit, west: Words, centre: Words, east: Words) -> Words:
-    """The next state of all but the first and last rows."""
-    rows = (slice(0, -2), slice(1, -1), slice(2, None))
-    if circuit.logic is Logic.LIFE:
-        row_ones, row_twos = _full_adder(west, centre, east)
-        ones, carry = _full_adder(*(row_ones[row] for row in rows))
-        twos, fours = _full_adder(*(row_twos[row] for row in rows))
-        fours ^= twos & carry
-        twos ^= carry
-        # The 3x3 block totals 3, or 4 with the cell itself.
-        return (ones ^ fours) & (twos ^ fours) & (ones | centre[1:-1])
-    dead = np.zeros_like(centre[1:-1])
-    wires = [side[row] for row in rows for side in (west, centre, east)] + [dead, ~dead]
-    for select, if_set, if_clear in zip(*[iter(circuit.gates)] * 3, strict=True):
-        wires.append(wires[if_clear] ^ (wires[select] & (wires[if_set] ^ wires[if_clear])))
-    return wires[circuit.output]
+def _thirds(rows: Words) -> tuple[Words, Words, Words]:
+    return rows[:-2], rows[1:-1], rows[2:]

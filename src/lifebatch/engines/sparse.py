@@ -8,6 +8,7 @@ import numpy as np
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
+from lifebatch.engines.islands import Island
 from lifebatch.engines.tally import Tally, unpacked
 from lifebatch.grids.bits import BitStore, bands
 from lifebatch.grids.box import Box, check_reach
@@ -82,6 +83,17 @@ class SparseEngine(Engine):
 
     def fingerprint(self) -> int:
         return hash(compiled.sparse_save(self._map))
+
+    def calm(self, most: int) -> bool:
+        done, is_calm = compiled.sparse_calm(self._map, most, WORK_PER_CALL)
+        self.progress(done)
+        return is_calm
+
+    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+        passes = left = window // PASS
+        while left:
+            left -= compiled.sparse_sweep(self._map, left == passes, left, WORK_PER_CALL)
+        return compiled.sparse_islands(self._map, must_repeat)
 
     def can_tally(self, stride: int) -> bool:
         """Whether a stride is sure to fit in memory, and likely to be brief."""

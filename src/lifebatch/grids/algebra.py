@@ -6,17 +6,21 @@ import numpy as np
 
 from lifebatch.grids.bits import BitStore
 from lifebatch.grids.box import Box
-from lifebatch.grids.store import Bools, Store
-from lifebatch.grids.tree import TreeStore, as_tree, tree_difference
+from lifebatch.grids.store import Bools, Store, Words
+from lifebatch.grids.tree import TreeStore, as_tree, combined
 from lifebatch.limits import fits_in_memory
 
 
 def difference(store: Store, other: Store) -> Store:
     if isinstance(store, BitStore):
         return store.without(other)
-    if is_compact(store):
+    if _suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
-    return tree_difference(store, other)
+    return combined(store, other, _without, store.bounds)
+
+
+def _without(mine: Words, theirs: Words) -> Words:
+    return mine & ~theirs
 
 
 def equal(store: Store, other: Store) -> bool:
@@ -34,11 +38,10 @@ def lies_within(store: Store, box: Box) -> bool:
     return (isinstance(store, BitStore) and store.frame == box) or store.bounds | box == box
 
 
-def is_compact(store: Store) -> bool:
-    """Whether a bit for each cell of its bounds is a fair price for what it holds."""
-    width, height = store.bounds.width, store.bounds.height
-    allowance = 0 if isinstance(store, TreeStore) else 4096 * store.population
-    return fits_in_memory(width, height) and width * height <= (1 << 24) + allowance
+def _suits_bits(box: Box, listed_cells: int) -> bool:
+    """Whether a bit for each cell of a box is a fair price, beside the cells already paid for."""
+    area = box.width * box.height
+    return fits_in_memory(box.width, box.height) and area <= (1 << 24) + 4096 * listed_cells
 
 
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
@@ -55,3 +58,11 @@ def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
             )
             counts[place] += int(before.sum())
     return counts
+
+
+def union(store: Store, other: Store) -> Store:
+    box = store.bounds | other.bounds
+    are_trees = isinstance(store, TreeStore) or isinstance(other, TreeStore)
+    if _suits_bits(box, 0 if are_trees else store.population + other.population):
+        return BitStore(store.packed(box) | other.packed(box), box)
+    return combined(store, other, np.bitwise_or, box)

@@ -133,6 +133,8 @@ class BitStore:
         return sum(_count(_run_edges(self.words[band])) for band in bands(self.words)) // 2
 
     def without(self, other: Store) -> BitStore:
+        if self.words.size <= BAND_WORDS:
+            return BitStore(self.words & ~other.packed(self.frame), self.frame)
         return _Difference(self.words, other.packed(self.frame), self.frame)
 
     def has_words(self, words: Words) -> bool:

@@ -82,6 +82,9 @@ class Grid:
     def __sub__(self, other: Grid) -> Grid:
         return Grid(algebra.difference(self._store, other._store))
 
+    def __or__(self, other: Grid) -> Grid:
+        return Grid(algebra.union(self._store, other._store))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented

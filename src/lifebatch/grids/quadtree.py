@@ -112,17 +112,17 @@ def window(tree: Quadtree, x: int, y: int, level: int) -> Quadtree:
     return _derived(block, level, split, leaf)
 
 
-def difference(tree: Quadtree, other: Quadtree) -> Quadtree:
-    """The cells of a tree that another, over the same square, lacks."""
+def combined(tree: Quadtree, other: Quadtree, leaf: Callable[[Words, Words], Words]) -> Quadtree:
+    """Two trees over the same square, leaf by leaf. Two empty leaves must give an empty one."""
 
     def split(pairs: Ints, level: int) -> Ints:
         mine, theirs = tree.children(level)[pairs[:, 0]], other.children(level)[pairs[:, 1]]
-        return np.stack((mine, theirs * (mine > 0)), axis=2).reshape(-1, 2)
+        return np.stack((mine, theirs), axis=2).reshape(-1, 2)
 
-    def leaf(pairs: Ints) -> Words:
-        return tree.leaves[pairs[:, 0]] & ~other.leaves[pairs[:, 1]]
+    def leaves(pairs: Ints) -> Words:
+        return leaf(tree.leaves[pairs[:, 0]], other.leaves[pairs[:, 1]])
 
-    return _derived([tree.root, other.root], tree.level, split, leaf)
+    return _derived([tree.root, other.root], tree.level, split, leaves)
 
 
 def _derived(

@@ -243,23 +243,17 @@ def _leaf_spans(runs: Runs) -> tuple[Runs, Words]:
     return quadtree.overlaid(spans, bits.view(np.uint64).reshape(-1, 1))
 
 
-def _square(store: Store, x: int, y: int, level: int) -> Quadtree:
+def canonical_tree(store: Store, lowest_level: int, box: Box | None = None) -> Quadtree:
+    """The smallest centred tree that holds a box, by default the cells' bounds."""
     source = as_tree(store)
-    return quadtree.window(source.tree, x - source._x, y - source._y, level)
-
-
-def canonical_tree(store: Store, lowest_level: int) -> Quadtree:
-    """The smallest centred tree that holds the store."""
-    store = as_tree(store)
-    box = store.bounds
+    box = source.bounds if box is None else box
     reach = max(-box.x, box.right, CENTRE_Y - box.y, box.bottom - CENTRE_Y)
     level = max(lowest_level, (reach - 1).bit_length() + 1)
     half = 1 << (level - 1)
-    return _square(store, -half, CENTRE_Y - half, level)
+    return quadtree.window(source.tree, -half - source._x, CENTRE_Y - half - source._y, level)
 
 
-def tree_difference(store: Store, other: Store) -> Store:
-    mine = canonical_tree(store, LEAF_LEVEL + 1)
-    half = 1 << (mine.level - 1)
-    theirs = _square(other, -half, CENTRE_Y - half, mine.level)
-    return TreeStore.centred(quadtree.difference(mine, theirs))
+def combined(store: Store, other: Store, leaf: Callable[[Words, Words], Words], box: Box) -> Store:
+    """Leaf by leaf, over a square that holds a box."""
+    mine, theirs = (canonical_tree(each, LEAF_LEVEL + 1, box) for each in (store, other))
+    return TreeStore.centred(quadtree.combined(mine, theirs, leaf))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 
+from lifebatch.engines.islands import Island
 from lifebatch.engines.selection import Resources, new_engine
 from lifebatch.engines.tally import Tally, joined_tally, tally_of
 from lifebatch.grids.grid import Grid
@@ -80,6 +82,28 @@ class Run:
             cycle = Cycle(self.generation + found.start, found.period)
             self.generation, self._lap = cycle.start + cycle.period, cycle.period
             return cycle
+
+    def calm(self, most: int) -> bool:
+        ticks = self.engine.ticks
+        is_calm = self.engine.calm(most)
+        self.generation += self.engine.ticks - ticks
+        return is_calm
+
+    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+        """As they were ``window`` generations before the one that this runs on to."""
+        ticks = self.engine.ticks
+        islands = self.engine.islands(window, must_repeat=must_repeat)
+        self.generation += self.engine.ticks - ticks
+        return islands
+
+    def branch(self, grid: Grid, generation: int = 0) -> Run:
+        """Another run by the same rule, on the same grid, which reports no progress."""
+        start = Pattern(grid=grid, rule=self.rule, generation=generation, topology=self.topology)
+        return Run(start, replace(self.resources, progress=None))
+
+    def grid_at(self, generation: int) -> Grid:
+        self.advance(generation - self.generation)
+        return self.engine.snapshot()
 
     @contextmanager
     def _keeping_count(self) -> Iterator[None]:

@@ -165,9 +165,58 @@ FUNCTION(sparse_tally)
     return result;
 }
 
+FUNCTION(sparse_calm)
+{
+    struct call call;
+    unsigned long long generations, budget;
+    if (!PyArg_ParseTuple(args, "O&KK", as_sparse, &call, &generations, &budget))
+        return NULL;
+    unsigned long long before = call.sparse->ticks;
+    release_gil(&call);
+    bool is_calm = sparse_calm(call.sparse, generations, call.sparse->work + budget);
+    take_gil(&call);
+    return Py_BuildValue("KN", call.sparse->ticks - before, PyBool_FromLong(is_calm));
+}
+
+FUNCTION(sparse_sweep)
+{
+    struct call call;
+    int is_new;
+    unsigned long long passes, budget;
+    if (!PyArg_ParseTuple(args, "O&pKK", as_sparse, &call, &is_new, &passes, &budget))
+        return NULL;
+    release_gil(&call);
+    uint64_t done = sparse_sweep(call.sparse, is_new, passes, call.sparse->work + budget);
+    take_gil(&call);
+    return call.sparse->is_full ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(done);
+}
+
+static bool append_island(void *list, int64_t x, int64_t y, const struct cell *cells, size_t count)
+{
+    PyObject *island = Py_BuildValue("y#LL", (const char *)cells, (Py_ssize_t)(count * sizeof *cells),
+                                     (long long)x, (long long)y);
+    bool appended = island && !PyList_Append(list, island);
+    Py_XDECREF(island);
+    return appended;
+}
+
+FUNCTION(sparse_islands)
+{
+    struct call call;
+    int must_repeat;
+    if (!PyArg_ParseTuple(args, "O&p", as_sparse, &call, &must_repeat))
+        return NULL;
+    PyObject *islands = PyList_New(0);
+    if (!islands || sparse_islands(call.sparse, must_repeat, append_island, islands))
+        return islands;
+    Py_DECREF(islands);
+    return PyErr_Occurred() ? NULL : must_repeat ? Py_NewRef(Py_None) : PyErr_NoMemory();
+}
+
 PyMethodDef sparse_methods[] = {
     METHOD(sparse_new),      METHOD(sparse_clear),      METHOD(sparse_add_rows),
     METHOD(sparse_add_runs), METHOD(sparse_wake),       METHOD(sparse_state),
     METHOD(sparse_advance),  METHOD(sparse_population), METHOD(sparse_save),
-    METHOD(sparse_tally),    {0},
+    METHOD(sparse_tally),    METHOD(sparse_calm),       METHOD(sparse_sweep),
+    METHOD(sparse_islands),  {0},
 };

@@ -24,11 +24,6 @@ static struct patch **slot_for(const struct sparse *sparse, int64_t x, int64_t y
 
 static int64_t corner_of(int64_t place) { return place - (place % SIDE + SIDE) % SIDE; }
 
-struct patch *sparse_find(const struct sparse *sparse, int64_t x, int64_t y)
-{
-    return *slot_for(sparse, corner_of(x), corner_of(y));
-}
-
 /* If there is no memory for the size that it should be, the index keeps the size that it has. */
 static void rebuild_index(struct sparse *sparse)
 {

@@ -33,7 +33,9 @@ struct patch {
     uint8_t absent, wanted; /* a bit for each direction */
     int64_t x, y;           /* of its top left cell */
     uint16_t populations[PASS], births[PASS]; /* while each generation is being tallied */
-    struct square seen;                       /* by the last look */
+    uint16_t sampled;                         /* its population, while waiting for calm */
+    struct square seen;                       /* by the last look, or at any time in a sweep */
+    struct square start;                      /* at the beginning of a sweep */
 };
 
 struct bounds {
@@ -94,7 +96,6 @@ static inline unsigned directions_of(unsigned any, unsigned west, unsigned east)
 
 struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, size_t max_bytes);
 void sparse_free(struct sparse *sparse);
-struct patch *sparse_find(const struct sparse *sparse, int64_t x, int64_t y);
 
 /* To load: clear, add the cells, and wake. `cells` is up to 64 of a row, from x,y on. */
 void sparse_clear(struct sparse *sparse);
@@ -124,5 +125,25 @@ size_t sparse_runs(struct sparse *sparse, int64_t *runs);
  * than `rows` once `work` reaches `deadline` or the patches number `crowded`. */
 size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_t deadline,
                     size_t crowded, struct count *counts, struct bounds *bounds);
+
+/* islands.c: its parts */
+
+/* Runs whole passes until the population seems to repeat every 12 generations. That proves nothing,
+ * but is a good time to look for islands. Returns false if it stopped for any other reason. */
+bool sparse_calm(struct sparse *sparse, uint64_t generations, uint64_t deadline);
+
+/* Runs whole passes, noting every cell that lives. Returns how many, which is fewer once `work`
+ * reaches `deadline`. With `is_new`, it first goes on to a whole pass, and a sweep begins there. */
+uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint64_t deadline);
+
+/* Ends a sweep. Cells of it that lie within 2 of each other are one island, so no island has had any
+ * effect on another. Each is given as it was at the beginning: its corner, and its cells from there,
+ * in reading order. Returns false if `take` does, if memory runs out, or if `must_repeat` and some
+ * island is not now the same shape. */
+struct cell {
+    int32_t x, y;
+};
+typedef bool take_island(void *context, int64_t x, int64_t y, const struct cell *cells, size_t count);
+bool sparse_islands(struct sparse *sparse, bool must_repeat, take_island *take, void *context);
 
 #endif

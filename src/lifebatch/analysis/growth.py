@@ -1,0 +1,173 @@
+"""Guns and puffers: an engine that comes again, while the population rises steadily.
+
+The population gives a lap: a number of generations after which both the engine and what it leaves
+come again. Of the cells now, set aside those that are in the same place a lap on, and the free
+spaceships. If none is left, and all that is new is spaceships, it is a gun. If what is left comes
+again further on, that is a puffer's engine. Either way, nothing must lie in its path.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import permutations
+from math import gcd, inf
+
+import numpy as np
+
+from lifebatch.analysis.orbits import Orbit, Orbits
+from lifebatch.analysis.paths import STILL, Sides, Velocity, encounter, sides_of
+from lifebatch.engines.islands import cell_set, cells_in
+from lifebatch.grids.box import Box, grown, moved
+from lifebatch.grids.grid import Grid, packed
+
+Cells = set[tuple[int, int]]
+Mover = tuple[Sides, Velocity]
+
+LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
+SHIP_WINDOW, LONGEST_SHIP = 4, 24
+FRINGE = 8  # round a puffer's engine, for its escorts
+
+
+@dataclass(frozen=True)
+class Growth:
+    period: int
+    dx: int
+    dy: int
+    generation: int  # at which the rest was seen
+    grid: Grid
+    engine: Box
+    passing: Sequence[Mover]  # the ends of its streams and trails, and anything else that is loose
+
+    @property
+    def kind(self) -> str:
+        return "puffer" if self.dx or self.dy else "gun"
+
+
+def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
+    if not (period := _period_of_rise(orbits.run.branch(grid).tally(window).populations)):
+        return None
+    for laps in LAPS:
+        run, lap = orbits.run.branch(grid, generation), laps * period
+        now, later = _Moment(orbits, grid), _Moment(orbits, run.grid_at(generation + lap))
+        if engine := now.cells - later.cells - now.in_ships:
+            last = cell_set(run.grid_at(generation + 2 * lap))
+            found = _puffer(now, later, engine, later.cells - last - later.in_ships, lap)
+        else:
+            found = _gun(now, later, lap)
+        if found:
+            return replace(found, generation=generation + lap)
+    return None
+
+
+def _period_of_rise(populations: Sequence[int]) -> int | None:
+    """If the changes in population repeat, at least three times, and add up to a gain."""
+    changes = (np.diff(populations) & (1 << 48) - 1 | -1 << 56).tobytes()  # marked, to keep aligned
+    third = len(changes) // 24 * 8
+    shift = changes.find(changes[: len(changes) - third], 8)
+    if (
+        shift < 0
+        or changes[shift:] != changes[:-shift]
+        or populations[shift // 8] <= populations[0]
+    ):
+        return None
+    return shift // 8
+
+
+class _Moment:
+    """One generation, as cells, and as islands that are free spaceships or are not."""
+
+    def __init__(self, orbits: Orbits, grid: Grid) -> None:
+        self.orbits, self.grid, self.cells = orbits, grid, cell_set(grid)
+        self.parts: list[tuple[Cells, Mover]] = []
+        self.in_ships: Cells = set()
+        orbit_of = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
+        for shape, x, y in orbits.run.branch(grid).islands(SHIP_WINDOW) or ():
+            cells = _moved(map(tuple, cells_in(shape).tolist()), x, y)
+            if (orbit := orbit_of(shape)) and orbit.velocity != STILL:
+                self.in_ships |= cells
+                self.parts.append((cells, _mover(orbit, x, y)))
+            else:
+                self.parts.append((cells, (sides_of(_bounds(cells)), STILL)))
+
+    def ahead(self, lap: int, divides: int = 0) -> Iterator[tuple[int, Grid]]:
+        """At each number of generations that could be a period."""
+        run = self.orbits.run.branch(self.grid)
+        periods = (n for n in range(1, lap + 1) if not (lap % n or divides * n % lap))
+        return ((period, run.grid_at(period)) for period in periods)
+
+
+def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
+    kept, new = now.cells & later.cells, Grid.from_cells(list(later.cells - now.cells))
+    leaders = []
+    for shape, x, y in now.orbits.run.branch(new).islands(SHIP_WINDOW) or ():
+        if not (orbit := now.orbits.of_shape(shape, lap)) or orbit.velocity == STILL:
+            return None
+        leaders.append(_mover(orbit, x, y))
+    body = later.cells - later.in_ships - cell_set(new)
+    fixed = [sides for cells, (sides, _) in later.parts if cells <= kept]
+    if not (leaders and body) or any(
+        _will_meet(ship, (box, STILL)) for ship in leaders for box in fixed
+    ):
+        return None
+    if any(_lanes_cross(*pair, _bounds(body)) for pair in permutations(leaders, 2)):
+        return None
+    steady = Grid.from_cells(list(kept))
+    period = next(period for period, grid in now.ahead(lap) if not (steady - grid).population)
+    return Growth(period, 0, 0, 0, later.grid, _bounds(body), leaders)
+
+
+def _puffer(
+    now: _Moment, later: _Moment, engine: Cells, engine_later: Cells, lap: int
+) -> Growth | None:
+    if len(engine) != len(engine_later):
+        return None
+    box, box_later = _bounds(engine), _bounds(engine_later)
+    dx, dy = box_later.x - box.x, box_later.y - box.y
+    if not (dx or dy) or _moved(engine, dx, dy) != engine_later:
+        return None
+    # What does not move with it: the start of its trail, and anything that it has yet to meet.
+    unshared = later.cells - _moved(now.cells, dx, dy)
+    passing = [
+        (sides_of(_bounds(cells & unshared)), STILL) if mover[1] == STILL else mover
+        for cells, mover in later.parts
+        if cells & unshared
+    ]
+    whole = sides_of(grown(box_later, FRINGE)), (dx, dy, lap)
+    if any((span := encounter(*whole, *mover)) and 0 <= span[1] < inf for mover in passing):
+        return None
+    near = grown(box, FRINGE)
+    for period, grid in now.ahead(lap, gcd(dx, dy)):
+        step = dx * period // lap, dy * period // lap
+        if np.array_equal(packed(grid, moved(near, *step)), packed(now.grid, near)):
+            return Growth(period, *step, 0, later.grid, box_later, passing)
+    return None
+
+
+def _will_meet(mover: Mover, other: Mover) -> bool:
+    span = encounter(*mover, *other)
+    return span is not None and span[0] > 0
+
+
+def _lanes_cross(ship: Mover, other: Mover, gun: Box) -> bool:
+    """Whether a ship has yet to catch another, or to cross the stream that the other may lead."""
+    (x, y, *_), (vx, vy, _) = ship
+    (other_x, other_y, *_), (wx, wy, _) = other
+    if not (turn := vx * wy - vy * wx):
+        return _will_meet(ship, other)
+    ahead = ((other_x - x) * wy - (other_y - y) * wx) / turn
+    past_the_gun = (x + ahead * vx - gun.x) * wx + (y + ahead * vy - gun.y) * wy
+    return ahead > 0 and past_the_gun > -(gun.width + gun.height) * (abs(wx) + abs(wy))
+
+
+def _mover(orbit: Orbit, x: int, y: int) -> Mover:
+    left, top, right, bottom = orbit.hull
+    return (left + x, top + y, right + x, bottom + y), orbit.velocity
+
+
+def _moved(cells: Iterable[tuple[int, ...]], dx: int, dy: int) -> Cells:
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+def _bounds(cells: Cells) -> Box:
+    xs, ys = zip(*cells, strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)

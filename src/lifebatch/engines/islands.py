@@ -1,0 +1,44 @@
+"""The parts of a pattern that leave each other alone for a while."""
+
+from itertools import product
+
+import numpy as np
+
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.runs import cells_of
+from lifebatch.grids.store import Ints
+
+# Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
+Island = tuple[bytes, int, int]
+
+
+def cell_array(grid: Grid) -> Ints:
+    """A row of x and y for each cell, in reading order."""
+    parts = [np.stack(cells, axis=1) for cells in cells_of(grid.runs())]
+    return np.concatenate(parts) if parts else np.empty((0, 2), np.int64)
+
+
+def cell_set(grid: Grid) -> set[tuple[int, int]]:
+    return {
+        cell for x, y in cells_of(grid.runs()) for cell in zip(x.tolist(), y.tolist(), strict=True)
+    }
+
+
+def cells_in(shape: bytes) -> Ints:
+    return np.frombuffer(shape, np.int32).reshape(-1, 2).astype(np.int64)
+
+
+def islands_of(start: Grid, swept: Grid) -> list[Island]:
+    """The cells of ``start``, grouped by the cells of ``swept`` that lie within 2 of each other."""
+    live, unvisited, islands = cell_set(start), cell_set(swept), []
+    steps = list(product(range(-2, 3), repeat=2))
+    while unvisited:
+        flood = [unvisited.pop()]
+        for x, y in flood:
+            near = unvisited.intersection((x + dx, y + dy) for dx, dy in steps)
+            unvisited -= near
+            flood += near
+        cells = np.array(sorted(live.intersection(flood), key=lambda cell: cell[::-1]))
+        left, top = cells.min(axis=0).tolist()
+        islands.append(((cells - (left, top)).astype(np.int32).tobytes(), left, top))
+    return islands

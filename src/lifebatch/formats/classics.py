@@ -1,0 +1,66 @@
+"""The patterns that have names. A test runs each, to confirm what its row says."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Classic:
+    name: str
+    kind: str  # as --classify says
+    discoverer: str  # empty if none is known
+    apgcode: str = ""
+    rle: str = ""  # for one with no apgcode, or that is usually drawn another way round
+
+
+_STILL_LIFES = {
+    "block": "xs4_33", "beehive": "xs6_696", "loaf": "xs7_2596", "boat": "xs5_253",
+    "ship": "xs6_356", "tub": "xs4_252", "pond": "xs8_6996", "long-boat": "xs7_25ac",
+    "barge": "xs6_25a4", "ship-tie": "xs12_g8o653z11", "half-bakery": "xs14_g88m952z121",
+    "mango": "xs8_69ic", "eater-1": "xs7_178c", "long-barge": "xs8_25ak8",
+    "aircraft-carrier": "xs6_39c", "paperclip": "xs14_69bqic", "long-ship": "xs8_35ac",
+    "integral-sign": "xs9_31ego", "shillelagh": "xs8_3pm", "boat-tie": "xs10_g8o652z01",
+    "snake": "xs6_bd", "hat": "xs9_4aar",
+}  # fmt: skip
+_CONWAY, _GOSPER, _CORDERMAN = "John Conway", "Bill Gosper", "Charles Corderman"
+_FOUND_BY = {"block": _CONWAY, "eater-1": _GOSPER}
+
+CLASSICS = (
+    *(Classic(name, "still life", _FOUND_BY.get(name, ""), code)
+      for name, code in _STILL_LIFES.items()),
+    Classic("blinker", "oscillator", _CONWAY, "xp2_7", "3o!"),
+    Classic("toad", "oscillator", "Simon Norton", "xp2_7e", "b3o$3o!"),
+    Classic("beacon", "oscillator", _CONWAY, "xp2_318c"),
+    Classic("clock", "oscillator", "Simon Norton", "xp2_2a54"),
+    Classic("pulsar", "oscillator", _CONWAY, "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
+            "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$"
+            "o4bobo4bo2$2b3o3b3o!"),
+    Classic("figure-eight", "oscillator", "Simon Norton", "xp8_gk2gb3z11",
+            "3o$3o$3o$3b3o$3b3o$3b3o!"),
+    Classic("pentadecathlon", "oscillator", _CONWAY, "xp15_4r4z4r4", "2bo4bo$2ob4ob2o$2bo4bo!"),
+    Classic("glider", "spaceship", "Richard K. Guy", "xq4_153", "bo$2bo$3o!"),
+    Classic("lwss", "spaceship", _CONWAY, "xq4_6frc", "bo2bo$o$o3bo$4o!"),
+    Classic("mwss", "spaceship", _CONWAY, "xq4_27dee6", "3bo$bo3bo$o$o4bo$5o!"),
+    Classic("hwss", "spaceship", _CONWAY, "xq4_27deee6", "3b2o$bo4bo$o$o5bo$6o!"),
+    Classic("copperhead", "spaceship", "zdr", "xq10_o5995ozes88sezw33",
+            "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"),
+    Classic("gosper-glider-gun", "gun", _GOSPER, "",
+            "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
+            "11bo3bo$12b2o!"),
+    Classic("simkin-glider-gun", "gun", "Michael Simkin", "",
+            "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$"
+            "21b3o$23bo!"),
+    Classic("puffer-1", "puffer", _GOSPER, "",
+            "b3o6bo5bo6b3o$o2bo5b3o3b3o5bo2bo$3bo4b2obo3bob2o4bo$3bo19bo$3bo2bo13bo2bo$"
+            "3bo2b2o11b2o2bo$2bo3b2o11b2o3bo!"),
+    Classic("space-rake", "puffer", "", "",
+            "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$"
+            "8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"),
+    Classic("r-pentomino", "settles", _CONWAY, "", "b2o$2o$bo!"),
+    Classic("b-heptomino", "settles", _CONWAY, "", "ob2o$3o$bo!"),
+    Classic("pi-heptomino", "settles", _CONWAY, "", "3o$obo$obo!"),
+    Classic("thunderbird", "settles", "", "", "3o2$bo$bo$bo!"),
+    Classic("acorn", "settles", _CORDERMAN, "", "bo$3bo$2o2b3o!"),
+    Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
+    Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
+)  # fmt: skip
+NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}

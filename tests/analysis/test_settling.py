@@ -1,0 +1,159 @@
+"""Lifespans, objects and kinds, against published figures and the oracle."""
+
+from dataclasses import astuple
+from functools import partial
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import lifebatch
+from lifebatch import LifebatchWarning, Pattern, World
+from lifebatch.analysis.classify import fate_of
+from lifebatch.analysis.objects import separated
+from lifebatch.engines.selection import chosen_vectors
+from lifebatch.formats.classics import CLASSICS
+from lifebatch.running.world import run_of
+
+import oracle
+from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, noise, parse, shifted
+
+BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
+R_PENTOMINO = "b2o$2o$bo!"
+SEEDS = {classic.name: classic.rle for classic in CLASSICS}
+needs_speed = pytest.mark.skipif(not chosen_vectors(), reason="slow without the native engine")
+
+
+def seed_of(live, rule="Life"):
+    return Pattern(grid=grid_of(live), rule=rule)
+
+
+def ash_of(seed):
+    return fate_of(run_of(World(seed, edges="none")), 20_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "since"),
+    [
+        ("r-pentomino", "settles", 1103),
+        ("thunderbird", "oscillator", 243),
+        ("diehard", "dies", 130),
+        ("b-heptomino", "settles", 148),
+        ("pi-heptomino", "oscillator", 173),
+        pytest.param("acorn", "settles", 5206, marks=needs_speed),
+        pytest.param("rabbits", "settles", 17331, marks=needs_speed),
+    ],
+)
+def test_published_lifespans(name, kind, since):
+    found = lifebatch.classify(parse(SEEDS[name]))
+    assert (found.kind, found.since) == (kind, since)
+
+
+@pytest.mark.parametrize(
+    ("seed", "facts"),
+    [
+        ("2o$o!", ("still life", 1, (0, 0), 1, "xs4_33", 0, None)),
+        ("2ob2o$2ob2o!", ("still life", 1, (0, 0), 0, "xs8_rr", 0, None)),
+        ("3o!", ("oscillator", 2, (0, 0), 0, "xp2_7", 4, 0.8)),
+        (GLIDER, ("spaceship", 4, (1, 1), 0, "xq4_153", 4, None)),
+        (SEEDS["lwss"], ("spaceship", 4, (-2, 0), 0, "xq4_6frc", 11, None)),
+        ("2o$2o299$299b2o$299b2o!", ("still life", 1, (0, 0), 0, "ov_s8", 0, None)),
+        ("2o45b2o$2o45b2o!", ("still life", 1, (0, 0), 0, "xs8_33yzy233", 0, None)),
+        ("#CXRLE Gen=5\nobo$bo!", ("dies", None, None, 7, None, None, None)),
+        (SEEDS["gosper-glider-gun"], ("gun", 30, (0, 0), None, None, None, None)),
+        (SEEDS["simkin-glider-gun"], ("gun", 120, (0, 0), None, None, None, None)),
+        (SEEDS["space-rake"], ("puffer", 20, (10, 0), None, None, None, None)),
+        (SEEDS["puffer-1"], ("puffer", 128, (0, -64), None, None, None, None)),
+    ],
+)
+def test_the_facts_of_each_kind(seed, facts):
+    assert astuple(lifebatch.classify(parse(seed))) == facts
+
+
+def test_how_far_it_looks():
+    kinds = [lifebatch.classify(parse(R_PENTOMINO), generations=n).kind for n in (1102, 1103)]
+    assert kinds == ["unknown", "settles"]
+
+
+def test_a_steady_population_proves_nothing():
+    hit, missed = (
+        lifebatch.classify(seed_of(GLIDER_CELLS | shifted(BLOCK, 200, y))) for y in (201, 220)
+    )
+    assert (hit.kind, hit.since, missed.kind, missed.since) == ("dies", 792, "settles", 0)
+
+
+def test_a_gun_that_will_be_shot_is_not_a_gun():
+    gun = cells(parse(SEEDS["gosper-glider-gun"]))
+    assert (
+        lifebatch.classify(seed_of(gun | shifted(GLIDER_CELLS, -590, -600)), generations=1000).kind
+        == "unknown"
+    )
+
+
+def test_oscillators_whose_periods_have_no_common_window():
+    live = cells(parse(SEEDS["pentadecathlon"])) | shifted(
+        cells(parse(SEEDS["figure-eight"])), 30, 0
+    )
+    assert lifebatch.classify(seed_of(live)).period == 120
+    assert lifebatch.census(seed_of(live)) == {"xp15_4r4z4r4": 1, "xp8_gk2gb3z11": 1}
+
+
+@pytest.mark.parametrize(
+    ("seed", "objects"),
+    [
+        ("2ob2o$2ob2o!", {"xs4_33": 2}),
+        ("3o$bo!", {"xp2_7": 4}),
+        ("2o$o2bo$2b2o!", {"xs6_39c": 1}),
+        ("2o$o$3bo$2b2o!", {"xp2_318c": 1}),
+        (SEEDS["hwss"], {"xq4_27deee6": 1}),
+        ("o!", {}),
+        (
+            R_PENTOMINO,
+            {
+                "xs4_33": 8,
+                "xq4_153": 6,
+                "xp2_7": 4,
+                "xs6_696": 4,
+                "xs5_253": 1,
+                "xs6_356": 1,
+                "xs7_2596": 1,
+            },
+        ),
+    ],
+)
+def test_what_counts_as_one_object(seed, objects):
+    assert lifebatch.census(parse(seed)) == objects
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B3/S2-i34q"])
+@settings(max_examples=8)
+@given(key=st.integers(0, 999))
+def test_the_pieces_each_run_alone_add_up_to_the_whole(rule, key):
+    seed = seed_of(lit(noise(7, 7, key)), rule)
+    ash, lifespan = ash_of(seed)
+    assume(lifespan is not None and lifespan < 400)
+    evolve = partial(oracle.evolve, rule=seed.rule.table)
+    before = evolve(cells(seed), max(0, lifespan - 1))
+    assert before != cells(ash.at(lifespan - 1)) or not lifespan
+    whole = evolve(before, min(1, lifespan))
+    for generation in range(lifespan, ash.generation):
+        assert whole == cells(ash.at(generation))
+        whole = evolve(whole)
+    objects = [
+        shifted(cells(each), x, y) for orbit, x, y in ash.pieces for each in separated(orbit)
+    ]
+    assert set().union(*(evolve(each, 30) for each in objects)) == evolve(whole, 30)
+
+
+def test_an_explosion_is_given_up(monkeypatch):
+    monkeypatch.setattr("lifebatch.analysis.settling.MOST_GROWTH", 1000)
+    with pytest.warns(LifebatchWarning, match="grown past"):
+        assert lifebatch.census(seed_of(lit(noise(9, 9)), "Seeds")) == {"unsettled": 1}
+
+
+@pytest.mark.parametrize("key", range(6))
+def test_numpy_finds_the_same(monkeypatch, key):
+    seed = seed_of(lit(noise(6, 6, key)))
+    native = lifebatch.classify(seed), lifebatch.census(seed)
+    monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
+    assert (lifebatch.classify(seed), lifebatch.census(seed)) == native

@@ -1,0 +1,72 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from lifebatch.analysis.ash import Ash
+
+from helpers import GLIDER, GUN, save
+
+SOUPS = ("run", "--soup", "1..12", "--size", 6)
+
+
+def table(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+def test_the_report_ends_at_the_lifespan(cli):
+    (row,) = table(cli.ok("run", "-", "--until-settled", "--report", "-", stdin="b2o$2o$bo!"))
+    assert (row["generation"], row["population"]) == ("1103", "116")
+
+
+def test_a_census_is_the_sum_of_its_seeds_whatever_the_jobs(cli):
+    shared = cli.ok(*SOUPS, "--census", "-", "--jobs", 1)
+    assert shared == cli.ok(
+        *SOUPS, "--census", "-", "--census", "c/{stem}.jsonl", "--report", "r.csv", "--jobs", 2
+    )
+    rows = [
+        json.loads(line)
+        for key in range(1, 13)
+        for line in Path(f"c/soup-{key}.jsonl").read_text().splitlines()
+    ]
+    for total in table(shared):
+        own = [row for row in rows if row["apgcode"] == total["apgcode"]]
+        assert (int(total["count"]), total["seed"], total["name"]) == (
+            sum(row["count"] for row in own),
+            own[0]["seed"],
+            own[0]["name"] or "",
+        )
+    order = [(-int(row["count"]), row["apgcode"]) for row in table(shared)]
+    assert order == sorted(order)
+    assert len(order) == len({row["apgcode"] for row in rows}) > 2
+
+
+def test_no_lifespan_is_worked_out_for_a_census_alone(cli, monkeypatch):
+    monkeypatch.delattr(Ash, "lifespan")
+    assert "xs4_33,block," in cli.ok(*SOUPS, "--census", "-", "--jobs", 1)
+
+
+def test_what_never_settles(cli):
+    done = cli("run", save("=gun.rle", GUN.read_text()), "--census", "-")
+    assert (done.status, done.out.split()[1], "it is a gun" in done.err) == (
+        0,
+        "unsettled,,1,'=gun.rle",
+        True,
+    )
+    short = cli("run", "-", "--until-settled", "-n", 50, stdin="b2o$2o$bo!")
+    assert (short.out.split()[2], "not settled within 50" in short.err) == ("50,", True)
+
+
+@pytest.mark.parametrize(
+    "options", ["--edges wrap", "--size 64", "--until-stable", "--census a.rle"]
+)
+def test_refusals(cli, options):
+    cli.refused("run", GUN, "--until-settled", *options.split())
+
+
+def test_until_stable_on_the_plane_points_here(cli):
+    assert (
+        "--until-settled"
+        in cli("run", "-", "--edges=none", "--until-stable", "-n", 99, stdin=GLIDER).err
+    )

@@ -71,7 +71,7 @@ size = parser(rf"({_WHOLE})(?:x({_WHOLE}))?", _size, "a size like 64 or 80x60")
 cell = parser(f"{_SIGNED},{_SIGNED}", lambda x, y: (int(x), int(y)), "a cell like 3,-7")
 rectangle = parser(",".join([_SIGNED] * 4), _rectangle, "X,Y,W,H, like 0,0,80,60")
 switch = parser("(true|yes|on|1)|false|no|off|0", bool, "true or false")
-soups = parser(
+soup_keys = parser(
     r"([0-9]{1,18})(?:\.\.([0-9]{1,18}))?|(?![0-9-]+$)([\w-]{1,100})",
     _soups,
     "a number, a word, or a rising range like 1..1000",

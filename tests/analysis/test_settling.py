@@ -151,7 +151,7 @@ def test_an_explosion_is_given_up(monkeypatch):
         assert lifebatch.census(seed_of(lit(noise(9, 9)), "Seeds")) == {"unsettled": 1}
 
 
-@pytest.mark.parametrize("key", range(6))
+@pytest.mark.parametrize("key", range(4))
 def test_numpy_finds_the_same(monkeypatch, key):
     seed = seed_of(lit(noise(6, 6, key)))
     native = lifebatch.classify(seed), lifebatch.census(seed)

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 import lifebatch
 from lifebatch import Grid, Pattern, Rule, World
 from lifebatch.engines import selection
+from lifebatch.engines.base import Engine
+from lifebatch.engines.islands import pairs_in
 from lifebatch.engines.tally import joined_tally, tally_of
 from lifebatch.running.world import run_of
 
@@ -136,3 +138,27 @@ def test_when_patches_fill_the_memory_hashlife_goes_on():
     for _ in range(300):
         engine.advance(100)
     assert engine.snapshot().population == 36 + 5000
+
+
+@pytest.mark.parametrize("key", range(12))
+def test_looking_for_the_end_changes_no_cell(key):
+    """Though it sets escaping gliders aside, and puts them back."""
+    soup = Grid.from_numpy(noise(40, 40, key))
+    looking, plain = loaded(soup), loaded(soup)
+    for most in (301, 700, 20_000):
+        done, islands = looking.settle(most)
+        before = plain.advance(max(0, done - 12)) or plain.snapshot()
+        plain.advance(min(done, 12))
+        assert (looking.snapshot(), done <= most) == (plain.snapshot(), True)
+        if islands is not None:
+            assert set().union(
+                *(shifted(pairs_in(shape), x, y) for shape, x, y in islands)
+            ) == cells(before)
+    assert islands is not None
+
+
+@given(live=cell_sets(-30, 30, most=25))
+@settings(max_examples=15)
+def test_islands_are_as_numpy_finds_them(live):
+    engine = loaded(live)
+    assert sorted(engine.islands(8)) == sorted(Engine.islands(loaded(live), 8))

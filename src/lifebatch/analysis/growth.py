@@ -16,7 +16,7 @@ import numpy as np
 
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import STILL, Sides, Velocity, encounter, sides_of
-from lifebatch.engines.islands import cell_set, cells_in
+from lifebatch.engines.islands import cell_set, pairs_in
 from lifebatch.grids.box import Box, grown, moved
 from lifebatch.grids.grid import Grid, packed
 
@@ -81,8 +81,8 @@ class _Moment:
         self.parts: list[tuple[Cells, Mover]] = []
         self.in_ships: Cells = set()
         orbit_of = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
-        for shape, x, y in orbits.run.branch(grid).islands(SHIP_WINDOW) or ():
-            cells = _moved(map(tuple, cells_in(shape).tolist()), x, y)
+        for shape, x, y in orbits.run.branch(grid).islands(SHIP_WINDOW):
+            cells = _moved(pairs_in(shape), x, y)
             if (orbit := orbit_of(shape)) and orbit.velocity != STILL:
                 self.in_ships |= cells
                 self.parts.append((cells, _mover(orbit, x, y)))
@@ -99,7 +99,7 @@ class _Moment:
 def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
     kept, new = now.cells & later.cells, Grid.from_cells(list(later.cells - now.cells))
     leaders = []
-    for shape, x, y in now.orbits.run.branch(new).islands(SHIP_WINDOW) or ():
+    for shape, x, y in now.orbits.run.branch(new).islands(SHIP_WINDOW):
         if not (orbit := now.orbits.of_shape(shape, lap)) or orbit.velocity == STILL:
             return None
         leaders.append(_mover(orbit, x, y))

@@ -1,81 +1,36 @@
-"""Separates an orbit into the smallest groups that evolve independently, and names them.
+"""Separates an orbit into the smallest groups that evolve independently, and names them."""
 
-A pattern is one Python integer here, a bit for each cell of a frame, since most are tiny.
-"""
-
-from collections.abc import Iterator
 from functools import reduce
 from itertools import accumulate, compress
 from operator import or_, xor
 
-import numpy as np
-
+from lifebatch.analysis.bitboards import Bitboard, shape_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.paths import STILL
-from lifebatch.engines.circuit import compile_rule, next_cells
+from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
-from lifebatch.grids.bits import BitStore, unpack, words_for
+from lifebatch.grids.bits import BitStore
 from lifebatch.grids.box import grown, size_of
-from lifebatch.grids.grid import Grid, packed
-from lifebatch.grids.store import Bools, Words
-from lifebatch.rules.rule import Rule
+from lifebatch.grids.grid import Grid
 
 MOST_WORK = 1 << 36  # cells of the frame, times generations, times groups
 
 
-class _Frame:
-    def __init__(self, orbit: Orbit) -> None:
-        self.box = grown(orbit.tally.bounds | orbit.grid.bounds, 2)
-        self.stride = 64 * words_for(self.box.width)
-        self._circuit = compile_rule(orbit.orbits.run.rule)
-
-    def next(self, cells: int) -> int:
-        return next_cells(self._circuit, cells << 1, cells, cells >> 1, self._rows)
-
-    def halo(self, cells: int) -> int:
-        """The cells and their neighbours."""
-        return reduce(or_, self._rows(cells | cells << 1 | cells >> 1))
-
-    def connected(self, cells: int) -> Iterator[int]:
-        while cells:
-            part, before = cells & -cells, 0
-            while part != before:
-                part, before = self.halo(part) & cells, part
-            cells ^= part
-            yield part
-
-    def moved(self, cells: int, dx: int, dy: int) -> int:
-        shift = dy * self.stride + dx
-        return cells << shift if shift > 0 else cells >> -shift
-
-    def words(self, cells: int) -> Words:
-        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
-        return np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
-
-    def cropped(self, cells: int) -> Bools:
-        rows = unpack(self.words(cells), self.box.width).view(np.bool_)
-        ys, xs = np.flatnonzero(rows.any(axis=1)), np.flatnonzero(rows.any(axis=0))
-        return rows[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]
-
-    def _rows(self, cells: int) -> tuple[int, int, int]:
-        return cells << self.stride, cells, cells >> self.stride
-
-
 def objects_of(orbit: Orbit) -> list[str]:
     """Their apgcodes."""
-    frame = _Frame(orbit)
+    frame = Bitboard(grown(orbit.swept, 2), orbit.orbits.run.rule)
     _check_work(frame, orbit, 1)
     return [_code(frame, group, orbit) for group in _groups(frame, orbit)]
 
 
 def separated(orbit: Orbit) -> list[Grid]:
     """The objects themselves."""
-    frame = _Frame(orbit)
+    frame = Bitboard(grown(orbit.swept, 2), orbit.orbits.run.rule)
     return [Grid(BitStore(frame.words(group), frame.box)) for group in _groups(frame, orbit)]
 
 
-def _check_work(frame: _Frame, orbit: Orbit, groups: int) -> None:
+def _check_work(frame: Bitboard, orbit: Orbit, groups: int) -> None:
     if frame.stride * frame.box.height * max(orbit.period, 16) * groups > MOST_WORK:
         raise LimitError(
             f"a {size_of(frame.box)} cluster of period {orbit.period} is past the limit for a "
@@ -83,15 +38,25 @@ def _check_work(frame: _Frame, orbit: Orbit, groups: int) -> None:
         )
 
 
-def _groups(frame: _Frame, orbit: Orbit) -> list[int]:
+def _groups(frame: Bitboard, orbit: Orbit) -> list[int]:
     """Starts from the connected parts, and joins those that prove not to be independent."""
-    whole = swept = cells = int.from_bytes(packed(orbit.grid, frame.box).tobytes(), "little")
+    whole = swept = cells = (
+        frame.of_grid(orbit.cells)
+        if isinstance(orbit.cells, Grid)
+        else frame.of_cells(pairs_in(orbit.cells))
+    )
     for _ in range(orbit.period - 1 if orbit.velocity == STILL else 0):
         swept |= (cells := frame.next(cells))
     groups: list[tuple[int, int]] = []  # each as it started, and as it is now
     for part in frame.connected(swept):
         groups.append((part & whole, part & whole))
         _check_work(frame, orbit, len(groups))
+    # The commonest case: still lifes side by side, each already known to stand on its own.
+    key = orbit.orbits.run.rule.table, frame.stride
+    if orbit.period == 1 and all(
+        _codes.get((*key, shape_of(start)), "")[:2] == "xs" for start, _ in groups
+    ):
+        return [start for start, _ in groups]
     for _ in range(orbit.period):
         if len(groups) == 1:
             break
@@ -134,17 +99,14 @@ def _joined(groups: list[tuple[int, int]], chosen: list[bool]) -> list[tuple[int
     return [*others, (reduce(or_, starts), reduce(or_, nows))]
 
 
-_codes: dict[tuple[Rule, int, int], str] = {}
+_codes: dict[tuple[bytes, int, int], str] = {}
 
 
-def _code(frame: _Frame, cells: int, orbit: Orbit) -> str:
-    def shape(cells: int) -> int:
-        return cells >> (cells & -cells).bit_length() - 1
-
-    key = orbit.orbits.run.rule, frame.stride, shape(cells)
+def _code(frame: Bitboard, cells: int, orbit: Orbit) -> str:
+    key = orbit.orbits.run.rule.table, frame.stride, shape_of(cells)
     if key not in _codes:
         period, later = 1, frame.next(cells)
-        while shape(later) != key[2]:
+        while shape_of(later) != key[2]:
             period, later = period + 1, frame.next(later)
         phases = accumulate(range(period - 1), lambda each, _: frame.next(each), initial=cells)
         if len(_codes) >= MOST_KEPT_SHAPES:

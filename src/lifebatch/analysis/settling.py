@@ -1,8 +1,8 @@
 """Runs a pattern on the plane until it can be shown what it has become.
 
 A pattern has settled when each of its islands comes again on its own, and their paths never meet.
-Islands are looked for when the population is calm, which serves for the common periods, and at
-checkpoints that double, with a window that grows. Neither the calm nor a checkpoint is a proof.
+The native engine looks for that as it runs, among the common periods. Here it is looked for at
+checkpoints that double, with a window that grows.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from lifebatch.analysis.ash import Ash, Piece
 from lifebatch.analysis.growth import Growth, growth_of
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Velocity, encounters
-from lifebatch.engines.base import CALM_PERIOD
+from lifebatch.engines.base import LAP
 from lifebatch.engines.islands import Island
 from lifebatch.errors import LimitError
 from lifebatch.grids.grid import Grid
@@ -21,9 +21,9 @@ from lifebatch.limits import in_bytes
 from lifebatch.running.run import Run
 
 FIRST_CHECKPOINT = 128
-SOUP_LOOK = 1 << 14  # a soup that is not calm before this is nearly always still burning
+SOUP_LOOK = 1 << 14  # a soup that has not settled before this is nearly always still burning
 GRACE = 256  # generations past the limit, in which what had settled by then may be shown to have
-LONGEST_CALM = 1 << 16  # generations watched for calm; after that the run may leap
+LONGEST_WATCH = 1 << 16  # generations in which the engine looks; after that it may leap
 MOST_GROWTH, MOST_LISTED = 1 << 18, 1 << 21  # cells
 MOST_SWEPT = 1 << 27  # cell-generations in a checkpoint's window
 
@@ -59,19 +59,19 @@ class Settler:
     def _search(self, run: Run, start: Grid, limit: int) -> Ash | Unsettled:
         first, population = run.generation, start.population
         crowd, age = MOST_GROWTH + 4 * population, 0
-        if population > MOST_LISTED and (ash := self._as_a_whole(start, first, CALM_PERIOD)):
+        if population > MOST_LISTED and (ash := self._as_a_whole(start, first, LAP)):
             return ash
         for age in self._checkpoints(limit):
-            is_watched = age <= LONGEST_CALM and population <= MOST_LISTED
-            if is_watched and (ash := self._when_calm(run, first + age)):
+            is_watched = age <= LONGEST_WATCH and population <= MOST_LISTED
+            if is_watched and (ash := self._watched(run, first + age)):
                 return ash
-            grid = run.grid_at(first + age)
-            population, is_last = grid.population, age >= limit
+            run.advance(first + age - run.generation)
+            population, is_last = run.engine.population, age >= limit
             if population > crowd:
                 return Unsettled(first + min(age, limit), f"it has grown past {crowd:,} cells")
             is_spent = age > 1000 and population * age > self._most_work
             if (age >= self._first_look or is_last) and (
-                found := self._looked_at(grid, first + age, age)
+                found := self._looked_at(run.engine.snapshot(), first + age, age)
             ):
                 return (
                     found
@@ -89,23 +89,18 @@ class Settler:
             age *= 2
         yield limit + GRACE
 
-    def _when_calm(self, run: Run, last: int) -> Ash | None:
-        while (left := last - run.generation - 2 * CALM_PERIOD) > 3 * CALM_PERIOD:
-            before = run.generation
-            if not run.calm(left):
-                if run.generation == before:
-                    break
-                continue
-            islands = run.islands(CALM_PERIOD, must_repeat=True)
-            ash = self._ash_of(islands, run.generation - CALM_PERIOD, CALM_PERIOD)
-            if ash and not (span := next(encounters(ash.paths(), 0), None)):
-                return ash
-            wait = int(span[1]) if ash and span else (last - run.generation) // 64
-            run.advance(min(wait, last - run.generation))
-        return None
+    def _watched(self, run: Run, last: int) -> Ash | None:
+        while True:
+            done, islands = run.settle(last - run.generation)
+            if islands is not None:
+                known, found = self.orbits.known.get, self.orbits.of_repeating
+                pieces = [(known(shape) or found(shape), x, y) for shape, x, y in islands]
+                return Ash(run.generation - LAP, pieces)
+            if not done or last - run.generation < 4 * LAP:
+                return None
 
     def _looked_at(self, grid: Grid, generation: int, age: int) -> Ash | Growth | None:
-        window = max(CALM_PERIOD, min(age // 2, MOST_SWEPT // max(1, grid.population))) // 4 * 4
+        window = max(LAP, min(age // 2, MOST_SWEPT // max(1, grid.population))) // 4 * 4
         if grid.population > MOST_LISTED:
             return self._as_a_whole(grid, generation, window)
         if growth := growth_of(self.orbits, grid, generation, window):
@@ -118,10 +113,8 @@ class Settler:
         orbit = self.orbits.of_grid(grid, window)
         return Ash(generation, [(orbit, 0, 0)]) if orbit else None
 
-    def _ash_of(self, islands: list[Island] | None, generation: int, window: int) -> Ash | None:
+    def _ash_of(self, islands: list[Island], generation: int, window: int) -> Ash | None:
         """If each island comes again, and none can ever meet another of its own velocity."""
-        if islands is None:
-            return None
         pieces: list[Piece] = []
         periods: dict[Velocity, int] = {}
         for shape, x, y in islands:

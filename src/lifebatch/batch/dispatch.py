@@ -51,13 +51,13 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
         )
     started, recipe = time.perf_counter(), chunk.recipe
     job = Job(recipe, Outputs(chunk.token, in_memory=chunk.is_remote), progress)
-    results = [job.run(seed) for seed in chunk.seeds]
+    results = list(job.run_all(chunk.seeds))
     told = (
         results
         if recipe.wants_rows
         else [each for each in results if not each.is_quiet] or results[-1:]
     )
-    return Finished(told, time.perf_counter() - started, len(results) - len(told), job.census)
+    return Finished(told, time.perf_counter() - started, len(chunk.seeds) - len(told), job.census)
 
 
 class WorkerDied(Exception):

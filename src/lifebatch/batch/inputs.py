@@ -65,7 +65,7 @@ class SoupRange:
         return len(self.keys)
 
     def __iter__(self) -> Iterator[Seed]:
-        return map(_soup, self.keys)
+        return map(soup_seed, self.keys)
 
 
 class Seeds:
@@ -84,14 +84,14 @@ class Seeds:
         self._soups = soups
 
     def soups(self) -> Iterator[Seed]:
-        return map(_soup, chain.from_iterable(self._soups))
+        return map(soup_seed, chain.from_iterable(self._soups))
 
     def telling_soups(self) -> list[Seed]:
         """Soups differ only in their keys. These few show if any is given twice."""
         firsts = {str(keys[0]) for keys in self._soups}
         numbers = [int(key) for key in firsts if key.isdigit()]
         return [
-            _soup(key)
+            soup_seed(key)
             for keys in self._soups
             for key in (
                 [n for n in sorted(numbers) if n in keys] if isinstance(keys, range) else keys
@@ -114,7 +114,7 @@ class Seeds:
         yield from self.soups()
 
 
-def _soup(key: object) -> Seed:
+def soup_seed(key: object) -> Seed:
     name = f"soup-{key}"
     return Seed(name, name, soup=str(key))
 

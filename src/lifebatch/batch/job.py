@@ -1,19 +1,16 @@
 """A seed from start to end: plain values in, a result out."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lifebatch import formats
 from lifebatch.analysis.wrapping import first_meeting
 from lifebatch.batch.census import Census
 from lifebatch.batch.checks import mismatches, read_goldens, update_goldens
-from lifebatch.batch.inputs import Seed
+from lifebatch.batch.inputs import Seed, SoupRange, soup_seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
-from lifebatch.engines.selection import Resources
 from lifebatch.errors import printable
 from lifebatch.exporters.course import Until, plot_course, settled
 from lifebatch.exporters.feeding import Export, run_exports
@@ -24,8 +21,8 @@ from lifebatch.grids.grid import NO_CELLS
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
-from lifebatch.model.soup import soup
-from lifebatch.model.topology import PLANE, Topology, is_torus
+from lifebatch.model.soup import soup, soups
+from lifebatch.model.topology import Topology, is_torus
 from lifebatch.rules.rule import Rule
 from lifebatch.running.run import Run
 
@@ -55,6 +52,25 @@ class Job:
         self._dish: _SoupDish | None = None
         self.census = Census()  # of all the seeds so far
 
+    def run_all(self, seeds: Iterable[Seed]) -> Iterator[Result]:
+        """A soup of which only the objects are wanted gives no result, if all goes well."""
+        recipe = self._recipe
+        if not isinstance(seeds, SoupRange) or recipe.wants_last or recipe.own_censuses:
+            yield from map(self.run, seeds)
+            return
+        from lifebatch.batch.surveyor import surveyor_for
+
+        yield self.run(soup_seed(seeds.keys[0]))
+        if not self._dish or len(seeds) == 1:
+            yield from map(self.run, SoupRange(seeds.keys[1:]))
+            return
+        surveyor, keys, limit = surveyor_for(self._dish.run), seeds.keys[1:], recipe.goal.limit
+        for key, grid in zip(keys, soups(keys, self._dish.blank.box, recipe.density), strict=True):
+            if (codes := surveyor.quick_codes(grid, limit)) is None:
+                yield self.run(soup_seed(key))
+            else:
+                self.census.add(f"soup-{key}", codes)
+
     def run(self, seed: Seed) -> Result:
         """Only a closed pipe or a signal is raised."""
         self._seed, self._result = seed, Result(seed.label)
@@ -75,9 +91,7 @@ class Job:
         goldens = read_goldens(seed, recipe, self._warn)
         exports = recipe.exports(seed)
         run, on_default_torus = self._soup(exports) if seed.soup else self._file(exports)
-        settler = (
-            _settler(run, is_soup=bool(seed.soup)) if recipe.goal.until is Until.SETTLED else None
-        )
+        settler = self._settler(run) if recipe.goal.until is Until.SETTLED else None
         if not recipe.wants_last:
             fate = settled(
                 run,
@@ -109,6 +123,11 @@ class Job:
             update_goldens(seed, recipe, final, self._outputs, self._warn)
         if recipe.censuses and course.fate:
             self._count(course.fate)
+
+    def _settler(self, run: Run) -> "Settler":
+        from lifebatch.batch.surveyor import surveyor_for
+
+        return surveyor_for(run).for_soups if self._seed.soup else surveyor_for(run).for_files
 
     def _count(self, fate: "Ash | Unsettled") -> None:
         from lifebatch.analysis.census import codes_in
@@ -180,19 +199,6 @@ class Job:
                 f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a "
                 "larger grid"
             )
-
-
-def _settler(run: Run, *, is_soup: bool) -> "Settler":
-    return _settler_for(run.rule, run.resources.max_memory, is_soup, threading.get_ident())
-
-
-@lru_cache(maxsize=64)
-def _settler_for(rule: Rule, max_memory: int, is_soup: bool, thread: int) -> "Settler":
-    """What it learns outlasts a chunk. A cluster's worker may have several threads."""
-    from lifebatch.analysis.settling import FIRST_CHECKPOINT, SOUP_LOOK, Settler
-
-    like = Run(Pattern(grid=NO_CELLS, rule=rule, topology=PLANE), Resources(max_memory=max_memory))
-    return Settler(like, first_look=SOUP_LOOK if is_soup else FIRST_CHECKPOINT)
 
 
 def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:

@@ -85,7 +85,7 @@ GROUPS = {
                 "The run must reach a cycle of this period."),
     ],
     "Many seeds": [
-        _option("--soup KEY ...", values.soups,
+        _option("--soup KEY ...", values.soup_keys,
                 "A random grid of --size, by key or by range: 7, 1..1000."),
         _option("--density P", values.density,
                 "The share of a soup's cells that live. Default 0.5."),

@@ -9,7 +9,7 @@ from lifebatch.engines.tally import Tally, tally_of
 from lifebatch.grids.grid import Grid
 
 TALLY_SECONDS = 0.05
-CALM_PERIOD = 12  # a multiple of the period of nearly all that a soup leaves
+LAP = 12  # a multiple of the period of nearly all that a soup leaves
 
 
 def _ignore(generations: int) -> None:
@@ -77,20 +77,20 @@ class Engine(ABC):
         """
         return None
 
-    def calm(self, most: int) -> bool:
-        """Runs up to ``most`` generations. True if the population has begun to repeat."""
-        populations: list[int] = []
-        for _ in range(min(most // CALM_PERIOD, 64)):
-            self.advance(CALM_PERIOD)
-            populations.append(self.snapshot().population)
-            if populations[-4:] == populations[-1:] * 4:
-                return True
-        return False
+    @property
+    def population(self) -> int:
+        return self.snapshot().population
 
-    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        """A short cut, where there is one. Runs up to ``most`` generations, and says how many.
+
+        If it has settled with periods that divide ``LAP``, gives its islands of a lap ago too.
+        """
+        return 0, None
+
+    def islands(self, window: int) -> list[Island]:
         """Runs at least ``window`` generations, a multiple of 4, and gives the islands of the last
-        ``window`` as they were at their start. With ``must_repeat`` it may give None, if one is not
-        the same shape at their end.
+        ``window`` as they were at their start.
         """
         start = swept = self.snapshot()
         for _ in range(window):

@@ -1,5 +1,7 @@
 """The parts of a pattern that leave each other alone for a while."""
 
+import struct
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -22,6 +24,10 @@ def cell_set(grid: Grid) -> set[tuple[int, int]]:
     return {
         cell for x, y in cells_of(grid.runs()) for cell in zip(x.tolist(), y.tolist(), strict=True)
     }
+
+
+def pairs_in(shape: bytes) -> Iterator[tuple[int, int]]:
+    return struct.iter_unpack("ii", shape)
 
 
 def cells_in(shape: bytes) -> Ints:

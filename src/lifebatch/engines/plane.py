@@ -15,7 +15,7 @@ from lifebatch.engines.hashlife import HashLifeEngine, OutOfMemoryError
 from lifebatch.engines.islands import Island
 from lifebatch.engines.sparse import PASS, SparseEngine
 from lifebatch.engines.tally import Tally
-from lifebatch.grids.grid import Grid, store_of
+from lifebatch.grids.grid import NO_CELLS, Grid, store_of
 from lifebatch.grids.tree import TreeStore
 from lifebatch.rules.rule import Rule
 
@@ -85,15 +85,21 @@ class PlaneEngine(Engine):
         self.progress(stride * len(tally.populations))
         return tally
 
-    def calm(self, most: int) -> bool:
-        return self._needing_patches().calm(most)
+    @property
+    def population(self) -> int:
+        return (self._waiting or self._engine or NO_CELLS).population
 
-    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
-        return self._needing_patches().islands(window, must_repeat=must_repeat)
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        done, islands = self._needing_patches().settle(most)
+        self.progress(done)
+        return done, islands
+
+    def islands(self, window: int) -> list[Island]:
+        return self._needing_patches().islands(window)
 
     def _needing_patches(self) -> SparseEngine:
         if self._waiting is not None or not isinstance(self._engine, SparseEngine):
-            self._handed(self.snapshot(), SparseEngine, self._new_sparse).progress = self.progress
+            self._handed(self.snapshot(), SparseEngine, self._new_sparse)
         assert isinstance(self._engine, SparseEngine)
         return self._engine
 

@@ -1,6 +1,5 @@
 """The plane as a map of small patches. native/sparse.h explains how it works."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +9,11 @@ from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.engines.islands import Island
 from lifebatch.engines.tally import Tally, unpacked
-from lifebatch.grids.bits import BitStore, bands
+from lifebatch.grids.bits import BitStore
 from lifebatch.grids.box import Box, check_reach
 from lifebatch.grids.grid import Grid, store_of
 from lifebatch.grids.runs import CHUNK, RunStore
-from lifebatch.grids.store import Runs, Store
+from lifebatch.grids.store import Runs
 from lifebatch.rules.rule import Rule
 
 PATCH_SIDE, PASS = 24, 4
@@ -50,21 +49,12 @@ class SparseEngine(Engine):
         return compiled.sparse_population(self._map)
 
     def load(self, grid: Grid) -> None:
-        compiled.sparse_clear(self._map)
-        if not (all(self._added(store_of(grid))) and compiled.sparse_wake(self._map)):
-            raise MemoryError
-
-    def _added(self, store: Store) -> Iterator[bool]:
-        if isinstance(store, BitStore) and store.frame:
-            words, x, y = store.words, store.frame.x, store.frame.y
-            for band in bands(words):
-                yield compiled.sparse_add_rows(
-                    self._map, words[band], x, y + band.start, words.shape[1]
-                )
+        if isinstance(store := store_of(grid), BitStore) and store.words.size:
+            words, frame = store.words, store.frame
+            compiled.sparse_load_rows(self._map, words, frame.x, frame.y, words.shape[1])
         else:
-            for runs in store.runs():
-                table = np.stack((runs.x, runs.y, runs.length), axis=1).astype(np.int64)
-                yield compiled.sparse_add_runs(self._map, table)
+            tables = (np.stack((r.x, r.y, r.length), axis=1).astype(np.int64) for r in store.runs())
+            compiled.sparse_load_runs(self._map, (table.tobytes() for table in tables))
 
     def snapshot(self) -> Grid:
         cells, is_packed, sides = compiled.sparse_save(self._map)
@@ -84,16 +74,14 @@ class SparseEngine(Engine):
     def fingerprint(self) -> int:
         return hash(compiled.sparse_save(self._map))
 
-    def calm(self, most: int) -> bool:
-        done, is_calm = compiled.sparse_calm(self._map, most, WORK_PER_CALL)
-        self.progress(done)
-        return is_calm
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        return compiled.sparse_settle(self._map, most, WORK_PER_CALL)
 
-    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+    def islands(self, window: int) -> list[Island]:
         passes = left = window // PASS
         while left:
             left -= compiled.sparse_sweep(self._map, left == passes, left, WORK_PER_CALL)
-        return compiled.sparse_islands(self._map, must_repeat)
+        return compiled.sparse_islands(self._map)
 
     def can_tally(self, stride: int) -> bool:
         """Whether a stride is sure to fit in memory, and likely to be brief."""

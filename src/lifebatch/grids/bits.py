@@ -35,7 +35,8 @@ def unpack(words: Words, width: int) -> Bytes:
 
 def clear_spare_bits(words: Words, width: int) -> None:
     if width % 64:
-        words[:, -1] &= np.uint64((1 << width % 64) - 1)
+        last = words[:, -1]
+        last &= (1 << width % 64) - 1
 
 
 def bands(words: Words, size: int = BAND_WORDS) -> Iterator[slice]:

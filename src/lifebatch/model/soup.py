@@ -3,12 +3,13 @@
 docs/batches.md gives the method in full. Changing it would change every user's results.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from hashlib import shake_128
 
 import numpy as np
 
-from lifebatch.grids.bits import BitStore, blank, clear_spare_bits
+from lifebatch.grids.bits import BitStore, clear_spare_bits, words_for
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
 
@@ -23,19 +24,24 @@ def _digits(threshold: int) -> list[int]:
 
 
 def soup(key: str, box: Box, density: float) -> Grid:
+    return soups([key], box, density)[0]
+
+
+def soups(keys: Sequence[object], box: Box, density: float) -> list[Grid]:
     """A cell lives if its random number is below the density, compared a digit at a time."""
-    words = blank(box)
-    threshold = round(density * (1 << DIGITS))
-    for number, start in enumerate(range(0, words.size, BLOCK_WORDS)):
-        below = words.reshape(-1)[start : start + BLOCK_WORDS]
+    threshold, across = round(density * (1 << DIGITS)), words_for(box.width)
+    words = np.zeros((len(keys), box.height * across), np.uint64)
+    for number, start in enumerate(range(0, words.shape[1], BLOCK_WORDS)):
+        below = words[:, start : start + BLOCK_WORDS]
+        size = 8 * below.shape[1]
         for digit in _digits(threshold):
-            stream = shake_128(f"{key}/{digit}/{number}".encode()).digest(below.nbytes)
-            zeros = ~np.frombuffer(stream, np.uint64)
+            streams = [shake_128(f"{key}/{digit}/{number}".encode()).digest(size) for key in keys]
+            zeros = ~np.ndarray(below.shape, np.uint64, b"".join(streams))
             if threshold >> digit & 1:
                 below |= zeros
             else:
                 below &= zeros
     if threshold >> DIGITS:
         words = ~words
-    clear_spare_bits(words, box.width)
-    return Grid(BitStore(words, box))
+    clear_spare_bits(words.reshape(-1, across), box.width)
+    return [Grid(BitStore(rows, box)) for rows in words.reshape(-1, box.height, across)]

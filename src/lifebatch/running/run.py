@@ -83,16 +83,15 @@ class Run:
             self.generation, self._lap = cycle.start + cycle.period, cycle.period
             return cycle
 
-    def calm(self, most: int) -> bool:
-        ticks = self.engine.ticks
-        is_calm = self.engine.calm(most)
-        self.generation += self.engine.ticks - ticks
-        return is_calm
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        done, islands = self.engine.settle(most)
+        self.generation += done
+        return done, islands
 
-    def islands(self, window: int, *, must_repeat: bool = False) -> list[Island] | None:
+    def islands(self, window: int) -> list[Island]:
         """As they were ``window`` generations before the one that this runs on to."""
         ticks = self.engine.ticks
-        islands = self.engine.islands(window, must_repeat=must_repeat)
+        islands = self.engine.islands(window)
         self.generation += self.engine.ticks - ticks
         return islands
 

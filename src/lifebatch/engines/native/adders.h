@@ -35,9 +35,19 @@ INLINE struct sum full_adder(vector a, vector b, vector c)
 
 INLINE struct sum row_sum(struct row row) { return full_adder(row.west, row.centre, row.east); }
 
-/* In B3/S23 a cell lives if its 3x3 block totals 3, or 4 with the cell itself. Those are the
- * totals whose half, rounded up, is 2. What depends on `a` and `b` alone is computed once for the
- * two rows that both touch, which leaves twelve operations a row. */
+/* In B3/S23 a cell lives if its 3x3 block totals 3, or 4 with the cell itself. */
+#ifdef HAS_THREE_WAY_GATES
+/* The last three gates were found by trying every table. */
+INLINE vector life(struct sum a, struct sum b, struct sum c, vector cell)
+{
+    struct sum ones = full_adder(a.ones, b.ones, c.ones), twos = full_adder(a.twos, b.twos, c.twos);
+    vector just_one = GATE(0x16, twos.twos, ones.twos, ones.ones);
+    vector not_three_or_four = GATE(0x9E, just_one, twos.twos, twos.ones);
+    return GATE(0x0E, not_three_or_four, cell, ones.ones);
+}
+#else
+/* Those are the totals whose half, rounded up, is 2. What depends on `a` and `b` alone is computed
+ * once for the two rows that both touch, which leaves twelve operations a row. */
 INLINE vector life(struct sum a, struct sum b, struct sum c, vector cell)
 {
     struct sum ones = half_adder(a.ones, b.ones);
@@ -49,6 +59,7 @@ INLINE vector life(struct sum a, struct sum b, struct sum c, vector cell)
     vector half_is_two = (one_or_two_twos ^ (c.twos & round_up)) & ~half_is_odd;
     return half_is_two & ((ones.ones ^ c.ones) | cell);
 }
+#endif
 
 /* term[0] ^ term[1] x ^ term[2] y ^ term[3] x y */
 INLINE vector polynomial(const vector *term, vector x, vector y)

@@ -4,37 +4,7 @@
 
 #include "sparse.h"
 
-enum { CALM_PERIOD = 12, CONFIRMATIONS = 3, REACH = 2 };
-
-static int64_t sample(struct sparse *sparse, uint64_t since_pass)
-{
-    int64_t population = 0;
-    for (size_t i = 0; i < sparse->count; i++) {
-        struct patch *patch = sparse->all[i];
-        const struct square *cells = &patch->buffers[sparse->passes & 1];
-        if (patch->due_in >= since_pass)
-            patch->sampled = (uint16_t)sparse->kernel->count(cells, cells).population;
-        population += patch->sampled;
-    }
-    return population;
-}
-
-bool sparse_calm(struct sparse *sparse, uint64_t generations, uint64_t deadline)
-{
-    int64_t before = sample(sparse, 0);
-    for (int equals = 0; equals < CONFIRMATIONS && sparse->due_count;) {
-        uint64_t stride = CALM_PERIOD * (equals ? 1 : 3), since = sparse->passes; /* sampling costs */
-        if (stride > generations || sparse->work >= deadline)
-            return false;
-        if (sparse_advance(sparse, stride, UINT64_MAX) < stride)
-            return false;
-        generations -= stride;
-        int64_t population = sample(sparse, since);
-        equals = population == before ? equals + 1 : 0;
-        before = population;
-    }
-    return true;
-}
+enum { REACH = 2 };
 
 uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint64_t deadline)
 {
@@ -67,51 +37,54 @@ struct piece {
     uint32_t cells;
 };
 
-struct flood {
-    struct piece *pieces;
-    size_t count, capacity;
-    struct cell *cells[2]; /* at the beginning of the sweep, and now */
-    size_t cell_capacity;
-};
+/* Makes room for `more`, in one of the lists of `islands`. */
+#define RESERVE(list, count, capacity, more) \
+    ((count) + (more) <= (capacity) || enlarge(&(list), &(capacity), (count) + (more), sizeof *(list)))
 
-/* Moves what it finds from `seen` to the flood. */
-static bool absorb(struct flood *flood, struct patch *patch, int y, uint32_t mask)
+static bool enlarge(void *list_address, size_t *capacity, size_t needed, size_t size)
 {
-    uint32_t *row = own_row(&patch->seen, (unsigned)y), cells = *row & mask;
-    if (!cells)
-        return true;
-    if (flood->count == flood->capacity) {
-        size_t capacity = larger(64, 2 * flood->capacity);
-        struct piece *pieces = realloc(flood->pieces, capacity * sizeof *pieces);
-        if (!pieces)
-            return false;
-        flood->pieces = pieces;
-        flood->capacity = capacity;
-    }
-    *row ^= cells;
-    flood->pieces[flood->count++] = (struct piece){patch, y, cells};
+    void *list;
+    memcpy(&list, list_address, sizeof list);
+    if (!(list = realloc(list, (2 * needed + 64) * size)))
+        return false;
+    memcpy(list_address, &list, sizeof list);
+    *capacity = 2 * needed + 64;
     return true;
 }
 
-static bool spread(struct flood *flood)
+/* Moves what it finds from `seen` to the pieces. */
+static inline void absorb(struct islands *islands, struct patch *patch, int y, uint32_t mask)
 {
-    bool fits = true;
-    for (size_t i = 0; fits && i < flood->count; i++) {
-        struct piece piece = flood->pieces[i];
+    uint32_t *row = own_row(&patch->seen, (unsigned)y), cells = *row & mask;
+    *row ^= cells;
+    islands->pieces[islands->piece_count] = (struct piece){patch, y, cells};
+    islands->piece_count += cells != 0;
+}
+
+static bool flood(struct islands *islands, struct patch *patch, int top, uint32_t first)
+{
+    islands->piece_count = 0;
+    for (size_t i = 0; !i || i <= islands->piece_count; i++) {
+        if (!RESERVE(islands->pieces, islands->piece_count, islands->piece_capacity, 16))
+            return false;
+        if (!i) {
+            absorb(islands, patch, top, first);
+            continue;
+        }
+        struct piece piece = islands->pieces[i - 1];
         uint32_t near = piece.cells | piece.cells << 1 | piece.cells >> 1;
         near |= near << 1 | near >> 1;
         for (int y = piece.y - REACH; y <= piece.y + REACH; y++) {
             struct patch **around = piece.patch->near;
-            struct patch *middle = y < 0 ? around[N] : y >= SIDE ? around[S] : piece.patch;
             int row = y < 0 ? y + SIDE : y >= SIDE ? y - SIDE : y;
-            fits &= absorb(flood, middle, row, near);
+            absorb(islands, y < 0 ? around[N] : y >= SIDE ? around[S] : piece.patch, row, near);
             if (near & ~OWN_COLUMNS) {
-                fits &= absorb(flood, around[y < 0 ? NW : y >= SIDE ? SW : W], row, near << SIDE);
-                fits &= absorb(flood, around[y < 0 ? NE : y >= SIDE ? SE : E], row, near >> SIDE);
+                absorb(islands, around[y < 0 ? NW : y >= SIDE ? SW : W], row, near << SIDE);
+                absorb(islands, around[y < 0 ? NE : y >= SIDE ? SE : E], row, near >> SIDE);
             }
         }
     }
-    return fits;
+    return true;
 }
 
 static int in_reading_order(const void *first, const void *second)
@@ -135,15 +108,14 @@ static void sort_cells(struct cell *cells, size_t count)
     }
 }
 
-/* Lists the flood's cells from their corner, which it gives from the first piece's patch. */
-static size_t list_cells(const struct sparse *sparse, struct flood *flood, bool now,
-                         struct cell *corner)
+/* Lists the pieces' cells from their corner, which it gives from the first piece's patch. */
+static size_t list_cells(const struct sparse *sparse, const struct islands *islands, bool now,
+                         struct cell *cells, struct cell *corner)
 {
-    const struct patch *origin = flood->pieces[0].patch;
-    struct cell *cells = flood->cells[now];
+    const struct patch *origin = islands->pieces[0].patch;
     size_t count = 0;
     *corner = (struct cell){INT32_MAX, INT32_MAX};
-    for (struct piece *piece = flood->pieces; piece < flood->pieces + flood->count; piece++) {
+    for (struct piece *piece = islands->pieces; piece < islands->pieces + islands->piece_count; piece++) {
         struct patch *patch = piece->patch;
         struct square *square = now ? &patch->buffers[sparse->passes & 1] : &patch->start;
         for (uint32_t row = *own_row(square, (unsigned)piece->y) & piece->cells; row; row &= row - 1) {
@@ -160,40 +132,52 @@ static size_t list_cells(const struct sparse *sparse, struct flood *flood, bool 
     return count;
 }
 
-static bool give(const struct sparse *sparse, struct flood *flood, bool must_repeat,
-                 take_island *take, void *context)
+/* Adds the island that the pieces make. */
+static bool add_island(struct sparse *sparse, struct islands *islands, bool must_repeat)
 {
-    if (flood->cell_capacity < SIDE * flood->count) {
-        flood->cell_capacity = SIDE * flood->capacity;
-        free(flood->cells[0]);
-        if (!(flood->cells[0] = malloc(2 * flood->cell_capacity * sizeof(struct cell))))
-            return false;
-        flood->cells[1] = flood->cells[0] + flood->cell_capacity;
-    }
-    struct cell corner, moved;
-    size_t count = list_cells(sparse, flood, false, &corner);
-    if (must_repeat && (list_cells(sparse, flood, true, &moved) != count ||
-                        memcmp(flood->cells[0], flood->cells[1], count * sizeof(struct cell))))
+    if (!RESERVE(islands->cells, islands->cell_count, islands->cell_capacity,
+                 2 * SIDE * islands->piece_count) ||
+        !RESERVE(islands->list, islands->count, islands->capacity, 1))
+        return !(sparse->is_full = true);
+    struct cell corner, moved, *cells = islands->cells + islands->cell_count;
+    size_t count = list_cells(sparse, islands, false, cells, &corner);
+    moved = corner;
+    if (must_repeat && (list_cells(sparse, islands, true, cells + count, &moved) != count ||
+                        memcmp(cells, cells + count, count * sizeof *cells)))
         return false;
-    const struct patch *origin = flood->pieces[0].patch;
-    return take(context, origin->x + corner.x, origin->y + corner.y, flood->cells[0], count);
+    struct bounds swept = NO_BOUNDS;
+    for (struct piece *piece = islands->pieces; piece < islands->pieces + islands->piece_count; piece++) {
+        int64_t x = piece->patch->x - PASS, y = piece->patch->y + piece->y;
+        join_bounds(&swept, (struct bounds){x + __builtin_ctz(piece->cells), y,
+                                            x + 31 - __builtin_clz(piece->cells), y});
+    }
+    const struct patch *origin = islands->pieces[0].patch;
+    islands->list[islands->count++] = (struct island){
+        origin->x + corner.x, origin->y + corner.y, islands->cell_count, count,
+        swept,                moved.x - corner.x,   moved.y - corner.y};
+    islands->cell_count += count;
+    return true;
 }
 
-bool sparse_islands(struct sparse *sparse, bool must_repeat, take_island *take, void *context)
+bool sparse_islands(struct sparse *sparse, bool must_repeat, struct islands *islands)
 {
-    struct flood flood = {0};
-    bool going = true;
     sparse->is_watching = false;
-    for (size_t i = 0; going && i < sparse->count; i++) {
+    islands->count = islands->cell_count = 0;
+    for (size_t i = 0; i < sparse->count; i++) {
         struct patch *patch = sparse->all[i];
         for (int y = is_blank(&patch->seen) ? SIDE : 0; y < SIDE; y++)
-            for (uint32_t row; going && (row = *own_row(&patch->seen, (unsigned)y));) {
-                flood.count = 0;
-                going = absorb(&flood, patch, y, row & -row) && spread(&flood) &&
-                        give(sparse, &flood, must_repeat, take, context);
+            for (uint32_t row; (row = *own_row(&patch->seen, (unsigned)y));) {
+                sparse->is_full |= !flood(islands, patch, y, row & -row);
+                if (sparse->is_full || !add_island(sparse, islands, must_repeat))
+                    return false;
             }
     }
-    free(flood.pieces);
-    free(flood.cells[0]);
-    return going;
+    return true;
+}
+
+void islands_free(struct islands *islands)
+{
+    free(islands->list);
+    free(islands->cells);
+    free(islands->pieces);
 }

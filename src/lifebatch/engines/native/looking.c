@@ -3,7 +3,7 @@
 
 #include "sparse.h"
 
-static void join(struct bounds *bounds, struct bounds other)
+void join_bounds(struct bounds *bounds, struct bounds other)
 {
     bounds->left = other.left < bounds->left ? other.left : bounds->left;
     bounds->top = other.top < bounds->top ? other.top : bounds->top;
@@ -43,7 +43,7 @@ static struct look look_within(struct sparse *sparse, struct bounds known)
         look.count.births += count.births;
         look.patches += count.population > 0;
         if (count.population && !holds(&look.bounds, patch))
-            join(&look.bounds, bounds_of(patch, &patch->seen));
+            join_bounds(&look.bounds, bounds_of(patch, &patch->seen));
     }
     return look;
 }
@@ -129,7 +129,7 @@ static void count_ahead(struct sparse *sparse, struct ahead *ahead, bool afresh,
             patch->populations[tick] = (uint16_t)count.population;
             patch->births[tick] = (uint16_t)count.births;
             if (!is_inside && count.population)
-                join(&ahead->bounds[tick], bounds_of(patch, &cells[tick + 1]));
+                join_bounds(&ahead->bounds[tick], bounds_of(patch, &cells[tick + 1]));
         }
         sparse->work += 2;
     }
@@ -149,7 +149,7 @@ size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_
             if (!row || !sparse->phase)
                 count_ahead(sparse, &ahead, row < PASS, bounds);
             counts[row] = ahead.totals[sparse->phase];
-            join(bounds, ahead.bounds[sparse->phase]);
+            join_bounds(bounds, ahead.bounds[sparse->phase]);
         }
         if (sparse_advance(sparse, stride, UINT64_MAX) < stride)
             break;

@@ -33,16 +33,14 @@ FUNCTION(sparse_new)
     return sparse ? PyCapsule_New(sparse, SPARSE, drop_sparse) : PyErr_NoMemory();
 }
 
-FUNCTION(sparse_clear)
+static PyObject *loaded(struct sparse *sparse)
 {
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_sparse, &call))
-        return NULL;
-    sparse_clear(call.sparse);
-    return Py_NewRef(Py_None);
+    for (size_t i = sparse->count; i--;)
+        sparse_touch(sparse, sparse->all[i]);
+    return PyErr_Occurred() ? NULL : sparse->is_full ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
-FUNCTION(sparse_add_rows)
+FUNCTION(sparse_load_rows)
 {
     struct call call;
     Py_buffer rows;
@@ -50,42 +48,48 @@ FUNCTION(sparse_add_rows)
     Py_ssize_t width;
     if (!PyArg_ParseTuple(args, "O&y*LLn", as_sparse, &call, &rows, &x, &y, &width))
         return NULL;
-    bool is_sound = in_reach(x) && in_reach(y) && width > 0;
-    for (Py_ssize_t i = 0; is_sound && i < rows.len / 8 && !call.sparse->is_full; i++) {
+    sparse_clear(call.sparse);
+    bool going = (in_reach(x) && in_reach(y) && width > 0) || fail("misplaced rows");
+    for (Py_ssize_t i = 0; going && i < rows.len / 8; i++) {
         uint64_t cells;
         memcpy(&cells, (char *)rows.buf + 8 * i, 8);
         if (cells)
             sparse_add(call.sparse, x + 64 * (i % width), y + i / width, cells);
+        going = !call.sparse->is_full && ((i + 1) % 0x10000 || !PyErr_CheckSignals());
     }
     PyBuffer_Release(&rows);
-    return is_sound ? PyBool_FromLong(!call.sparse->is_full) : (fail("misplaced rows"), NULL);
+    return loaded(call.sparse);
 }
 
-FUNCTION(sparse_add_runs)
+static void add_runs(struct sparse *sparse, const char *runs, Py_ssize_t bytes)
 {
-    struct call call;
-    Py_buffer runs;
-    if (!PyArg_ParseTuple(args, "O&y*", as_sparse, &call, &runs))
-        return NULL;
     int64_t run[3]; /* x, y and length */
-    bool is_sound = true;
-    for (Py_ssize_t i = 0; is_sound && i < runs.len / (Py_ssize_t)sizeof run; i++) {
-        memcpy(run, (char *)runs.buf + i * sizeof run, sizeof run);
-        is_sound = in_reach(run[0]) && in_reach(run[1]);
-        for (; is_sound && run[2] > 0 && !call.sparse->is_full; run[0] += 64, run[2] -= 64)
-            sparse_add(call.sparse, run[0], run[1], UINT64_MAX >> (run[2] < 64 ? 64 - run[2] : 0));
+    for (; bytes >= (Py_ssize_t)sizeof run; runs += sizeof run, bytes -= sizeof run) {
+        memcpy(run, runs, sizeof run);
+        if (!(in_reach(run[0]) && in_reach(run[1])) && !fail("misplaced runs"))
+            return;
+        for (; run[2] > 0 && !sparse->is_full; run[0] += 64, run[2] -= 64)
+            sparse_add(sparse, run[0], run[1], UINT64_MAX >> (run[2] < 64 ? 64 - run[2] : 0));
     }
-    PyBuffer_Release(&runs);
-    return is_sound ? PyBool_FromLong(!call.sparse->is_full) : (fail("misplaced runs"), NULL);
 }
 
-FUNCTION(sparse_wake)
+FUNCTION(sparse_load_runs)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_sparse, &call))
+    PyObject *chunks, *chunk;
+    if (!PyArg_ParseTuple(args, "O&O", as_sparse, &call, &chunks))
         return NULL;
-    sparse_wake(call.sparse);
-    return PyBool_FromLong(!call.sparse->is_full);
+    if (!PyIter_Check(chunks))
+        return fail("the runs come from an iterator"), NULL;
+    sparse_clear(call.sparse);
+    while (!call.sparse->is_full && !PyErr_Occurred() && (chunk = PyIter_Next(chunks))) {
+        char *runs;
+        Py_ssize_t bytes;
+        if (!PyBytes_AsStringAndSize(chunk, &runs, &bytes))
+            add_runs(call.sparse, runs, bytes);
+        Py_DECREF(chunk);
+    }
+    return loaded(call.sparse);
 }
 
 FUNCTION(sparse_state)
@@ -165,19 +169,6 @@ FUNCTION(sparse_tally)
     return result;
 }
 
-FUNCTION(sparse_calm)
-{
-    struct call call;
-    unsigned long long generations, budget;
-    if (!PyArg_ParseTuple(args, "O&KK", as_sparse, &call, &generations, &budget))
-        return NULL;
-    unsigned long long before = call.sparse->ticks;
-    release_gil(&call);
-    bool is_calm = sparse_calm(call.sparse, generations, call.sparse->work + budget);
-    take_gil(&call);
-    return Py_BuildValue("KN", call.sparse->ticks - before, PyBool_FromLong(is_calm));
-}
-
 FUNCTION(sparse_sweep)
 {
     struct call call;
@@ -191,32 +182,50 @@ FUNCTION(sparse_sweep)
     return call.sparse->is_full ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(done);
 }
 
-static bool append_island(void *list, int64_t x, int64_t y, const struct cell *cells, size_t count)
+/* A list of each one's cells and corner, or None if none were found. Frees them. */
+static PyObject *list_of(const struct sparse *sparse, struct islands *islands, bool found)
 {
-    PyObject *island = Py_BuildValue("y#LL", (const char *)cells, (Py_ssize_t)(count * sizeof *cells),
-                                     (long long)x, (long long)y);
-    bool appended = island && !PyList_Append(list, island);
-    Py_XDECREF(island);
-    return appended;
+    PyObject *list = sparse->is_full ? PyErr_NoMemory()
+                     : found         ? PyList_New((Py_ssize_t)islands->count)
+                                     : Py_NewRef(Py_None);
+    for (size_t i = 0; list && found && i < islands->count; i++) {
+        const struct island *island = &islands->list[i];
+        PyObject *entry = Py_BuildValue("y#LL", (const char *)(islands->cells + island->first),
+                                        (Py_ssize_t)(island->count * sizeof(struct cell)),
+                                        (long long)island->x, (long long)island->y);
+        if (!entry || PyList_SetItem(list, (Py_ssize_t)i, entry))
+            Py_CLEAR(list);
+    }
+    islands_free(islands);
+    return list;
 }
 
 FUNCTION(sparse_islands)
 {
     struct call call;
-    int must_repeat;
-    if (!PyArg_ParseTuple(args, "O&p", as_sparse, &call, &must_repeat))
+    if (!PyArg_ParseTuple(args, "O&", as_sparse, &call))
         return NULL;
-    PyObject *islands = PyList_New(0);
-    if (!islands || sparse_islands(call.sparse, must_repeat, append_island, islands))
-        return islands;
-    Py_DECREF(islands);
-    return PyErr_Occurred() ? NULL : must_repeat ? Py_NewRef(Py_None) : PyErr_NoMemory();
+    struct islands islands = {0};
+    return list_of(call.sparse, &islands, sparse_islands(call.sparse, false, &islands));
+}
+
+FUNCTION(sparse_settle)
+{
+    struct call call;
+    unsigned long long generations, budget;
+    if (!PyArg_ParseTuple(args, "O&KK", as_sparse, &call, &generations, &budget))
+        return NULL;
+    struct islands islands = {0};
+    unsigned long long before = call.sparse->ticks;
+    release_gil(&call);
+    bool found = sparse_settle(call.sparse, generations, call.sparse->work + budget, &islands);
+    take_gil(&call);
+    return Py_BuildValue("KN", call.sparse->ticks - before, list_of(call.sparse, &islands, found));
 }
 
 PyMethodDef sparse_methods[] = {
-    METHOD(sparse_new),      METHOD(sparse_clear),      METHOD(sparse_add_rows),
-    METHOD(sparse_add_runs), METHOD(sparse_wake),       METHOD(sparse_state),
-    METHOD(sparse_advance),  METHOD(sparse_population), METHOD(sparse_save),
-    METHOD(sparse_tally),    METHOD(sparse_calm),       METHOD(sparse_sweep),
-    METHOD(sparse_islands),  {0},
+    METHOD(sparse_new),   METHOD(sparse_load_rows), METHOD(sparse_load_runs),
+    METHOD(sparse_state), METHOD(sparse_advance),   METHOD(sparse_population),
+    METHOD(sparse_save),  METHOD(sparse_tally),     METHOD(sparse_sweep),
+    METHOD(sparse_islands), METHOD(sparse_settle),  {0},
 };

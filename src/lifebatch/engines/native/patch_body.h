@@ -90,10 +90,8 @@ INLINE void pass_by(enum logic logic, struct sparse *sparse)
     if (logic == COUNT_TO_NINE)
         spread_terms(&sparse->rule, terms);
     unsigned now = sparse->passes & 1;
-    uint64_t following = sparse->passes + 1;
-    struct patch **due = sparse->due, **end = due + sparse->due_count, **next = sparse->due_next;
-    size_t count = 0;
-    for (; due < end; due++) {
+    /* No branch in here depends on the cells, so the processor overlaps one patch with the next. */
+    for (struct patch **due = sparse->due, **end = due + sparse->due_count; due < end; due++) {
         struct patch *patch = *due;
         vector window[4], changes = {0};
         gather(patch, now, window);
@@ -105,22 +103,10 @@ INLINE void pass_by(enum logic logic, struct sparse *sparse)
         }
         changes &= OWN;
         unsigned any = busy_lanes(changes);
-        unsigned woken = directions_of(any, busy_lanes(changes << SIDE), busy_lanes(changes >> SIDE));
-        if (__builtin_expect(woken & patch->absent, 0)) {
-            patch->wanted = woken & patch->absent;
-            woken &= ~patch->absent;
-            sparse->growing[sparse->growing_count++] = patch;
-        }
-        next[count] = patch;
-        count += any && patch->due_in != following;
-        patch->due_in = any ? following : patch->due_in;
-        for (; woken; woken &= woken - 1) {
-            struct patch *near = next[count] = patch->near[__builtin_ctz(woken)];
-            count += near->due_in != following;
-            near->due_in = following;
-        }
+        patch->has_changed = any;
+        patch->woken = (uint8_t)directions_of(any, busy_lanes(changes << SIDE),
+                                              busy_lanes(changes >> SIDE));
     }
-    sparse->due_count = count;
 }
 
 INLINE void look_by(enum logic logic, const struct sparse *sparse, const struct patch *patch,

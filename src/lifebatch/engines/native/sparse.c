@@ -6,8 +6,8 @@
 enum {
     FEWEST_SLOTS = 256,
     FIRST_COLLECTION = 128,
-    /* With what malloc keeps, its place in four lists that may be half empty, and its slots. */
-    BYTES_PER_PATCH = sizeof(struct patch) + 32 + 4 * 16 + 32,
+    /* With what malloc keeps, its place in three lists that may be half empty, and its slots. */
+    BYTES_PER_PATCH = sizeof(struct patch) + 32 + 3 * 16 + 32,
 };
 
 static const int RIGHT[] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[] = {-1, -1, -1, 0, 0, 1, 1, 1};
@@ -51,8 +51,8 @@ static bool make_room(struct sparse *sparse)
         return true;
     if (sparse->allocated == sparse->capacity) {
         size_t capacity = larger(16, 2 * sparse->capacity);
-        struct patch ***lists[] = {&sparse->all, &sparse->due, &sparse->due_next, &sparse->growing};
-        for (int i = 0; i < 4; i++) {
+        struct patch ***lists[] = {&sparse->all, &sparse->due, &sparse->due_next};
+        for (int i = 0; i < 3; i++) {
             struct patch **list = realloc(*lists[i], (capacity + 1) * sizeof *list);
             if (!list)
                 return false;
@@ -128,14 +128,28 @@ static void run_pass(struct sparse *sparse)
 {
     sparse->work += sparse->due_count + 1;
     sparse->kernel->pass(sparse);
-    struct patch **done = sparse->due;
-    sparse->due = sparse->due_next;
-    sparse->due_next = done;
-    sparse->passes++;
-    while (sparse->growing_count) {
-        struct patch *patch = sparse->growing[--sparse->growing_count];
-        add_neighbours(sparse, patch, patch->wanted);
+    struct patch **done = sparse->due, **due = sparse->due_next;
+    size_t done_count = sparse->due_count, count = 0;
+    uint64_t pass = ++sparse->passes;
+    unsigned lacking = 0;
+    for (size_t i = 0; i < done_count; i++) {
+        struct patch *patch = due[count] = done[i];
+        count += patch->has_changed;
+        patch->due_in = patch->has_changed ? pass : patch->due_in;
+        lacking |= patch->woken & patch->absent;
     }
+    for (size_t i = count; i--;)
+        for (unsigned woken = due[i]->woken & ~due[i]->absent; woken; woken &= woken - 1) {
+            struct patch *near = due[count] = due[i]->near[__builtin_ctz(woken)];
+            count += near->due_in != pass;
+            near->due_in = pass;
+        }
+    sparse->due = due;
+    sparse->due_next = done;
+    sparse->due_count = count;
+    for (size_t i = 0; lacking && i < done_count; i++) /* the lists may move as they grow */
+        if (sparse->due_next[i]->woken & sparse->due_next[i]->absent)
+            add_neighbours(sparse, sparse->due_next[i], sparse->due_next[i]->woken);
     if (sparse->count >= sparse->collect_at)
         collect_garbage(sparse);
 }
@@ -167,33 +181,38 @@ void sparse_clear(struct sparse *sparse)
     rebuild_index(sparse);
 }
 
-void sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells)
+struct patch *sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells)
 {
     int64_t left = corner_of(x), top = corner_of(y);
+    struct patch *patch = NULL;
     for (int64_t skip = x - left; cells; cells >>= SIDE - skip, skip = 0, left += SIDE) {
         uint32_t row = (uint32_t)(cells << (skip + PASS)) & OWN_COLUMNS;
-        struct patch *patch = row ? *slot_for(sparse, left, top) : NULL;
-        if (row && (patch || (patch = new_patch(sparse, left, top))))
+        if (row && ((patch = *slot_for(sparse, left, top)) || (patch = new_patch(sparse, left, top))))
             *own_row(&patch->buffers[sparse->passes & 1], (unsigned)(y - top)) |= row;
     }
+    return patch;
 }
 
-void sparse_wake(struct sparse *sparse)
+void sparse_touch(struct sparse *sparse, struct patch *patch)
 {
-    for (size_t i = sparse->count; i--;) {
-        struct patch *patch = sparse->all[i];
-        unsigned any = 0, west = 0, east = 0;
-        for (int k = 0; k < 4; k++) {
-            uint32_t *rows = patch->buffers[sparse->passes & 1].rows[k];
-            for (int lane = 1; lane < 7; lane++) {
-                any |= (rows[lane] != 0) << lane;
-                west |= (rows[lane] << SIDE != 0) << lane;
-                east |= (rows[lane] >> SIDE != 0) << lane;
-            }
-            rows[0] = rows[6];
-            rows[7] = rows[1];
+    unsigned any = 0, west = 0, east = 0;
+    for (int k = 0; k < 4; k++) {
+        uint32_t *rows = patch->buffers[sparse->passes & 1].rows[k];
+        for (int lane = 1; lane < 7; lane++) {
+            any |= (rows[lane] != 0) << lane;
+            west |= (rows[lane] << SIDE != 0) << lane;
+            east |= (rows[lane] >> SIDE != 0) << lane;
         }
-        add_neighbours(sparse, patch, directions_of(any, west, east));
+        rows[0] = rows[6];
+        rows[7] = rows[1];
+    }
+    add_neighbours(sparse, patch, directions_of(any, west, east));
+    for (int d = 0; d <= DIRECTIONS; d++) {
+        struct patch *near = d < DIRECTIONS ? patch->near[d] : patch;
+        if (near != &sparse->nothing && near->due_in != sparse->passes) {
+            near->due_in = sparse->passes;
+            sparse->due[sparse->due_count++] = near;
+        }
     }
 }
 
@@ -218,7 +237,6 @@ void sparse_free(struct sparse *sparse)
     free(sparse->all);
     free(sparse->due);
     free(sparse->due_next);
-    free(sparse->growing);
     free(sparse->index);
     free(sparse);
 }

@@ -30,7 +30,8 @@ struct patch {
     struct square buffers[2];
     struct patch *near[DIRECTIONS];
     uint64_t due_in; /* the last pass that it was listed for */
-    uint8_t absent, wanted; /* a bit for each direction */
+    uint8_t absent, woken; /* a bit for each direction; `woken` by its last pass */
+    bool has_changed;
     int64_t x, y;           /* of its top left cell */
     uint16_t populations[PASS], births[PASS]; /* while each generation is being tallied */
     uint16_t sampled;                         /* its population, while waiting for calm */
@@ -52,8 +53,8 @@ struct sparse {
     bool is_full;     /* a patch that it needs would not fit, so it cannot go on */
     bool is_watching; /* `seen` is in use, and must outlive a collection */
 
-    struct patch **all, **due, **due_next, **growing; /* each has room for `capacity` and one */
-    size_t count, due_count, growing_count;
+    struct patch **all, **due, **due_next; /* each has room for `capacity` and one */
+    size_t count, due_count;
     size_t allocated; /* past `count`, `all` holds spare patches */
     size_t capacity, most, collect_at;
     struct patch **index; /* open addressing, by place */
@@ -61,7 +62,7 @@ struct sparse {
 };
 
 struct patch_kernel {
-    /* Steps those that are due, and lists the next. Any that need a neighbour are `growing`. */
+    /* Steps those that are due into their other buffers, and notes what each has woken. */
     void (*pass)(struct sparse *sparse);
     /* A patch's own cells at the map's pass, and at each of the next `ticks` generations. */
     void (*look_ahead)(const struct sparse *sparse, const struct patch *patch, unsigned ticks,
@@ -97,15 +98,18 @@ static inline unsigned directions_of(unsigned any, unsigned west, unsigned east)
 struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, size_t max_bytes);
 void sparse_free(struct sparse *sparse);
 
-/* To load: clear, add the cells, and wake. `cells` is up to 64 of a row, from x,y on. */
+/* To load: clear, add the cells, and touch each patch that has changed. `cells` is up to 64 of a
+ * row, from x,y on. sparse_add returns the last patch that it changed. */
 void sparse_clear(struct sparse *sparse);
-void sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells);
-void sparse_wake(struct sparse *sparse);
+struct patch *sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells);
+void sparse_touch(struct sparse *sparse, struct patch *patch);
 
 /* Stops early once it is full, or once `work` reaches `deadline`. Returns the generations run. */
 uint64_t sparse_advance(struct sparse *sparse, uint64_t generations, uint64_t deadline);
 
 /* looking.c: what it holds */
+
+void join_bounds(struct bounds *bounds, struct bounds other);
 
 struct look {
     struct count count; /* births are against the look before */
@@ -128,22 +132,36 @@ size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_
 
 /* islands.c: its parts */
 
-/* Runs whole passes until the population seems to repeat every 12 generations. That proves nothing,
- * but is a good time to look for islands. Returns false if it stopped for any other reason. */
-bool sparse_calm(struct sparse *sparse, uint64_t generations, uint64_t deadline);
-
 /* Runs whole passes, noting every cell that lives. Returns how many, which is fewer once `work`
  * reaches `deadline`. With `is_new`, it first goes on to a whole pass, and a sweep begins there. */
 uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint64_t deadline);
 
-/* Ends a sweep. Cells of it that lie within 2 of each other are one island, so no island has had any
- * effect on another. Each is given as it was at the beginning: its corner, and its cells from there,
- * in reading order. Returns false if `take` does, if memory runs out, or if `must_repeat` and some
- * island is not now the same shape. */
 struct cell {
     int32_t x, y;
 };
-typedef bool take_island(void *context, int64_t x, int64_t y, const struct cell *cells, size_t count);
-bool sparse_islands(struct sparse *sparse, bool must_repeat, take_island *take, void *context);
+
+/* Starts as all zeros. */
+struct islands {
+    struct island {
+        int64_t x, y;        /* its corner, when the sweep began */
+        size_t first, count; /* its `cells` then, from that corner, in reading order */
+        struct bounds swept;
+        int dx, dy; /* how far the corner has moved */
+    } *list;
+    struct cell *cells;
+    struct piece *pieces; /* scratch */
+    size_t count, cell_count, piece_count, capacity, cell_capacity, piece_capacity;
+};
+
+/* Ends a sweep. Cells of it that lie within 2 of each other are one island, so no island has had any
+ * effect on another. Returns false if memory runs out, which sets `is_full`, or if `must_repeat` and
+ * some island is not now the same shape. */
+bool sparse_islands(struct sparse *sparse, bool must_repeat, struct islands *islands);
+void islands_free(struct islands *islands);
+
+/* settle.c: runs until it is islands that come again in 12 generations and whose paths never meet,
+ * and gives them as they were 12 ago. Returns false if it runs out of generations or of budget. */
+bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadline,
+                   struct islands *islands);
 
 #endif

@@ -1,0 +1,79 @@
+"""A pattern as one Python integer, which for a tiny one is far quicker than an array."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from lifebatch.engines.circuit import compile_rule, next_cells
+from lifebatch.grids.bits import unpack, words_for
+from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.store import Bools, Words
+from lifebatch.rules.rule import Rule
+
+
+def lowest_bit(cells: int) -> int:
+    return (cells & -cells).bit_length() - 1
+
+
+def shape_of(cells: int) -> int:
+    """The same wherever they lie."""
+    return cells and cells >> lowest_bit(cells)
+
+
+class Bitboard:
+    """Its integers have a bit for each cell of a box, which the cells must not leave."""
+
+    def __init__(self, box: Box, rule: Rule) -> None:
+        self.box, self.stride = box, 64 * words_for(box.width)
+        self._circuit = compile_rule(rule)
+
+    def of_cells(self, cells: Iterable[tuple[int, int]]) -> int:
+        origin = -self.box.y * self.stride - self.box.x
+        return sum(1 << origin + y * self.stride + x for x, y in cells)
+
+    def of_grid(self, grid: Grid) -> int:
+        return int.from_bytes(packed(grid, self.box).tobytes(), "little")
+
+    def bounds(self, cells: int) -> Box:
+        top, bottom = lowest_bit(cells) // self.stride, (cells.bit_length() - 1) // self.stride
+        columns, row, cells = 0, (1 << self.stride) - 1, cells >> top * self.stride
+        while cells:
+            columns, cells = columns | cells & row, cells >> self.stride
+        left = lowest_bit(columns)
+        return Box(
+            self.box.x + left, self.box.y + top, columns.bit_length() - left, bottom + 1 - top
+        )
+
+    def next(self, cells: int) -> int:
+        return next_cells(self._circuit, cells << 1, cells, cells >> 1, self._rows)
+
+    def halo(self, cells: int) -> int:
+        """The cells and their neighbours."""
+        return reduce(or_, self._rows(cells | cells << 1 | cells >> 1))
+
+    def connected(self, cells: int) -> Iterator[int]:
+        while cells:
+            part, before = cells & -cells, 0
+            while part != before:
+                part, before = self.halo(part) & cells, part
+            cells ^= part
+            yield part
+
+    def moved(self, cells: int, dx: int, dy: int) -> int:
+        shift = dy * self.stride + dx
+        return cells << shift if shift > 0 else cells >> -shift
+
+    def words(self, cells: int) -> Words:
+        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
+        return np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
+
+    def cropped(self, cells: int) -> Bools:
+        rows = unpack(self.words(cells), self.box.width).view(np.bool_)
+        ys, xs = np.flatnonzero(rows.any(axis=1)), np.flatnonzero(rows.any(axis=0))
+        return rows[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]
+
+    def _rows(self, cells: int) -> tuple[int, int, int]:
+        return cells << self.stride, cells, cells >> self.stride

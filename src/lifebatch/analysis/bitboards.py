@@ -1,8 +1,6 @@
 """A pattern as one Python integer, which for a tiny one is far quicker than an array."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import or_
 
 import numpy as np
 
@@ -32,7 +30,8 @@ class Bitboard:
 
     def of_cells(self, cells: Iterable[tuple[int, int]]) -> int:
         origin = -self.box.y * self.stride - self.box.x
-        return sum(1 << origin + y * self.stride + x for x, y in cells)
+        stride = self.stride
+        return sum([1 << origin + y * stride + x for x, y in cells])
 
     def of_grid(self, grid: Grid) -> int:
         return int.from_bytes(packed(grid, self.box).tobytes(), "little")
@@ -52,7 +51,8 @@ class Bitboard:
 
     def halo(self, cells: int) -> int:
         """The cells and their neighbours."""
-        return reduce(or_, self._rows(cells | cells << 1 | cells >> 1))
+        cells |= cells << 1 | cells >> 1
+        return cells | cells << self.stride | cells >> self.stride
 
     def connected(self, cells: int) -> Iterator[int]:
         while cells:

@@ -49,7 +49,7 @@ def _groups(frame: Bitboard, orbit: Orbit) -> list[int]:
         swept |= (cells := frame.next(cells))
     groups: list[tuple[int, int]] = []  # each as it started, and as it is now
     for part in frame.connected(swept):
-        groups.append((part & whole, part & whole))
+        groups.append((part & whole,) * 2)
         _check_work(frame, orbit, len(groups))
     # The commonest case: still lifes side by side, each already known to stand on its own.
     key = orbit.orbits.run.rule.table, frame.stride

@@ -74,7 +74,7 @@ static struct patch *new_patch(struct sparse *sparse, int64_t x, int64_t y)
         return NULL;
     }
     struct patch *patch = sparse->all[sparse->count++];
-    *patch = (struct patch){.x = x, .y = y, .due_in = sparse->passes};
+    *patch = (struct patch){.x = x, .y = y, .due_in = sparse->passes, .near[DIRECTIONS] = patch};
     *slot_for(sparse, x, y) = sparse->due[sparse->due_count++] = patch;
     for (int d = 0; d < DIRECTIONS; d++) {
         struct patch *near = *slot_for(sparse, x + SIDE * RIGHT[d], y + SIDE * DOWN[d]);
@@ -138,12 +138,17 @@ static void run_pass(struct sparse *sparse)
         patch->due_in = patch->has_changed ? pass : patch->due_in;
         lacking |= patch->woken & patch->absent;
     }
-    for (size_t i = count; i--;)
-        for (unsigned woken = due[i]->woken & ~due[i]->absent; woken; woken &= woken - 1) {
-            struct patch *near = due[count] = due[i]->near[__builtin_ctz(woken)];
-            count += near->due_in != pass;
-            near->due_in = pass;
-        }
+    /* Four at a time, padded with the patch itself, since a branch for each would be mispredicted. */
+    for (size_t i = count; i--;) {
+        unsigned woken = due[i]->woken & ~due[i]->absent;
+        do
+            for (int k = 0; k < 4; k++, woken &= woken - 1) {
+                struct patch *near = due[count] = due[i]->near[__builtin_ctz(woken | 1 << DIRECTIONS)];
+                count += near->due_in != pass;
+                near->due_in = pass;
+            }
+        while (woken);
+    }
     sparse->due = due;
     sparse->due_next = done;
     sparse->due_count = count;
@@ -208,7 +213,7 @@ void sparse_touch(struct sparse *sparse, struct patch *patch)
     }
     add_neighbours(sparse, patch, directions_of(any, west, east));
     for (int d = 0; d <= DIRECTIONS; d++) {
-        struct patch *near = d < DIRECTIONS ? patch->near[d] : patch;
+        struct patch *near = patch->near[d];
         if (near != &sparse->nothing && near->due_in != sparse->passes) {
             near->due_in = sparse->passes;
             sparse->due[sparse->due_count++] = near;

@@ -28,7 +28,7 @@ enum { NW, N, NE, W, E, SW, S, SE, DIRECTIONS };
 struct patch {
     /* In these two, lanes 0 and 7 repeat lanes 6 and 1: where the neighbours will want them. */
     struct square buffers[2];
-    struct patch *near[DIRECTIONS];
+    struct patch *near[DIRECTIONS + 1]; /* the last is itself */
     uint64_t due_in; /* the last pass that it was listed for */
     uint8_t absent, woken; /* a bit for each direction; `woken` by its last pass */
     bool has_changed;

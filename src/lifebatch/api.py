@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from operator import index
 from typing import IO, Any
 
 from lifebatch import formats
@@ -12,8 +13,9 @@ from lifebatch.analysis.classify import Classification, classification
 from lifebatch.errors import LifebatchError, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.course import SEARCHED_GENERATIONS, settled
-from lifebatch.exporters.feeding import prepared, run_exports
+from lifebatch.exporters.course import SEARCHED_GENERATIONS, Goal, Until, plot_course, settled
+from lifebatch.exporters.export import prepared
+from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.claims import Claims
 from lifebatch.files.staging import Outputs
 from lifebatch.files.templates import extension_of, fields_of
@@ -21,7 +23,7 @@ from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
-from lifebatch.running.schedule import schedule_of
+from lifebatch.running.schedule import Schedule
 from lifebatch.running.world import World, run_of
 
 
@@ -47,7 +49,7 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
 def simulate(start: Pattern | World, generations: int, *, every: int = 1) -> Iterator[Pattern]:
     """The first generation, every so many after it, and the last. A given world is advanced."""
     run = run_of(start)
-    return run.snapshots(schedule_of(run.generation, generations, every))
+    return run.snapshots(Schedule(run.generation, run.generation + generations, every))
 
 
 def export(
@@ -56,7 +58,7 @@ def export(
     path: str | os.PathLike[str],
     /,
     *,
-    generations: int,
+    generations: int | None = None,
     every: int = 1,
     **options: Any,
 ) -> Pattern:
@@ -67,16 +69,48 @@ def export(
     if fields_of(path) - {"gen"}:
         raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
     given = {key: value for key, value in options.items() if value is not None}
+    # A plug-in's own option keeps its name.
+    asked = {
+        key: given.pop(key)
+        for key in _RUN_OPTIONS
+        if key in given and registry.spelled(key) not in registry.options_of(chosen)
+    }
+    goal = _goal(generations, every, **asked)
     output = prepared(name, chosen, path, given)
     output.check(None)
     Claims().claim(path, creates_folders="{gen}" in path)
-    run = run_of(start)
-    schedule = schedule_of(run.generation, generations, every)
-    for numbered in output.numbered_paths(schedule):
-        Claims().claim(numbered, creates_folders=True)
+    run = run_of(
+        World(start, edges="none") if goal.needs_plane and not isinstance(start, World) else start
+    )
+    if goal.needs_plane and run.topology.box:
+        raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
     output.check(run.topology)
+    course = plot_course(run, goal, python_warning, [output])
+    for numbered in output.numbered_paths(course.schedule):
+        Claims().claim(numbered, creates_folders=True)
     with Outputs() as outputs:
-        return run_exports(run, schedule, [output], outputs, python_warning)
+        return run_exports(run, course, [output], outputs, python_warning)
+
+
+_RUN_OPTIONS = ("loop", "until_settled", "from_", "pad")
+
+
+def _goal(
+    generations: int | None,
+    every: int,
+    *,
+    loop: bool = False,
+    until_settled: bool = False,
+    from_: int | None = None,
+    pad: int | None = None,
+) -> Goal:
+    if loop and until_settled:
+        raise LifebatchError("loop and until_settled end a run in different ways; give only one")
+    if pad is not None and index(pad) < 0:
+        raise LifebatchError(f"pad cannot be negative, as {pad} is")
+    until = Until.LOOP if loop else Until.SETTLED if until_settled else None
+    limit, first = (n if n is None else check_generation(n) for n in (generations, from_))
+    return Goal(until, limit, every, first, pad)
 
 
 def classify(pattern: Pattern, *, generations: int | None = None) -> Classification:

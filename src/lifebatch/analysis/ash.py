@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.paths import Sides, Velocity, encounters
-from lifebatch.engines.islands import cell_array
+from lifebatch.analysis.paths import STILL, Sides, Velocity, encounters
+from lifebatch.engines.islands import cell_array, cell_set
+from lifebatch.grids.box import Box, bounds_of
 from lifebatch.grids.grid import Grid
 from lifebatch.grids.store import Ints
 from lifebatch.running.run import Run
@@ -43,6 +44,15 @@ class Ash:
         return Grid.from_cells(
             np.concatenate([each.reshape(-1, 2) for each in cells]) if cells else []
         )
+
+    def bounds_without_spaceships(self, grid: Grid, generation: int) -> Box:
+        """Of an earlier generation's cells, less those spaceships that are already on their way."""
+        cells = cell_set(grid)
+        for orbit, x, y in self.pieces:
+            if orbit.velocity != STILL:
+                ship = cell_set(orbit.at(generation - self.generation).moved(x, y))
+                cells -= ship if ship <= cells else set()
+        return bounds_of(cells)
 
     @cached_property
     def _corners(self) -> dict[Orbit, Ints]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.objects import objects_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbits
-from lifebatch.analysis.settling import Unsettled
+from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.engines.islands import Island
 
 UNSETTLED = "unsettled"

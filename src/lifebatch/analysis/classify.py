@@ -7,7 +7,8 @@ from math import inf, lcm
 
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.settling import Settler, Unsettled
+from lifebatch.analysis.settling import Settler
+from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.formats import apgcode
 from lifebatch.running.run import Run
 

@@ -7,7 +7,7 @@ again further on, that is a puffer's engine. Either way, nothing must lie in its
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import permutations
 from math import gcd, inf
@@ -15,32 +15,17 @@ from math import gcd, inf
 import numpy as np
 
 from lifebatch.analysis.orbits import Orbit, Orbits
-from lifebatch.analysis.paths import STILL, Sides, Velocity, encounter, sides_of
+from lifebatch.analysis.paths import STILL, encounter, sides_of
+from lifebatch.analysis.unsettled import Growth, Mover
 from lifebatch.engines.islands import cell_set, pairs_in
-from lifebatch.grids.box import Box, grown, moved
+from lifebatch.grids.box import Box, bounds_of, grown, moved
 from lifebatch.grids.grid import Grid, packed
 
 Cells = set[tuple[int, int]]
-Mover = tuple[Sides, Velocity]
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 SHIP_WINDOW, LONGEST_SHIP = 4, 24
 FRINGE = 8  # round a puffer's engine, for its escorts
-
-
-@dataclass(frozen=True)
-class Growth:
-    period: int
-    dx: int
-    dy: int
-    generation: int  # at which the rest was seen
-    grid: Grid
-    engine: Box
-    passing: Sequence[Mover]  # the ends of its streams and trails, and anything else that is loose
-
-    @property
-    def kind(self) -> str:
-        return "puffer" if self.dx or self.dy else "gun"
 
 
 def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
@@ -87,7 +72,7 @@ class _Moment:
                 self.in_ships |= cells
                 self.parts.append((cells, _mover(orbit, x, y)))
             else:
-                self.parts.append((cells, (sides_of(_bounds(cells)), STILL)))
+                self.parts.append((cells, (sides_of(bounds_of(cells)), STILL)))
 
     def ahead(self, lap: int, divides: int = 0) -> Iterator[tuple[int, Grid]]:
         """At each number of generations that could be a period."""
@@ -109,11 +94,11 @@ def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
         _will_meet(ship, (box, STILL)) for ship in leaders for box in fixed
     ):
         return None
-    if any(_lanes_cross(*pair, _bounds(body)) for pair in permutations(leaders, 2)):
+    if any(_lanes_cross(*pair, bounds_of(body)) for pair in permutations(leaders, 2)):
         return None
     steady = Grid.from_cells(list(kept))
     period = next(period for period, grid in now.ahead(lap) if not (steady - grid).population)
-    return Growth(period, 0, 0, 0, later.grid, _bounds(body), leaders)
+    return Growth(period, 0, 0, 0, later.grid, bounds_of(body), leaders)
 
 
 def _puffer(
@@ -121,14 +106,14 @@ def _puffer(
 ) -> Growth | None:
     if len(engine) != len(engine_later):
         return None
-    box, box_later = _bounds(engine), _bounds(engine_later)
+    box, box_later = bounds_of(engine), bounds_of(engine_later)
     dx, dy = box_later.x - box.x, box_later.y - box.y
     if not (dx or dy) or _moved(engine, dx, dy) != engine_later:
         return None
     # What does not move with it: the start of its trail, and anything that it has yet to meet.
     unshared = later.cells - _moved(now.cells, dx, dy)
     passing = [
-        (sides_of(_bounds(cells & unshared)), STILL) if mover[1] == STILL else mover
+        (sides_of(bounds_of(cells & unshared)), STILL) if mover[1] == STILL else mover
         for cells, mover in later.parts
         if cells & unshared
     ]
@@ -166,8 +151,3 @@ def _mover(orbit: Orbit, x: int, y: int) -> Mover:
 
 def _moved(cells: Iterable[tuple[int, ...]], dx: int, dy: int) -> Cells:
     return {(x + dx, y + dy) for x, y in cells}
-
-
-def _bounds(cells: Cells) -> Box:
-    xs, ys = zip(*cells, strict=True)
-    return Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)

@@ -6,13 +6,13 @@ checkpoints that double, with a window that grows.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import inf, lcm
 
 from lifebatch.analysis.ash import Ash, Piece
-from lifebatch.analysis.growth import Growth, growth_of
+from lifebatch.analysis.growth import growth_of
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Velocity, encounters
+from lifebatch.analysis.unsettled import Growth, Unsettled
 from lifebatch.engines.base import LAP
 from lifebatch.engines.islands import Island
 from lifebatch.errors import LimitError
@@ -26,13 +26,6 @@ GRACE = 256  # generations past the limit, in which what had settled by then may
 LONGEST_WATCH = 1 << 16  # generations in which the engine looks; after that it may leap
 MOST_GROWTH, MOST_LISTED = 1 << 18, 1 << 21  # cells
 MOST_SWEPT = 1 << 27  # cell-generations in a checkpoint's window
-
-
-@dataclass(frozen=True)
-class Unsettled:
-    generation: int  # at which the search ended
-    why: str = ""  # if that was before the limit
-    growth: Growth | None = None
 
 
 class Settler:

@@ -10,6 +10,10 @@ from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern
 
+_OWN_PERIOD = (
+    " (that is of the whole grid, in place; info --classify gives a gun's or a ship's own)"
+)
+
 
 def read_goldens(seed: Seed, recipe: Recipe, warn: Warn) -> dict[str, Pattern]:
     goldens = {}
@@ -32,7 +36,9 @@ def mismatches(
         f"the population is {population}, not {n}" for n in recipe.populations if n != population
     ]
     found += [
-        f"the period is {period or 'unknown'}, not {n}" for n in recipe.periods if n != period
+        f"the period is {period or 'unknown'}, not {n}{_OWN_PERIOD}"
+        for n in recipe.periods
+        if n != period
     ]
     for path, golden in goldens.items():
         from lifebatch.analysis.compare import difference

@@ -12,7 +12,7 @@ from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.claims import Claims, UnwritableError
 from lifebatch.files.staging import discard, is_direct
 from lifebatch.files.templates import check_extension, fields_of
-from lifebatch.running.schedule import Schedule, schedule_of
+from lifebatch.running.schedule import Schedule
 
 
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
@@ -122,7 +122,7 @@ class Guard:
                 if seed.path
                 else 0
             )
-            return schedule_of(first, recipe.goal.limit, recipe.goal.every)
+            return recipe.goal.schedule(first, first + recipe.goal.limit)
         return None
 
     def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:

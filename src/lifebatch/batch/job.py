@@ -12,14 +12,15 @@ from lifebatch.batch.inputs import Seed, SoupRange, soup_seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
 from lifebatch.errors import printable
-from lifebatch.exporters.course import Until, plot_course, settled
-from lifebatch.exporters.feeding import Export, run_exports
+from lifebatch.exporters.course import Course, Until, advice_on_a_cycle, plot_course, settled
+from lifebatch.exporters.export import Export
+from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.staging import Outputs
 from lifebatch.formats.plaintext import codec as text
 from lifebatch.grids.box import size_of
 from lifebatch.grids.grid import NO_CELLS
 from lifebatch.limits import check_grid_size
-from lifebatch.model.pattern import Pattern
+from lifebatch.model.pattern import Pattern, stated_topology
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup, soups
 from lifebatch.model.topology import Topology, is_torus
@@ -28,7 +29,8 @@ from lifebatch.running.run import Run
 
 if TYPE_CHECKING:
     from lifebatch.analysis.ash import Ash
-    from lifebatch.analysis.settling import Settler, Unsettled
+    from lifebatch.analysis.settling import Settler
+    from lifebatch.analysis.unsettled import Unsettled
 
 Progress = Callable[[int], None]
 _EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
@@ -90,7 +92,7 @@ class Job:
             raise seed.refusal
         goldens = read_goldens(seed, recipe, self._warn)
         exports = recipe.exports(seed)
-        run, on_default_torus = self._soup(exports) if seed.soup else self._file(exports)
+        run, start = self._soup(exports) if seed.soup else self._file(exports)
         settler = self._settler(run) if recipe.goal.until is Until.SETTLED else None
         if not recipe.wants_last:
             fate = settled(
@@ -103,15 +105,13 @@ class Job:
             )
             self._count(fate)
             return
-        wants_all = any(export.wants_every_generation for export in exports)
-        course = plot_course(
-            run, recipe.goal, self._warn, wants_every_generation=wants_all, settler=settler
-        )
-        if on_default_torus:
-            self._check_wrapping(on_default_torus, course.schedule.last)
+        course = plot_course(run, recipe.goal, self._warn, exports, settler)
+        if start:
+            self._advise(start, course)
+        del start  # a large grid's memory
         if any(export.path.is_numbered for export in exports):
             result.numbered = seed, course.schedule
-        final = run_exports(run, course.schedule, exports, self._outputs, self._warn)
+        final = run_exports(run, course, exports, self._outputs, self._warn)
         result.generation, result.population = final.generation, final.grid.population
         if course.cycle:
             result.cycle_start, result.period = course.cycle.start, course.cycle.period
@@ -146,7 +146,7 @@ class Job:
             self._result.warnings.append(message)
 
     def _file(self, exports: list[Export]) -> tuple[Run, Pattern | None]:
-        """The run, and its start if that is to be checked for wrapping."""
+        """The run, and its start if it is a shape that the bounded grid might spoil."""
         recipe, layout = self._recipe, self._recipe.layout
         pattern = self._seed.read(self._seed.path, self._warn, recipe.purpose)[0]
         topology, is_default = (
@@ -155,10 +155,12 @@ class Job:
         )
         start = place(pattern, topology, layout, self._warn)
         self._result.setting = _setting(topology, start.rule, is_default)
-        could_wrap = is_default and is_torus(topology) and not start.rule.table[0]
+        self._could_wrap = is_default and is_torus(topology)
+        is_shape = topology.box and not (stated_topology(pattern) or start.rule.table[0])
+        is_doubted = self._could_wrap or recipe.goal.until is Until.CYCLE
         return Run(
             start, self._resources
-        ), start if could_wrap and recipe.warns_of_wrapping else None
+        ), start if recipe.advises and is_shape and is_doubted else None
 
     def _soup(self, exports: list[Export]) -> tuple[Run, None]:
         dish = self._dish = self._dish or self._new_dish(exports)
@@ -192,8 +194,15 @@ class Job:
                 formats.encode(empty, golden.update_as, warn=lambda _: None)
         return topology
 
-    def _check_wrapping(self, start: Pattern, last: int) -> None:
-        if (met := first_meeting(start, last - start.generation, self._resources)) is not None:
+    def _advise(self, start: Pattern, course: Course) -> None:
+        is_ash = course.period and course.cycle and course.cycle.start > start.generation
+        if is_ash and (advice := advice_on_a_cycle(start, self._resources)):
+            self._warn(advice)
+        generations = course.schedule.last - start.generation
+        if (
+            self._could_wrap
+            and (met := first_meeting(start, generations, self._resources)) is not None
+        ):
             self._warn(
                 f"from generation {met} the pattern meets itself across the edges of the default "
                 f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a "

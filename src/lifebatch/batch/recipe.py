@@ -7,8 +7,9 @@ from functools import cached_property
 from lifebatch.batch.inputs import Seed
 from lifebatch.engines.selection import Resources
 from lifebatch.exporters import registry
+from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.course import Goal
-from lifebatch.exporters.feeding import Export, prepared
+from lifebatch.exporters.export import Export, prepared
 from lifebatch.files.templates import fields_of
 from lifebatch.formats.source import Purpose
 from lifebatch.model.placement import Layout
@@ -21,14 +22,19 @@ class Request:
     name: str
     path: str
     given: Mapping[str, object] = field(default_factory=dict)
+    is_flag: bool = False  # which always means the built-in exporter
+
+    @property
+    def exporter(self) -> type[Exporter]:
+        return registry.load(self.name, built_in=self.is_flag)
 
     @cached_property
     def export(self) -> Export:
-        return prepared(self.name, registry.load(self.name), self.path, self.given)
+        return prepared(self.name, self.exporter, self.path, self.given)
 
     def __reduce__(self) -> tuple[object, ...]:
         # A plug-in, or what it parsed, may not survive pickling: each process prepares its own.
-        return Request, (self.name, self.path, self.given)
+        return Request, (self.name, self.path, self.given, self.is_flag)
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Recipe:
     censuses: tuple[str, ...] = ()  # paths
     wants_last: bool = True  # or else nothing asks for the last generation, or when it is
     live_mark: str | None = None
-    warns_of_wrapping: bool = False
+    advises: bool = False  # whether to spend time looking for causes to warn
     wants_rows: bool = False  # for a report
     resources: Resources = field(default_factory=Resources)
 

@@ -13,11 +13,11 @@ from lifebatch.cli.run_options import OPTIONS, GroupedCommand, run_options
     epilog="""\b
 Examples:
   lifebatch run gun.rle --generations 100 --gif out.gif
-  lifebatch run pulsar.cells --cycle --grid-lines --gif pulsar.gif
+  lifebatch run gun.rle --loop --grid-lines --gif gun.gif
   lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
   lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
   lifebatch run patterns/ -n 1000 --expect 'golden/{stem}.rle' --report junit.xml
-  lifebatch run --soup 1..10000 --size 64 --until-stable --report soups.csv""",
+  lifebatch run --soup 1..10000 --size 16 --census census.csv""",
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @live_mark_option

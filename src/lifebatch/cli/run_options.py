@@ -31,6 +31,7 @@ EXPORTER_FLAGS = [
             "The last generation: .rle, .cells, .txt, .json, .lif or .mc."),
     _option("--text PATH ...", PATH, "Each exported generation, as text."),
     _option("--gif PATH ...", PATH, "An animation that loops."),
+    _option("--filmstrip PATH ...", PATH, "The exported generations side by side, as a PNG."),
     _option("--png PATH ...", PATH, "A picture of the last generation."),
     _option("--video PATH ...", PATH, "An animation: .mp4, .webm, .webp or .apng."),
     _option("--stats PATH ...", PATH, "Population, births and deaths: CSV, or .jsonl."),
@@ -47,6 +48,9 @@ LOOK_FLAGS = [
     _option("--dead-color COLOR", str, "A name or hex."),
     _option("--grid-lines", None, "Draw lines between the cells."),
     _option("--view X,Y,W,H", str, "The cells that pictures show."),
+    _option("--counter", None, "Show the generation and the population under the cells."),
+    _option("--trail N", str, "Let a cell that dies fade over N frames."),
+    _option("--hold SECONDS", str, "Keep the last frame that much longer."),
 ]  # fmt: skip
 GROUPS = {
     "The run": [
@@ -56,7 +60,9 @@ GROUPS = {
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
                 "On the plane: stop once only objects that never meet again are left."),
-        _option("--cycle", None, "Export exactly one period, so that a GIF has no seam."),
+        _option("--cycle", None, "Export one period of the whole grid's cycle."),
+        _option("--loop", None,
+                "On the plane: one seamless period of an oscillator, ship, gun or puffer."),
     ],
     "The grid": [
         _option("--size WxH", values.size,
@@ -75,8 +81,13 @@ GROUPS = {
         _option("--set NAME.KEY=VALUE ...", _setting, "An exporter's option."),
         _option("--every K", values.positive,
                 "Export the first generation, every Kth, and the last."),
+        _option("--from G", values.generations, "The first generation to export."),
     ],
-    "How outputs look": LOOK_FLAGS,
+    "How outputs look": [
+        *LOOK_FLAGS,
+        _option("--pad N", values.natural,
+                "Dead cells round the plane's view. Default 0, or 3 when it loops or settles."),
+    ],
     "Checks (a failure is status 1)": [
         _option("--expect FILE ...", PATH, "The final cells must be this file's."),
         _option("--update", None, "Write the --expect file instead of comparing."),
@@ -110,6 +121,7 @@ class RunOptions:
     until_stable: bool
     until_settled: bool
     cycle: bool
+    loop: bool
     size: tuple[int, int] | None
     margin: int | None
     at: tuple[int, int] | None
@@ -119,6 +131,8 @@ class RunOptions:
     export: tuple[tuple[str, str], ...]
     set: tuple[tuple[str, str, str], ...]
     every: int | None
+    first: int | None
+    pad: int | None
     looks: dict[str, str | bool]  # by the flag's name, for those that were given
     expect: tuple[str, ...]
     update: bool
@@ -143,7 +157,7 @@ def run_options(**parsed: Any) -> RunOptions:
     )
     flagged = [(name, path) for name in paths for path in paths[name]]
     given = {key: value for key, value in looks.items() if value not in (None, False)}
-    return RunOptions(flagged=flagged, looks=given, **parsed)
+    return RunOptions(flagged=flagged, looks=given, first=parsed.pop("from"), **parsed)
 
 
 # What other programs call our options.

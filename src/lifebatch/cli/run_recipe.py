@@ -1,6 +1,7 @@
 """From the options of ``lifebatch run`` to a recipe."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lifebatch.batch.recipe import Golden, Recipe, Request
 from lifebatch.cli.run_options import RunOptions
@@ -19,7 +20,9 @@ def names_no_output(options: RunOptions) -> bool:
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
-    goal = Goal(_until(options), options.generations, options.every or 1)
+    goal = Goal(
+        _until(options), options.generations, options.every or 1, options.first, options.pad
+    )
     layout = _layout(options, goal)
     if options.soup and not layout.chosen_size:
         raise LifebatchError("--soup needs a --size to fill")
@@ -32,7 +35,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     outputs = _outputs(options)
     is_checked = options.expect or options.expect_population or options.expect_period
     if names_no_output(options) and not (is_checked or several):
-        outputs = [("final", "-")]
+        outputs = [Request("final", "-", is_flag=True)]
     return Recipe(
         layout=layout,
         density=0.5 if options.density is None else options.density,
@@ -45,7 +48,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         populations=options.expect_population,
         periods=options.expect_period,
         live_mark=options.live_mark,
-        warns_of_wrapping=not options.quiet,
+        advises=not options.quiet,
         wants_rows=bool(report_paths(options, several=several)),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
     )
@@ -55,8 +58,12 @@ def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
     return ["-"] if several and names_no_output(options) else options.report
 
 
-def _outputs(options: RunOptions) -> list[tuple[str, str]]:
-    return [*options.flagged, *[("play", "-")] * options.play, *options.export]
+def _outputs(options: RunOptions) -> list[Request]:
+    flagged = [*options.flagged, *[("play", "-")] * options.play]
+    return [
+        *(Request(*pair, is_flag=True) for pair in flagged),
+        *(Request(*pair) for pair in options.export),
+    ]
 
 
 def _golden(path: str, options: RunOptions) -> Golden:
@@ -67,25 +74,25 @@ def _golden(path: str, options: RunOptions) -> Golden:
     return Golden(path, str(format) if options.update else None)
 
 
-def _requests(
-    outputs: list[tuple[str, str]], options: RunOptions, warn: Warn
-) -> tuple[Request, ...]:
-    given: dict[str, dict[str, object]] = {name: {} for name, _ in outputs}
+def _requests(outputs: list[Request], options: RunOptions, warn: Warn) -> tuple[Request, ...]:
+    given: list[dict[str, object]] = [{} for _ in outputs]
+    names = {each.name for each in outputs}
     for key, look in options.looks.items():
-        takers = [name for name in given if key in registry.options_of(registry.load(name))]
-        if "text" in takers and "final" in takers:
-            takers.remove("final")  # the marks are for the listing; the saved state keeps its own
-        for name in takers:
-            given[name][key] = look
-        if not takers and not (key == "to" and options.update):
+        for output, own in zip(outputs, given, strict=True):
+            # The marks are for the listing; a state saved beside it keeps its own.
+            is_spared = output.name == "final" and "text" in names and key != "to"
+            if key in registry.options_of(output.exporter) and not is_spared:
+                own[key] = look
+        if not any(key in own for own in given) and not (key == "to" and options.update):
             warn(f"--{key} has no effect on these outputs")
     for name, key, value in options.set:
-        if name in given:
-            given[name][registry.spelled(key)] = value
-        else:
+        for output, own in zip(outputs, given, strict=True):
+            if output.name == name:
+                own[registry.spelled(key)] = value
+        if name not in names:
             registry.settings_for(name, registry.load(name), {key: value})
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
-    return tuple(Request(name, path, given[name]) for name, path in outputs)
+    return tuple(replace(output, given=own) for output, own in zip(outputs, given, strict=True))
 
 
 def _until(options: RunOptions) -> Until | None:
@@ -93,6 +100,7 @@ def _until(options: RunOptions) -> Until | None:
         "--cycle": options.cycle and Until.CYCLE,
         "--until-stable": options.until_stable and Until.STABLE,
         "--expect-period": bool(options.expect_period) and Until.STABLE,
+        "--loop": options.loop and Until.LOOP,
         "--until-settled": options.until_settled and Until.SETTLED,
         "--census": bool(options.census) and Until.SETTLED,
     }

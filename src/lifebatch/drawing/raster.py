@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lifebatch.drawing.camera import Camera
+from lifebatch.drawing.palette import LINE, UNCHANGED, Colour, Painter, Palette, Pixels
 from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid
 from lifebatch.model.pattern import Pattern
 
-Pixels = NDArray[np.uint8]
-Colour = tuple[int, int, int]
-
-DEAD, ALIVE, LINE, UNCHANGED = range(4)  # a pixel is one of these
 FITTED_SIDE, MOST_FITTED_SCALE, SHRUNK_SIDE = 640, 16, 2048
 LEAST_LINED_SCALE = 3
 
@@ -24,6 +23,8 @@ class Style:
     alive: Colour
     scale: int | None = None
     grid_lines: bool = False
+    trail: int = 0
+    fitted_side: int = FITTED_SIDE
 
 
 def _fitted(box: Box, style: Style) -> tuple[int, int]:
@@ -31,7 +32,7 @@ def _fitted(box: Box, style: Style) -> tuple[int, int]:
     longer = max(box.width, box.height, 1)
     if style.scale:
         return style.scale, 1
-    return max(1, min(MOST_FITTED_SCALE, FITTED_SIDE // longer)), -(-longer // SHRUNK_SIDE)
+    return max(1, min(MOST_FITTED_SCALE, style.fitted_side // longer)), -(-longer // SHRUNK_SIDE)
 
 
 def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
@@ -41,21 +42,53 @@ def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
 
 
 class Raster:
-    def __init__(self, box: Box, style: Style) -> None:
-        self._box = box
-        self.scale, self._shrink = _fitted(box, style)
-        self.width, self.height = least_size(box, box, style)
-        self.has_lines = style.grid_lines and self.scale >= LEAST_LINED_SCALE
-        dead, alive = np.array([style.dead, style.alive])
-        self.palette: Pixels = np.array([dead, alive, (5 * dead + alive) // 6, dead], np.uint8)
+    """A frame is small, an element to a cell, until it is enlarged: only what changes need be.
 
-    def cells(self, pattern: Pattern) -> Pixels:
-        """The picture before it is enlarged."""
-        return pattern.grid.to_numpy(self._box, shrink=self._shrink).view(np.uint8)
+    Where a camera moves by parts of a cell, or there is a caption, a frame is pixels already.
+    """
 
-    def enlarged(self, cells: Pixels, left: int = 0, top: int = 0) -> Pixels:
-        """The pixels of some cells, which are so far from the picture's corner."""
-        scale = self.scale
+    def __init__(
+        self, camera: Camera, style: Style, earlier: Iterable[Grid], digits: Sequence[int] = ()
+    ) -> None:
+        """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
+        self._camera, self.palette = camera, Palette(style.dead, style.alive, style.trail)
+        self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
+        self._scale, self._shrink = _fitted(camera.box, style)
+        self.width, self.height = self._cells_size = least_size(camera.box, camera.box, style)
+        self.has_lines = style.grid_lines and self._scale >= LEAST_LINED_SCALE
+        self._caption = None
+        if digits:
+            from lifebatch.drawing.caption import Caption
+
+            self._caption = Caption(self.width, digits)
+            self.width, self.height = self._caption.width, self.height + self._caption.height
+        self._is_pixels = camera.moves or bool(digits)
+        self.unit = 1 if self._is_pixels else self._scale  # pixels to a frame's element
+
+    def frame(self, pattern: Pattern) -> Pixels:
+        camera, scale = self._camera, self._scale
+        if not camera.moves:
+            frame = self._painter.cells(pattern.grid, camera.box, self._shrink)
+            frame = self._zoomed(frame, 0, 0) if self._is_pixels else frame
+        else:
+            (x, left), (y, top) = (
+                divmod(n, scale) for n in camera.offset(pattern.generation, scale)
+            )
+            box = Box(
+                camera.box.x + x, camera.box.y + y, camera.box.width + 1, camera.box.height + 1
+            )
+            pixels = self._zoomed(self._painter.cells(pattern.grid, box, self._shrink), 1, 1)
+            frame = pixels[top : top + self._cells_size[1], left : left + self._cells_size[0]]
+        if self._caption:
+            return self._caption.under(frame, (pattern.generation, pattern.grid.population))
+        return frame
+
+    def enlarged(self, frame: Pixels, left: int = 0, top: int = 0) -> Pixels:
+        """The pixels of a frame, or of a part that is so far from its corner."""
+        return np.ascontiguousarray(frame) if self._is_pixels else self._zoomed(frame, left, top)
+
+    def _zoomed(self, cells: Pixels, left: int, top: int) -> Pixels:
+        scale = self._scale
         if scale in (2, 4, 8):  # the same as repeating, and several times faster
             rows = (cells * np.dtype(f"u{scale}").type(int("01" * scale, 16))).view(np.uint8)
         else:

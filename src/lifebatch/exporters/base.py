@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
 
 if TYPE_CHECKING:
+    from lifebatch.exporters.framing import Framing
     from lifebatch.grids.box import Box
     from lifebatch.model.pattern import Pattern
     from lifebatch.model.topology import Topology
-
-# As the area grows, the check is shown the least and the most that it can come to, and may refuse.
-AreaFinder = Callable[[Callable[["Box", "Box"], None] | None], "Box"]
 
 
 @dataclass(frozen=True)
@@ -38,19 +36,24 @@ class Plan:
     topology: Topology
     count: int  # of the generations that ``add`` will be given
     warn: Callable[[str], None]
-    _find_area: AreaFinder
+    _framing: Framing = field(repr=False)
 
     @property
     def area(self) -> Box:
-        """The whole grid; or, on the plane, the box round the cells of every exported generation.
+        """The whole grid; or, on the plane, the box round the view of every exported generation.
 
         On the plane that takes a run of its own, so ask only if it is needed.
         """
-        return self._find_area(None)
+        schedule = self._framing.course.schedule
+        return self.view(schedule.first) | self.view(schedule.last)
+
+    def view(self, generation: int) -> Box:
+        """The cells that a picture shows by default. In a loop it may move, but keeps its size."""
+        return self._framing.camera().view(generation)
 
 
-def checked_area(plan: Plan, check: Callable[[Box, Box], None]) -> Box:
-    return plan._find_area(check)
+def framing_of(plan: Plan) -> Framing:
+    return plan._framing
 
 
 class Exporter(ABC):

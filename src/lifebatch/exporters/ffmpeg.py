@@ -13,7 +13,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from lifebatch.drawing.raster import DEAD, Pixels, Raster
+from lifebatch.drawing.palette import DEAD, Pixels
+from lifebatch.drawing.raster import Raster
 from lifebatch.errors import LifebatchError
 
 CODECS = {
@@ -36,7 +37,7 @@ class FfmpegEncoder:
         self._padding = (0, raster.height % 2), (0, raster.width % 2)
         width, height = (side + side % 2 for side in (raster.width, raster.height))
         self._palette = np.full((256, 4), 255, np.uint8)  # ffmpeg's follows each frame, as BGRA
-        self._palette[: len(raster.palette), :3] = raster.palette[:, ::-1]
+        self._palette[: len(raster.palette.colours), :3] = raster.palette.colours[:, ::-1]
         self._log = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._path, inherited = _scratch_file(cleanup)
         source = f"-v error -y -f rawvideo -pix_fmt pal8 -s {width}x{height} -r {fps} -i -"

@@ -5,30 +5,31 @@ module writes the blocks itself, and needs only a compressor.
 """
 
 import struct
+from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
 
-from lifebatch.drawing.raster import UNCHANGED, Pixels
+from lifebatch.drawing.palette import UNCHANGED, Pixels
 from lifebatch.exporters.pictures import AnimationExporter
 
-COLOUR_BITS = 2
+LEAST_BITS = 2  # of a colour
 MAX_DELAY = 65_535
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
-HAS_FOUR_COLOURS = 0b1_001_0_001
+HAS_COLOURS = 0b1_001_0_000
 KEEP_AND_SEE_THROUGH = 0b001_0_1
 
 
-def compress_with_pillow(pixels: Pixels, /) -> bytes:
+def compress_with_pillow(pixels: Pixels, /, bits: int = LEAST_BITS) -> bytes:
     from PIL import Image
 
-    return Image.fromarray(pixels).tobytes("gif", "L", COLOUR_BITS)
+    return Image.fromarray(pixels).tobytes("gif", "L", bits)
 
 
 try:
     from lifebatch.exporters import lzw
 
-    compress = lzw.compress
+    compress: Callable[[Pixels], bytes] = lzw.compress
 except ImportError:
     compress = compress_with_pillow
 
@@ -42,9 +43,13 @@ class GifExporter(AnimationExporter):
 
     def start(self) -> None:
         super().start()
-        raster = self.raster
-        screen = struct.pack("<HHBBB", raster.width, raster.height, HAS_FOUR_COLOURS, 0, 0)
-        self.stream.write(b"GIF89a" + screen + raster.palette.tobytes() + LOOP_FOR_EVER)
+        raster, colours = self.raster, self.raster.palette.colours
+        self._bits = (len(colours) - 1).bit_length()
+        table = colours.tobytes().ljust(3 << self._bits, b"\0")
+        screen = struct.pack(
+            "<HHBBB", raster.width, raster.height, HAS_COLOURS | self._bits - 1, 0, 0
+        )
+        self.stream.write(b"GIF89a" + screen + table + LOOP_FOR_EVER)
 
     def show(self, cells: Pixels, ticks: int) -> None:
         if self._shown is None:
@@ -70,18 +75,22 @@ class GifExporter(AnimationExporter):
 
     def _cheapest(self, cells: Pixels, changed: Pixels) -> Pixels:
         """With unchanged cells drawn or see-through, whichever has fewer changes of colour."""
-        see_through = cells | (changed ^ 1) * np.uint8(UNCHANGED)
-        if self.raster.has_lines or _roughness(see_through) < _roughness(cells):
+        see_through: Pixels = cells * changed + (changed ^ 1) * np.uint8(UNCHANGED)
+        if (self.raster.has_lines and self.raster.unit > 1) or _roughness(see_through) < _roughness(
+            cells
+        ):
             return see_through
         return cells
 
     def _image(self, cells: Pixels, left: int, top: int) -> bytes:
-        pixels, scale = self.raster.enlarged(cells, left, top), self.raster.scale
+        pixels, scale = self.raster.enlarged(cells, left, top), self.raster.unit
         height, width = pixels.shape
         descriptor = struct.pack(
-            "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, COLOUR_BITS
+            "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, self._bits
         )
-        return descriptor + compress(pixels) + b"\0"
+        is_plain = self._bits == LEAST_BITS
+        packed = compress(pixels) if is_plain else compress_with_pillow(pixels, self._bits)
+        return descriptor + packed + b"\0"
 
 
 def _roughness(cells: Pixels) -> int:

@@ -5,7 +5,8 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
-from lifebatch.drawing.raster import Pixels, Raster
+from lifebatch.drawing.palette import Pixels
+from lifebatch.drawing.raster import Raster
 from lifebatch.errors import LimitError
 
 MAX_BUFFERED_PIXELS = 1 << 28
@@ -48,7 +49,7 @@ class LosslessEncoder:
         stream.write(file.getvalue())
 
     def _rgb(self, cells: Pixels) -> Pixels:
-        return self._raster.palette.take(self._raster.enlarged(cells), axis=0)
+        return self._raster.palette.colours.take(self._raster.enlarged(cells), axis=0)
 
     def _storable(self, milliseconds: int) -> int:
         """APNG holds a delay as a 16-bit count of some unit, so a long one needs a coarser unit."""

@@ -1,3 +1,3 @@
-from lifebatch.drawing.raster import Pixels
+from lifebatch.drawing.palette import Pixels
 
 def compress(pixels: Pixels, /) -> bytes: ...

@@ -2,29 +2,27 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from lifebatch import values
-from lifebatch.drawing.raster import (
-    FITTED_SIDE,
-    LEAST_LINED_SCALE,
-    Colour,
-    Pixels,
-    Raster,
-    Style,
-    least_size,
-)
+from lifebatch.drawing.camera import Camera
+from lifebatch.drawing.palette import Colour, Pixels
+from lifebatch.drawing.raster import FITTED_SIDE, LEAST_LINED_SCALE, Raster, Style, least_size
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Exporter, Option, Plan, checked_area
+from lifebatch.exporters.base import Exporter, Option, Plan, framing_of
+from lifebatch.exporters.framing import Check
 from lifebatch.files.templates import check_extension, extension_of
 from lifebatch.grids.box import Box
+from lifebatch.grids.grid import Grid
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
 
 MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
+MAX_TRAIL, MAX_HOLD = 250, 3600
+LEAST_POPULATION_DIGITS = 5
 ONE_CELL = Box(0, 0, 1, 1)
 
 
@@ -55,18 +53,26 @@ COLOURS = (
     Option("alive-color", "the colour of live cells", "#ffd166", _colour),
     Option("dead-color", "the colour of dead cells", "#1f2a44", _colour),
 )
+_trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
+TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
+_hold = values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
+HOLD = Option("hold", "seconds more for the last frame", 0, _hold)
 STILL_OPTIONS = (
     Option("scale", f"pixels a cell; by default, what fits {FITTED_SIDE}", None, values.positive),
     *COLOURS,
     Option("grid-lines", "draw lines between the cells", False, values.switch),
     VIEW,
+    TRAIL,
+    Option("counter", "show the generation and the population", False, values.switch),
 )
 
 
 def style_of(settings: Mapping[str, Any]) -> Style:
     colours = (settings["dead-color"], settings["alive-color"])
     dead, alive = (_colour(colour) if isinstance(colour, str) else colour for colour in colours)
-    return Style(dead, alive, settings.get("scale"), settings.get("grid-lines", False))
+    return Style(
+        dead, alive, settings.get("scale"), settings.get("grid-lines", False), settings["trail"]
+    )
 
 
 def check_frames(plan: Plan) -> None:
@@ -77,8 +83,14 @@ def check_frames(plan: Plan) -> None:
         )
 
 
-def shown_box(plan: Plan, settings: Mapping[str, Any]) -> Box:
-    return settings["view"] or plan.area or ONE_CELL
+def camera_for(plan: Plan, view: Box | None, check: Check | None = None) -> Camera:
+    camera = framing_of(plan).following(view) if view else framing_of(plan).camera(check)
+    return camera if camera.box else Camera(ONE_CELL)
+
+
+def earlier_frames(plan: Plan, count: int) -> Iterator[Grid]:
+    """Not looked for until they are wanted, by when a still's have been run."""
+    yield from framing_of(plan).earlier(count)
 
 
 def _check_sides(width: int, height: int, max_side: int) -> None:
@@ -95,6 +107,10 @@ class PictureExporter(Exporter):
     max_sides: ClassVar[Mapping[str, int]]  # by extension; the first is the default
 
     @classmethod
+    def style(cls, settings: Mapping[str, Any]) -> Style:
+        return style_of(settings)
+
+    @classmethod
     def max_side(cls, path: str) -> int:
         return cls.max_sides.get(extension_of(path), next(iter(cls.max_sides.values())))
 
@@ -103,20 +119,27 @@ class PictureExporter(Exporter):
         check_extension(path, *cls.max_sides)
         if topology:
             box = settings["view"] or topology.box or ONE_CELL
-            _check_sides(*least_size(box, box, style_of(settings)), cls.max_side(path))
+            _check_sides(*least_size(box, box, cls.style(settings)), cls.max_side(path))
 
     def check_size(self, width: int, height: int) -> None:
         _check_sides(width, height, self.max_side(self.plan.path))
 
+    def caption_digits(self, box: Box) -> Sequence[int]:
+        if not self.settings["counter"]:
+            return ()
+        last = framing_of(self.plan).course.schedule.last
+        return len(str(last)), max(LEAST_POPULATION_DIGITS, len(str(box.width * box.height)))
+
     def start(self) -> None:
         check_frames(self.plan)
-        style = style_of(self.settings)
+        style = self.style(self.settings)
 
         def check(least: Box, most: Box) -> None:
             self.check_size(*least_size(least, most, style))
 
-        box = self.settings["view"] or checked_area(self.plan, check) or ONE_CELL
-        self.raster = Raster(box, style)
+        camera = camera_for(self.plan, self.settings["view"], check)
+        earlier = earlier_frames(self.plan, style.trail)
+        self.raster = Raster(camera, style, earlier, self.caption_digits(camera.box))
         self.check_size(self.raster.width, self.raster.height)
         if style.grid_lines and not self.raster.has_lines:
             self.plan.warn(
@@ -127,7 +150,7 @@ class PictureExporter(Exporter):
 class AnimationExporter(PictureExporter):
     """Merges equal frames, so each is held back until it is known how long it lasts."""
 
-    options = (*STILL_OPTIONS, FPS)
+    options = (*STILL_OPTIONS, FPS, HOLD)
     ticks_per_second: float
     _held: Pixels | None = None
     _frames = _shown_until = 0
@@ -136,18 +159,19 @@ class AnimationExporter(PictureExporter):
     def show(self, cells: Pixels, ticks: int) -> None: ...
 
     def add(self, pattern: Pattern) -> None:
-        cells = self.raster.cells(pattern)
+        cells = self.raster.frame(pattern)
         if self._held is not None and not np.array_equal(cells, self._held):
             self._release()
         self._held = cells
         self._frames += 1
 
     def finish(self) -> None:
-        self._release()
+        self._release(self.settings["hold"])
 
-    def _release(self) -> None:
+    def _release(self, hold: float = 0) -> None:
         assert self._held is not None
+        ticks = self.ticks_per_second
         # Rounding each start, not each length, keeps a long animation on time.
-        end = int(self._frames * self.ticks_per_second / self.settings["fps"] + 0.5)
+        end = int(self._frames * ticks / self.settings["fps"] + hold * ticks + 0.5)
         self.show(self._held, end - self._shown_until)
         self._shown_until = end

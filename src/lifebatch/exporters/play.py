@@ -1,12 +1,24 @@
 import os
 import time
 from contextlib import suppress
+from itertools import groupby
 
 import numpy as np
 
+from lifebatch.drawing.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.pictures import COLOURS, FPS, VIEW, check_frames, shown_box, style_of
+from lifebatch.exporters.pictures import (
+    COLOURS,
+    FPS,
+    HOLD,
+    TRAIL,
+    VIEW,
+    camera_for,
+    check_frames,
+    earlier_frames,
+    style_of,
+)
 from lifebatch.grids.box import Box
 from lifebatch.model.pattern import Pattern
 
@@ -19,7 +31,7 @@ CLEAR_RIGHT, CLEAR_BELOW, PLAIN = "\x1b[K", "\x1b[J", "\x1b[0m"
 class PlayExporter(Exporter):
     """The run, drawn in the terminal."""
 
-    options = (FPS, VIEW, *COLOURS)
+    options = (FPS, VIEW, *COLOURS, TRAIL, HOLD)
     _lines_drawn = 0
 
     def start(self) -> None:
@@ -27,20 +39,22 @@ class PlayExporter(Exporter):
             raise LifebatchError("--play needs a terminal; for a pipe or a file, use --text")
         if not (self.plan.topology.box or self.settings["view"]):
             check_frames(self.plan)  # the whole run is needed to choose the view
-        self._box = shown_box(self.plan, self.settings)
+        self._camera = camera_for(self.plan, self.settings["view"])
         style = style_of(self.settings)
-        dead, alive = (";".join(map(str, colour)) for colour in (style.dead, style.alive))
-        self._ink = "" if os.environ.get("NO_COLOR") else f"\x1b[38;2;{alive};48;2;{dead}m"
+        palette = Palette(style.dead, style.alive, style.trail)
+        # The window may be resized, so even a camera that is still gives no fixed box.
+        self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
+        self._colours = [";".join(map(str, colour)) for colour in palette.colours]
+        self._has_colour = not os.environ.get("NO_COLOR")
         self._due = time.monotonic()
 
     def add(self, pattern: Pattern) -> None:
         columns, lines = os.get_terminal_size(self.stream.fileno())
         columns, lines = columns or 80, lines or 24
         # One line is for the caption, and one for the cursor.
-        box = _middle(self._box, columns, 2 * max(1, lines - 2))
-        cells = np.pad(pattern.grid.to_numpy(box), ((0, box.height % 2), (0, 0)))
-        blocks = HALF_BLOCKS[cells[::2] + 2 * cells[1::2]]
-        rows = [f"{self._ink}{row.tobytes().decode('utf-32-le')}{PLAIN}" for row in blocks]
+        box = _middle(self._camera.view(pattern.generation), columns, 2 * max(1, lines - 2))
+        cells = np.pad(self._painter.cells(pattern.grid, box), ((0, box.height % 2), (0, 0)))
+        rows = list(map(self._row, cells[::2], cells[1::2]))
         caption = f"generation {pattern.generation}, population {pattern.grid.population}"
         # Clearing after a full line would take its last character in some terminals.
         end = "\r\n" if box.width == columns else f"{CLEAR_RIGHT}\r\n"
@@ -50,6 +64,21 @@ class PlayExporter(Exporter):
         self._due = max(self._due, time.monotonic() - 0.01) + 1 / self.settings["fps"]
         self._lines_drawn = len(rows) + 1
         self.stream.write((HIDE_CURSOR + frame).encode())
+
+    def finish(self) -> None:
+        time.sleep(self.settings["hold"])
+
+    def _row(self, upper: Pixels, lower: Pixels) -> str:
+        if len(self._colours) > FIRST_SHADE and self._has_colour:
+            pairs = groupby(zip(upper.tolist(), lower.tolist(), strict=True))
+            return (
+                "".join(self._ink(*pair) + "\u2580" * len(list(run)) for pair, run in pairs) + PLAIN
+            )
+        blocks = HALF_BLOCKS[(upper == ALIVE) + 2 * (lower == ALIVE)].tobytes().decode("utf-32-le")
+        return f"{self._ink(ALIVE, DEAD) * self._has_colour}{blocks}{PLAIN}"
+
+    def _ink(self, front: int, back: int) -> str:
+        return f"\x1b[38;2;{self._colours[front]};48;2;{self._colours[back]}m"
 
     def close(self) -> None:
         if self._lines_drawn:

@@ -1,7 +1,6 @@
 from typing import ClassVar
 
-from PIL import Image
-
+from lifebatch.drawing.palette import save_png
 from lifebatch.exporters.pictures import PictureExporter
 from lifebatch.model.pattern import Pattern
 
@@ -14,6 +13,4 @@ class PngExporter(PictureExporter):
     max_sides: ClassVar = {".png": 65_535}
 
     def add(self, pattern: Pattern) -> None:
-        image = Image.fromarray(self.raster.enlarged(self.raster.cells(pattern)))
-        image.putpalette(self.raster.palette.tobytes())
-        image.save(self.stream, "PNG")
+        save_png(self.raster.enlarged(self.raster.frame(pattern)), self.raster.palette, self.stream)

@@ -24,7 +24,10 @@ BUILT_IN = {
     "stats": "StatsExporter",
     "plot": "PlotExporter",
     "play": "PlayExporter",
+    "filmstrip": "FilmstripExporter",
 }
+# A plug-in could have these names before they were built in, and keeps them.
+YIELDING = ("filmstrip",)
 
 
 def _plug_ins() -> dict[str, Any]:
@@ -38,8 +41,8 @@ def names() -> list[str]:
 
 
 @cache
-def load(name: str) -> type[Exporter]:
-    if name in BUILT_IN:
+def load(name: str, *, built_in: bool = False) -> type[Exporter]:
+    if name in BUILT_IN and (built_in or name not in YIELDING or name not in _plug_ins()):
         found = getattr(import_module(f"{__package__}.{name}"), BUILT_IN[name])
     elif entry := _plug_ins().get(name):
         try:
@@ -56,6 +59,10 @@ def load(name: str) -> type[Exporter]:
     ):
         raise LifebatchError(f"exporter {name!r} failed to load: its options are not Options")
     return found
+
+
+def is_built_in(exporter: type[Exporter]) -> bool:
+    return exporter.__module__.startswith(f"{__package__}.")
 
 
 def spelled(key: str) -> str:
@@ -88,7 +95,7 @@ def settings_for(
 
 
 @contextmanager
-def blaming_exporter(name: str, path: str) -> Iterator[None]:
+def blaming_exporter(name: str, exporter: type[Exporter], path: str) -> Iterator[None]:
     """Whatever an exporter raises becomes an error that names its output, and any plug-in."""
     try:
         yield
@@ -96,7 +103,7 @@ def blaming_exporter(name: str, path: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         place = "standard output" if path == "-" else path
-        culprit = "" if name in BUILT_IN else f"exporter {name!r} failed: "
+        culprit = "" if is_built_in(exporter) else f"exporter {name!r} failed: "
         kind = LimitError if isinstance(error, LimitError) else OutputError
         raise kind(
             f"{place}: {culprit}{describe(error)}{_where(error) if culprit else ''}"

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
-from lifebatch.drawing.raster import Pixels
+from lifebatch.drawing.palette import Pixels
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory

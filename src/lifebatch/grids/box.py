@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from operator import index
 
@@ -71,3 +72,10 @@ def size_of(box: Box) -> str:
 def check_reach(box: Box) -> None:
     if max(-box.x, -box.y, box.right - 1, box.bottom - 1) > MAX_COORDINATE:
         raise LimitError(TOO_FAR)
+
+
+def bounds_of(cells: Collection[tuple[int, int]]) -> Box:
+    if not cells:
+        return NOWHERE
+    xs, ys = zip(*cells, strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)

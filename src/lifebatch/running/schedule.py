@@ -33,10 +33,6 @@ class Schedule:
         yield self.last
 
 
-def schedule_of(first: int, generations: int, every: int) -> Schedule:
-    return Schedule(first, first + generations, every, len(str(first + generations)))
-
-
 def tallied(run: Run, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:
     """Takes a run through a schedule. Gives some generations at a time, with their rows."""
     run.advance(schedule.first - run.generation)

@@ -19,7 +19,7 @@ from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.claims import Claims
 from lifebatch.files.staging import Outputs
 from lifebatch.files.templates import extension_of, fields_of
-from lifebatch.formats import decoding
+from lifebatch.formats import decoding, named
 from lifebatch.formats.source import Purpose
 from lifebatch.limits import check_generation
 from lifebatch.model.pattern import Pattern
@@ -28,9 +28,9 @@ from lifebatch.running.world import World, run_of
 
 
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
-    """Reads a path, a file's bytes or a binary stream, in whichever format its content shows."""
+    """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
     if isinstance(source, str | os.PathLike):
-        name, load = os.fspath(source), partial(decoding.load, os.fspath(source))
+        name, load = os.fspath(source), partial(named.load, os.fspath(source))
     elif isinstance(source, bytes):
         name, load = "bytes", partial(bytes, source)
     else:

@@ -12,7 +12,7 @@ from lifebatch import formats
 from lifebatch.errors import LifebatchError, Warn, describe
 from lifebatch.files.staging import is_direct
 from lifebatch.files.templates import OutputPath, extension_of
-from lifebatch.formats import decoding
+from lifebatch.formats import named
 from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern
 
@@ -37,7 +37,7 @@ class Seed:
         """Reads its own file, or another that its run needs."""
 
         def fetch() -> bytes:
-            data = self.carried[path] if path in self.carried else decoding.load(path)
+            data = self.carried[path] if path in self.carried else named.load(path)
             if isinstance(data, LifebatchError):
                 raise data
             return data
@@ -47,7 +47,7 @@ class Seed:
 
 def fetched(path: str) -> bytes | LifebatchError:
     try:
-        return decoding.load(path)
+        return named.load(path)
     except LifebatchError as error:
         return error
 
@@ -129,6 +129,8 @@ def _expanded(path: str) -> list[str]:
 def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
     if path == "-":
         return [Seed("stdin", "stdin", path)]
+    if named.is_name(path):
+        return [Seed(path, re.sub(r"[./\\]", "-", path[1:]), path)]
     if not os.path.isdir(path):
         return [Seed(path, os.path.basename(path), path)]
     try:

@@ -7,6 +7,7 @@ from lifebatch.cli.convert import convert
 from lifebatch.cli.exporters import exporters
 from lifebatch.cli.info import info
 from lifebatch.cli.options import print_data
+from lifebatch.cli.patterns import patterns
 from lifebatch.cli.run import run
 
 
@@ -22,7 +23,7 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
 
 
 @click.group(
-    commands=[run, convert, info, exporters],
+    commands=[run, convert, info, patterns, exporters],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

@@ -13,7 +13,7 @@ from lifebatch.cli.run_options import OPTIONS, GroupedCommand, run_options
     epilog="""\b
 Examples:
   lifebatch run gun.rle --generations 100 --gif out.gif
-  lifebatch run gun.rle --loop --grid-lines --gif gun.gif
+  lifebatch run :copperhead --loop --grid-lines --gif ship.gif
   lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
   lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
   lifebatch run patterns/ -n 1000 --expect 'golden/{stem}.rle' --report junit.xml
@@ -25,12 +25,13 @@ Examples:
 def run(paths: tuple[str, ...], **parsed: Any) -> int:
     """Evolve seeds and write outputs.
 
-    A SEED is a pattern file, a folder of them, or - for standard input. An output's path may be
-    - for standard output, and may hold {stem} or {name} for the seed and {gen} for the generation.
+    A SEED is a pattern file, a folder of them, - for standard input, or a :NAME that 'lifebatch
+    patterns' lists. An output's path may be - for standard output, and may hold {stem} or {name}
+    for the seed and {gen} for the generation.
     """
     options = run_options(**parsed)
     if not (paths or options.soup):
-        raise click.UsageError("give a SEED: a file, a folder, - for standard input, or --soup")
+        raise click.UsageError("give a SEED: a file, a folder, -, a name like :glider, or --soup")
     from lifebatch.cli.runner import run_seeds
 
     with Console(options.quiet) as console:

@@ -13,7 +13,7 @@ from lifebatch.grids.store import Bools, Bytes
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA, MAX_LENGTH = 40_000, 1280
 
-_CODE = re.compile(r"x[spq]\d{1,9}_((?:y[0-9a-z]|[0-9a-xz])++)")
+_CODE = re.compile(r"x([spq])(\d{1,9})_((?:y[0-9a-z]|[0-9a-xz])++)", re.ASCII)
 _CHARACTERS = DIGITS.encode().ljust(256)
 _ROW_BITS = (1 << np.arange(5, dtype=np.uint8))[:, None]
 
@@ -58,7 +58,7 @@ def cells_of_code(code: str) -> Grid:
     if not (found := _CODE.fullmatch(code)):
         raise LifebatchError(f"{brief(code)!r} is not an apgcode; one is like xq4_153")
     cells, x, top = [], 0, 0
-    for token in re.findall("y?.", found[1]):
+    for token in re.findall("y?.", found[3]):
         if token == "z":
             x, top = 0, top + 5
         elif token[0] in "wxy":
@@ -66,4 +66,8 @@ def cells_of_code(code: str) -> Grid:
         else:
             cells += [(x, top + y) for y in range(5) if DIGITS.index(token) >> y & 1]
             x += 1
+    if found[1] == "s" and len(cells) != int(found[2]):
+        raise LifebatchError(
+            f"the apgcode has {len(cells)} cells, not {found[2]}; is it all there?"
+        )
     return Grid.from_cells(cells)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Classic:
     name: str
-    kind: str  # as --classify says
+    kind: str  # as --classify says, which calls ash with no spaceship in it an oscillator
     discoverer: str  # empty if none is known
     apgcode: str = ""
     rle: str = ""  # for one with no apgcode, or that is usually drawn another way round

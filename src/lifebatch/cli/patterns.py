@@ -1,0 +1,20 @@
+import click
+
+from lifebatch.cli.options import print_data
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  lifebatch run :copperhead --loop --gif ship.gif
+  lifebatch convert :xp15_4r4z4r4 -"""
+)
+def patterns() -> None:
+    """List the patterns that need no file: name, kind and discoverer.
+
+    Such a name, or a colon and any apgcode, serves wherever a file is read.
+    """
+    from lifebatch.formats.classics import CLASSICS
+
+    for each in CLASSICS:
+        print_data(f":{each.name:19}{each.kind:12}{each.discoverer}".rstrip())

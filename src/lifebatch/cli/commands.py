@@ -3,6 +3,7 @@
 import click
 
 from lifebatch import __version__
+from lifebatch.cli.compose import compose
 from lifebatch.cli.convert import convert
 from lifebatch.cli.exporters import exporters
 from lifebatch.cli.info import info
@@ -23,7 +24,7 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
 
 
 @click.group(
-    commands=[run, convert, info, patterns, exporters],
+    commands=[run, convert, compose, info, patterns, exporters],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

@@ -1,7 +1,7 @@
 import click
 
 from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH, live_mark_option
+from lifebatch.cli.options import FORMAT_NAMES, PATH, live_mark_option
 from lifebatch.files.templates import extension_of
 
 
@@ -16,7 +16,7 @@ Examples:
 @click.option(
     "--to",
     metavar="FMT",
-    help="rle, text, json, life106 or macrocell. By default, OUT's extension.",
+    help=f"{FORMAT_NAMES}. By default, OUT's extension.",
 )
 @live_mark_option
 @quiet_option

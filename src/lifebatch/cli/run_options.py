@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lifebatch import values
-from lifebatch.cli.options import PATH, Parsed
+from lifebatch.cli.options import FORMAT_NAMES, PATH, Parsed
 from lifebatch.errors import closest
 
 
@@ -39,7 +39,7 @@ EXPORTER_FLAGS = [
 ]  # fmt: skip
 # Each sets the option of its name in every exporter that has one, and is parsed by that option.
 LOOK_FLAGS = [
-    _option("--to FMT", str, "The final state's format: rle, text, json, life106 or macrocell."),
+    _option("--to FMT", str, f"For --final: {FORMAT_NAMES}."),
     _option("--alive CHAR", str, "A live cell's mark in text. Default O."),
     _option("--dead CHAR", str, "A dead cell's mark in text. Default a full stop."),
     _option("--scale PX", str, "Pixels a cell. By default, up to 16, within 640 a side."),

@@ -40,6 +40,7 @@ class Format:
     extensions: tuple[str, ...]
     max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
     drops: Callable[[Pattern], list[str]] | None = None
+    is_cropped: bool = False  # so that a shape loses its position
 
 
 # Content is offered to each in this order, and text takes whatever is left.
@@ -48,7 +49,7 @@ FORMATS = (
     Format("json", json, (".json",), MAX_JSON_BYTES),
     Format("life106", life, (".lif", ".life"), drops=life.dropped),
     Format("rle", rle, (".rle",)),
-    Format("text", text, (".cells", ".txt")),
+    Format("text", text, (".cells", ".txt"), is_cropped=True),
 )
 BY_EXTENSION = {extension: format for format in FORMATS for extension in format.extensions}
 BY_NAME = {format.name: format for format in FORMATS}

@@ -14,11 +14,12 @@ from lifebatch.grids.bits import BitStore, pack, unpack
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import RunStore
 from lifebatch.grids.store import Bools, Runs, Store, Words
+from lifebatch.grids.turns import turn_named
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
 
 class Grid:
-    """A set of live cells that never changes. ``a - b`` is the cells that only ``a`` has."""
+    """A set of live cells that never changes. ``a - b`` and ``a | b`` are as for sets."""
 
     def __init__(self, _store: Store) -> None:
         self._store = _store
@@ -63,6 +64,12 @@ class Grid:
     def moved(self, dx: int, dy: int) -> Grid:
         """The same cells, further right and further down."""
         return Grid(self._store.moved(index(dx), index(dy)))
+
+    def turned(self, name: str) -> Grid:
+        """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
+        or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
+        """
+        return Grid(turn_named(name).of_store(self._store, self.bounds))
 
     def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:
         """The cells of a box (by default ``bounds``), indexed ``[y, x]``.

@@ -171,3 +171,10 @@ def _numbered(rows: Table) -> tuple[Table, Ints]:
     """A level of distinct nodes, the empty one first, and each row's number in it."""
     level, numbers = distinct_rows(np.concatenate((np.zeros((1, rows.shape[1]), rows.dtype), rows)))
     return level, numbers[1:]
+
+
+def turned(tree: Quadtree, turn: Callable[[Table], Table]) -> Quadtree:
+    """``turn`` rearranges the last two axes of an array, which are rows and columns."""
+    cells = np.unpackbits(tree.leaves.view(np.uint8), bitorder="little").reshape(-1, 8, 8)
+    leaves = np.packbits(turn(cells).reshape(-1), bitorder="little").view(np.uint64)
+    return Quadtree(leaves, [turn(each.reshape(-1, 2, 2)).reshape(-1, 4) for each in tree.branches])

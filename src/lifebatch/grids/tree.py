@@ -51,6 +51,10 @@ class TreeStore:
         half = 1 << (tree.level - 1)
         return cls(tree, -half, CENTRE_Y - half)
 
+    @property
+    def square(self) -> Box:
+        return Box(self._x, self._y, 1 << self.tree.level, 1 << self.tree.level)
+
     @cached_property
     def population(self) -> int:
         return self._total(self.tree.leaves)

@@ -1,0 +1,44 @@
+import click
+
+from lifebatch.cli.console import Console, quiet_option
+from lifebatch.cli.options import FORMAT_NAMES, PATH, live_mark_option
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  lifebatch compose :glider :glider@20,1,flip-x | lifebatch run - --census -
+  lifebatch compose gun.rle :eater-1@50,36 -o eaten.rle"""
+)
+@click.argument("texts", metavar="PART...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "-o", "--output", default="-", metavar="OUT", type=PATH, help="By default, standard output."
+)
+@click.option("--to", metavar="FMT", help=f"{FORMAT_NAMES}. By default, OUT's extension, or rle.")
+@live_mark_option
+@quiet_option
+def compose(
+    texts: tuple[str, ...], output: str, to: str | None, live_mark: str | None, quiet: bool
+) -> None:
+    """Turn and place patterns, and write them as one.
+
+    A PART is SEED, SEED@X,Y or SEED@X,Y,TURN. X,Y is where the top left of its live cells goes,
+    after the TURN: rot90 (clockwise), rot180, rot270, flip-x, flip-y, transpose or antitranspose.
+    """
+    from lifebatch import formats
+    from lifebatch.batch.composing import composed, part_from
+    from lifebatch.errors import naming
+    from lifebatch.files.claims import Claims
+    from lifebatch.files.staging import Outputs
+    from lifebatch.files.templates import extension_of
+    from lifebatch.formats.source import Purpose
+
+    warn, parts = Console(quiet).warn, list(map(part_from, texts))
+    with naming(output):
+        format = formats.format_named(to or extension_of(output) or "rle")
+    Claims(part.path for part in parts).claim(output)
+    pattern = composed(parts, warn, Purpose(live_mark=live_mark))
+    if format.is_cropped and (pattern.box.x or pattern.box.y):
+        warn(f"{format.name} drops the position, {pattern.box.x},{pattern.box.y}; rle keeps it")
+    with Outputs() as outputs:
+        outputs.write(output, formats.encode(pattern, format.name, warn=warn))

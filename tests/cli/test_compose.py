@@ -1,0 +1,81 @@
+"""Turning and placing patterns."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import lifebatch
+from lifebatch import LifebatchError
+
+from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, in_a_tree, lit, parse, save, shifted
+from strategies import cell_sets
+
+TURNS = {
+    "rot90": lambda cells: np.rot90(cells, -1),
+    "rot180": lambda cells: np.rot90(cells, 2),
+    "rot270": np.rot90,
+    "flip-x": np.fliplr,
+    "flip-y": np.flipud,
+    "transpose": np.transpose,
+    "antitranspose": lambda cells: np.rot90(cells, 2).T,
+}
+
+
+@pytest.mark.parametrize("name", TURNS)
+@given(live=cell_sets(most=12))
+def test_a_turn_keeps_the_corner_of_the_bounds(name, live):
+    grid = grid_of(live)
+    want = shifted(lit(TURNS[name](grid.to_numpy())), grid.bounds.x, grid.bounds.y)
+    assert cells(grid.turned(name)) == cells(in_a_tree(grid).turned(name)) == want
+
+
+def test_a_vast_grid_turns_at_once():
+    far = 2**61
+    assert cells(grid_of({(0, 0), (1, 0), (far, 5)}).turned("rot90")) == {(5, 0), (5, 1), (0, far)}
+    with pytest.raises(LifebatchError, match="did you mean 'rot90'"):
+        grid_of({(0, 0)}).turned("rot9")
+
+
+@pytest.mark.parametrize("to", ["rle", "json", "macrocell", "life106"])
+def test_the_parts_keep_their_places(cli, to):
+    save("far.rle", f"#CXRLE Pos=70,-9 Gen=5\n{GLIDER}")
+    done = cli("compose", "far.rle", ":glider@-20,7,flip-x", "--to", to)
+    mirrored = {(2 - x, y) for x, y in GLIDER_CELLS}
+    assert cells(parse(done.out)) == GLIDER_CELLS | shifted(mirrored, -20, 7)
+    assert (parse(done.out).topology, parse(done.out).generation, done.err) == (None, 0, "")
+
+
+def test_the_output_is_rle_unless_its_extension_says_otherwise(cli):
+    assert cli.ok("compose", ":blinker@1,2") == (
+        "#CXRLE Pos=1,2 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n"
+    )
+    assert "position" in cli("compose", ":blinker@1,2", "-o", "a.cells").err
+    assert cells(lifebatch.read("a.cells")) == {(0, 0), (1, 0), (2, 0)}
+
+
+def test_a_file_with_an_at_sign_and_standard_input_are_parts(cli):
+    save("a@1,2", "o!")
+    both = cli.ok("compose", "--", "a@1,2", "a@1,2@4,0", "-@0,2", "-@0,4", stdin="o!")
+    assert cells(parse(both)) == {(0, 0), (4, 0), (0, 2), (0, 4)}
+
+
+def test_an_overlap_gets_a_warning(cli):
+    assert ":block@1,1: 1 of its cells" in cli("compose", ":block", ":block@1,1").err
+    assert cli("compose", ":block", ":block@2,1").err == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("a.rle@9,9", "B36/S23"),
+        (":glider@1", "SEED@X,Y"),
+        (":glider@1,x", "SEED@X,Y"),
+        ("@1,1", "SEED@X,Y"),
+        (":glider@1,2,rot45", "rot90"),
+        (f":glider@{2**62},0", "2^62"),
+        ("a.rle -o a.rle", "would be lost"),
+    ],
+)
+def test_refusals(cli, arguments, words):
+    save("a.rle", GLIDER.replace("B3", "B36"))
+    assert words in cli.refused("compose", ":glider", *arguments.split())

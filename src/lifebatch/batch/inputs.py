@@ -135,7 +135,7 @@ def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
         return [Seed(path, os.path.basename(path), path)]
     try:
         if not (names := sorted(_names_under(path, "", frozenset()))):
-            extensions = " ".join(sorted(formats.BY_EXTENSION))
+            extensions = " ".join(formats.PATTERN_EXTENSIONS)
             raise LifebatchError(f"the folder holds no pattern files ({extensions})")
     except LifebatchError as error:
         if is_alone:
@@ -160,5 +160,5 @@ def _names_under(root: str, prefix: str, above: frozenset[str]) -> Iterator[str]
     for item in items:
         if os.path.isdir(item.path):
             yield from _names_under(root, f"{prefix}{item.name}/", above | {real})
-        elif extension_of(item.name) in formats.BY_EXTENSION:
+        elif extension_of(item.name) in formats.PATTERN_EXTENSIONS:
             yield prefix + item.name

@@ -8,7 +8,7 @@ import click
 from lifebatch import values
 from lifebatch.errors import brief
 
-FORMAT_NAMES = "rle, text, json, life106 or macrocell"
+FORMAT_NAMES = "rle, text, json, life106, macrocell, csv or matrix"
 PATH = click.Path(allow_dash=True, readable=False)  # for shell completion; it checks nothing
 
 

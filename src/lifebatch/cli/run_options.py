@@ -28,8 +28,9 @@ _edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
 # Each runs the built-in exporter of its name.
 EXPORTER_FLAGS = [
     _option("--final PATH ...", PATH,
-            "The last generation: .rle, .cells, .txt, .json, .lif or .mc."),
+            "The last generation: .rle, .cells, .txt, .json, .lif, .mc or .csv."),
     _option("--text PATH ...", PATH, "Each exported generation, as text."),
+    _option("--jsonl PATH ...", PATH, "Each exported generation, as a line of JSON."),
     _option("--gif PATH ...", PATH, "An animation that loops."),
     _option("--filmstrip PATH ...", PATH, "The exported generations side by side, as a PNG."),
     _option("--png PATH ...", PATH, "A picture of the last generation."),

@@ -10,7 +10,7 @@ from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import registry
 from lifebatch.exporters.course import Goal, Until
 from lifebatch.files.templates import extension_of
-from lifebatch.formats import BY_EXTENSION
+from lifebatch.formats import PATTERN_EXTENSIONS
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.model.placement import Layout, split_rule
 
@@ -69,7 +69,9 @@ def _outputs(options: RunOptions) -> list[Request]:
 def _golden(path: str, options: RunOptions) -> Golden:
     extension = extension_of(path)
     format = (
-        extension if extension in BY_EXTENSION else options.looks.get("to") or extension or "text"
+        extension
+        if extension in PATTERN_EXTENSIONS
+        else options.looks.get("to") or extension or "text"
     )
     return Golden(path, str(format) if options.update else None)
 

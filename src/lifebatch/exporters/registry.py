@@ -18,6 +18,7 @@ GROUP = "lifebatch.exporters"
 BUILT_IN = {
     "final": "FinalExporter",
     "text": "TextExporter",
+    "jsonl": "JsonlExporter",
     "gif": "GifExporter",
     "png": "PngExporter",
     "video": "VideoExporter",
@@ -27,7 +28,7 @@ BUILT_IN = {
     "filmstrip": "FilmstripExporter",
 }
 # A plug-in could have these names before they were built in, and keeps them.
-YIELDING = ("filmstrip",)
+YIELDING = ("filmstrip", "jsonl")
 
 
 def _plug_ins() -> dict[str, Any]:

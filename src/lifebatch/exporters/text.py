@@ -2,10 +2,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from lifebatch.exporters.base import Exporter, Option
+from lifebatch.files.templates import extension_of
 from lifebatch.formats import encode
 from lifebatch.grids.grid import NO_CELLS
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import Topology
+
+_FLAGS = {
+    **dict.fromkeys((".rle", ".mc", ".lif", ".life", ".csv"), "--final"),
+    **dict.fromkeys((".mp4", ".webm", ".webp", ".apng"), "--video"),
+    **{extension: f"--{extension[1:]}" for extension in (".jsonl", ".gif", ".png")},
+    ".json": "--jsonl or --final",
+}
 
 
 class TextExporter(Exporter):
@@ -27,6 +35,15 @@ class TextExporter(Exporter):
         empty = Pattern(grid=NO_CELLS, topology=topology)
         encode(empty, **cls.form(path, settings), warn=lambda _: None)
 
+    def start(self) -> None:
+        self._form, extension = (
+            self.form(self.plan.path, self.settings),
+            extension_of(self.plan.path),
+        )
+        if type(self) is TextExporter and extension in _FLAGS:
+            self.plan.warn(
+                f"--text writes text, not {extension}; for that, use {_FLAGS[extension]}"
+            )
+
     def add(self, pattern: Pattern) -> None:
-        form = self.form(self.plan.path, self.settings)
-        self.stream.writelines(encode(pattern, **form, warn=self.plan.warn))
+        self.stream.writelines(encode(pattern, **self._form, warn=self.plan.warn))

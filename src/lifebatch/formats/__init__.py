@@ -1,4 +1,4 @@
-"""Pattern files. A format is a module shaped like ``Codec``, and a row of ``FORMATS``."""
+"""Pattern files. A format is a module with a ``Reader``'s functions, a ``Writer``'s, or both."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from lifebatch.errors import (
     python_warning,
     suggest,
 )
-from lifebatch.formats import decoding, life, macrocell
+from lifebatch.formats import decoding, life, macrocell, matrices
 from lifebatch.formats.json import codec as json
 from lifebatch.formats.plaintext import codec as text
 from lifebatch.formats.rle import codec as rle
@@ -22,11 +22,13 @@ from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
 
 
-class Codec(Protocol):
+class Reader(Protocol):
     def recognises(self, source: Source) -> bool: ...
 
     def read(self, source: Source) -> Pattern: ...
 
+
+class Writer(Protocol):
     def write(self, pattern: Pattern) -> Iterator[bytes]: ...
 
     def least_bytes(self, pattern: Pattern) -> int:
@@ -36,7 +38,8 @@ class Codec(Protocol):
 @dataclass(frozen=True)
 class Format:
     name: str
-    codec: Codec
+    reader: Reader | None
+    writer: Writer | None
     extensions: tuple[str, ...]
     max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
     drops: Callable[[Pattern], list[str]] | None = None
@@ -45,14 +48,18 @@ class Format:
 
 # Content is offered to each in this order, and text takes whatever is left.
 FORMATS = (
-    Format("macrocell", macrocell, (".mc",)),
-    Format("json", json, (".json",), MAX_JSON_BYTES),
-    Format("life106", life, (".lif", ".life"), drops=life.dropped),
-    Format("rle", rle, (".rle",)),
-    Format("text", text, (".cells", ".txt"), is_cropped=True),
+    Format("macrocell", macrocell, macrocell, (".mc",)),
+    Format("json", json, json, (".json",), MAX_JSON_BYTES),
+    Format("life106", life, life, (".lif", ".life"), drops=life.dropped),
+    Format("rle", rle, rle, (".rle",)),
+    Format("text", text, text, (".cells", ".txt"), is_cropped=True),
+    Format("csv", None, matrices.CSV, (".csv",), drops=matrices.dropped, is_cropped=True),
+    Format("matrix", None, matrices.JSON, (), MAX_JSON_BYTES, matrices.dropped, is_cropped=True),
 )
-BY_EXTENSION = {extension: format for format in FORMATS for extension in format.extensions}
-BY_NAME = {format.name: format for format in FORMATS}
+BY_NAME = {format.name: format for format in FORMATS if format.writer}
+BY_EXTENSION = {ending: format for format in BY_NAME.values() for ending in format.extensions}
+# What a folder yields. It cannot grow, or a report that was saved there would become a seed.
+PATTERN_EXTENSIONS = (".cells", ".json", ".lif", ".life", ".mc", ".rle", ".txt")
 
 
 def format_named(name: str) -> Format:
@@ -71,11 +78,14 @@ def decode(
     """Reads what ``fetch`` gives. Every error and warning starts with ``name``."""
     with naming(name):
         source = Source(name, decoding.plain_text(fetch()), warn, purpose)
-    format = next(format for format in FORMATS if format.codec.recognises(source))
+    format = next(
+        format for format in FORMATS if format.reader and format.reader.recognises(source)
+    )
+    assert format.reader
     with naming(name, lambda: source.line):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
-        return format.codec.read(source), format
+        return format.reader.read(source), format
 
 
 def encode(
@@ -87,16 +97,17 @@ def encode(
     """
     check_is_pattern(pattern)
     chosen = format_named(format)
+    assert chosen.writer
     text.check_marks(alive, dead)
     if (topology := stated_topology(pattern)) != pattern.topology:
         pattern = replace(pattern, topology=topology)
-    if chosen.codec.least_bytes(pattern) > chosen.max_bytes:
+    if chosen.writer.least_bytes(pattern) > chosen.max_bytes:
         raise _too_large(chosen)
     if chosen.drops and (lost := chosen.drops(pattern)):
         warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
-    if chosen.codec is text:
+    if chosen.writer is text:
         return _within_limit(text.write(pattern, alive, dead), chosen)
-    return _within_limit(chosen.codec.write(pattern), chosen)
+    return _within_limit(chosen.writer.write(pattern), chosen)
 
 
 def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:

@@ -4,7 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals
@@ -12,14 +16,17 @@ from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
 from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, quoted, whole
 from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.grids.bits import unpack
 from lifebatch.grids.box import Box, size_of
+from lifebatch.grids.grid import packed
 from lifebatch.grids.runs import cells_of
+from lifebatch.grids.store import Ints
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
 from lifebatch.model.pattern import Form, Pattern, hint_of
 from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
 
 VERSION = 1
-LARGE_BYTES = 1 << 19
+LARGE_BYTES, SMALL_CELLS = 1 << 19, 1 << 14
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
 # A program's assignment, such as "board = [[", names the array as a key would.
 _OPENING = re.compile(
@@ -157,6 +164,8 @@ def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) ->
 
 
 def least_bytes(pattern: Pattern) -> int:
+    if _small_grid(pattern):
+        return 0
     return numerals.least_listed_bytes(pattern.grid, len("[, ], "), MAX_JSON_BYTES)
 
 
@@ -177,7 +186,31 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     )
     fields |= {"generation": pattern.generation, "population": pattern.grid.population}
     yield json.dumps(fields)[:-1].encode() + b', "cells": ['
-    for index, (x, y) in enumerate(cells_of(pattern.grid.runs())):
-        pairs = numerals.records(b", [", numerals.digits(x), b", ", numerals.digits(y), b"]")
+    for index, pairs in enumerate(_pairs(pattern)):
         yield pairs if index else pairs.removeprefix(b", ")
     yield b"]}\n"
+
+
+def _pairs(pattern: Pattern) -> Iterator[bytes]:
+    if box := _small_grid(pattern):
+        live = unpack(packed(pattern.grid, box), box.width).view(np.bool_).ravel().nonzero()
+        yield _spelled_cells(box.width, box.height)[live].tobytes().translate(None, b"\0")
+        return
+    for x, y in cells_of(pattern.grid.runs()):
+        yield _spelled(x, y)
+
+
+def _spelled(x: Ints, y: Ints) -> bytes:
+    return numerals.records(b", [", numerals.digits(x), b", ", numerals.digits(y), b"]")
+
+
+def _small_grid(pattern: Pattern) -> Box | None:
+    """One for which it is quickest to spell every cell once, and then pick out the live ones."""
+    box = pattern.topology.box if pattern.topology else None
+    return box if box and box.width * box.height <= SMALL_CELLS else None
+
+
+@lru_cache(maxsize=4)
+def _spelled_cells(width: int, height: int) -> NDArray[np.bytes_]:
+    y, x = np.divmod(np.arange(width * height), width)
+    return np.array(re.findall(rb".*?\]", _spelled(x, y)), "S16")

@@ -122,17 +122,17 @@ def check_marks(alive: str, dead: str) -> None:
         raise LifebatchError(f"live and dead cells cannot both be {alive!r}")
 
 
-def _shown(pattern: Pattern) -> Box:
+def shown(pattern: Pattern) -> Box:
     return pattern.box if pattern.topology else pattern.grid.bounds
 
 
 def least_bytes(pattern: Pattern) -> int:
-    box = _shown(pattern)
+    box = shown(pattern)
     return (box.width + 1) * box.height
 
 
 def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
-    box = _shown(pattern)
+    box = shown(pattern)
     # A second mark keeps a comment from being read back as the state of a run.
     notes = [f"!{'!' if _STATE.fullmatch(note) else ''}{note}\n" for note in comment_lines(pattern)]
     place = f", plane at {box.x},{box.y}" if pattern.topology == PLANE else ""
@@ -143,7 +143,7 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
 
 def digest(pattern: Pattern) -> str | None:
     """Of the text without its ``!`` line, if that is within its limit."""
-    box = _shown(pattern)
+    box = shown(pattern)
     if (box.width + 1) * box.height > MAX_FILE_BYTES:
         return None
     hashed = hashlib.sha256()

@@ -1,0 +1,46 @@
+"""Every cell as a number, and nothing else: CSV, or one JSON array of rows.
+
+What these write is read as text, or as JSON.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifebatch.formats import numerals
+from lifebatch.formats.plaintext.codec import drawn_rows, shown
+from lifebatch.model.pattern import Pattern
+from lifebatch.rules.rule import LIFE
+
+
+@dataclass(frozen=True)
+class Matrix:
+    between_cells: bytes
+    between_rows: bytes
+    opening: bytes
+    closing: bytes
+    empty: bytes
+
+    def least_bytes(self, pattern: Pattern) -> int:
+        box = shown(pattern)
+        return box.width * box.height * (1 + len(self.between_cells))
+
+    def write(self, pattern: Pattern) -> Iterator[bytes]:
+        box, before = shown(pattern), self.opening
+        for rows in drawn_rows(pattern.grid, box, "1", "0"):
+            cells = np.frombuffer(rows, np.uint8)
+            spaced = numerals.records(cells[:, None], self.between_cells)
+            ending = self.between_cells + b"\n" + self.between_cells
+            yield before + spaced.removesuffix(ending).replace(ending, self.between_rows)
+            before = self.between_rows
+        yield self.closing if box else self.empty
+
+
+CSV = Matrix(b",", b"\n", b"", b"\n", empty=b"")
+JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
+
+
+def dropped(pattern: Pattern) -> list[str]:
+    """Only what would change the cells' future: whoever asks for a matrix wants no more."""
+    return [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]

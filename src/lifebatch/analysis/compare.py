@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from lifebatch.errors import Warn
 from lifebatch.grids.bits import bands, unpack
 from lifebatch.grids.box import Box, grown, size_of
 from lifebatch.grids.grid import Grid, packed
@@ -12,27 +13,53 @@ from lifebatch.grids.runs import cells_of
 from lifebatch.grids.store import Ints
 from lifebatch.model.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.model.placement import wrapped
-from lifebatch.model.topology import Topology, is_torus
+from lifebatch.model.topology import Topology, is_plain, is_torus, suffix_of
 
 LISTED, MOST_WALKED, STRETCH = 5, 1 << 24, 1024
 PICTURE_WIDTH, PICTURE_HEIGHT = 32, 12
 
 
-def difference(actual: Pattern, golden: Pattern) -> str | None:
+def difference(
+    actual: Pattern, golden: Pattern, *, in_place: bool = False, warn: Warn = lambda _: None
+) -> str | None:
     """None if they match. The first line of a description stands alone."""
+    if not (found := _of_cells(actual, golden, in_place, warn)):
+        return None
+    headline, *rest = found
+    return "\n".join([headline + _other_statements(actual, golden), *rest])
+
+
+def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, warn: Warn) -> list[str]:
     topology, stated = actual.topology, stated_topology(golden)
     assert topology is not None
     board_on_plane = hint_of(golden).form is Form.BOARD and not (topology.box or golden.topology)
     if stated and stated.box != topology.box and not board_on_plane:
-        return f"it holds {_grid_name(stated)}, but the run is on {_grid_name(topology)}"
-    if stated and actual.grid == golden.grid:
-        return None
+        return [f"it holds {_grid_name(stated)}, but the run is on {_grid_name(topology)}"]
+    if actual.grid == golden.grid:
+        return []
     move = _move_between(golden.grid, actual.grid, topology)
-    if move and not stated:
-        return None
-    if stated:
-        return _describe(actual.grid, golden.grid, move, topology.box)
-    return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None)
+    if stated or in_place:
+        return _describe(actual.grid, golden.grid, move, topology.box if stated else None)
+    if not move:
+        return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None)
+    if hint_of(golden).has_coordinates:
+        warn(f"its cells match only when moved by {move[0]},{move[1]}")
+    return []
+
+
+def _other_statements(actual: Pattern, golden: Pattern) -> str:
+    hint, said = hint_of(golden), []
+    if hint.has_generation and golden.generation != actual.generation:
+        said.append(f"generation {golden.generation}")
+    if hint.has_rule and golden.rule != actual.rule:
+        said.append(f"the rule {golden.rule}")
+    theirs, ours = golden.topology, actual.topology
+    if theirs and ours and theirs.box == ours.box and theirs != ours:
+        said.append(
+            f"{theirs.edges} edges" if is_plain(theirs) else f"the grid {suffix_of(theirs)}"
+        )
+    listed = " and ".join(filter(None, (", ".join(said[:-1]), *said[-1:])))
+    return f"; it states {listed}" if said else ""
 
 
 def _grid_name(topology: Topology) -> str:
@@ -91,7 +118,9 @@ def _rotations(before: Ints, after: Ints) -> Ints:
     return np.arange(first // 8, len(before), period)
 
 
-def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None) -> str:
+def _describe(
+    actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None
+) -> list[str]:
     missing, extra = wanted - actual, actual - wanted
     headline = f"{missing.population} cells missing, {extra.population} extra"
     if move:
@@ -107,7 +136,7 @@ def _describe(actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: B
     box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
     marks = np.array(list(".+-O"))[actual.to_numpy(box) + 2 * wanted.to_numpy(box)]
     lines.append(f"  from {box.x},{box.y} (O as expected, - missing, + extra):")
-    return "\n".join([*lines, *(f"    {''.join(row)}" for row in marks)])
+    return [*lines, *(f"    {''.join(row)}" for row in marks)]
 
 
 def _cells(grid: Grid) -> Iterator[tuple[int, int]]:

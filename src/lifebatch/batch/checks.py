@@ -1,57 +1,90 @@
 """What a seed's run is expected to give."""
 
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from lifebatch import formats
 from lifebatch.batch.inputs import Seed
-from lifebatch.batch.recipe import Recipe
-from lifebatch.batch.result import Result
+from lifebatch.batch.recipe import Golden, Recipe
 from lifebatch.errors import LifebatchError, Warn, printable
+from lifebatch.exporters.course import Goal
 from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
-from lifebatch.model.pattern import Pattern
+from lifebatch.model.pattern import Pattern, hint_of
+
+if TYPE_CHECKING:
+    from lifebatch.batch.traces import TraceCheck
 
 _OWN_PERIOD = (
     " (that is of the whole grid, in place; info --classify gives a gun's or a ship's own)"
 )
 
 
-def read_goldens(seed: Seed, recipe: Recipe, warn: Warn) -> dict[str, Pattern]:
-    goldens = {}
-    for golden in recipe.goldens:
-        if not golden.update_as:
-            path = seed.output(golden.path).filled()
-            purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=recipe.live_mark)
+class Checks:
+    """One seed's. Its golden files are read, or opened, before its first tick."""
+
+    def __init__(self, seed: Seed, recipe: Recipe, warn: Warn, cleanup: ExitStack) -> None:
+        self._recipe, self._warn = recipe, warn
+        self._paths = {golden: seed.output(golden.path).filled() for golden in recipe.goldens}
+        self._finals: dict[Golden, Pattern] = {}
+        self.traces: list[TraceCheck] = []
+        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=recipe.live_mark)
+        for golden in filter(recipe.reads, recipe.goldens):
             try:
-                goldens[path] = seed.read(path, warn, purpose)[0]
+                if golden.is_trace:
+                    from lifebatch.batch import traces
+
+                    path = self._paths[golden]
+                    self.traces.append(traces.TraceCheck(seed, path, warn, purpose, cleanup))
+                else:
+                    self._finals[golden] = seed.read(self._paths[golden], warn, purpose)[0]
             except MissingFileError as error:
-                raise LifebatchError(f"{error}; --update creates it") from None
-    return goldens
+                advice = "give -n a number, and " * recipe.runs_to_goldens
+                raise LifebatchError(f"{error}; {advice}--update creates it") from None
 
+    def goal(self, start: int) -> Goal:
+        if not self._recipe.runs_to_goldens:
+            return self._recipe.goal
+        for golden, pattern in self._finals.items():
+            if not hint_of(pattern).has_generation:
+                raise LifebatchError(f"{self._paths[golden]} states no generation for -n expected")
+        first, *others = sorted({pattern.generation for pattern in self._finals.values()})
+        if others:
+            raise LifebatchError(f"the --expect files state generations {first} and {others[0]}")
+        if first < start:
+            raise LifebatchError(f"the expected generation, {first}, is before the seed's, {start}")
+        return replace(self._recipe.goal, generations=first - start)
 
-def mismatches(
-    recipe: Recipe, result: Result, final: Pattern, goldens: dict[str, Pattern]
-) -> list[str]:
-    population, period = result.population, result.period
-    found = [
-        f"the population is {population}, not {n}" for n in recipe.populations if n != population
-    ]
-    found += [
-        f"the period is {period or 'unknown'}, not {n}{_OWN_PERIOD}"
-        for n in recipe.periods
-        if n != period
-    ]
-    for path, golden in goldens.items():
+    def mismatches(self, final: Pattern, period: int | None) -> list[str]:
+        recipe, population = self._recipe, final.grid.population
+        found = [
+            f"the population is {population}, not {n}"
+            for n in recipe.populations
+            if n != population
+        ]
+        found += [
+            f"the period is {period or 'unknown'}, not {n}{_OWN_PERIOD}"
+            for n in recipe.periods
+            if n != period
+        ]
+        found += filter(None, [trace.mismatch() for trace in self.traces])
+        compared = (golden for golden in self._finals if not golden.update_as)
+        return [*found, *filter(None, (self._difference(final, golden) for golden in compared))]
+
+    def _difference(self, final: Pattern, golden: Golden) -> str | None:
         from lifebatch.analysis.compare import difference
 
-        if how := difference(final, golden):
-            found.append(f"generation {final.generation} differs from {printable(path)}: {how}")
-    return found
+        path = printable(self._paths[golden])
+        how = difference(final, self._finals[golden], warn=lambda why: self._warn(f"{path}: {why}"))
+        return how and f"generation {final.generation} differs from {path}: {how}"
 
+    def update(self, final: Pattern, outputs: Outputs) -> None:
+        for golden, path in self._paths.items():
+            if golden.update_as and not golden.is_trace:
+                outputs.write(path, formats.encode(final, golden.update_as, warn=self._warn))
 
-def update_goldens(
-    seed: Seed, recipe: Recipe, final: Pattern, outputs: Outputs, warn: Warn
-) -> None:
-    for golden in recipe.goldens:
-        if golden.update_as:
-            pieces = formats.encode(final, golden.update_as, warn=warn)
-            outputs.write(seed.output(golden.path).filled(), pieces)
+    def withdraw_updates(self, outputs: Outputs) -> None:
+        """A trace is written as the run goes, before it is known that another check fails."""
+        outputs.withdraw([path for golden, path in self._paths.items() if golden.update_as])

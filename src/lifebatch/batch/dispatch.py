@@ -104,7 +104,7 @@ def run_on(pool: Pool[Ticket], seeds: Seeds, recipe: Recipe) -> Generator[Finish
                 # Near the end, smaller chunks keep every worker busy.
                 taken = seeds.part(sent, max(1, min(size, (seeds.count - sent) // window)))
                 if recipe.goldens or not isinstance(taken, SoupRange):
-                    taken = [_packed(seed, recipe, pool.is_remote) for seed in taken]
+                    taken = [_packed(seed, recipe, pool) for seed in taken]
                 chunk = Chunk(taken, recipe, new_token(), pool.is_remote)
                 in_flight.append((chunk, pool.submit(chunk)))
                 sent += len(taken)
@@ -136,9 +136,11 @@ def _one_by_one(pool: Pool[Ticket], chunk: Chunk) -> Iterator[Finished]:
             yield Finished([failed(seed.label, LifebatchError(str(death)))])
 
 
-def _packed(seed: Seed, recipe: Recipe, is_remote: bool) -> Seed:
+def _packed(seed: Seed, recipe: Recipe, pool: Pool[Ticket]) -> Seed:
     """With the inputs that its worker could not read for itself."""
-    paths = [path for path in recipe.inputs(seed) if is_remote or path == "-"]
+    paths = [
+        path for path in recipe.inputs(seed) if pool.is_remote or (path == "-" and pool.size > 1)
+    ]
     carried = {path: fetched(path) for path in paths if path not in seed.carried}
     return replace(seed, carried={**carried, **seed.carried}) if carried else seed
 

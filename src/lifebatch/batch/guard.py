@@ -16,7 +16,7 @@ from lifebatch.running.schedule import Schedule
 
 
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
-    for request in recipe.requests:
+    for request in (*recipe.requests, *recipe.trace_updates):
         request.export.check(None)
     templates = [*recipe.templates(), *(golden.path for golden in recipe.goldens)]
     for path in [*templates, *recipe.censuses]:
@@ -35,7 +35,9 @@ def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
             )
     for golden in recipe.goldens:
         with naming(golden.path):
-            if golden.update_as:
+            if golden.update_as == "text" and golden.is_trace:
+                check_extension(golden.path, ".txt", ".jsonl", ".cells")
+            elif golden.update_as and not golden.is_trace:
                 formats.format_named(golden.update_as)
     for report in reports:
         if fields_of(report):
@@ -44,7 +46,7 @@ def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
             )
     read = [
         *(seed.path for seed in seeds.files),
-        *(g.path for g in recipe.goldens if not g.update_as),
+        *(g.path for g in recipe.goldens if recipe.reads(g)),
     ]
     if read.count("-") > 1:
         raise LifebatchError("standard input can be only one of the seed and the golden files")
@@ -64,8 +66,9 @@ class Guard:
             else seeds.telling_soups()
         )
         for seed in [*seeds.files, *soups]:
-            for path in recipe.inputs(seed):
-                if path not in (seed.path, "-"):
+            for golden in recipe.goldens:
+                path = seed.output(golden.path).filled()
+                if not golden.update_as and path not in (seed.path, "-"):
                     self._claims.protect(path, "an --expect file")
         for path in [*reports, *recipe.shared_censuses]:
             self._claims.claim(path)
@@ -102,7 +105,7 @@ class Guard:
                     is_final=template in finals,
                     creates_folders=bool(fields_of(template)),
                 )
-            if self._is_numbered and not recipe.goal.until:
+            if self._is_numbered and not (recipe.goal.until or recipe.runs_to_goldens):
                 if (
                     seed.path and is_direct(seed.path) and seed.path not in seed.carried
                 ):  # it can be read only once

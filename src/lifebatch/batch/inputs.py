@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 
 from lifebatch import formats
@@ -33,16 +34,16 @@ class Seed:
         stem = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]
         return OutputPath(template, stem, self.name)
 
+    def fetch(self, path: str) -> bytes:
+        """Its own file, or another that its run needs."""
+        data = self.carried[path] if path in self.carried else named.load(path)
+        if isinstance(data, LifebatchError):
+            raise data
+        return data
+
     def read(self, path: str, warn: Warn, purpose: Purpose) -> tuple[Pattern, formats.Format]:
-        """Reads its own file, or another that its run needs."""
-
-        def fetch() -> bytes:
-            data = self.carried[path] if path in self.carried else named.load(path)
-            if isinstance(data, LifebatchError):
-                raise data
-            return data
-
-        return formats.decode("stdin" if path == "-" else path, fetch, warn, purpose)
+        name = "stdin" if path == "-" else path
+        return formats.decode(name, partial(self.fetch, path), warn, purpose)
 
 
 def fetched(path: str) -> bytes | LifebatchError:

@@ -1,13 +1,14 @@
 """A seed from start to end: plain values in, a result out."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lifebatch import formats
 from lifebatch.analysis.wrapping import first_meeting
 from lifebatch.batch.census import Census
-from lifebatch.batch.checks import mismatches, read_goldens, update_goldens
+from lifebatch.batch.checks import Checks
 from lifebatch.batch.inputs import Seed, SoupRange, soup_seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
@@ -52,6 +53,7 @@ class Job:
         self._recipe, self._outputs = recipe, outputs
         self._resources = replace(recipe.resources, progress=progress)
         self._dish: _SoupDish | None = None
+        self._cleanup = ExitStack()
         self.census = Census()  # of all the seeds so far
 
     def run_all(self, seeds: Iterable[Seed]) -> Iterator[Result]:
@@ -77,7 +79,8 @@ class Job:
         """Only a closed pipe or a signal is raised."""
         self._seed, self._result = seed, Result(seed.label)
         try:
-            self._work()
+            with self._cleanup:
+                self._work()
         except BaseException as error:
             self._outputs.discard()
             if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
@@ -90,7 +93,7 @@ class Job:
         seed, recipe, result = self._seed, self._recipe, self._result
         if seed.refusal:
             raise seed.refusal
-        goldens = read_goldens(seed, recipe, self._warn)
+        checks = Checks(seed, recipe, self._warn, self._cleanup)
         exports = recipe.exports(seed)
         run, start = self._soup(exports) if seed.soup else self._file(exports)
         settler = self._settler(run) if recipe.goal.until is Until.SETTLED else None
@@ -105,22 +108,26 @@ class Job:
             )
             self._count(fate)
             return
-        course = plot_course(run, recipe.goal, self._warn, exports, settler)
+        course = plot_course(
+            run, checks.goal(run.generation), self._warn, [*exports, *checks.traces], settler
+        )
         if start:
             self._advise(start, course)
         del start  # a large grid's memory
         if any(export.path.is_numbered for export in exports):
             result.numbered = seed, course.schedule
-        final = run_exports(run, course, exports, self._outputs, self._warn)
+        judges = [trace.add for trace in checks.traces]
+        final = run_exports(run, course, exports, self._outputs, self._warn, judges)
         result.generation, result.population = final.generation, final.grid.population
         if course.cycle:
             result.cycle_start, result.period = course.cycle.start, course.cycle.period
         if recipe.wants_rows:
             result.digest = text.digest(final)
-        if found := mismatches(recipe, result, final, goldens):
+        if found := checks.mismatches(final, result.period):
+            checks.withdraw_updates(self._outputs)
             result.status, result.error = "mismatch", f"{printable(seed.label)}: {'; '.join(found)}"
         else:
-            update_goldens(seed, recipe, final, self._outputs, self._warn)
+            checks.update(final, self._outputs)
         if recipe.censuses and course.fate:
             self._count(course.fate)
 
@@ -189,7 +196,7 @@ class Job:
         for export in exports:
             export.check(topology)
         for golden in self._recipe.goldens:
-            if golden.update_as:
+            if golden.update_as and not golden.is_trace:
                 empty = Pattern(grid=NO_CELLS, topology=topology)
                 formats.encode(empty, golden.update_as, warn=lambda _: None)
         return topology

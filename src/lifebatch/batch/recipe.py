@@ -40,7 +40,8 @@ class Request:
 @dataclass(frozen=True)
 class Golden:
     path: str
-    update_as: str | None = None  # a format, if it is to be written
+    update_as: str | None = None  # a format, or a trace's exporter, if it is to be written
+    is_trace: bool = False  # of every exported generation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,7 @@ class Recipe:
     goal: Goal = field(default_factory=Goal)
     requests: tuple[Request, ...] = ()
     goldens: tuple[Golden, ...] = ()
+    runs_to_goldens: bool = False  # each seed runs to the generation that they state
     populations: tuple[int, ...] = ()  # expected
     periods: tuple[int, ...] = ()
     censuses: tuple[str, ...] = ()  # paths
@@ -78,11 +80,20 @@ class Recipe:
         if seed.path:
             yield seed.path
         for golden in self.goldens:
-            if not golden.update_as:
+            if self.reads(golden):
                 yield seed.output(golden.path).filled()
 
+    def reads(self, golden: Golden) -> bool:
+        return not golden.update_as or (self.runs_to_goldens and not golden.is_trace)
+
+    @cached_property
+    def trace_updates(self) -> list[Request]:
+        traces = (golden for golden in self.goldens if golden.is_trace)
+        return [Request(t.update_as, t.path, is_flag=True) for t in traces if t.update_as]
+
     def exports(self, seed: Seed) -> list[Export]:
-        return [replace(each.export, path=seed.output(each.path)) for each in self.requests]
+        requests = (*self.requests, *self.trace_updates)
+        return [replace(each.export, path=seed.output(each.path)) for each in requests]
 
     @property
     def purpose(self) -> Purpose:

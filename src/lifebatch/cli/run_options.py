@@ -21,6 +21,10 @@ def _option(usage: str, parse: Any, help: str) -> click.Option:
     return click.Option(names, type=kind, metavar=takes, help=help, multiple=usage.endswith("..."))
 
 
+def _length(text: str) -> int | str:
+    return text if text == "expected" else values.generations(text)
+
+
 _pair = values.parser(r"(?s)([^=]+)=(.*)", lambda *parts: parts, "like NAME=PATH")
 _setting = values.parser(r"(?s)([^=]+)\.([^=.]+)=(.*)", lambda *parts: parts, "like NAME.KEY=VALUE")
 _edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
@@ -55,8 +59,9 @@ LOOK_FLAGS = [
 ]  # fmt: skip
 GROUPS = {
     "The run": [
-        _option("-n --generations N", values.generations,
-                "Ticks to run. Default 100, or 1e6 when looking for an end."),
+        _option("-n --generations N", _length,
+                "Ticks to run. Default 100, or 1e6 when looking for an end. "
+                "'expected' runs to the --expect file's generation."),
         _option("--rule RULE", str, "Instead of the file's: B36/S23, HighLife, B2-a/S12, MAP..."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
@@ -91,7 +96,9 @@ GROUPS = {
     ],
     "Checks (a failure is status 1)": [
         _option("--expect FILE ...", PATH, "The final cells must be this file's."),
-        _option("--update", None, "Write the --expect file instead of comparing."),
+        _option("--expect-each FILE ...", PATH,
+                "The exported generations must be this file's: drawings, or JSON lines."),
+        _option("--update", None, "Write those files instead of comparing."),
         _option("--expect-population N ...", values.natural, "The final population must be N."),
         _option("--expect-period P ...", values.positive,
                 "The run must reach a cycle of this period."),
@@ -117,7 +124,7 @@ OPTIONS = [option for group in GROUPS.values() for option in group]
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    generations: int | None
+    generations: int | str | None
     rule: str | None
     until_stable: bool
     until_settled: bool
@@ -136,6 +143,7 @@ class RunOptions:
     pad: int | None
     looks: dict[str, str | bool]  # by the flag's name, for those that were given
     expect: tuple[str, ...]
+    expect_each: tuple[str, ...]
     update: bool
     expect_population: tuple[int, ...]
     expect_period: tuple[int, ...]

@@ -20,20 +20,25 @@ def names_no_output(options: RunOptions) -> bool:
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
-    goal = Goal(
-        _until(options), options.generations, options.every or 1, options.first, options.pad
+    length = options.generations if isinstance(options.generations, int) else None
+    goal = Goal(_until(options), length, options.every or 1, options.first, options.pad)
+    goldens = (
+        *(_golden(path, options) for path in options.expect),
+        *(_trace(path, options) for path in options.expect_each),
     )
     layout = _layout(options, goal)
     if options.soup and not layout.chosen_size:
         raise LifebatchError("--soup needs a --size to fill")
     if options.density is not None and not options.soup:
         raise LifebatchError("--density is for --soup, which was not given")
-    if options.update and not options.expect:
+    if options.generations == "expected" and not options.expect:
+        raise LifebatchError("-n expected needs --expect FILE, which states the generation")
+    if options.update and not goldens:
         raise LifebatchError("--update needs --expect FILE, the file to write")
-    if "" in (*options.expect, *options.report, options.scheduler):
+    if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
     outputs = _outputs(options)
-    is_checked = options.expect or options.expect_population or options.expect_period
+    is_checked = goldens or options.expect_population or options.expect_period
     if names_no_output(options) and not (is_checked or several):
         outputs = [Request("final", "-", is_flag=True)]
     return Recipe(
@@ -44,7 +49,8 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         wants_last=not (options.census and several)
         or bool(outputs or is_checked or options.report),
         requests=_requests(outputs, options, warn),
-        goldens=tuple(_golden(path, options) for path in options.expect),
+        goldens=goldens,
+        runs_to_goldens=options.generations == "expected",
         populations=options.expect_population,
         periods=options.expect_period,
         live_mark=options.live_mark,
@@ -74,6 +80,11 @@ def _golden(path: str, options: RunOptions) -> Golden:
         else options.looks.get("to") or extension or "text"
     )
     return Golden(path, str(format) if options.update else None)
+
+
+def _trace(path: str, options: RunOptions) -> Golden:
+    is_json = extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json"
+    return Golden(path, ("jsonl" if is_json else "text") if options.update else None, is_trace=True)
 
 
 def _requests(outputs: list[Request], options: RunOptions, warn: Warn) -> tuple[Request, ...]:

@@ -11,6 +11,7 @@ from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.batch.inputs import Seeds
 from lifebatch.batch.job import Progress
+from lifebatch.batch.orphans import orphans
 from lifebatch.batch.report import Report
 from lifebatch.batch.result import Result
 from lifebatch.cli.console import Console
@@ -36,12 +37,21 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
+    for path in orphans(recipe, seeds, reports) if recipe.advises else ():
+        console.warn(f"{path}: no seed accounts for this golden file")
+
     # A bar would be drawn through whatever else is written to the terminal.
     written = [*recipe.templates(), *reports, *recipe.shared_censuses]
     has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
     teller = _Teller(console, seeds, has_bar)
     running = run_on(
-        _pool(jobs, options.scheduler, teller.generations_bar(recipe.goal.limit)), seeds, recipe
+        _pool(
+            jobs,
+            options.scheduler,
+            teller.generations_bar(0 if recipe.runs_to_goldens else recipe.goal.limit),
+        ),
+        seeds,
+        recipe,
     )
     with closing(running), Outputs() as outputs, ExitStack() as streams:
         writers = [Report(path, outputs, streams) for path in reports]

@@ -23,20 +23,25 @@ from lifebatch.running.schedule import Schedule, tallied
 
 
 def run_exports(
-    run: Run, course: Course, exports: Sequence[Export], outputs: Outputs, warn: Warn
+    run: Run,
+    course: Course,
+    exports: Sequence[Export],
+    outputs: Outputs,
+    warn: Warn,
+    judges: Sequence[Callable[[Pattern], None]] = (),
 ) -> Pattern:
-    """Feeds every exporter from one pass, and returns the last generation."""
-    if not exports:
+    """Feeds every exporter and judge from one pass, and returns the last generation."""
+    if not (exports or judges):
         if run.generation < course.schedule.last:
             run.advance(course.schedule.last - run.generation)
         return run.snapshot()
     last_alone = replace(course.schedule, first=course.schedule.last)
-    if not any(export.wants_every_generation for export in exports):
+    if not (judges or any(export.wants_every_generation for export in exports)):
         course = replace(course, schedule=last_alone)
     schedule, numbered = course.schedule, [each for each in exports if each.path.is_numbered]
     if numbered:
         check_numbered(schedule)
-    recent: deque[Grid] = deque(maxlen=max(export.frames_back for export in exports))
+    recent: deque[Grid] = deque(maxlen=max((export.frames_back for export in exports), default=0))
     framing = Framing(run, course, recent)
 
     def feed(export: Export, framing: Framing = framing) -> AbstractContextManager[_Feed]:
@@ -51,11 +56,14 @@ def run_exports(
     with ExitStack() as stack:
         feeds = [stack.enter_context(feed(each)) for each in exports if each not in late + numbered]
         counters = [each for each in feeds if isinstance(each.exporter, CountingExporter)]
-        watchers = [each for each in feeds if each not in counters and not each.exporter.last_only]
+        watchers: list[Callable[[Pattern], None]] = [
+            each.add for each in feeds if not (each in counters or each.exporter.last_only)
+        ]
+        watchers += judges
         wants_cells = bool(watchers or numbered or recent.maxlen)
         for snapshot in _counted(run, schedule, counters, wants_cells=wants_cells):
-            for each in watchers:
-                each.add(snapshot)
+            for watch in watchers:
+                watch(snapshot)
             for export in numbered:
                 with feed(export) as each:
                     each.add(snapshot)

@@ -13,7 +13,7 @@ import select
 import signal
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -146,6 +146,10 @@ class Outputs:
         os.replace(output.temporary, target)
         if not has_older:
             undoing.callback(_quietly, os.unlink, target)
+
+    def withdraw(self, paths: Collection[str]) -> None:
+        discard(output for output in self.written if output.path in paths)
+        self.written = [output for output in self.written if output.path not in paths]
 
     def discard(self) -> None:
         discard(self.written)

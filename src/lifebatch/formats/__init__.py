@@ -73,16 +73,19 @@ def format_named(name: str) -> Format:
 
 
 def decode(
-    name: str, fetch: Callable[[], bytes], warn: Warn, purpose: Purpose
+    name: str, fetch: Callable[[], bytes], warn: Warn, purpose: Purpose, *, line: int | None = None
 ) -> tuple[Pattern, Format]:
-    """Reads what ``fetch`` gives. Every error and warning starts with ``name``."""
-    with naming(name):
+    """Reads what ``fetch`` gives. Every error and warning starts with ``name``.
+
+    ``line`` is where it begins, if it is part of a longer file.
+    """
+    with naming(name, lambda: line):
         source = Source(name, decoding.plain_text(fetch()), warn, purpose)
     format = next(
         format for format in FORMATS if format.reader and format.reader.recognises(source)
     )
     assert format.reader
-    with naming(name, lambda: source.line):
+    with naming(name, lambda: source.line + (line or 1) - 1 if source.line else line):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
         return format.reader.read(source), format

@@ -1,5 +1,6 @@
 """From a file's bytes to UTF-8 with LF line ends, once for every format."""
 
+import gzip
 import io
 import os
 import re
@@ -7,12 +8,15 @@ import select
 import stat
 import sys
 import zlib
-from typing import IO
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import IO, Any
 
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import pbm
-from lifebatch.limits import MAX_FILE_BYTES, MIB, in_bytes
+from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
+GZIP = b"\x1f\x8b"
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 
@@ -23,40 +27,85 @@ class MissingFileError(LifebatchError):
 
 def load(path: str) -> bytes:
     """The bytes of a file, or of standard input for ``-``."""
-    try:
+    with opened(path) as stream, reading():
         if path == "-":
-            if sys.stdin is None:
-                raise LifebatchError("standard input is closed")
-            return read_all(sys.stdin.buffer)
-        with open(path, "rb") as file:
-            facts = os.fstat(file.fileno())
-            _check_size(facts.st_size)
-            return file.read() if stat.S_ISREG(facts.st_mode) else read_all(file)
-    except OSError as error:
+            return read_all(stream)
+        facts = os.fstat(stream.fileno())
+        check_size(facts.st_size)
+        return stream.read() if stat.S_ISREG(facts.st_mode) else read_all(stream)
+
+
+def opened(path: str) -> AbstractContextManager[IO[bytes]]:
+    if path != "-":
+        with reading():
+            return open(path, "rb")
+    if sys.stdin is None:
+        raise LifebatchError("standard input is closed")
+    return nullcontext(sys.stdin.buffer)
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error) as error:
         kind = MissingFileError if isinstance(error, FileNotFoundError) else LifebatchError
-        raise kind(error.strerror) from None
+        cause = getattr(error, "strerror", None) or "the gzip data is damaged or cut short"
+        raise kind(cause) from None
+
+
+class _Waiting(io.RawIOBase):
+    """Makes a stream that does not block do so."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        while (piece := self._stream.read(len(buffer))) is None:
+            select.select([self._stream], [], [])
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
+    """For a file too long to hold: its lines, with no gzip, BOM or UTF-16, and ending in LF."""
+    data: Any = io.BufferedReader(_Waiting(stream))
+    if data.peek(2).startswith(GZIP):
+        import gzip
+
+        data = gzip.GzipFile(fileobj=data)
+    head, encoding = data.peek(4), None
+    if not head.isascii():
+        from bs4.dammit import EncodingDetector
+
+        rest, encoding = EncodingDetector.strip_byte_order_mark(head)
+        data.read(len(head) - len(rest))
+    # Latin-1 passes bytes through as they are.
+    text = io.TextIOWrapper(data, encoding or "latin-1", errors="replace")
+    while line := text.readline(MAX_FILE_BYTES + 1):
+        yield line.encode("utf-8" if encoding else "latin-1")
 
 
 def read_all(stream: IO[bytes]) -> bytes:
     if isinstance(stream, io.TextIOBase):
         raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
-    whole = io.BytesIO()
-    while (piece := stream.read(MIB)) != b"":
-        if piece is None:  # a stream that does not block has nothing yet
-            select.select([stream], [], [])
-        else:
-            _check_size(whole.tell() + len(piece))
-            whole.write(piece)
+    whole, waiting = io.BytesIO(), _Waiting(stream)
+    while piece := waiting.read(1 << 16):
+        check_size(whole.tell() + len(piece))
+        whole.write(piece)
     return whole.getvalue()
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise LimitError(f"the file is past the limit of {in_bytes(MAX_FILE_BYTES)} for a seed")
 
 
 def plain_text(data: bytes) -> bytes:
-    if data.startswith(b"\x1f\x8b"):
+    if data.startswith(GZIP):
         data = _gunzip(data)
     if pbm.recognises(data):
         return pbm.as_drawing(data)
@@ -88,11 +137,8 @@ def _as_utf8(data: bytes) -> bytes:
 
 
 def _gunzip(data: bytes) -> bytes:
-    import gzip
 
-    try:
+    with reading():
         unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise LifebatchError("the gzip data is damaged or cut short") from None
-    _check_size(len(unpacked))
+    check_size(len(unpacked))
     return unpacked

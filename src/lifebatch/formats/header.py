@@ -8,7 +8,7 @@ from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.box import check_reach, moved
 from lifebatch.grids.grid import Grid
 from lifebatch.limits import check_generation, whole_number
-from lifebatch.model.pattern import Hint, Pattern, centring, check_fit
+from lifebatch.model.pattern import Form, Hint, Pattern, centring, check_fit
 from lifebatch.model.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.rules.rule import LIFE, Rule
 from lifebatch.rules.syntax import is_history
@@ -27,11 +27,11 @@ class Header:
     """What a file says about its cells."""
 
     source: Source
-    rule: Rule = LIFE
+    rule: Rule | None = None
     rule_text: str = ""  # as the file has it
     history: bool = False
     topology: Topology | None = None
-    generation: int = 0
+    generation: int | None = None
     name: str = ""
     comments: list[str] = field(default_factory=list)
     is_opened: bool = False
@@ -92,12 +92,18 @@ class Header:
             }[origin]
             check_fit(grid, box, topology, dx, dy)
             grid, hint = grid.moved(dx, dy), replace(hint, drawn=moved(hint.drawn, dx, dy))
+        hint = replace(
+            hint,
+            has_rule=self.rule is not None,
+            has_generation=self.generation is not None,
+            has_coordinates=hint.has_coordinates or hint.form is Form.CELL_LIST,
+        )
         return Pattern(
             grid=grid,
             hint=hint,
             topology=topology,
-            rule=self.rule,
-            generation=self.generation,
+            rule=self.rule or LIFE,
+            generation=self.generation or 0,
             name=self.name,
             comments=tuple(self.comments),
         )

@@ -44,7 +44,8 @@ def read(source: Source) -> Pattern:
     header, version = Header(source), _version(source.data)
     has_pairs = version and not version[1] and re.search(rb"(?m)^[ \t]*+-?\d", source.data)
     is_list = has_pairs or (version and version[1] == b"6")
-    return header.pattern(_read_list(header) if is_list else _read_blocks(header), Hint())
+    grid = _read_list(header) if is_list else _read_blocks(header)
+    return header.pattern(grid, Hint(has_coordinates=bool(is_list)))
 
 
 def _read_note(header: Header, note: bytes) -> None:

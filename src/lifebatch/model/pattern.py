@@ -32,6 +32,10 @@ class Hint:
     form: Form = Form.SHAPE
     drawn: Box = NOWHERE  # the size of an RLE header or of a drawing
     edges: str = "wrap"  # for a file that names its edges but no size
+    # What the file itself gave, so that a check does not take a default for a statement.
+    has_rule: bool = False
+    has_generation: bool = False
+    has_coordinates: bool = False
 
     def __repr__(self) -> str:
         size = f", drawn {size_of(self.drawn)}" if self.drawn else ""

@@ -131,7 +131,8 @@ def _header(source: Source, fields: dict[str, Any]) -> Header:
         if not isinstance(fields["rule"], str):
             raise LifebatchError(f'the rule is text like "B3/S23", not {quoted(fields["rule"])}')
         header.read_rule(fields["rule"])
-    header.generation = check_generation(whole(fields.get("generation", 0), "the generation"))
+    if "generation" in fields:
+        header.generation = check_generation(whole(fields["generation"], "the generation"))
     header.name = str(fields.get("name", ""))
     comments = fields.get("comments", [])
     header.comments = list(map(str, comments if isinstance(comments, list) else [comments]))

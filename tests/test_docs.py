@@ -18,7 +18,7 @@ import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 
 import oracle
-from helpers import EXAMPLES, GUN, ROOT, cells, frames
+from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
@@ -91,3 +91,15 @@ def test_the_regression_example_passes_and_its_golden_files_are_right():
         start = lifebatch.World(lifebatch.read(path)).snapshot()
         want = oracle.evolve(cells(start), 60, str(start.rule), (start.box.width, start.box.height))
         assert cells(lifebatch.read(suite / "golden" / f"{path.stem}.rle")) == want
+
+
+def test_the_example_of_a_wrapping_bug_is_caught_by_its_own_line():
+    line = re.search(r"python .*", (EXAMPLES / "buggy_life.py").read_text())[0]
+    done = subprocess.run(["sh", "-c", line], cwd=EXAMPLES, capture_output=True, text=True)
+    start = drawn((EXAMPLES / "board.txt").read_text())
+    # It is right until the bottom row needs to count a cell in the top one.
+    first = next(
+        n for n in range(20) if any(y == 0 for _, y in oracle.evolve(start, n, size=(8, 7)))
+    )
+    assert done.returncode == 1
+    assert f"generation {first + 1} differs" in done.stderr

@@ -1,23 +1,24 @@
 """The library's top-level functions."""
 
+import io
 import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from operator import index
-from typing import IO, Any
+from typing import IO, Any, BinaryIO, cast
 
 from lifebatch import formats
 from lifebatch.analysis.census import codes_in
 from lifebatch.analysis.classify import Classification, classification
-from lifebatch.errors import LifebatchError, python_warning
+from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.course import SEARCHED_GENERATIONS, Goal, Until, plot_course, settled
 from lifebatch.exporters.export import prepared
 from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.claims import Claims
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import LentStream, Outputs
 from lifebatch.files.templates import extension_of, fields_of
 from lifebatch.formats import decoding, named
 from lifebatch.formats.source import Purpose
@@ -27,6 +28,7 @@ from lifebatch.running.schedule import Schedule
 from lifebatch.running.world import World, run_of
 
 
+@public_errors()
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
     if isinstance(source, str | os.PathLike):
@@ -38,6 +40,7 @@ def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     return formats.decode(name, load, python_warning, Purpose())[0]
 
 
+@public_errors()
 def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None = None) -> None:
     """Writes a file, whole or not at all, in ``format`` or else that of its extension."""
     path = os.fspath(path)
@@ -52,10 +55,11 @@ def simulate(start: Pattern | World, generations: int, *, every: int = 1) -> Ite
     return run.snapshots(Schedule(run.generation, run.generation + generations, every))
 
 
+@public_errors()
 def export(
     start: Pattern | World,
     exporter: str | type[Exporter],
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[bytes],
     /,
     *,
     generations: int | None = None,
@@ -65,9 +69,7 @@ def export(
     """Runs through an exporter, by name or class, with its options. Returns the last generation."""
     name = exporter if isinstance(exporter, str) else exporter.__name__
     chosen = registry.load(exporter) if isinstance(exporter, str) else exporter
-    path = os.fspath(path)
-    if fields_of(path) - {"gen"}:
-        raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
+    path, outputs = _destination(path)
     given = {key: value for key, value in options.items() if value is not None}
     # A plug-in's own option keeps its name.
     asked = {
@@ -78,7 +80,6 @@ def export(
     goal = _goal(generations, every, **asked)
     output = prepared(name, chosen, path, given)
     output.check(None)
-    Claims().claim(path, creates_folders="{gen}" in path)
     run = run_of(
         World(start, edges="none") if goal.needs_plane and not isinstance(start, World) else start
     )
@@ -88,8 +89,20 @@ def export(
     course = plot_course(run, goal, python_warning, [output])
     for numbered in output.numbered_paths(course.schedule):
         Claims().claim(numbered, creates_folders=True)
-    with Outputs() as outputs:
+    with outputs:
         return run_exports(run, course, [output], outputs, python_warning)
+
+
+def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs]:
+    if isinstance(path, str | os.PathLike):
+        path = os.fspath(path)
+        if fields_of(path) - {"gen"}:
+            raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
+        Claims().claim(path, creates_folders="{gen}" in path)
+        return path, Outputs()
+    if isinstance(path, io.TextIOBase):
+        raise LifebatchError("an exporter writes bytes, so open the stream in binary mode")
+    return "stream" + extension_of(str(getattr(path, "name", ""))), LentStream(cast(BinaryIO, path))
 
 
 _RUN_OPTIONS = ("loop", "until_settled", "from_", "pad")

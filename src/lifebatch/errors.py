@@ -71,3 +71,15 @@ def naming(name: str, line: Callable[[], int | None] = lambda: None) -> Iterator
         yield
     except LifebatchError as error:
         raise type(error)(f"{name}{f':{line()}' if line() else ''}: {error}") from None
+
+
+@contextmanager
+def public_errors() -> Iterator[None]:
+    """For the library's functions: our own kinds of error are no part of its API."""
+    try:
+        yield
+    except LifebatchError as error:
+        kind = LimitError if isinstance(error, LimitError) else LifebatchError
+        if type(error) is kind or not type(error).__module__.startswith("lifebatch."):
+            raise
+        raise kind(str(error)) from error.__cause__

@@ -24,7 +24,7 @@ from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern, stated_topology
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup, soups
-from lifebatch.model.topology import Topology, is_torus
+from lifebatch.model.topology import Topology, in_words, is_torus
 from lifebatch.rules.rule import Rule
 from lifebatch.running.run import Run
 
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from lifebatch.analysis.unsettled import Unsettled
 
 Progress = Callable[[int], None]
-_EDGES = {"wrap": "wrapped", "dead": "dead-edged"}
 
 
 @dataclass(frozen=True)
@@ -218,6 +217,6 @@ class Job:
 
 
 def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:
-    box, edges = topology.box, topology.edges
-    grid = f"{size_of(box)} {_EDGES.get(edges, edges)} grid" if box else "unbounded plane"
-    return f"{grid}{' (the default; see --size and --edges)' * is_default}, rule {rule}"
+    return (
+        f"{in_words(topology)}{' (the default; see --size and --edges)' * is_default}, rule {rule}"
+    )

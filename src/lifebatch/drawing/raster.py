@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lifebatch.drawing.camera import Camera
-from lifebatch.drawing.palette import LINE, UNCHANGED, Colour, Painter, Palette, Pixels
+from lifebatch.drawing.palette import LINE, UNCHANGED, Colour, Painter, Palette, Pixels, save_png
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
-from lifebatch.model.pattern import Pattern
 
 FITTED_SIDE, MOST_FITTED_SCALE, SHRUNK_SIDE = 640, 16, 2048
 LEAST_LINED_SCALE = 3
+AMBER, SLATE = (255, 209, 102), (31, 42, 68)  # slate stands out from a white page and a black one
+ONE_CELL = Box(0, 0, 1, 1)
 
 
 @dataclass(frozen=True)
 class Style:
-    dead: Colour
-    alive: Colour
+    dead: Colour = SLATE
+    alive: Colour = AMBER
     scale: int | None = None
     grid_lines: bool = False
     trail: int = 0
@@ -65,22 +67,20 @@ class Raster:
         self._is_pixels = camera.moves or bool(digits)
         self.unit = 1 if self._is_pixels else self._scale  # pixels to a frame's element
 
-    def frame(self, pattern: Pattern) -> Pixels:
+    def frame(self, grid: Grid, generation: int) -> Pixels:
         camera, scale = self._camera, self._scale
         if not camera.moves:
-            frame = self._painter.cells(pattern.grid, camera.box, self._shrink)
+            frame = self._painter.cells(grid, camera.box, self._shrink)
             frame = self._zoomed(frame, 0, 0) if self._is_pixels else frame
         else:
-            (x, left), (y, top) = (
-                divmod(n, scale) for n in camera.offset(pattern.generation, scale)
-            )
+            (x, left), (y, top) = (divmod(n, scale) for n in camera.offset(generation, scale))
             box = Box(
                 camera.box.x + x, camera.box.y + y, camera.box.width + 1, camera.box.height + 1
             )
-            pixels = self._zoomed(self._painter.cells(pattern.grid, box, self._shrink), 1, 1)
+            pixels = self._zoomed(self._painter.cells(grid, box, self._shrink), 1, 1)
             frame = pixels[top : top + self._cells_size[1], left : left + self._cells_size[0]]
         if self._caption:
-            return self._caption.under(frame, (pattern.generation, pattern.grid.population))
+            return self._caption.under(frame, (generation, grid.population))
         return frame
 
     def enlarged(self, frame: Pixels, left: int = 0, top: int = 0) -> Pixels:
@@ -102,3 +102,9 @@ class Raster:
             ):
                 lines[lines != UNCHANGED] = LINE
         return pixels
+
+
+def png_of(grid: Grid, box: Box) -> bytes:
+    raster, file = Raster(Camera(box or ONE_CELL), Style(), ()), io.BytesIO()
+    save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
+    return file.getvalue()

@@ -19,10 +19,6 @@ from lifebatch.rules.rule import Rule
 LOWEST_ROOT = 5
 
 
-class OutOfMemoryError(LimitError):
-    pass
-
-
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
@@ -39,7 +35,7 @@ class HashLifeEngine(Engine):
         # The C's leaves are 16x16: the rows of four of ours, interleaved.
         quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
         branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
-        with self._within_memory():
+        with self.within_memory():
             compiled.universe_load(self._universe, (quarters.swapaxes(2, 3).tobytes(), *branches))
 
     def snapshot(self) -> Grid:
@@ -52,12 +48,12 @@ class HashLifeEngine(Engine):
         return Grid(TreeStore.centred(tree))
 
     def step(self, most: int) -> int:
-        return self.leap(most & -most, 0)[0]
+        with self.within_memory():
+            return self.leap(most & -most, 0)[0]
 
     def leap(self, ticks: int, budget: int) -> tuple[int, int]:
         """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
-        with self._within_memory():
-            ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
+        ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
         if 1 << level > MAX_COORDINATE:
             check_reach(self.snapshot().bounds)
         return ticks, work
@@ -66,11 +62,11 @@ class HashLifeEngine(Engine):
         return hash(compiled.universe_save(self._universe))
 
     @contextmanager
-    def _within_memory(self) -> Iterator[None]:
+    def within_memory(self) -> Iterator[None]:
         try:
             yield
         except MemoryError:
-            raise OutOfMemoryError(
+            raise LimitError(
                 f"the pattern does not fit in the memory limit of {in_bytes(self._max_memory)}; "
                 "raise --max-memory"
             ) from None

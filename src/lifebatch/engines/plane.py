@@ -11,7 +11,7 @@ from math import inf
 from typing import TypeVar
 
 from lifebatch.engines.base import Engine
-from lifebatch.engines.hashlife import HashLifeEngine, OutOfMemoryError
+from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.islands import Island
 from lifebatch.engines.sparse import PASS, SparseEngine
 from lifebatch.engines.tally import Tally
@@ -173,13 +173,14 @@ class PlaneEngine(Engine):
         if self._must_leap:
             return engine.step(most)
         budget = min(int(self._budget(most) / NODE_COST), 1 << 62)
-        try:
-            done, work = engine.leap(most & -most, max(1, budget))
-        except OutOfMemoryError:
-            if self._patches > self._room or self._forecast(most) > HOPELESS:
-                raise
-            self._lost = inf
-            return 0
+        with engine.within_memory():
+            try:
+                done, work = engine.leap(most & -most, max(1, budget))
+            except MemoryError:
+                if self._patches > self._room or self._forecast(most) > HOPELESS:
+                    raise
+                self._lost = inf
+                return 0
         self._lost = max(0, self._lost + NODE_COST * work - self._forecast(done))
         return done
 

@@ -50,7 +50,9 @@ class FilmstripExporter(PictureExporter):
 
     def add(self, pattern: Pattern) -> None:
         (top, left), raster = next(self._places), self.raster
-        self._sheet[top : top + raster.height, left : left + raster.width] = raster.frame(pattern)
+        self._sheet[top : top + raster.height, left : left + raster.width] = raster.frame(
+            pattern.grid, pattern.generation
+        )
 
     def finish(self) -> None:
         save_png(self._sheet, self.raster.palette, self.stream)

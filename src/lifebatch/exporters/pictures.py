@@ -10,7 +10,16 @@ import numpy as np
 from lifebatch import values
 from lifebatch.drawing.camera import Camera
 from lifebatch.drawing.palette import Colour, Pixels
-from lifebatch.drawing.raster import FITTED_SIDE, LEAST_LINED_SCALE, Raster, Style, least_size
+from lifebatch.drawing.raster import (
+    AMBER,
+    FITTED_SIDE,
+    LEAST_LINED_SCALE,
+    ONE_CELL,
+    SLATE,
+    Raster,
+    Style,
+    least_size,
+)
 from lifebatch.errors import LimitError
 from lifebatch.exporters.base import Exporter, Option, Plan, framing_of
 from lifebatch.exporters.framing import Check
@@ -23,7 +32,6 @@ from lifebatch.model.topology import Topology
 MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
 MAX_TRAIL, MAX_HOLD = 250, 3600
 LEAST_POPULATION_DIGITS = 5
-ONE_CELL = Box(0, 0, 1, 1)
 
 
 def _colour(text: str) -> Colour:
@@ -48,10 +56,9 @@ FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
 VIEW = Option(
     "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
 )
-# Amber on slate: the slate stands out from both a white page and a black one.
 COLOURS = (
-    Option("alive-color", "the colour of live cells", "#ffd166", _colour),
-    Option("dead-color", "the colour of dead cells", "#1f2a44", _colour),
+    Option("alive-color", "the colour of live cells", f"#{bytes(AMBER).hex()}", _colour),
+    Option("dead-color", "the colour of dead cells", f"#{bytes(SLATE).hex()}", _colour),
 )
 _trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
@@ -159,7 +166,7 @@ class AnimationExporter(PictureExporter):
     def show(self, cells: Pixels, ticks: int) -> None: ...
 
     def add(self, pattern: Pattern) -> None:
-        cells = self.raster.frame(pattern)
+        cells = self.raster.frame(pattern.grid, pattern.generation)
         if self._held is not None and not np.array_equal(cells, self._held):
             self._release()
         self._held = cells

@@ -13,4 +13,8 @@ class PngExporter(PictureExporter):
     max_sides: ClassVar = {".png": 65_535}
 
     def add(self, pattern: Pattern) -> None:
-        save_png(self.raster.enlarged(self.raster.frame(pattern)), self.raster.palette, self.stream)
+        save_png(
+            self.raster.enlarged(self.raster.frame(pattern.grid, pattern.generation)),
+            self.raster.palette,
+            self.stream,
+        )

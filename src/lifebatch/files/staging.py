@@ -193,6 +193,18 @@ class Outputs:
         return descriptor
 
 
+class LentStream(Outputs):
+    """The one output is a caller's stream, which stays open."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        super().__init__()
+        self._stream = stream
+
+    @contextmanager
+    def open(self, path: str) -> Iterator[BinaryIO]:
+        yield self._stream
+
+
 def discard(written: Iterable[Written]) -> None:
     for output in written:
         _quietly(os.unlink, output.temporary)

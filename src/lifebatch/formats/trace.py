@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import IO
 
 from lifebatch import formats
@@ -26,15 +26,12 @@ _DEAD_MARK = re.compile(rb"[-.0_]")
 class _Piece:
     """The lines of one generation."""
 
-    line: int
+    line: int = 0  # until it has begun
     title: bytes = b""
+    is_own: bool = False
     rows: list[bytes] = field(default_factory=list)
     size: int = 0
     has_dead_mark: bool = False
-
-    @cached_property
-    def is_own(self) -> bool:
-        return bool(_OWN_TITLE.match(self.title))
 
     def add(self, row: bytes) -> None:
         self.rows.append(row)
@@ -42,10 +39,9 @@ class _Piece:
         decoding.check_size(self.size)
         self.has_dead_mark = self.has_dead_mark or bool(_DEAD_MARK.search(row))
 
-    def ends_at(self, line: bytes) -> bool:
+    def is_gap(self, line: bytes) -> bool:
         """Where dead cells are spaces, a blank line may be a row."""
-        is_gap = self.has_dead_mark or (line == b"\n" and not self.title)
-        return bool(self.rows) and line.isspace() and is_gap
+        return line.isspace() and (self.has_dead_mark or (line == b"\n" and not self.title))
 
 
 def generations_in(
@@ -76,22 +72,19 @@ def _named(name: str, pieces: Iterator[_Piece]) -> Iterator[_Piece]:
 
 
 def _pieces(lines: Iterable[bytes]) -> Iterator[_Piece]:
-    piece: _Piece | None = None
-    has_dead_mark = False
+    piece = _Piece()
     for number, line in enumerate(lines, 1):
         # Our own rows may have any letters in them, and so could look like a title.
-        is_title = (_OWN_TITLE if piece and piece.is_own else _TITLE).match(line)
-        if piece and (is_title or piece.ends_at(line)):
+        is_title = (_OWN_TITLE if piece.is_own else _TITLE).match(line)
+        if piece.line and (is_title or (piece.rows and piece.is_gap(line))):
             yield piece
-            piece, has_dead_mark = None, piece.has_dead_mark
+            piece = _Piece(has_dead_mark=piece.has_dead_mark)
         if is_title:
-            piece = _Piece(number, line)
-        elif piece:
-            piece.add(line)
-        elif line.lstrip().startswith((b"[", b"{")):
+            piece = _Piece(number, line, is_own=bool(_OWN_TITLE.match(line)))
+        elif not piece.line and line.lstrip().startswith((b"[", b"{")):
             yield _Piece(number, rows=[line.rstrip()])
-        elif not (line == b"\n" or _COMMENT.match(line) or (has_dead_mark and line.isspace())):
-            piece = _Piece(number)
+        elif piece.line or not (piece.is_gap(line) or _COMMENT.match(line)):
+            piece.line = piece.line or number
             piece.add(line)
-    if piece:
+    if piece.line:
         yield piece

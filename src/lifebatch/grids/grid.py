@@ -87,9 +87,13 @@ class Grid:
         return unpack(self._store.packed(box), box.width).view(np.bool_)
 
     def __sub__(self, other: Grid) -> Grid:
+        if not isinstance(other, Grid):
+            return NotImplemented
         return Grid(algebra.difference(self._store, other._store))
 
     def __or__(self, other: Grid) -> Grid:
+        if not isinstance(other, Grid):
+            return NotImplemented
         return Grid(algebra.union(self._store, other._store))
 
     def __eq__(self, other: object) -> bool:

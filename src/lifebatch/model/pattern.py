@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifebatch.errors import LifebatchError
 from lifebatch.grids.algebra import lies_within
@@ -89,6 +90,17 @@ class Pattern:
     def to_numpy(self) -> NDArray[np.bool_]:
         """The cells of ``box``, indexed ``[y, x]``."""
         return self.grid.to_numpy(self.box)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a Pattern holds no array, so it can only give a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from lifebatch.drawing.raster import png_of
+
+        return png_of(self.grid, self.box)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

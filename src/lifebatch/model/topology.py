@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lifebatch.errors import LifebatchError, brief, suggest
-from lifebatch.grids.box import Box, as_python_integers
+from lifebatch.grids.box import Box, as_python_integers, size_of
 from lifebatch.limits import whole_number
 
 LETTERS = {"wrap": "T", "dead": "P", "klein": "K", "cross-surface": "C", "sphere": "S"}
@@ -112,3 +112,8 @@ def suffix_of(topology: Topology | None) -> str:
     join = "*" * (topology.edges == "klein") + (f"{topology._shift:+}" if topology._shift else "")
     along_x, along_y = (join, "") if topology._axis == "x" else ("", join)
     return f":{LETTERS[topology.edges]}{topology.width}{along_x},{topology.height}{along_y}"
+
+
+def in_words(topology: Topology) -> str:
+    edges = {"wrap": "wrapped", "dead": "dead-edged"}.get(topology.edges, topology.edges)
+    return f"{size_of(topology.box)} {edges} grid" if topology.box else "unbounded plane"

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from operator import index
 
 from lifebatch.engines.selection import Resources, usable_cores
-from lifebatch.errors import LifebatchError, python_warning
+from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
 from lifebatch.model.pattern import Pattern, check_is_pattern
 from lifebatch.model.placement import Layout, place, split_rule, topology_for
-from lifebatch.model.topology import Topology
+from lifebatch.model.topology import Topology, in_words
 from lifebatch.rules.rule import Rule
 from lifebatch.running.cycles import Cycle
 from lifebatch.running.run import Run
@@ -20,6 +20,7 @@ class World:
     ``max_memory`` is in bytes. ``progress`` is called with each number of generations run.
     """
 
+    @public_errors()
     def __init__(
         self,
         seed: Pattern,
@@ -39,6 +40,10 @@ class World:
         layout = Layout(_pair(size), margin, _pair(at), edges, *split_rule(rule))
         start = place(seed, topology_for(seed, layout), layout, python_warning)
         self._run = Run(start, Resources(threads or usable_cores(), index(max_memory), progress))
+
+    def __repr__(self) -> str:
+        setting = f"{in_words(self.topology)}, rule {self._run.rule}"
+        return f"<World at generation {self.generation}: {setting}>"
 
     @property
     def generation(self) -> int:

@@ -107,3 +107,16 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def states(grid):
+    """Each cell of a grid or a pattern that is not 0, with its state."""
+    grid = getattr(grid, "grid", grid)
+    array, box = grid.to_states(), grid.bounds
+    return {(x + box.x, y + box.y): int(array[y, x]) for x, y in lit(array)}
+
+
+def mottled(width, height, count, key=1):
+    """An array of states, mostly 0 and 1."""
+    any_state = np.random.default_rng(key).integers(0, count, (height, width))
+    return np.where(noise(width, height, key + 1), any_state, noise(width, height, key + 2))

@@ -1,6 +1,7 @@
 """Life on sets of cells. It is slow and plain, and shares no code with the product."""
 
 import re
+from collections import Counter
 
 
 def evolve(cells, generations=1, rule="B3/S23", size=None, wrap=True):
@@ -31,3 +32,31 @@ def first_repeat(cells, **world):
         seen[key] = len(seen)
         cells = evolve(cells, **world)
     return seen[key], len(seen) - seen[key]
+
+
+def evolve_states(
+    states, generations, born, stay, count=2, reach=1, shape="M", size=None, wrap=True
+):
+    """On a dictionary of each cell that is not 0. Only state 1 counts as a neighbour."""
+    span = range(-reach, reach + 1)
+    is_near = {
+        "M": lambda dx, dy: True,
+        "N": lambda dx, dy: abs(dx) + abs(dy) <= reach,
+        "C": lambda dx, dy: dx * dx + dy * dy < (reach + 0.5) ** 2,
+    }[shape]
+    steps = [(dx, dy) for dx in span for dy in span if (dx or dy) and is_near(dx, dy)]
+    everywhere = [(x, y) for x in range(size[0]) for y in range(size[1])] if size else []
+    for _ in range(generations):
+        neighbours = Counter(
+            ((x + dx) % size[0], (y + dy) % size[1]) if size and wrap else (x + dx, y + dy)
+            for (x, y), state in states.items()
+            if state == 1
+            for dx, dy in steps
+        )
+        following = {}
+        for cell in everywhere or {*neighbours, *states}:
+            state = states.get(cell, 0)
+            lives = state < 2 and neighbours[cell] in (stay if state else born)
+            following[cell] = 1 if lives else state and (state + 1) % count
+        states = {cell: state for cell, state in following.items() if state}
+    return states

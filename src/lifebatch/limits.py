@@ -38,11 +38,12 @@ def fits_in_memory(width: int, height: int) -> bool:
     return max(width, 32) * height <= MAX_CELLS
 
 
-def check_grid_size(width: int, height: int) -> None:
-    if not fits_in_memory(width, height):
-        thin = ", a row counting as at least 32" if width * height <= MAX_CELLS else ""
+def check_grid_size(width: int, height: int, planes: int = 1) -> None:
+    if not fits_in_memory(width, height * planes):
+        thin = ", a row counting as at least 32" if width < 32 else ""
+        deep = f", each counting as {planes} for its states" if planes > 1 else ""
         raise LimitError(
-            f"a {width}x{height} grid is past the limit of 2^32 ({MAX_CELLS:,}) cells{thin}; "
+            f"a {width}x{height} grid is past the limit of 2^32 ({MAX_CELLS:,}) cells{thin}{deep}; "
             "--edges none runs it on the unbounded plane"
         )
 

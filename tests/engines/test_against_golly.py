@@ -5,12 +5,13 @@ import random
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
 import lifebatch
-from lifebatch import Grid, Pattern, World
+from lifebatch import Grid, Pattern, Rule, World
 
-from helpers import noise
+from helpers import mottled, noise
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly")
 
@@ -38,3 +39,33 @@ def test_golly_continues_our_files_to_the_same_cells(grid, rule, saved):
     world.advance(7)
     ours, theirs = world.snapshot(), lifebatch.read("golly.mc")
     assert (theirs.grid, theirs.generation, str(theirs.rule)) == (ours.grid, 9, str(ours.rule))
+
+
+FAMILIES = [("Generations", rule) for rule in ("/2/3", "2-a3/2ci3/5", "13/24/30H", "12/2/256V")]
+FAMILIES += [
+    ("Larger than Life", rule)
+    for rule in (
+        "R3,C5,M1,S3..12,B4..9,NM",
+        "R2,C0,S3-5,8,B4,6-7,NN",
+        "R4,C3,M0,S4..24,B9..16,NC",
+    )
+]
+
+
+@pytest.mark.parametrize("grid", ["", ":T23,20", ":P23,20"])
+@pytest.mark.parametrize(("algorithm", "rule"), FAMILIES)
+def test_golly_runs_more_states_and_wider_ranges_alike(algorithm, rule, grid):
+    seed = Pattern(grid=Grid.from_states(mottled(21, 20, Rule(rule).states)), rule=rule)
+    world = World(seed, rule=rule + grid, edges=None if grid else "none")
+    saved = "ours.mc" if algorithm == "Generations" and grid != ":P23,20" else "ours.rle"
+    lifebatch.write(world.snapshot(), saved)
+    done = subprocess.run(
+        ["bgolly", "-a", algorithm, "-m", "7", "-o", "golly.rle", saved], capture_output=True
+    )
+    if done.returncode and "-" in rule and algorithm != "Generations":
+        pytest.skip("lists of counts came with Golly 4")
+    world.advance(7)
+    ours, theirs = world.snapshot(), lifebatch.read("golly.rle")
+    assert ours.grid.population
+    assert str(theirs.rule) == rule
+    assert np.array_equal(theirs.grid.to_states(), ours.grid.to_states())

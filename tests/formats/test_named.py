@@ -30,7 +30,7 @@ def test_a_classic_does_what_its_row_says(classic):
         ("pi-heptomino", 2, 173),
         ("thunderbird", 2, 243),
         ("acorn", None, 5206),
-        ("rabbits", 2, 17331),
+        ("rabbits", None, 17331),
         ("diehard", None, 130),
     ],
 )

@@ -125,7 +125,7 @@ REFUSALS = {
     "x = 3\n3o!": ":1: the header",
     "x = 2, y = 1\nAB!": "two-state rule lacks",
     "x = 2, y = 1, rule = LifeHistory\nAF!": "state 6",
-    "#C a\nx = 1, y = 1, rule = 345/2/4\nA!": ":2: rule '345/2/4' is a Generations",
+    "#C a\nx = 1, y = 1, rule = LifeSuper\nA!": ":2: rule 'LifeSuper' is a Super",
     "x = 3, y = 1, rule = B3/S23:T0,20\n3o!": "--size",
     "x = 9, y = 1, rule = B3/S23:T5,5\n9o!": "9x1 pattern at -2,2 has live cells outside the 5x5",
     "#CXRLE Pos=1\no!": "position",

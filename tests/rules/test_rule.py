@@ -99,11 +99,6 @@ def test_the_canonical_spelling_reads_back(rule):
 @pytest.mark.parametrize(
     ("spelling", "cause"),
     [
-        ("345/2/4", "Generations"),
-        ("/2/3", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g3b2s", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule table"),
         ("LifeSuper", "a Super rule"),
         ("B36/S23Investigator", "an Investigator rule"),

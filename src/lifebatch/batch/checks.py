@@ -13,6 +13,7 @@ from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern, hint_of
+from lifebatch.rules.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.batch.traces import TraceCheck
@@ -25,12 +26,14 @@ _OWN_PERIOD = (
 class Checks:
     """One seed's. Its golden files are read, or opened, before its first tick."""
 
-    def __init__(self, seed: Seed, recipe: Recipe, warn: Warn, cleanup: ExitStack) -> None:
+    def __init__(
+        self, seed: Seed, recipe: Recipe, rule: Rule, warn: Warn, cleanup: ExitStack
+    ) -> None:
         self._recipe, self._warn = recipe, warn
         self._paths = {golden: seed.output(golden.path).filled() for golden in recipe.goldens}
         self._finals: dict[Golden, Pattern] = {}
         self.traces: list[TraceCheck] = []
-        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=recipe.live_mark)
+        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=recipe.live_mark, rule=rule)
         for golden in filter(recipe.reads, recipe.goldens):
             try:
                 if golden.is_trace:

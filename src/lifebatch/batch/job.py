@@ -25,7 +25,7 @@ from lifebatch.model.pattern import Pattern, stated_topology
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup, soups
 from lifebatch.model.topology import Topology, in_words, is_torus
-from lifebatch.rules.rule import Rule
+from lifebatch.rules.rule import Rule, has_b0, is_classic
 from lifebatch.running.run import Run
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Job:
         from lifebatch.batch.surveyor import surveyor_for
 
         yield self.run(soup_seed(seeds.keys[0]))
-        if not self._dish or len(seeds) == 1:
+        if not (self._dish and is_classic(self._dish.run.rule)) or len(seeds) == 1:
             yield from map(self.run, SoupRange(seeds.keys[1:]))
             return
         surveyor, keys, limit = surveyor_for(self._dish.run), seeds.keys[1:], recipe.goal.limit
@@ -92,9 +92,9 @@ class Job:
         seed, recipe, result = self._seed, self._recipe, self._result
         if seed.refusal:
             raise seed.refusal
-        checks = Checks(seed, recipe, self._warn, self._cleanup)
         exports = recipe.exports(seed)
         run, start = self._soup(exports) if seed.soup else self._file(exports)
+        checks = Checks(seed, recipe, run.rule, self._warn, self._cleanup)
         settler = self._settler(run) if recipe.goal.until is Until.SETTLED else None
         if not recipe.wants_last:
             fate = settled(
@@ -162,7 +162,7 @@ class Job:
         start = place(pattern, topology, layout, self._warn)
         self._result.setting = _setting(topology, start.rule, is_default)
         self._could_wrap = is_default and is_torus(topology)
-        is_shape = topology.box and not (stated_topology(pattern) or start.rule.table[0])
+        is_shape = topology.box and not (stated_topology(pattern) or has_b0(start.rule))
         is_doubted = self._could_wrap or recipe.goal.until is Until.CYCLE
         return Run(
             start, self._resources
@@ -196,7 +196,7 @@ class Job:
             export.check(topology)
         for golden in self._recipe.goldens:
             if golden.update_as and not golden.is_trace:
-                empty = Pattern(grid=NO_CELLS, topology=topology)
+                empty = Pattern(grid=NO_CELLS, topology=topology, rule=layout.rule or pattern.rule)
                 formats.encode(empty, golden.update_as, warn=lambda _: None)
         return topology
 

@@ -98,4 +98,6 @@ class Recipe:
     @property
     def purpose(self) -> Purpose:
         layout = self.layout
-        return Purpose(bool(layout.rule), layout.chooses_grid, live_mark=self.live_mark)
+        return Purpose(
+            bool(layout.rule), layout.chooses_grid, live_mark=self.live_mark, rule=layout.rule
+        )

@@ -50,10 +50,15 @@ class Raster:
     """
 
     def __init__(
-        self, camera: Camera, style: Style, earlier: Iterable[Grid], digits: Sequence[int] = ()
+        self,
+        camera: Camera,
+        style: Style,
+        states: int,
+        earlier: Iterable[Grid],
+        digits: Sequence[int] = (),
     ) -> None:
         """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
-        self._camera, self.palette = camera, Palette(style.dead, style.alive, style.trail)
+        self._camera, self.palette = camera, Palette(style.dead, style.alive, style.trail, states)
         self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
         self._scale, self._shrink = _fitted(camera.box, style)
         self.width, self.height = self._cells_size = least_size(camera.box, camera.box, style)
@@ -104,7 +109,7 @@ class Raster:
         return pixels
 
 
-def png_of(grid: Grid, box: Box) -> bytes:
-    raster, file = Raster(Camera(box or ONE_CELL), Style(), ()), io.BytesIO()
+def png_of(grid: Grid, box: Box, states: int) -> bytes:
+    raster, file = Raster(Camera(box or ONE_CELL), Style(), states, ()), io.BytesIO()
     save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
     return file.getvalue()

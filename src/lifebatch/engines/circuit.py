@@ -43,7 +43,7 @@ class Circuit(NamedTuple):
 
 @lru_cache(maxsize=64)
 def compile_rule(rule: Rule) -> Circuit:
-    if rule == LIFE:
+    if rule.table == LIFE.table:
         return Circuit(Logic.LIFE, False, 0, b"", DEAD)
     gates, output = min((_diagram(rule.table, order) for order in ORDERS), key=lambda d: len(d[0]))
     terms = _terms(rule.table)

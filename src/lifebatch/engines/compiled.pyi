@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import NewType
 
-from lifebatch.grids.store import Words
+from lifebatch.grids.store import Bytes, Ints, Words
 
 Dense = NewType("Dense", object)
 Sparse = NewType("Sparse", object)
@@ -38,3 +38,4 @@ def sparse_islands(sparse: Sparse, /) -> list[tuple[bytes, int, int]]: ...
 def sparse_settle(
     sparse: Sparse, generations: int, budget: int, /
 ) -> tuple[int, list[tuple[bytes, int, int]] | None]: ...
+def wide_step(around: Words, width: int, widths: Ints, outcomes: Bytes, /) -> bytes: ...

@@ -1,4 +1,4 @@
-"""The plane as a dead-edged grid that grows, for where there is no native engine."""
+"""The plane as a dead-edged grid that grows, for any rule, and with no need of the C."""
 
 import zlib
 from collections.abc import Callable
@@ -6,9 +6,10 @@ from collections.abc import Callable
 from lifebatch.engines.base import Engine
 from lifebatch.errors import LimitError
 from lifebatch.grids.box import NOWHERE, check_reach, grown, size_of
-from lifebatch.grids.grid import NO_CELLS, Grid, packed
+from lifebatch.grids.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.limits import fits_in_memory, in_bytes
 from lifebatch.model.topology import Topology
+from lifebatch.rules.rule import Rule, age_planes, is_classic
 
 LEAST_MARGIN = 60
 
@@ -16,8 +17,8 @@ LEAST_MARGIN = 60
 class GrowingEngine(Engine):
     natural_stride = 32
 
-    def __init__(self, bounded: Callable[[Topology], Engine], max_memory: int) -> None:
-        self._new_bounded, self._max_memory = bounded, max_memory
+    def __init__(self, rule: Rule, bounded: Callable[[Topology], Engine], max_memory: int) -> None:
+        self._rule, self._new_bounded, self._max_memory = rule, bounded, max_memory
         self._cells: Grid | Engine = NO_CELLS  # a grid until it is stepped
         self._frame = NOWHERE
         self._ticks_before = self._safe_ticks = 0  # before a cell could reach the frame's edge
@@ -47,21 +48,23 @@ class GrowingEngine(Engine):
 
     def fingerprint(self) -> int:
         grid = self.snapshot()
-        return hash((grid.bounds, zlib.crc32(packed(grid, grid.bounds).tobytes())))
+        planes = (plane for plane in (store_of(grid), *ages_of(grid)) if plane.population)
+        return hash((grid.bounds, *(zlib.crc32(p.packed(grid.bounds).tobytes()) for p in planes)))
 
     def _framed(self, grid: Grid) -> Engine:
         side = max(grid.bounds.width, grid.bounds.height)
-        self._safe_ticks = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN))
-        frame = self._frame = grown(grid.bounds, self._safe_ticks)
-        # Two buffers and two snapshots make half a byte a cell.
-        if (
-            not fits_in_memory(frame.width, frame.height)
-            or frame.width * frame.height // 2 > self._max_memory
-        ):
+        margin, reach = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN)), self._rule.range
+        self._safe_ticks = max(1, margin // reach)
+        frame = self._frame = grown(grid.bounds, self._safe_ticks * reach)
+        rows = frame.height * (1 + age_planes(self._rule))
+        # Two buffers and two snapshots make half a byte a cell, and decay needs as much again.
+        size = frame.width * rows // (2 if self._rule.states == 2 else 1)
+        if not fits_in_memory(frame.width, rows) or size > self._max_memory:
+            advice = "for HashLife, install lifebatch with a C compiler, for its native engine"
             raise LimitError(
-                f"the pattern needs a {size_of(frame)} grid, past the limit of 2^32 "
-                f"cells or of --max-memory ({in_bytes(self._max_memory)}); to go further with "
-                "HashLife, install lifebatch with a C compiler, for its native engine"
+                f"the pattern needs a {size_of(frame)} grid, past the limit of 2^32 cells or of "
+                f"--max-memory ({in_bytes(self._max_memory)}); "
+                + (advice if is_classic(self._rule) else "HashLife does not run this rule")
             )
         engine = self._new_bounded(Topology("dead", frame.width, frame.height))
         engine.load(grid.moved(-frame.x, -frame.y))

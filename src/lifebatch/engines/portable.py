@@ -1,6 +1,7 @@
-"""The NumPy engine: any rule on any bounded grid, 64 cells to a word."""
+"""The NumPy engine: any 3x3 table on any bounded grid, 64 cells to a word."""
 
 import zlib
+from abc import abstractmethod
 from functools import partial
 
 import numpy as np
@@ -15,30 +16,44 @@ from lifebatch.model.topology import Topology, is_plain, join_of
 from lifebatch.rules.rule import Rule
 
 
-class PortableEngine(Engine):
-    def __init__(self, rule: Rule, topology: Topology) -> None:
-        self._circuit = compile_rule(rule)
-        self._box = Box(0, 0, topology.width, topology.height)
-        self._cells, self._ticks = blank(self._box), 0
-        self._around = (
-            partial(_plain_border, topology) if is_plain(topology) else _Border(topology).around
-        )
+class WordsEngine(Engine):
+    """Keeps a bounded grid as packed rows, and makes new ones for each generation."""
+
+    def __init__(self, topology: Topology) -> None:
+        self.box = Box(0, 0, topology.width, topology.height)
+        self._cells, self._ticks = blank(self.box), 0
+
+    @abstractmethod
+    def following(self, cells: Words) -> Words: ...
 
     @property
     def ticks(self) -> int:
         return self._ticks
 
     def load(self, grid: Grid) -> None:
-        self._cells = packed(grid, self._box)
+        self._cells = packed(grid, self.box)
 
     def snapshot(self) -> Grid:
-        return Grid(BitStore(self._cells, self._box))
+        return Grid(BitStore(self._cells, self.box))
 
     def fingerprint(self) -> int:
         return zlib.crc32(self._cells.data)
 
     def step(self, most: int) -> int:
-        cells, last_column = self._cells, (self._box.width - 1) % 64
+        self._cells, self._ticks = self.following(self._cells), self._ticks + 1
+        return 1
+
+
+class PortableEngine(WordsEngine):
+    def __init__(self, rule: Rule, topology: Topology) -> None:
+        super().__init__(topology)
+        self._circuit = compile_rule(rule)
+        self._around = (
+            partial(_plain_border, topology) if is_plain(topology) else _Border(topology).around
+        )
+
+    def following(self, cells: Words) -> Words:
+        last_column = (self.box.width - 1) % 64
         above, below, left, right = self._around(cells)
         following = np.empty_like(cells)
         for band in bands(cells):
@@ -52,9 +67,8 @@ class PortableEngine(Engine):
             west[:, 0] |= left[top : bottom + 2]
             east[:, -1] |= right[top : bottom + 2] << last_column
             following[band] = next_cells(self._circuit, west, centre, east, _thirds)
-        clear_spare_bits(following, self._box.width)
-        self._cells, self._ticks = following, self._ticks + 1
-        return 1
+        clear_spare_bits(following, self.box.width)
+        return following
 
 
 def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:

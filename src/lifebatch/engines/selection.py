@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from lifebatch.errors import LifebatchError, suggest
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.model.topology import Topology, is_plain
+from lifebatch.model.topology import Topology, is_plain, suffix_of
+from lifebatch.rules.rule import Rule, counting_of, has_b0, is_classic
 
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine
-    from lifebatch.rules.rule import Rule
 
 OVERRIDE = "LIFEBATCH_ENGINE"
 
@@ -66,6 +66,25 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
 
 
 def _bounded(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    engine = _two_state(rule, topology, resources)
+    if rule.states == 2:
+        return engine
+    from lifebatch.engines.decay import DecayEngine
+
+    assert topology.box
+    return DecayEngine(rule, engine, topology.box)
+
+
+def _two_state(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    if counting := counting_of(rule):
+        if not is_plain(topology):
+            raise LifebatchError(
+                "Larger than Life runs on a wrapped or dead-edged grid, or on the plane; "
+                f"not on {suffix_of(topology)}"
+            )
+        from lifebatch.engines.wide import WideEngine
+
+        return WideEngine(counting, topology, is_native=bool(chosen_vectors()))
     if (vectors := chosen_vectors()) and is_plain(topology):
         from lifebatch.engines.dense import DenseEngine
 
@@ -76,15 +95,15 @@ def _bounded(rule: Rule, topology: Topology, resources: Resources) -> Engine:
 
 
 def _plane(rule: Rule, resources: Resources) -> Engine:
-    if rule.table[0]:
+    if has_b0(rule):
         raise LifebatchError(
             f"rule {rule} has B0, which would fill the unbounded plane at once; "
             "run it on a bounded grid"
         )
-    if vectors := chosen_vectors():
+    if is_classic(rule) and (vectors := chosen_vectors()):
         from lifebatch.engines.plane import PlaneEngine
 
         return PlaneEngine(rule, vectors=vectors, max_memory=resources.max_memory)
     from lifebatch.engines.growing import GrowingEngine
 
-    return GrowingEngine(partial(_bounded, rule, resources=resources), resources.max_memory)
+    return GrowingEngine(rule, partial(_bounded, rule, resources=resources), resources.max_memory)

@@ -13,6 +13,7 @@ from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import PLANE
+from lifebatch.rules.rule import is_classic
 from lifebatch.running.cycles import Cycle
 from lifebatch.running.run import Run
 from lifebatch.running.schedule import Schedule
@@ -173,6 +174,11 @@ def settled(
     """If the lifespan is wanted, the run is left at it, or else where the search ended."""
     from lifebatch.analysis.settling import Settler
 
+    if not is_classic(run.rule):
+        raise LifebatchError(
+            f"objects are told apart only with two states on the 3x3 neighbourhood, so {run.rule} "
+            "has no --until-settled or --census; use --until-stable, --loop or a plain -n"
+        )
     first = run.generation
     fate = (settler or Settler(run)).settle(run, start, limit)
     if not isinstance(fate, Unsettled):

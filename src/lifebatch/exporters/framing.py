@@ -20,7 +20,7 @@ class Framing:
     """Made with the run at its start, or anywhere up to the schedule's first generation."""
 
     def __init__(self, run: Run, course: Course, recent: Sequence[Grid] = ()) -> None:
-        self.course, self._recent = course, recent
+        self.course, self.rule, self._recent = course, run.rule, recent
         self._camera = course.camera or (Camera(box) if (box := run.topology.box) else None)
         if not self._camera or course.period:  # or else a large grid's memory is spared
             self._rerun = partial(Run, run.snapshot(), run.resources)
@@ -49,7 +49,10 @@ class Framing:
 
     def _whole(self, check: Check | None) -> Box:
         run, schedule, area = self._rerun(), self.course.schedule, NOWHERE
-        most = grown(run.engine.snapshot().bounds, schedule.last - run.generation + self.course.pad)
+        most = grown(
+            run.engine.snapshot().bounds,
+            (schedule.last - run.generation) * run.rule.range + self.course.pad,
+        )
         for _, tally in tallied(run, schedule):
             area |= tally.bounds
             if check:

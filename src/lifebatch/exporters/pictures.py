@@ -146,7 +146,13 @@ class PictureExporter(Exporter):
 
         camera = camera_for(self.plan, self.settings["view"], check)
         earlier = earlier_frames(self.plan, style.trail)
-        self.raster = Raster(camera, style, earlier, self.caption_digits(camera.box))
+        self.raster = Raster(
+            camera,
+            style,
+            framing_of(self.plan).rule.states,
+            earlier,
+            self.caption_digits(camera.box),
+        )
         self.check_size(self.raster.width, self.raster.height)
         if style.grid_lines and not self.raster.has_lines:
             self.plan.warn(

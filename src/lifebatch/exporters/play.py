@@ -7,7 +7,7 @@ import numpy as np
 
 from lifebatch.drawing.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.base import Exporter, framing_of
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
@@ -41,7 +41,7 @@ class PlayExporter(Exporter):
             check_frames(self.plan)  # the whole run is needed to choose the view
         self._camera = camera_for(self.plan, self.settings["view"])
         style = style_of(self.settings)
-        palette = Palette(style.dead, style.alive, style.trail)
+        palette = Palette(style.dead, style.alive, style.trail, framing_of(self.plan).rule.states)
         # The window may be resized, so even a camera that is still gives no fixed box.
         self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]

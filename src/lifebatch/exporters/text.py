@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from lifebatch.exporters.base import Exporter, Option
+from lifebatch.exporters.base import Exporter, Option, framing_of
 from lifebatch.files.templates import extension_of
 from lifebatch.formats import encode
 from lifebatch.grids.grid import NO_CELLS
@@ -40,6 +40,8 @@ class TextExporter(Exporter):
             self.form(self.plan.path, self.settings),
             extension_of(self.plan.path),
         )
+        if (rule := framing_of(self.plan).rule).states > 2:
+            encode(Pattern(grid=NO_CELLS, rule=rule), **self._form, warn=lambda _: None)
         if type(self) is TextExporter and extension in _FLAGS:
             self.plan.warn(
                 f"--text writes text, not {extension}; for that, use {_FLAGS[extension]}"

@@ -13,13 +13,15 @@ from lifebatch.errors import (
     python_warning,
     suggest,
 )
-from lifebatch.formats import decoding, life, macrocell, matrices
+from lifebatch.formats import decoding, life, macrocell, matrices, mcell
 from lifebatch.formats.json import codec as json
 from lifebatch.formats.plaintext import codec as text
+from lifebatch.formats.plaintext.marks import MARKS
 from lifebatch.formats.rle import codec as rle
 from lifebatch.formats.source import Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
+from lifebatch.rules.syntax import MAX_STATES
 
 
 class Reader(Protocol):
@@ -43,16 +45,18 @@ class Format:
     extensions: tuple[str, ...]
     max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
     drops: Callable[[Pattern], list[str]] | None = None
+    max_states: int = MAX_STATES
     is_cropped: bool = False  # so that a shape loses its position
 
 
 # Content is offered to each in this order, and text takes whatever is left.
 FORMATS = (
     Format("macrocell", macrocell, macrocell, (".mc",)),
+    Format("mcell", mcell, None, ()),
     Format("json", json, json, (".json",), MAX_JSON_BYTES),
-    Format("life106", life, life, (".lif", ".life"), drops=life.dropped),
+    Format("life106", life, life, (".lif", ".life"), drops=life.dropped, max_states=2),
     Format("rle", rle, rle, (".rle",)),
-    Format("text", text, text, (".cells", ".txt"), is_cropped=True),
+    Format("text", text, text, (".cells", ".txt"), max_states=len(MARKS), is_cropped=True),
     Format("csv", None, matrices.CSV, (".csv",), drops=matrices.dropped, is_cropped=True),
     Format("matrix", None, matrices.JSON, (), MAX_JSON_BYTES, matrices.dropped, is_cropped=True),
 )
@@ -101,7 +105,12 @@ def encode(
     check_is_pattern(pattern)
     chosen = format_named(format)
     assert chosen.writer
-    text.check_marks(alive, dead)
+    text.check_marks(alive, dead, pattern.rule.states if chosen.writer is text else 2)
+    if pattern.rule.states > chosen.max_states:
+        raise LifebatchError(
+            f"{chosen.name} holds {chosen.max_states} states, and the rule {pattern.rule} has "
+            f"{pattern.rule.states}; write RLE instead, with .rle or --to rle"
+        )
     if (topology := stated_topology(pattern)) != pattern.topology:
         pattern = replace(pattern, topology=topology)
     if chosen.writer.least_bytes(pattern) > chosen.max_bytes:

@@ -36,6 +36,14 @@ class Header:
     comments: list[str] = field(default_factory=list)
     is_opened: bool = False
 
+    @property
+    def states(self) -> int:
+        """How many the cells may have. A two-state file's marks never stand for more."""
+        purpose = self.source.purpose
+        if self.rule and (self.rule.states == 2 or purpose.is_golden or not purpose.rule):
+            return self.rule.states
+        return (purpose.rule or LIFE).states
+
     def read_opening(self) -> None:
         """The line that a format has just one of."""
         if self.is_opened:
@@ -92,6 +100,9 @@ class Header:
             }[origin]
             check_fit(grid, box, topology, dx, dy)
             grid, hint = grid.moved(dx, dy), replace(hint, drawn=moved(hint.drawn, dx, dy))
+        rule = self.rule or LIFE
+        if self.states > rule.states:  # the rule that is to run allows what the file's does not
+            rule = self.source.purpose.rule or rule
         hint = replace(
             hint,
             has_rule=self.rule is not None,
@@ -102,7 +113,7 @@ class Header:
             grid=grid,
             hint=hint,
             topology=topology,
-            rule=self.rule or LIFE,
+            rule=rule,
             generation=self.generation or 0,
             name=self.name,
             comments=tuple(self.comments),

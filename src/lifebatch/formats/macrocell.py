@@ -2,11 +2,11 @@
 
 A line is an 8x8 leaf drawn with ``.``, ``*`` and ``$``, or a level and the numbers of four earlier
 lines, counted from 1, with 0 for an empty square. Golly's many-state engines write no leaves, but
-nodes of level 1 whose children are states; those are read too, if the rule has two states.
+nodes of level 1 whose children are states, and so do we if there are more than two.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.grid import Grid, store_of
-from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree
-from lifebatch.grids.store import Bools, Ints, Words
+from lifebatch.grids.bits import unpack
+from lifebatch.grids.grid import Grid, ages_of, store_of
+from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
+from lifebatch.grids.store import Bools, Bytes, Ints, Words
 from lifebatch.grids.tree import TreeStore, canonical_tree
 from lifebatch.model.pattern import Hint, Pattern
 from lifebatch.model.topology import PLANE
@@ -38,8 +39,8 @@ def read(source: Source) -> Pattern:
     header = Header(source)
     lines, offsets = _read_lines(header)
     nodes = _Nodes(source, lines, offsets)
-    grid = Grid(TreeStore.centred(nodes.tree(history=header.history)))
-    return header.pattern(grid, Hint(), Origin.CENTRE)
+    cells, *ages = map(TreeStore.centred, nodes.planes(header.states, history=header.history))
+    return header.pattern(Grid(cells, ages), Hint(), Origin.CENTRE)
 
 
 def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:
@@ -86,23 +87,40 @@ class _Nodes:
         fields[~self.is_leaf] = numerals.integers(source, branches).reshape(-1, 5)
         fields[self.is_leaf, 0] = LEAF_LEVEL
         self.level, self.children = fields[:, 0], fields[:, 1:]
-        self.cells = np.zeros(len(fields), np.uint64)
-        self.cells[self.is_leaf] = _leaves([line for line in lines if line[0] < ord("0")])
+        self._drawn = np.zeros(len(fields), np.uint64)
+        self._drawn[self.is_leaf] = _leaves([line for line in lines if line[0] < ord("0")])
 
-    def tree(self, *, history: bool) -> Quadtree:
+    def planes(self, count: int, *, history: bool) -> list[Quadtree]:
+        """The live cells, and then each bit of their ages."""
         self._check_links()
-        self._join_states(history)
-        top = max(int(self.level[-1]), LEAF_LEVEL)
-        if 0 < self.level[-1] < LEAF_LEVEL:  # a small root is centred like any other
-            self.cells[-1] <<= np.uint64(9 * (4 - (1 << int(self.level[-1])) // 2))
-            self.level[-1] = LEAF_LEVEL
-        index = np.zeros(len(self.level), np.int64)
-        levels = []
-        for level in range(LEAF_LEVEL, top + 1):
-            members = np.append(0, np.flatnonzero(self.level == level))
+        states = self.children * (self.level == 1)[:, None]
+        if history:
+            self._refuse(states == 6, "History's state 6 cannot be run by a two-state rule")
+        self._refuse(states >= (6 if history else count), "a cell has a state that the rule lacks")
+        states = states & 1 if history else states
+        ages = states - (states > 0)
+        bits = (ages >> bit & 1 for bit in range(int(ages.max()).bit_length()))
+        blank = np.zeros_like(self._drawn)
+        return [self._tree(self._drawn, states > 0), *(self._tree(blank, lit) for lit in bits)]
+
+    def _tree(self, drawn: Words, lit: Table) -> Quadtree:
+        """From the 8x8 leaves, and the cells of the nodes of level 1."""
+        cells, levels = drawn.copy(), self.level.copy()
+        for level in range(1, LEAF_LEVEL + 1):
+            members = np.flatnonzero((levels == level) & ~self.is_leaf)
+            parts = lit[members] if level == 1 else cells[self.children[members]]
+            shifts = np.array([0, 1, 8, 9], np.uint64) << (level - 1)
+            cells[members] = np.bitwise_or.reduce(parts.astype(np.uint64) << shifts, axis=1)
+        if 0 < levels[-1] < LEAF_LEVEL:  # a small root is centred like any other
+            cells[-1] <<= np.uint64(9 * (4 - (1 << int(levels[-1])) // 2))
+            levels[-1] = LEAF_LEVEL
+        index = np.zeros(len(levels), np.int64)
+        by_level = []
+        for level in range(LEAF_LEVEL, max(int(levels[-1]), LEAF_LEVEL) + 1):
+            members = np.append(0, np.flatnonzero(levels == level))
             index[members] = np.arange(len(members))
-            levels.append(members)
-        return Quadtree(self.cells[levels[0]], [index[self.children[m]] for m in levels[1:]])
+            by_level.append(members)
+        return Quadtree(cells[by_level[0]], [index[self.children[m]] for m in by_level[1:]])
 
     def _check_links(self) -> None:
         number = np.arange(len(self.level))
@@ -120,17 +138,6 @@ class _Nodes:
         if not is_used.all():
             self._source.go_to(self._offsets[-1])
             raise LifebatchError("cut short, or the last node is not the root of all the others")
-
-    def _join_states(self, history: bool) -> None:
-        states = self.children * (self.level == 1)[:, None]
-        if history:
-            self._refuse(states == 6, "History's state 6 cannot be run by a two-state rule")
-        self._refuse(states > (5 if history else 1), "a cell has a state that the rule lacks")
-        for level in range(1, LEAF_LEVEL + 1):
-            members = np.flatnonzero((self.level == level) & ~self.is_leaf)
-            parts = states[members] & 1 if level == 1 else self.cells[self.children[members]]
-            shifts = np.array([0, 1, 8, 9], np.uint64) << (level - 1)
-            self.cells[members] = np.bitwise_or.reduce(parts.astype(np.uint64) << shifts, axis=1)
 
     def _refuse(
         self, wrong: Bools, message: str, error: type[LifebatchError] = LifebatchError
@@ -164,14 +171,42 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     lines += [f"#R {rule_and_grid(pattern)}", f"#G {pattern.generation}"]
     yield "\n".join([*lines, *(f"#C {note}" for note in comment_lines(pattern)), ""]).encode()
     x, y = golly_origin(pattern)
-    tree = canonical_tree(store_of(pattern.grid).moved(-x, -y), LEAF_LEVEL + 1)
+    grid = pattern.grid.moved(-x, -y)
+    yield from _state_lines(grid) if pattern.rule.states > 2 else _two_state_lines(grid)
+
+
+def _two_state_lines(grid: Grid) -> Iterator[bytes]:
+    tree = canonical_tree(store_of(grid), LEAF_LEVEL + 1)
     drawn_rows = np.array(_ROWS, "S9").view(np.uint8).reshape(256, 9)
     for first in range(1, len(tree.leaves), CHUNK):
         rows = tree.leaves[first : first + CHUNK].view(np.uint8).reshape(-1, 8)
         is_needed = np.logical_or.accumulate(rows[:, ::-1], axis=1)[:, ::-1]
         yield numerals.records((drawn_rows[rows] * is_needed[..., None]).reshape(-1, 72), b"\n")
-    before, below = 0, len(tree.leaves) - 1
-    for level, children in enumerate(tree.branches, LEAF_LEVEL + 1):
+    yield from _levels_above(LEAF_LEVEL, len(tree.leaves) - 1, tree.branches)
+
+
+def _state_lines(grid: Grid) -> Iterator[bytes]:
+    def states(live: Words, *ages: Words) -> Bytes:
+        cells = unpack(live[:, None], 64)
+        for bit, plane in enumerate(ages):
+            cells += unpack(plane[:, None], 64) << bit
+        return cells
+
+    planes = (store_of(grid), *ages_of(grid))
+    tree = zipped([canonical_tree(plane, LEAF_LEVEL + 1, grid.bounds) for plane in planes], states)
+    squares, levels = tree.leaves, []
+    for half in (4, 2, 1):
+        fours = squares.reshape(-1, half, 2, half, 2).swapaxes(2, 3).reshape(-1, 4)
+        level, squares = numbered(fours)
+        levels.append(level.astype(np.int64))
+    yield _branch_lines(1, levels[0][1:])
+    branches = [*levels[1:], squares[tree.branches[0]], *tree.branches[1:]]
+    yield from _levels_above(1, len(levels[0]) - 1, branches)
+
+
+def _levels_above(lowest: int, count: int, branches: Sequence[Ints]) -> Iterator[bytes]:
+    before, below = 0, count
+    for level, children in enumerate(branches, lowest + 1):
         yield _branch_lines(level, np.where(children, children + before, 0)[1:])
         before, below = before + below, len(children) - 1
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.formats import numerals
-from lifebatch.formats.plaintext.codec import drawn_rows, shown
+from lifebatch.formats.plaintext.codec import shown
+from lifebatch.grids.states import state_bands
 from lifebatch.model.pattern import Pattern
 from lifebatch.rules.rule import LIFE
 
@@ -28,11 +29,13 @@ class Matrix:
 
     def write(self, pattern: Pattern) -> Iterator[bytes]:
         box, before = shown(pattern), self.opening
-        for rows in drawn_rows(pattern.grid, box, "1", "0"):
-            cells = np.frombuffer(rows, np.uint8)
-            spaced = numerals.records(cells[:, None], self.between_cells)
-            ending = self.between_cells + b"\n" + self.between_cells
-            yield before + spaced.removesuffix(ending).replace(ending, self.between_rows)
+        ending = self.between_cells + b"0" + self.between_cells + b"\n"
+        for states in state_bands(pattern.grid, box):
+            numbers = numerals.digits(np.arange(pattern.rule.states)).take(states.reshape(-1), 0)
+            ends = np.zeros(states.shape, np.uint8)
+            ends[:, -1] = ord("\n")
+            rows = numerals.records(numbers, self.between_cells, ends.reshape(-1, 1))
+            yield before + rows.removesuffix(ending).replace(ending, self.between_rows)
             before = self.between_rows
         yield self.closing if box else self.empty
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lifebatch.errors import LifebatchError, LimitError, Warn
+from lifebatch.rules.rule import Rule
 
 MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
@@ -18,6 +19,7 @@ class Purpose:
     replaces_grid: bool = False
     is_golden: bool = False
     live_mark: str | None = None
+    rule: Rule | None = None  # the one that is to run, if it is known
 
 
 class Source:
@@ -59,3 +61,7 @@ class Source:
 
 def unexpected(data: bytes, offset: int) -> str:
     return f"unexpected {data[offset : offset + 4].decode(errors='ignore')[:1]!r}"
+
+
+def lacking(state: int, states: int) -> str:
+    return f"state {state} is one that the rule lacks, since its last is {states - 1}"

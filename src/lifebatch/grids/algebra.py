@@ -14,7 +14,7 @@ from lifebatch.limits import fits_in_memory
 def difference(store: Store, other: Store) -> Store:
     if isinstance(store, BitStore):
         return store.without(other)
-    if _suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
+    if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
     return combined(store, other, _without, store.bounds)
 
@@ -38,7 +38,7 @@ def lies_within(store: Store, box: Box) -> bool:
     return (isinstance(store, BitStore) and store.frame == box) or store.bounds | box == box
 
 
-def _suits_bits(box: Box, listed_cells: int) -> bool:
+def suits_bits(box: Box, listed_cells: int) -> bool:
     """Whether a bit for each cell of a box is a fair price, beside the cells already paid for."""
     area = box.width * box.height
     return fits_in_memory(box.width, box.height) and area <= (1 << 24) + 4096 * listed_cells
@@ -63,6 +63,6 @@ def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
 def union(store: Store, other: Store) -> Store:
     box = store.bounds | other.bounds
     are_trees = isinstance(store, TreeStore) or isinstance(other, TreeStore)
-    if _suits_bits(box, 0 if are_trees else store.population + other.population):
+    if suits_bits(box, 0 if are_trees else store.population + other.population):
         return BitStore(store.packed(box) | other.packed(box), box)
     return combined(store, other, np.bitwise_or, box)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import starmap, zip_longest
 from operator import index
 
 import numpy as np
@@ -13,16 +15,22 @@ from lifebatch.grids import algebra
 from lifebatch.grids.bits import BitStore, pack, unpack
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import RunStore
-from lifebatch.grids.store import Bools, Runs, Store, Words
+from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words
 from lifebatch.grids.turns import turn_named
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
 
 class Grid:
-    """A set of live cells that never changes. ``a - b`` and ``a | b`` are as for sets."""
+    """A set of live cells that never changes. ``a - b`` and ``a | b`` are as for sets.
 
-    def __init__(self, _store: Store) -> None:
-        self._store = _store
+    With more than two states, every cell that is not 0 counts as live, and keeps its state.
+    """
+
+    _ages: Sequence[Store] = ()
+
+    def __init__(self, _store: Store, _ages: Sequence[Store] = ()) -> None:
+        # A cell's age is its state less 1. Each store of `_ages` has one bit of it, lowest first.
+        self._store, self._ages = _store, _ages
 
     @staticmethod
     def from_numpy(array: ArrayLike) -> Grid:
@@ -34,6 +42,20 @@ class Grid:
             )
         height, width = cells.shape
         return Grid(BitStore(pack(cells.astype(bool, copy=False)), Box(0, 0, width, height)))
+
+    @staticmethod
+    def from_states(array: ArrayLike) -> Grid:
+        """The cells of a two-dimensional array of states, indexed ``[y, x]``."""
+        given = np.asarray(array)
+        is_in_range = given.dtype.kind in "biuf" and ((given >= 0) & (given < 256)).all()
+        if (
+            given.ndim != 2
+            or not is_in_range
+            or (given != (states := given.astype(np.uint8))).any()
+        ):
+            raise LifebatchError("states are a two-dimensional array of whole numbers, 0 to 255")
+        box = Box(0, 0, *states.shape[::-1])
+        return layered(states, lambda chosen: BitStore(pack(chosen), box))
 
     @staticmethod
     def from_cells(cells: ArrayLike) -> Grid:
@@ -63,13 +85,13 @@ class Grid:
 
     def moved(self, dx: int, dy: int) -> Grid:
         """The same cells, further right and further down."""
-        return Grid(self._store.moved(index(dx), index(dy)))
+        return each_plane(self, lambda plane: plane.moved(index(dx), index(dy)))
 
     def turned(self, name: str) -> Grid:
         """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
         or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
         """
-        return Grid(turn_named(name).of_store(self._store, self.bounds))
+        return each_plane(self, partial(turn_named(name).of_store, within=self.bounds))
 
     def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:
         """The cells of a box (by default ``bounds``), indexed ``[y, x]``.
@@ -86,20 +108,29 @@ class Grid:
             return algebra.shrunk(self._store, box, shrink)
         return unpack(self._store.packed(box), box.width).view(np.bool_)
 
+    def to_states(self, box: Box | None = None) -> Bytes:
+        """The state of each cell of a box (by default ``bounds``), indexed ``[y, x]``."""
+        box = self.bounds if box is None else box
+        states = self.to_numpy(box).view(np.uint8)
+        for bit, plane in enumerate(self._ages):
+            states += unpack(plane.packed(box), box.width) * np.uint8(1 << bit)
+        return states
+
     def __sub__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
-        return Grid(algebra.difference(self._store, other._store))
+        return each_plane(self, lambda plane: algebra.difference(plane, other._store))
 
     def __or__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
-        return Grid(algebra.union(self._store, other._store))
+        cells, *ages = starmap(algebra.union, paired(self, other - self if other._ages else other))
+        return Grid(cells, ages)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        return algebra.equal(self._store, other._store)
+        return all(starmap(algebra.equal, paired(self, other)))
 
     def __repr__(self) -> str:
         return f"<Grid of {self.population} live cells within {self.bounds}>"
@@ -114,3 +145,24 @@ def store_of(grid: Grid) -> Store:
 
 def packed(grid: Grid, box: Box) -> Words:
     return grid._store.packed(box)
+
+
+def ages_of(grid: Grid) -> Sequence[Store]:
+    return grid._ages
+
+
+def each_plane(grid: Grid, change: Callable[[Store], Store]) -> Grid:
+    return Grid(change(grid._store), grid._ages and list(map(change, grid._ages)))
+
+
+def paired(grid: Grid, other: Grid) -> Iterable[tuple[Store, Store]]:
+    """Their planes side by side."""
+    ages = zip_longest(grid._ages, other._ages, fillvalue=store_of(NO_CELLS))
+    return [(grid._store, other._store), *ages]
+
+
+def layered(states: Bytes, plane_of: Callable[[Bools], Store]) -> Grid:
+    """``plane_of`` stores the cells that a mask, shaped like ``states``, picks."""
+    ages = states - (occupied := states > 0)
+    bits = range(int(ages.max(initial=0)).bit_length())
+    return Grid(plane_of(occupied), [plane_of(ages & (1 << bit) > 0) for bit in bits])

@@ -47,7 +47,7 @@ def from_spans(spans: Runs, leaves: Words) -> Quadtree:
 
     Spans stay spans at every level, so a long line costs no more than a short one.
     """
-    distinct, nodes = _numbered(leaves.reshape(-1, 1))
+    distinct, nodes = numbered(leaves.reshape(-1, 1))
     branches = []
     x, y, end = spans.x, spans.y, spans.x + spans.length
     while len(x) and max(end.max() - 1, y.max(), ~x.min(), ~y.min()) > 0:
@@ -60,13 +60,13 @@ def from_spans(spans: Runs, leaves: Words) -> Quadtree:
         spans, children = overlaid(
             Runs(firsts[kept], y[source] >> 1, (ends - firsts)[kept]), children
         )
-        level, nodes = _numbered(children)
+        level, nodes = numbered(children)
         branches.append(level)
         x, y, end = spans.x, spans.y, spans.x + spans.length
     root = np.zeros((1, 4), np.int64)
     for column in (x, end - 1):
         root[0, 2 * (y + 1) + (column + 1)] = nodes
-    return Quadtree(distinct.reshape(-1), [*branches, _numbered(root)[0]])
+    return Quadtree(distinct.reshape(-1), [*branches, numbered(root)[0]])
 
 
 def overlaid(spans: Runs, values: Table) -> tuple[Runs, Table]:
@@ -112,17 +112,17 @@ def window(tree: Quadtree, x: int, y: int, level: int) -> Quadtree:
     return _derived(block, level, split, leaf)
 
 
-def combined(tree: Quadtree, other: Quadtree, leaf: Callable[[Words, Words], Words]) -> Quadtree:
-    """Two trees over the same square, leaf by leaf. Two empty leaves must give an empty one."""
+def zipped(trees: Sequence[Quadtree], leaf: Callable[..., Table]) -> Quadtree:
+    """Trees over the same square as one. ``leaf`` may give a row for each leaf, not only a word."""
 
-    def split(pairs: Ints, level: int) -> Ints:
-        mine, theirs = tree.children(level)[pairs[:, 0]], other.children(level)[pairs[:, 1]]
-        return np.stack((mine, theirs), axis=2).reshape(-1, 2)
+    def split(rows: Ints, level: int) -> Ints:
+        below = [tree.children(level)[nodes] for tree, nodes in zip(trees, rows.T, strict=True)]
+        return np.stack(below, axis=2).reshape(-1, len(trees))
 
-    def leaves(pairs: Ints) -> Words:
-        return leaf(tree.leaves[pairs[:, 0]], other.leaves[pairs[:, 1]])
+    def leaves(rows: Ints) -> Table:
+        return leaf(*(tree.leaves[nodes] for tree, nodes in zip(trees, rows.T, strict=True)))
 
-    return _derived([tree.root, other.root], tree.level, split, leaves)
+    return _derived([tree.root for tree in trees], trees[0].level, split, leaves)
 
 
 def _derived(
@@ -137,12 +137,13 @@ def _derived(
     for current in range(level, LEAF_LEVEL, -1):
         rows, link = distinct_rows(split(rows, current))
         links.append(link.reshape(-1, 4))
-    leaves, nodes = _numbered(leaf(rows).reshape(-1, 1))
+    cells = leaf(rows)
+    leaves, nodes = numbered(cells.reshape(len(rows), -1))
     branches = []
     for link in reversed(links):
-        children, nodes = _numbered(nodes[link])
+        children, nodes = numbered(nodes[link])
         branches.append(children)
-    return Quadtree(leaves.reshape(-1), branches)
+    return Quadtree(leaves.reshape(-1, *cells.shape[1:]), branches)
 
 
 def _node_at(tree: Quadtree, column: int, row: int, level: int) -> int:
@@ -167,7 +168,7 @@ def distinct_rows(rows: Table) -> tuple[Table, Ints]:
     return ordered[fresh], inverse
 
 
-def _numbered(rows: Table) -> tuple[Table, Ints]:
+def numbered(rows: Table) -> tuple[Table, Ints]:
     """A level of distinct nodes, the empty one first, and each row's number in it."""
     level, numbers = distinct_rows(np.concatenate((np.zeros((1, rows.shape[1]), rows.dtype), rows)))
     return level, numbers[1:]

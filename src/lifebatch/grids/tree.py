@@ -260,4 +260,4 @@ def canonical_tree(store: Store, lowest_level: int, box: Box | None = None) -> Q
 def combined(store: Store, other: Store, leaf: Callable[[Words, Words], Words], box: Box) -> Store:
     """Leaf by leaf, over a square that holds a box."""
     mine, theirs = (canonical_tree(each, LEAF_LEVEL + 1, box) for each in (store, other))
-    return TreeStore.centred(quadtree.combined(mine, theirs, leaf))
+    return TreeStore.centred(quadtree.zipped([mine, theirs], leaf))

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from lifebatch.errors import LifebatchError
 from lifebatch.grids.algebra import lies_within
 from lifebatch.grids.box import NOWHERE, Box, moved, size_of
-from lifebatch.grids.grid import Grid, store_of
+from lifebatch.grids.grid import Grid, ages_of, store_of
+from lifebatch.grids.states import highest_state
 from lifebatch.limits import check_generation
 from lifebatch.model.topology import Topology
 from lifebatch.rules.rule import LIFE, Rule
@@ -68,16 +69,18 @@ class Pattern:
         if isinstance(self.comments, str):
             object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
         object.__setattr__(self, "generation", check_generation(self.generation))
+        if ages_of(self.grid) and (state := highest_state(self.grid)) >= self.rule.states:
+            raise LifebatchError(f"a cell has state {state}, which the rule {self.rule} lacks")
         box = self.topology.box if self.topology else None
         if self.topology and box and not lies_within(store_of(self.grid), box):
             check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
     def from_numpy(array: ArrayLike, *, rule: Rule | str = LIFE) -> Pattern:
-        """A wrapped grid the size of a two-dimensional array of 0 and 1, indexed ``[y, x]``."""
-        grid = Grid.from_numpy(array)
-        height, width = np.shape(array)
+        """A wrapped grid the size of a two-dimensional array of states, indexed ``[y, x]``."""
         rule = Rule(rule) if isinstance(rule, str) else rule
+        grid = Grid.from_states(array) if rule.states > 2 else Grid.from_numpy(array)
+        height, width = np.shape(array)
         return Pattern(grid=grid, rule=rule, topology=Topology("wrap", width, height))
 
     @property
@@ -94,13 +97,14 @@ class Pattern:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a Pattern holds no array, so it can only give a copy")
-        return np.asarray(self.to_numpy(), dtype)
+        cells = self.grid.to_states(self.box) if self.rule.states > 2 else self.to_numpy()
+        return np.asarray(cells, dtype)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
         from lifebatch.drawing.raster import png_of
 
-        return png_of(self.grid, self.box)
+        return png_of(self.grid, self.box, self.rule.states)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.grids.bits import BitStore, blank
 from lifebatch.grids.box import Box, check_reach, grown, moved, size_of
-from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.grid import Grid, each_plane
+from lifebatch.grids.store import Store
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import (
     Form,
@@ -17,7 +18,7 @@ from lifebatch.model.pattern import (
     stated_topology,
 )
 from lifebatch.model.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
-from lifebatch.rules.rule import Rule
+from lifebatch.rules.rule import Rule, age_planes
 
 DEFAULT_MARGIN = 16
 
@@ -74,7 +75,8 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
     if layout.edges == "none" or (stated == PLANE and not (layout.edges or layout.chooses_grid)):
         return PLANE
     bounded = stated if stated and stated.box else None
-    margin = layout.margin if layout.margin is not None else 0 if bounded else DEFAULT_MARGIN
+    usual = max(DEFAULT_MARGIN, 4 * (layout.rule or seed.rule).range)
+    margin = layout.margin if layout.margin is not None else 0 if bounded else usual
     box = grown(seed.box, margin)
     size = layout.size or (max(box.width, 1), max(box.height, 1))
     if bounded and not layout.edges:
@@ -87,9 +89,11 @@ def is_default_grid(seed: Pattern, layout: Layout) -> bool:
 
 
 def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Pattern:
-    whole = topology.box
+    whole, rule = topology.box, layout.rule or seed.rule
     if whole:
-        check_grid_size(whole.width, whole.height)
+        check_grid_size(whole.width, whole.height, 1 + age_planes(rule))
+    if whole and rule.range > 1 and min(whole.width, whole.height) < 2 * rule.range:
+        warn(f"Golly would enlarge the {size_of(whole)} grid to twice the range; here it is kept")
     if seed.topology == topology and not layout.at:
         grid = seed.grid
     else:
@@ -100,7 +104,6 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
             f"live cells touch all four sides of the {size_of(seed.box)} board, so they meet "
             "across the edges; --margin gives them room, and --edges dead keeps them apart"
         )
-    rule = layout.rule or seed.rule
     return Pattern(grid=grid, rule=rule, generation=seed.generation, topology=topology)
 
 
@@ -135,9 +138,17 @@ def wrapped(grid: Grid, dx: int, dy: int, torus: Box) -> Grid:
     """Moves cells that span no more than the torus, bringing them round its edges."""
     bounds = grid.bounds
     left, top = (bounds.x + dx) % torus.width, (bounds.y + dy) % torus.height
-    words = blank(torus)
-    for x in (left, left - torus.width):
-        for y in (top, top - torus.height):
-            if Box(x, y, bounds.width, bounds.height) & torus:
-                words |= packed(grid.moved(x - bounds.x, y - bounds.y), torus)
-    return Grid(BitStore(words, torus))
+    moves = [
+        (x - bounds.x, y - bounds.y)
+        for x in (left, left - torus.width)
+        for y in (top, top - torus.height)
+        if Box(x, y, bounds.width, bounds.height) & torus
+    ]
+
+    def folded(plane: Store) -> Store:
+        words = blank(torus)
+        for move in moves:
+            words |= plane.moved(*move).packed(torus)
+        return BitStore(words, torus)
+
+    return each_plane(grid, folded)

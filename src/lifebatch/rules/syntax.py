@@ -1,14 +1,17 @@
-"""Every spelling of a rule, to its table and its canonical spelling.
+"""Every spelling of a rule, to what it does and its canonical spelling.
 
 A neighbourhood is nine bits in reading order, so in octal each digit is one of its rows.
 """
 
 import binascii
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from lifebatch.errors import LifebatchError, brief, closest
+from lifebatch.rules import generations, wide
 
+MAX_STATES = 256
 CENTRE = 0o020
 NEIGHBOURS = {"": 0o757, "h": 0o653, "v": 0o252}  # Moore, hexagonal, von Neumann
 # By a MAP's length, the cells that index it. The hexagonal order is as measured from Golly.
@@ -61,9 +64,7 @@ NAMES = {
 }
 
 OTHER_FAMILIES = {
-    r"[bs]?[\d-][-\w]*/[bs]?[-\w]*/[cg]?\d+[hv]?|[bs]?/[-\w]*/[cg]?\d+[hv]?"
-    r"|g\d+/?b[-\w/]+|map.{86}=*/\d+": "a Generations rule",
-    r"r\d+,.*|\d+(,\d+){4}|r\d+b\d+t.*": "a Larger than Life rule",
+    r"r\d+b\d+t.*": "a Larger than Life rule in apgsearch's spelling",
     r".+super": "a Super rule",
     r".+investigator": "an Investigator rule",
     r"w\d+": "one of Wolfram's one-dimensional rules",
@@ -71,6 +72,8 @@ OTHER_FAMILIES = {
     r"m[s,][d,\d;]+": "a Margolus rule",
 }
 
+_ALL_NAMES = NAMES | generations.NAMES | wide.NAMES
+_MAP = re.compile(r"(?i:map)([A-Za-z0-9+/]+?)=*")
 _PART = r"((?:\d-?[aceijknqrtwyz]*)*)"
 _BIRTH_FIRST = rf"b{_PART}(?:[/_]?s|[/_]|(?=[hv]?$)){_PART}|{_PART}[/_]s{_PART}"
 _SURVIVAL_FIRST = rf"s{_PART}(?:[/_]?b|[/_]|(?=[hv]?$)){_PART}|{_PART}[/_]b?{_PART}"
@@ -87,26 +90,53 @@ def looks_like_rule(text: str) -> bool:
     return bool(is_spelled) or word.lower().removesuffix("history") in NAMES
 
 
+@dataclass(frozen=True)
+class Parsed:
+    table: bytes  # or, past a range of 1, none but the counting
+    spelling: str
+    states: int = 2
+    counting: wide.Counting | None = None
+
+
 @lru_cache(maxsize=64)
-def parse(text: str) -> tuple[bytes, str]:
+def parse(text: str) -> Parsed:
     try:
         if re.search(r"\d\s+\d", text):
             raise ValueError("has a space between its digits")
-        return _parse("".join(text.split()))
+        parsed = _parse("".join(text.split()))
+        if not 2 <= parsed.states <= MAX_STATES:
+            raise ValueError(f"has {parsed.states} states, not from 2 to the limit of {MAX_STATES}")
+        if is_history(text) and (parsed.states > 2 or parsed.counting):
+            raise ValueError("has History, which is for two states on the 3x3 neighbourhood")
     except ValueError as cause:
         raise LifebatchError(f"rule {brief(text.strip())!r} {cause}") from None
+    return parsed
 
 
-def _parse(text: str) -> tuple[bytes, str]:
-    if len(text) > 400:
+def _parse(text: str) -> Parsed:
+    if len(text) > (4000 if wide.recognises(text.lower()) else 400):
         raise ValueError("is too long to be a rule")
     if ":" in text:
         raise ValueError("has a grid suffix, which belongs to a Topology")
     if is_history(text):
         text = text[: -len("history")]
-    if match := re.fullmatch(r"(?i:map)([A-Za-z0-9+/]+?)=*", text):
+    text = _ALL_NAMES.get(re.sub(r"[-_'&]", "", text.lower()), text)
+    if wide.recognises(text.lower()):
+        counting, states, spelling = wide.parse(text.lower())
+        if counting.range == 1:
+            return Parsed(counting.table(), spelling, states)
+        return Parsed(b"", spelling, states, counting)
+    # A MAP's own digits may end like a number of states.
+    is_whole_map = (digits := _MAP.fullmatch(text)) and len(digits[1]) in MAP_ORDERS
+    two_state, states = (not is_whole_map and generations.split(text)) or (text, 2)
+    table, spelling = _parse_two_state(two_state)
+    return Parsed(table, generations.spelled(spelling, states), states)
+
+
+def _parse_two_state(text: str) -> tuple[bytes, str]:
+    if match := _MAP.fullmatch(text):
         return _parse_map(match[1])
-    text = NAMES.get(re.sub(r"[-_'&]", "", text.lower()), text).lower()
+    text = text.lower()
     for syntax, order in ((_BIRTH_FIRST, 1), (_SURVIVAL_FIRST, -1)):
         if match := re.fullmatch(rf"(?:{syntax})([hv]?)", text, re.ASCII):
             *parts, shape = (part for part in match.groups() if part is not None)
@@ -114,9 +144,9 @@ def _parse(text: str) -> tuple[bytes, str]:
             return _parse_counts(birth, survival, shape)
     for syntax, family in OTHER_FAMILIES.items():
         if re.fullmatch(syntax, text):
-            raise ValueError(f"is {family}; only two-state rules on the 3x3 neighbourhood run")
+            raise ValueError(f"is {family}, which does not run")
     if re.fullmatch(r"(?![bs]\d)[a-z][-\w.+]*", text):
-        close = closest(text, NAMES, 0.8)
+        close = closest(text, _ALL_NAMES, 0.8)
         advice = f"did you mean {close!r}?" if close else "try a rule like B3/S23"
         raise ValueError(f"is no built-in name, and rule tables do not run; {advice}")
     raise ValueError("is not a rule; write one like B3/S23")

@@ -94,8 +94,9 @@ PyMODINIT_FUNC PyInit_compiled(void)
 #endif
     kernels[kernel_count++] = &kernel_128;
     kernels[kernel_count++] = &kernel_scalar;
+    wide_prepare();
     PyObject *module = PyModule_Create(&definition);
-    PyMethodDef *parts[] = {dense_methods, sparse_methods, universe_methods};
+    PyMethodDef *parts[] = {dense_methods, sparse_methods, universe_methods, wide_methods};
     for (size_t i = 0; module && i < sizeof parts / sizeof *parts; i++)
         if (PyModule_AddFunctions(module, parts[i]))
             Py_CLEAR(module);

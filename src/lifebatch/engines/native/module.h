@@ -14,7 +14,9 @@
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
 
-extern PyMethodDef dense_methods[], sparse_methods[], universe_methods[];
+extern PyMethodDef dense_methods[], sparse_methods[], universe_methods[], wide_methods[];
+
+void wide_prepare(void);
 
 struct call {
     PyObject *capsule;

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -10,9 +11,11 @@ import numpy as np
 
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.plaintext.marks import RowError, read_drawing
+from lifebatch.formats.source import lacking
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
-from lifebatch.grids.store import Ints
+from lifebatch.grids.states import of_cells
+from lifebatch.grids.store import Bytes, Ints
 from lifebatch.limits import TOO_FAR
 from lifebatch.model.pattern import Form, Hint
 
@@ -63,8 +66,19 @@ class Block:
             self.values = _integers(values, self.types - {bool})
 
 
-def read(array: list[Any], key: str, orders: set[str], live_mark: str | None) -> tuple[Grid, Hint]:
-    """``key`` is empty for a bare array. ``orders`` holds "xy" or "yx" if a size implies it."""
+@dataclass(frozen=True)
+class Reading:
+    """What the rest of the file, and the user, say of the array."""
+
+    key: str  # empty for a bare array
+    orders: set[str]  # "xy" or "yx", if a size implies it
+    live_mark: str | None
+    states: int
+    lists_states: bool  # so that three numbers are surely a cell
+
+
+def read(array: list[Any], reading: Reading) -> tuple[Grid, Hint]:
+    key, orders = reading.key, reading.orders
     blocks: list[Block] = []
     for kind, group in groupby(array, type):
         items = list(group)
@@ -81,21 +95,43 @@ def read(array: list[Any], key: str, orders: set[str], live_mark: str | None) ->
     if holds in ("strings", "marks"):
         rows = [row for block in blocks for row in block.rows]
         if holds == "marks" and widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
-            return read([list(map(int, row.split(","))) for row in rows], key, orders, None)
-        return _row_strings(rows, live_mark)
+            return read([list(map(int, row.split(","))) for row in rows], reading)
+        return _row_strings(rows, reading)
     if not (width := widths.pop()):
         raise LifebatchError("the matrix has no cells")
     values = np.concatenate([block.values for block in blocks]).reshape(-1, width)
     if holds == "objects":
         return _cell_list(values)
     has_booleans = any(bool in block.types for block in blocks)
-    if _is_matrix(values, key, has_booleans=has_booleans):
-        return _matrix(values)
-    if width != 2 or has_booleans:
+    has_states = width == 3 and not has_booleans and _lists_states(values, reading)
+    if not has_states and _is_matrix(values, key, has_booleans=has_booleans):
+        return _matrix(values, reading.states)
+    if (width != 2 and not has_states) or has_booleans:
         raise LifebatchError(f"{key!r} should hold pairs of numbers; a matrix goes under 'grid'")
     if len(orders) > 1:
         raise LifebatchError("with both kinds of size, a pair could be [x, y] or [row, column]")
-    return _cell_list(values[:, ::-1] if orders == {"yx"} else values)
+    pairs = values[:, 1::-1] if orders == {"yx"} else values[:, :2]
+    if not has_states:
+        return _cell_list(pairs)
+    return of_cells(pairs, _checked(values[:, 2], reading.states)), Hint(Form.CELL_LIST)
+
+
+def _lists_states(values: Ints, reading: Reading) -> bool:
+    if reading.key not in LIST_KEYS or not (reading.lists_states or reading.states > 2):
+        return False
+    fits_a_matrix = values.min() >= 0 and values.max() < reading.states
+    if reading.key == "cells" and fits_a_matrix and not reading.lists_states:
+        raise LifebatchError(
+            "the array could be a matrix of states, or a list of [x, y, state]; "
+            "put it under 'grid', or add \"version\": 2"
+        )
+    return True
+
+
+def _checked(values: Ints, states: int) -> Bytes:
+    if (wrong := values[(values < 0) | (values >= states)]).size:
+        raise LifebatchError(lacking(wrong[0], states))
+    return values.astype(np.uint8)
 
 
 def _is_matrix(values: Ints, key: str, *, has_booleans: bool) -> bool:
@@ -143,17 +179,17 @@ def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:
     return Grid.from_cells(pairs), Hint(Form.CELL_LIST)
 
 
-def _matrix(values: Ints) -> tuple[Grid, Hint]:
-    if (wrong := values[(values < 0) | (values > 1)]).size:
+def _matrix(values: Ints, states: int) -> tuple[Grid, Hint]:
+    if states == 2 and (wrong := values[(values < 0) | (values > 1)]).size:
         raise LifebatchError(f"a matrix holds 0 and 1, not {wrong[0]}; cells are [x, y] pairs")
     height, width = values.shape
-    return Grid.from_numpy(values), Hint(Form.BOARD, Box(0, 0, width, height))
+    return Grid.from_states(_checked(values, states)), Hint(Form.BOARD, Box(0, 0, width, height))
 
 
-def _row_strings(rows: list[str], live_mark: str | None) -> tuple[Grid, Hint]:
+def _row_strings(rows: list[str], reading: Reading) -> tuple[Grid, Hint]:
     text = "\n".join(row.replace("\n", "\\n") for row in rows).encode(errors="replace")
     try:
-        drawing = read_drawing(text, live_mark, keep_empty_rows=True)
+        drawing = read_drawing(text, reading.live_mark, reading.states, keep_empty_rows=True)
     except RowError as error:
         raise LifebatchError(f"row {error.row + 1}: {error}") from None
     if not drawing.box:

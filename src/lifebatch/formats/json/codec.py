@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -14,18 +15,19 @@ from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
-from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, quoted, whole
+from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, quoted, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.bits import unpack
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.grid import packed
-from lifebatch.grids.runs import cells_of
+from lifebatch.grids.runs import cells_of, spread
+from lifebatch.grids.states import state_runs
 from lifebatch.grids.store import Ints
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
 from lifebatch.model.pattern import Form, Pattern, hint_of
 from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
+from lifebatch.rules.rule import LIFE
 
-VERSION = 1
 LARGE_BYTES, SMALL_CELLS = 1 << 19, 1 << 14
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
 # A program's assignment, such as "board = [[", names the array as a key would.
@@ -68,7 +70,10 @@ def read(source: Source) -> Pattern:
     header = _header(source, fields)
     size, orders = _size(fields)
     edges = _edges(fields, header.topology, size)
-    grid, hint = json_cells.read(fields[arrays[0]], arrays[0], orders, source.purpose.live_mark)
+    has_states = max(header.states, (header.rule or LIFE).states) > 2
+    lists_states = has_states and fields.get("version") == 2
+    reading = Reading(arrays[0], orders, source.purpose.live_mark, header.states, lists_states)
+    grid, hint = json_cells.read(fields[arrays[0]], reading)
     if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(
             f"the matrix is {size_of(hint.drawn)}, but the size is {size_of(size)}"
@@ -167,12 +172,14 @@ def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) ->
 def least_bytes(pattern: Pattern) -> int:
     if _small_grid(pattern):
         return 0
-    return numerals.least_listed_bytes(pattern.grid, len("[, ], "), MAX_JSON_BYTES)
+    return numerals.least_listed_bytes(
+        pattern.grid, len("[, ], " if pattern.rule.states == 2 else "[, , 1], "), MAX_JSON_BYTES
+    )
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     topology = pattern.topology
-    fields: dict[str, object] = {"version": VERSION}
+    fields: dict[str, object] = {"version": 1 if pattern.rule.states == 2 else 2}
     if pattern.name:
         fields["name"] = pattern.name
     if pattern.comments:
@@ -193,16 +200,20 @@ def write(pattern: Pattern) -> Iterator[bytes]:
 
 
 def _pairs(pattern: Pattern) -> Iterator[bytes]:
-    if box := _small_grid(pattern):
+    if pattern.rule.states > 2:
+        for runs, states in state_runs(pattern.grid):
+            x, y, state = spread(runs.x, runs.length), *np.repeat([runs.y, states], runs.length, 1)
+            yield _spelled(x, y, state)
+    elif box := _small_grid(pattern):
         live = unpack(packed(pattern.grid, box), box.width).view(np.bool_).ravel().nonzero()
         yield _spelled_cells(box.width, box.height)[live].tobytes().translate(None, b"\0")
-        return
-    for x, y in cells_of(pattern.grid.runs()):
-        yield _spelled(x, y)
+    else:
+        yield from starmap(_spelled, cells_of(pattern.grid.runs()))
 
 
-def _spelled(x: Ints, y: Ints) -> bytes:
-    return numerals.records(b", [", numerals.digits(x), b", ", numerals.digits(y), b"]")
+def _spelled(x: Ints, *others: Ints) -> bytes:
+    rest = (field for numbers in others for field in (b", ", numerals.digits(numbers)))
+    return numerals.records(b", [", numerals.digits(x), *rest, b"]")
 
 
 def _small_grid(pattern: Pattern) -> Box | None:

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
+import numpy as np
+
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
 from lifebatch.formats.plaintext import coordinates, preface
 from lifebatch.formats.plaintext.lines import Note, Rows, sorted_lines
 from lifebatch.formats.plaintext.marks import (
+    MARKS,
     Drawing,
     RowError,
     read_drawing,
@@ -18,7 +21,9 @@ from lifebatch.formats.plaintext.marks import (
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.grids.bits import unpack
 from lifebatch.grids.box import Box, moved, size_of
-from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.grid import Grid, ages_of, packed
+from lifebatch.grids.states import state_bands
+from lifebatch.grids.store import Words
 from lifebatch.limits import MAX_FILE_BYTES, whole_number
 from lifebatch.model.pattern import Form, Hint, Pattern
 from lifebatch.model.topology import PLANE
@@ -46,7 +51,9 @@ def read(source: Source) -> Pattern:
     source.line, sized = None, None
     if not header.is_opened:
         rows = preface.without_titles(header, rows)
-        sized = preface.sized_drawing(source, rows, partial(_draw, header))
+        # Digits could be states, so a size must not be shaped like the rows below it.
+        if header.states == 2 or len(set(map(len, rows.text.strip().split(b"\n")))) > 1:
+            sized = preface.sized_drawing(source, rows, partial(_draw, header))
         if not sized and coordinates.recognises(rows.text):
             return coordinates.read(header, rows, notes)
     drawing = sized or _draw(header, rows)
@@ -74,7 +81,7 @@ def _draw(header: Header, rows: Rows, *, keep_empty_rows: bool = False) -> Drawi
         else:
             source.warn(f"no cell is marked {mark!r}, so all are dead")
     try:
-        return read_drawing(rows.text, mark, keep_empty_rows=keep_empty_rows)
+        return read_drawing(rows.text, mark, header.states, keep_empty_rows=keep_empty_rows)
     except RowError as error:
         source.line = rows.line_of(error.row)
         raise LifebatchError(str(error)) from None
@@ -114,10 +121,14 @@ def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
     return corner
 
 
-def check_marks(alive: str, dead: str) -> None:
+def check_marks(alive: str, dead: str, states: int) -> None:
     for mark in (alive, dead):
         if len(mark) != 1 or not mark.isprintable():
             raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
+        if mark in MARKS[2:states]:
+            raise LifebatchError(
+                f"{mark!r} is the mark of state {MARKS.index(mark)}; choose another"
+            )
     if alive == dead:
         raise LifebatchError(f"live and dead cells cannot both be {alive!r}")
 
@@ -153,7 +164,19 @@ def digest(pattern: Pattern) -> str | None:
 
 
 def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
-    words = packed(grid, box)
+    if ages_of(grid):
+        # Text holds no state past its marks, but a digest must still tell them apart.
+        marks = dead + alive + MARKS[2:] + "".join(map(chr, range(256 + len(MARKS), 512)))
+        codes = np.frombuffer(marks.encode("utf-32-le"), "<u4")
+        for states in state_bands(grid, box):
+            rows = codes.take(states)
+            rows[:, -1] = ord("\n")
+            yield rows.tobytes().decode("utf-32-le").encode()
+    else:
+        yield from _two_state_rows(packed(grid, box), box, alive, dead)
+
+
+def _two_state_rows(words: Words, box: Box, alive: str, dead: str) -> Iterator[bytes]:
     step = max(1, BAND_CELLS // (box.width + 1))
     is_ascii = (alive + dead).isascii()
     on, off = (ord(alive), ord(dead)) if is_ascii else (1, 0)

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.source import unexpected
+from lifebatch.formats.source import lacking, unexpected
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import Grid, layered
 from lifebatch.grids.runs import RunStore
 from lifebatch.grids.store import Runs
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE, DEAD = b"OoXx*#1", b".0_-"
+MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # by state
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
 SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
@@ -44,17 +45,25 @@ def marks_in(text: bytes, marks: bytes) -> bytes:
     return bytes(mark for mark in marks if mark in text)
 
 
-def read_drawing(text: bytes, live_mark: str | None, *, keep_empty_rows: bool = False) -> Drawing:
+def read_drawing(
+    text: bytes, live_mark: str | None, states: int, *, keep_empty_rows: bool = False
+) -> Drawing:
     """``text`` is a line for each row, with no line end after the last."""
     text = _without_spreadsheet_dress(text)
-    text = _with_marks(text, live_mark) if live_mark else _with_usual_marks(text)
-    plain = _plain(text)
-    _check_is_two_valued(text, plain)
+    dying = marks_in(text, MARKS[2:states].replace(live_mark or "", "").encode())
+    if live_mark:
+        text = _with_marks(text, live_mark, dying)
+    else:
+        text = _with_states(text, dying, states) if states > 2 else text
+        text = text if dying else _with_usual_marks(text)
+    plain = _plain(text, dying)
+    if not dying:
+        _check_is_two_valued(text, plain)
     plain = plain if keep_empty_rows else plain.strip(b"\n")
     widths = {len(row) for row in re.findall(rb".+", plain)}
     height = plain.count(b"\n") + bool(plain or keep_empty_rows)
     return Drawing(
-        Grid(RunStore(runs_of(plain))),
+        _grid_of(plain, dying),
         Box(0, 0, max(widths, default=0), height),
         last_width=len(plain) - plain.rfind(b"\n") - 1,
         is_ragged=len(widths) > 1,
@@ -75,9 +84,28 @@ def _without_spreadsheet_dress(text: bytes) -> bytes:
     return text
 
 
-def _with_marks(text: bytes, live_mark: str) -> bytes:
-    marks = dict.fromkeys(set(text.decode()) - set(",;\t \n"), ".") | {live_mark: "O"}
+def _with_marks(text: bytes, live_mark: str, dying: bytes) -> bytes:
+    dead = set(text.decode()) - set(",;\t \n" + dying.decode())
+    marks = dict.fromkeys(dead, ".") | {live_mark: "O"}
     return text.decode().translate(str.maketrans(marks)).encode()
+
+
+def _with_states(text: bytes, dying: bytes, states: int) -> bytes:
+    text = text.replace(BLOCK, b"O")
+    if strays := text.translate(None, LIVE + DEAD + SEPARATORS + dying + b"\n"):
+        offset, state = text.index(strays[0]), MARKS.find(chr(strays[0]))
+        if state >= 0 or dying:
+            cause = lacking(state, states) if state >= 0 else unexpected(text, offset)
+            raise _fault(text, offset, cause)
+    return text
+
+
+def _grid_of(plain: bytes, dying: bytes) -> Grid:
+    if not dying:
+        return Grid(RunStore(runs_of(plain)))
+    states = np.frombuffer(_IS_LIVE, np.uint8).copy()
+    states[list(dying)] = [MARKS.index(mark) for mark in dying.decode()]
+    return layered(states, lambda chosen: RunStore(runs_of(plain, chosen.tobytes())))
 
 
 def _with_usual_marks(text: bytes) -> bytes:
@@ -116,10 +144,10 @@ def _check_is_two_valued(text: bytes, plain: bytes) -> None:
             raise RowError(f"either 'x' or 'o' could be the dead cells; {_ADVICE}")
 
 
-def _plain(text: bytes) -> bytes:
+def _plain(text: bytes, dying: bytes) -> bytes:
     """A character for each cell, with nothing between or around them."""
     dead = marks_in(text, DEAD)
-    if b"0" in dead and not marks_in(text, LIVE):
+    if b"0" in dead and not marks_in(text, LIVE + dying):
         zeros = {row.rstrip(SEPARATORS) for row in re.findall(rb".+", text) if b"0" in row}
         if len(dead) > 1 or len(zeros) > 1 or re.search(rb"00 +0|0 +00", text):
             raise _fault(text, text.index(b"0"), f"'0' could be dead or alive; {_ADVICE}")
@@ -178,12 +206,12 @@ def _marks_but(separator: bytes) -> bytes:
     return bytes(byte not in b"\n" + separator for byte in range(256))
 
 
-def runs_of(plain: bytes) -> Iterator[Runs]:
+def runs_of(plain: bytes, is_live: bytes = _IS_LIVE) -> Iterator[Runs]:
     """The live marks of plain rows, with a row's index as its y."""
     y = row_start = 0
     for start in range(0, len(plain), CHUNK):
         part = plain[start : start + CHUNK]
-        live = np.frombuffer(b"\0%s\0" % part.translate(_IS_LIVE), np.bool_)
+        live = np.frombuffer(b"\0%s\0" % part.translate(is_live), np.bool_)
         edges = np.flatnonzero(live[1:] != live[:-1])
         starts = np.append(
             row_start - start, np.flatnonzero(np.frombuffer(part, np.uint8) == ord("\n")) + 1

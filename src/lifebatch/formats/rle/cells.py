@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import numerals
+from lifebatch.formats.rle import states as state_tags
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
 from lifebatch.grids.runs import RunStore
+from lifebatch.grids.states import of_runs, state_runs
 from lifebatch.grids.store import Bytes, Ints, Runs, Words
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
 
@@ -19,27 +22,30 @@ DIGITS, SPACE = b"0123456789", b" \t\n\v\f"
 DEAD, LIVE, ROW = b"bor"  # the tags once translated: all sort above the digits
 
 _TAG = re.compile(rb"\D")
-_LINE = re.compile(rb".{0,69}\D")  # up to 70 characters, never splitting a token
+_LINE = re.compile(rb".{0,69}[^\dp-y]")  # up to 70 characters, never splitting a token
 
 
-def read(source: Source, start: int, end: int, *, history: bool) -> tuple[Grid, int]:
+def read(source: Source, start: int, end: int, states: int, *, history: bool) -> tuple[Grid, int]:
     """The cells, and how many rows the data has begun."""
     body = source.data[start:end]
     if b"#" in body:  # blanked in place, so that offsets still lead to lines
         body = re.sub(rb"(?m)^[ \t]*#.*", lambda comment: b"\v" * len(comment[0]), body)
-    dead, live = _tags(body, history)
-    if strays := body.translate(None, dead + live + b"$" + DIGITS + SPACE):
+    dead, live = _tags(body, history) if states == 2 else (b"b.", b"o" + state_tags.LETTERS)
+    skipped = SPACE if states == 2 else SPACE + state_tags.PREFIXES
+    if strays := body.translate(None, dead + live + b"$" + DIGITS + skipped):
         offset = body.index(strays[0])
-        raise source.error(_stray_tag(body, offset, history), start + offset)
+        raise source.error(_stray_tag(body, offset, history, states), start + offset)
     if (b" " in body or b"\t" in body) and (gap := re.search(rb"\d[ \t]++\d", body)):
         raise source.error("a space splits a count in the cell data", start + gap.start())
     meanings = bytes([DEAD] * len(dead) + [LIVE] * len(live) + [ROW])
-    tokens = body.translate(bytes.maketrans(dead + live + b"$", meanings), SPACE)
+    tokens = body.translate(bytes.maketrans(dead + live + b"$", meanings), skipped)
     if tokens[-1:].isdigit():
         raise source.error("cut short: a count has no cell after it", start + len(body.rstrip()))
+    values = state_tags.read(source, body, start, states) if states > 2 else None
     try:
         cursor = _Cursor()
-        grid = Grid(RunStore(map(cursor.follow, _chunks(tokens))))
+        runs = map(cursor.follow, _chunks(tokens))
+        grid = Grid(RunStore(runs)) if values is None else of_runs(list(runs), values)
     except LifebatchError:
         if count := re.search(rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS, body):
             source.go_to(start + count.start())
@@ -56,11 +62,11 @@ def _tags(body: bytes, history: bool) -> tuple[bytes, bytes]:
     return b"b.", b"oAxyz"
 
 
-def _stray_tag(body: bytes, offset: int, history: bool) -> str:
+def _stray_tag(body: bytes, offset: int, history: bool, states: int) -> str:
     tag = body[offset : offset + 1]
     if history and tag == b"F":
         return "History's state 6 ('F') kills its neighbours, which no two-state rule can do"
-    reason = ": a state that a two-state rule lacks" if tag.isupper() else ""
+    reason = ": a state that a two-state rule lacks" if tag.isupper() and states == 2 else ""
     return f"{unexpected(body, offset)} in the cell data{reason}"
 
 
@@ -126,16 +132,22 @@ class _Cursor:
             raise LimitError(TOO_FAR)
 
 
-def write(grid: Grid, box: Box) -> Iterator[bytes]:
+def write(grid: Grid, box: Box, *, has_states: bool) -> Iterator[bytes]:
     x, y, unfinished = box.x, box.y, b""
-    for runs in grid.runs():
+    for runs, states in state_runs(grid) if has_states else zip(grid.runs(), repeat(None)):
         skips = np.diff(runs.y, prepend=y)
         ends = runs.x + runs.length
         gaps = runs.x - np.where(skips, box.x, np.append(x, ends[:-1]))
         x, y = int(ends[-1]), int(runs.y[-1])
-        tokens = numerals.records(
-            _tokens(skips, "$"), _tokens(gaps, "b"), _tokens(runs.length, "o")
-        )
+        if states is None:
+            cells = [_tokens(gaps, "b"), _tokens(runs.length, "o")]
+        else:
+            cells = [
+                _tokens(gaps, "."),
+                _tokens(runs.length, "\0"),
+                state_tags.TAGS.take(states, 0),
+            ]
+        tokens = numerals.records(_tokens(skips, "$"), *cells)
         *lines, unfinished = _LINE.findall(unfinished + tokens)
         yield b"\n".join([*lines, b""])
     yield b"\n".join([*_LINE.findall(unfinished + b"!"), b""])

@@ -32,6 +32,7 @@ _SECOND_PATTERN = re.compile(rb"(?m)^[ \t]*+(?:[xX][ \t]*+=[ \t]*+\d|(?=[^!]{0,9
 _MORE_DATA = re.compile(rb"(?m)^[ \t]*+[\d$bo]++[ \t]*+!")
 _FIRST_DATA = re.compile(rb"(?m)^[ \t]*+(?![#!\n])(.+)")
 _BARE_DATA = re.compile(rb"(?:\d*+[bo.$A-Zxyz \t])*+\d*+(!|$)")
+_RUNS_OWN_TEXT = re.compile(rb"(?m)^! generation \d++, rule ")
 _COUNTED_ROW = re.compile(rb"(?:(?:[1-9]\d*+)?[bo])++\d*+\s*+")
 
 
@@ -42,6 +43,8 @@ def recognises(source: Source) -> bool:
     first = _FIRST_DATA.search(data)
     if not (first and (bare := _BARE_DATA.match(first[1]))):
         return False
+    if b"$" not in bare[0] and not bare[1] and _RUNS_OWN_TEXT.search(data, 0, first.start()):
+        return False  # its states are digits and letters
     # With no header, it must have something that no drawing has.
     is_counted = _COUNTED_ROW.match(bare[0]) and bare[0].strip(b"oOxX1 \t!")
     if b"$" in bare[0] or (is_counted and not source.purpose.live_mark):
@@ -65,7 +68,7 @@ def read(source: Source) -> Pattern:
         raise source.error(SEVERAL if again > end else "#CXRLE belongs before the header", again)
     if not header.rule_text and data.find(b"#", preamble.start, end) >= 0:
         _read_late_rule(header, preamble.start, end)
-    grid, rows = rle_cells.read(source, preamble.start, end, history=header.history)
+    grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
     if end == len(data):
         source.go_to(len(data.rstrip()))
         if preamble.size and rows < preamble.size.height:
@@ -217,4 +220,4 @@ def write(pattern: Pattern) -> Iterator[bytes]:
         lines.append(f"#{tag} {text}" if tag else f"#C {note}")
     lines.append(f"x = {box.width}, y = {box.height}, rule = {rule_and_grid(pattern)}\n")
     yield "\n".join(lines).encode()
-    yield from rle_cells.write(pattern.grid, box)
+    yield from rle_cells.write(pattern.grid, box, has_states=pattern.rule.states > 2)

@@ -1,0 +1,90 @@
+"""Larger than Life on a wrapped or dead-edged grid, a tile at a time, in C or in NumPy.
+
+Both count from running totals along each row, so a row of the neighbourhood costs one subtraction
+however wide it is. Where the rows are all alike, a running total down the columns does the rest.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lifebatch.engines.portable import WordsEngine
+from lifebatch.grids.bits import BitStore, blank, pack, unpack, words_for
+from lifebatch.grids.box import Box, grown
+from lifebatch.grids.store import Bytes, Ints, Words
+from lifebatch.model.topology import Topology
+from lifebatch.rules.wide import Counting
+
+TILE_WIDTH, TILE_HEIGHT = 4096, 1024
+MOST_ROW_SUMS = 1 << 16  # for a tile, so that signals do not wait long
+
+# From a tile with its surroundings, its width, the neighbourhood's widths and the outcomes.
+Stepper = Callable[[Words, int, Ints, Bytes], Words]
+
+
+class WideEngine(WordsEngine):
+    natural_stride = 4
+
+    def __init__(self, counting: Counting, topology: Topology, *, is_native: bool) -> None:
+        super().__init__(topology)
+        self._wraps, self._range = topology.edges == "wrap", counting.range
+        self._stepper: Stepper = _in_c if is_native else _in_numpy
+        self._widths = np.array(counting.widths, np.int64)
+        # By twice the live cells in the neighbourhood, the middle one included, plus that one.
+        self._outcomes = np.zeros(2 * counting.neighbours + 4, np.uint8)
+        for is_live, spans in enumerate((counting.born, counting.stay)):
+            for low, high in spans:
+                self._outcomes[is_live::2][low + is_live : high + is_live + 1] = 1
+        row_sums = 1 if min(counting.widths) == self._range else len(counting.widths)
+        self._tile_height = min(TILE_HEIGHT, MOST_ROW_SUMS // row_sums)
+
+    def following(self, cells: Words) -> Words:
+        whole, following = self.box, blank(self.box)
+        for y in range(0, whole.height, self._tile_height):
+            for x in range(0, whole.width, TILE_WIDTH):
+                tile = Box(x, y, TILE_WIDTH, self._tile_height) & whole
+                around = self._seen(cells, grown(tile, self._range))
+                if self._outcomes[0] or around.any():
+                    following[y : tile.bottom, x // 64 : words_for(tile.right)] = self._stepper(
+                        around, tile.width, self._widths, self._outcomes
+                    )
+        return following
+
+    def _seen(self, cells: Words, box: Box) -> Words:
+        whole = self.box
+        if not self._wraps:
+            return BitStore(cells, whole).packed(box)
+        rows = cells.take(np.arange(box.y, box.bottom), axis=0, mode="wrap")
+        seen = blank(box)
+        for x in range(box.x // whole.width * whole.width, box.right, whole.width):
+            seen |= BitStore(rows, Box(x, box.y, whole.width, box.height)).packed(box)
+        return seen
+
+
+def _in_c(around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
+    from lifebatch.engines import compiled
+
+    rows = compiled.wide_step(around, width, widths, outcomes)
+    return np.frombuffer(rows, np.uint64).reshape(-1, words_for(width))
+
+
+def _in_numpy(around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
+    reach = len(widths) // 2
+    cells, height = unpack(around, width + 2 * reach), len(around) - 2 * reach
+    totals = np.zeros((len(cells) + 1, cells.shape[1] + 1), np.int32)
+    np.cumsum(cells, axis=1, dtype=np.int32, out=totals[1:, 1:])
+
+    def row_sums(rows: slice, half: int) -> Ints:
+        sums: Ints = (
+            totals[rows, reach + half + 1 :][:, :width] - totals[rows, reach - half :][:, :width]
+        )
+        return sums
+
+    if widths.min() == reach:
+        columns = np.cumsum(row_sums(slice(None), reach), axis=0, dtype=np.int32)
+        counts = columns[len(widths) :] - columns[:height]
+    else:
+        counts = np.zeros((height, width), np.int32)
+        for y, half in enumerate(widths.tolist(), 1):
+            counts += row_sums(slice(y, y + height), half)
+    return pack(outcomes.take(2 * counts + cells[reach:-reach, reach:-reach]))

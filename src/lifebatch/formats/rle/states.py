@@ -1,0 +1,34 @@
+"""RLE's tags for more than two states: A to X are 1 to 24, and p to y before one add 24 a step."""
+
+import re
+from itertools import islice, product
+
+import numpy as np
+
+from lifebatch.formats.source import Source, lacking, unexpected
+from lifebatch.grids.store import Bytes
+
+LETTERS, PREFIXES = b"ABCDEFGHIJKLMNOPQRSTUVWX", b"pqrstuvwxy"
+_LIVE = re.compile(rb"(?:[p-y]\s*+)?[oA-X]")
+_NOT_LIVE = bytes(set(range(256)) - set(b"o" + LETTERS + PREFIXES))
+_WORTHS = np.zeros(256, np.uint16)
+_WORTHS[list(b"o" + LETTERS + PREFIXES)] = [1, *range(1, 25), *range(24, 241, 24)]
+
+# By state, with a zero byte where there is no prefix.
+TAGS = np.array([(0, ord(".")), *product(b"\0" + PREFIXES, LETTERS)], np.uint8)
+
+
+def read(source: Source, body: bytes, start: int, count: int) -> Bytes:
+    """The state of each live tag of the cell data, which begins at ``start``."""
+    tags = np.frombuffer(body.translate(None, _NOT_LIVE), np.uint8)
+    states, is_prefix = _WORTHS.take(tags), tags > ord("o")
+    if is_prefix.any():
+        if lone := re.search(rb"[p-y](?!\s*+[A-X])", body):
+            message = f"{unexpected(body, lone.start())} in the cell data, with no letter after it"
+            raise source.error(message, start + lone.start())
+        states[1:] += states[:-1] * is_prefix[:-1]
+        states = states[~is_prefix]
+    if (wrong := np.flatnonzero(states >= count)).size:
+        tag = next(islice(_LIVE.finditer(body), int(wrong[0]), None))
+        raise source.error(lacking(states[wrong[0]], count), start + tag.start())
+    return states.astype(np.uint8)

@@ -1,0 +1,36 @@
+"""Generations: a two-state rule, and the number of states through which its dying cells pass."""
+
+import re
+
+NAMES = {
+    "banners": "2367/3457/5",
+    "bloomerang": "234/34678/24",
+    "briansbrain": "/2/3",
+    "caterpillars": "124567/378/4",
+    "cooties": "23/2/8",
+    "fireworks": "2/13/21",
+    "frogs": "12/34/3",
+    "lava": "12345/45678/8",
+    "lines": "012345/458/3",
+    "starwars": "345/2/4",
+    "sticks": "3456/2/6",
+    "transers": "345/26/5",
+    "xtasy": "1456/2356/16",
+}
+
+
+def split(text: str) -> tuple[str, int] | None:
+    """The two-state rule and the number of states."""
+    if found := re.fullmatch(r"(?ai)(map.+|[^/]*/[^/]*)/[cg]?(\d{1,9})([hv]?)", text):
+        return found[1] + found[3], int(found[2])
+    if found := re.fullmatch(r"(?ai)g(\d{1,9})/?(b.*)", text):
+        return found[2], int(found[1])
+    return None
+
+
+def spelled(two_state: str, states: int) -> str:
+    if states == 2:
+        return two_state
+    if found := re.fullmatch(r"B(.*)/S(.*?)([HV]?)", two_state):
+        return f"{found[2]}/{found[1]}/{states}{found[3]}"
+    return f"{two_state}/{states}"

@@ -25,6 +25,7 @@ ANIMATIONS = {
     "the gun": str(GUN),
     "a glider on 64x64": "glider.rle --size 64",
     "a 128x128 soup": "--soup 1 --size 128",
+    "the R-pentomino with a trail": ":r-pentomino --until-settled --every 5 --trail 6 --counter",
 }
 
 
@@ -43,6 +44,11 @@ def measure(peers):
     )
     yield within("the gun, 100 generations, as a GIF", mine, f"`{imports}`", theirs)
 
+    loop, plain = best(
+        ours(f"run {GUN} --loop --gif a.gif"), ours(f"run {GUN} --gif a.gif"), rounds=10
+    )
+    yield within("the gun with `--loop`", loop, "100 generations", plain)
+
     np.save("soup.npy", soup_of(256).to_numpy().view(np.uint8))
     mine, theirs = best(
         ours("run --soup 1 --size 256 -n 999 --scale 2 --gif a.gif"),
@@ -60,7 +66,7 @@ def measure(peers):
             ours(f"run {seed} --gif a.gif")()
             output(peers.gifsicle, "-O3", "a.gif", "-o", "b.gif")
             sizes[case] = np.array([os.path.getsize("a.gif"), os.path.getsize("b.gif")])
-        for case, (mine, theirs) in {**sizes, "all three": sum(sizes.values())}.items():
+        for case, (mine, theirs) in sizes.items():
             yield row(
                 f"GIF of {case}",
                 f"{mine:,} bytes",

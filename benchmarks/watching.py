@@ -43,6 +43,9 @@ def against_release(release, line, case):
 
 
 def measure(peers):
+    listing = "run --soup 1 --size 64 -n 10000"
+    mine, theirs = best(ours(f"{listing} --jsonl a.jsonl"), ours(f"{listing} --text a.txt"))
+    yield within("a 64x64 soup, 10,000 generations, `--jsonl`", mine, "`--text`", theirs)
     if golly := peers.bgolly5:
         yield each_population(golly, GUN, 20_000, "the gun on the plane")
         lifebatch.write(replace(soup_of(1024), topology=None), "soup.rle")

@@ -3,13 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, pairwise
 from math import inf, lcm
 
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.orbits import Orbit
+from lifebatch.analysis.recurrence import recurrence
 from lifebatch.analysis.settling import Settler
 from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.formats import apgcode
+from lifebatch.grids.grid import Grid
+from lifebatch.grids.states import changed
+from lifebatch.rules.rule import is_classic
 from lifebatch.running.run import Run
 
 LEAST_LOOK, MOST_LOOK = 1000, 100_000
@@ -35,16 +40,8 @@ class Classification:
 def fate_of(run: Run, limit: int | None) -> tuple[Ash | Unsettled, int | None]:
     """With the lifespan, if it settles. With no limit, it looks as far as a bound on its work."""
     start, first = run.engine.snapshot(), run.generation
-    settler = Settler(run, most_work=MOST_WORK if limit is None else inf)
-    fate = settler.settle(run, start, MOST_LOOK if limit is None else limit)
-    if isinstance(fate, Unsettled) and not fate.why:
-        # One long period may not have fitted in a checkpoint's window.
-        window = LEAST_LOOK if limit is None else limit
-        grid = run.engine.snapshot()
-        if grid.population * window <= MOST_WORK * 8 and (
-            orbit := settler.orbits.of_grid(grid, window)
-        ):
-            fate = Ash(run.generation, [(orbit, 0, 0)])
+    look = MOST_LOOK if limit is None else limit
+    fate = _settled(run, start, limit) if is_classic(run.rule) else recurrence(run, look)
     if isinstance(fate, Unsettled):
         return fate, None
     lifespan = fate.lifespan(run, start, first)
@@ -53,6 +50,18 @@ def fate_of(run: Run, limit: int | None) -> tuple[Ash | Unsettled, int | None]:
         if limit is None or lifespan <= first + limit
         else (Unsettled(first + limit), None)
     )
+
+
+def _settled(run: Run, start: Grid, limit: int | None) -> Ash | Unsettled:
+    settler = Settler(run, most_work=MOST_WORK if limit is None else inf)
+    fate = settler.settle(run, start, MOST_LOOK if limit is None else limit)
+    if isinstance(fate, Unsettled) and not fate.why:
+        # One long period may not have fitted in a checkpoint's window.
+        grid, window = run.engine.snapshot(), LEAST_LOOK if limit is None else limit
+        is_affordable = grid.population * window <= MOST_WORK * 8
+        if is_affordable and (orbit := settler.orbits.of_grid(grid, window)):
+            return Ash(run.generation, [(orbit, 0, 0)])
+    return fate
 
 
 def motion_of(ash: Ash) -> tuple[int, int, int] | None:
@@ -84,10 +93,7 @@ def classification(run: Run, limit: int | None = None) -> Classification:
     if not (motion := motion_of(fate)):
         return Classification(kind=kind, since=lifespan)
     orbits = Counter(orbit for orbit, _, _ in fate.pieces)
-    # Over a period, as many cells die as are born.
-    heat = sum(
-        Fraction(2 * n * sum(orbit.tally.births), orbit.period) for orbit, n in orbits.items()
-    )
+    heat = sum(Fraction(n * _changes(orbit), orbit.period) for orbit, n in orbits.items())
     return Classification(
         kind=kind,
         period=motion[2],
@@ -99,9 +105,16 @@ def classification(run: Run, limit: int | None = None) -> Classification:
     )
 
 
+def _changes(orbit: Orbit) -> int:
+    if orbit.orbits.run.rule.states == 2:
+        return 2 * sum(orbit.tally.births)  # over a period, as many cells die as are born
+    steps = pairwise(chain(orbit.phases(), [orbit.at(orbit.period)]))
+    return sum(changed(*step).population for step in steps)
+
+
 def _code_of(run: Run, motion: tuple[int, int, int]) -> str | None:
     grid, period = run.engine.snapshot(), motion[2]
-    if period > MOST_CODED_PERIOD:
+    if period > MOST_CODED_PERIOD or run.rule.states > 2:
         return None
     phases = map(run.grid_at, range(run.generation, run.generation + period))
     arrays = (phase.to_numpy() for phase in phases if apgcode.fits(phase.bounds))

@@ -8,8 +8,9 @@ import numpy as np
 from lifebatch.errors import Warn
 from lifebatch.grids.bits import bands, unpack
 from lifebatch.grids.box import Box, grown, size_of
-from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.grid import NO_CELLS, Grid, ages_of, packed
 from lifebatch.grids.runs import cells_of
+from lifebatch.grids.states import changed
 from lifebatch.grids.store import Ints
 from lifebatch.model.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.model.placement import wrapped
@@ -121,12 +122,18 @@ def _rotations(before: Ints, after: Ints) -> Ints:
 def _describe(
     actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None
 ) -> list[str]:
-    missing, extra = wanted - actual, actual - wanted
-    headline = f"{missing.population} cells missing, {extra.population} extra"
+    kinds = {"missing": wanted - actual, "extra": actual - wanted}
+    headline = f"{kinds['missing'].population} cells missing, {kinds['extra'].population} extra"
+    other = NO_CELLS
+    if ages_of(actual) or ages_of(wanted):
+        other = kinds["in another state"] = (
+            changed(actual, wanted) - kinds["missing"] - kinds["extra"]
+        )
+        headline += f", {other.population} in another state"
     if move:
         headline += f"; the shape is right, but moved by {move[0]},{move[1]}"
     lines, firsts = [headline], []
-    for label, grid in (("missing", missing), ("extra", extra)):
+    for label, grid in kinds.items():
         if cells := list(islice(_cells(grid), LISTED)):
             more = " ..." if grid.population > len(cells) else ""
             lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
@@ -134,8 +141,11 @@ def _describe(
     x, y = min(firsts, key=lambda cell: cell[::-1])
     near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
     box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
-    marks = np.array(list(".+-O"))[actual.to_numpy(box) + 2 * wanted.to_numpy(box)]
-    lines.append(f"  from {box.x},{box.y} (O as expected, - missing, + extra):")
+    marks = np.array(list(".+-O~"))[
+        actual.to_numpy(box) + 2 * wanted.to_numpy(box) + other.to_numpy(box)
+    ]
+    key = "O as expected, - missing, + extra" + ", ~ in another state" * bool(other.population)
+    lines.append(f"  from {box.x},{box.y} ({key}):")
     return [*lines, *(f"    {''.join(row)}" for row in marks)]
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from lifebatch.engines.islands import cell_array
 from lifebatch.engines.selection import Resources
 from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
+from lifebatch.grids.grid import Grid, each_plane, store_of
+from lifebatch.grids.store import Store
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import PLANE
+from lifebatch.rules.rule import is_classic
 from lifebatch.running.run import Run
 
 MOST_GENERATIONS = 2000
@@ -20,9 +22,8 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
     Counts show a difference cheaply, and cells then show exactly where it began.
     """
     torus, resources = start.box, replace(resources, progress=None)
-    generations = min(
-        generations, MOST_GENERATIONS, MOST_CELL_TICKS // (torus.width * torus.height)
-    )
+    most, gap = MOST_CELL_TICKS // (1 if is_classic(start.rule) else 32), 2 * start.rule.range
+    generations = min(generations, MOST_GENERATIONS, most // (torus.width * torus.height))
     starts = start, replace(start, topology=PLANE)
 
     def differs(elapsed: int) -> bool:
@@ -35,10 +36,14 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
     plane, bounded, elapsed = Run(starts[1], resources), None, 0
     while elapsed < generations:
         count = min(100 + elapsed // 2, generations - elapsed)
+        if not is_classic(start.rule):  # its plane is one dense box, which may grow fast
+            count, box = min(count, 1 + 16 // gap), plane.engine.snapshot().bounds
+            if (most := most - count * box.width * box.height) < 0:
+                break
         free, elapsed = plane.tally(count), elapsed + count
         if not bounded:
             span = free.bounds | start.grid.bounds
-            if span.width < torus.width - 1 and span.height < torus.height - 1:
+            if span.width + gap <= torus.width and span.height + gap <= torus.height:
                 continue
             bounded = Run(start, resources)
             bounded.advance(elapsed - count)
@@ -57,4 +62,7 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
 
 
 def _folded(grid: Grid, torus: Box) -> Grid:
-    return Grid.from_cells(cell_array(grid) % (torus.width, torus.height))
+    def folded(plane: Store) -> Store:
+        return store_of(Grid.from_cells(cell_array(Grid(plane)) % (torus.width, torus.height)))
+
+    return each_plane(grid, folded)

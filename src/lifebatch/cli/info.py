@@ -68,11 +68,13 @@ def _facts(
     from dataclasses import asdict
 
     from lifebatch.analysis.classify import classification
+    from lifebatch.analysis.recurrence import ONLY_WHOLES
     from lifebatch.errors import naming
     from lifebatch.formats.source import Purpose
     from lifebatch.grids.box import size_of
     from lifebatch.model.pattern import own_box
     from lifebatch.model.placement import Layout, topology_for
+    from lifebatch.rules.rule import is_classic
     from lifebatch.running.world import World, run_of
 
     pattern, format = seed.read(seed.path, warn, Purpose(live_mark=live_mark))
@@ -91,7 +93,10 @@ def _facts(
     if not classify:
         return facts
     with naming(seed.label):
-        return facts | asdict(classification(run_of(World(pattern, edges="none")), generations))
+        found = classification(run_of(World(pattern, edges="none")), generations)
+    if found.kind == "unknown" and not is_classic(pattern.rule):
+        warn(f"{seed.label}: {ONLY_WHOLES}")
+    return facts | asdict(found)
 
 
 def _shown(value: object) -> str:

@@ -62,7 +62,7 @@ GROUPS = {
         _option("-n --generations N", _length,
                 "Ticks to run. Default 100, or 1e6 when looking for an end. "
                 "'expected' runs to the --expect file's generation."),
-        _option("--rule RULE", str, "Instead of the file's: B36/S23, HighLife, B2-a/S12, MAP..."),
+        _option("--rule RULE", str, "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco..."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
                 "On the plane: stop once only objects that never meet again are left."),

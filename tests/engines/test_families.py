@@ -13,7 +13,7 @@ import oracle
 from helpers import mottled, states
 
 pytestmark = pytest.mark.filterwarnings("ignore:Golly would enlarge")
-each_engine = pytest.mark.parametrize("engine", [*vector_sets()[:1], "numpy"])
+each_engine = pytest.mark.parametrize("engine", [*vector_sets(), "numpy"])
 
 
 @st.composite
@@ -48,7 +48,7 @@ def test_a_bounded_grid(monkeypatch, engine, edges, rule, width, height):
     check(*rule, mottled(width, height, rule[1]["count"]), edges, 4)
 
 
-@each_engine
+@pytest.mark.parametrize("engine", [*vector_sets()[:1], "numpy"])
 @given(rule=rules(least_birth=1))
 def test_the_plane(monkeypatch, engine, rule):
     monkeypatch.setenv("LIFEBATCH_ENGINE", engine)

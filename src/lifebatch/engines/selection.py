@@ -84,7 +84,7 @@ def _two_state(rule: Rule, topology: Topology, resources: Resources) -> Engine:
             )
         from lifebatch.engines.wide import WideEngine
 
-        return WideEngine(counting, topology, is_native=bool(chosen_vectors()))
+        return WideEngine(counting, topology, vectors=chosen_vectors())
     if (vectors := chosen_vectors()) and is_plain(topology):
         from lifebatch.engines.dense import DenseEngine
 

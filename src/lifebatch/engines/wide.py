@@ -5,6 +5,7 @@ however wide it is. Where the rows are all alike, a running total down the colum
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -25,10 +26,10 @@ Stepper = Callable[[Words, int, Ints, Bytes], Words]
 class WideEngine(WordsEngine):
     natural_stride = 4
 
-    def __init__(self, counting: Counting, topology: Topology, *, is_native: bool) -> None:
+    def __init__(self, counting: Counting, topology: Topology, *, vectors: str | None) -> None:
         super().__init__(topology)
         self._wraps, self._range = topology.edges == "wrap", counting.range
-        self._stepper: Stepper = _in_c if is_native else _in_numpy
+        self._stepper: Stepper = partial(_in_c, vectors) if vectors else _in_numpy
         self._widths = np.array(counting.widths, np.int64)
         # By twice the live cells in the neighbourhood, the middle one included, plus that one.
         self._outcomes = np.zeros(2 * counting.neighbours + 4, np.uint8)
@@ -57,14 +58,20 @@ class WideEngine(WordsEngine):
         rows = cells.take(np.arange(box.y, box.bottom), axis=0, mode="wrap")
         seen = blank(box)
         for x in range(box.x // whole.width * whole.width, box.right, whole.width):
-            seen |= BitStore(rows, Box(x, box.y, whole.width, box.height)).packed(box)
+            copy = Box(x, box.y, whole.width, box.height)
+            skipped = max(0, x - box.x) // 64
+            part = (
+                Box(box.x + 64 * skipped, box.y, copy.right - box.x - 64 * skipped, box.height)
+                & box
+            )
+            seen[:, skipped : skipped + words_for(part.width)] |= BitStore(rows, copy).packed(part)
         return seen
 
 
-def _in_c(around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
+def _in_c(vectors: str, around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
     from lifebatch.engines import compiled
 
-    rows = compiled.wide_step(around, width, widths, outcomes)
+    rows = compiled.wide_step(vectors, around, width, widths, outcomes)
     return np.frombuffer(rows, np.uint64).reshape(-1, words_for(width))
 
 

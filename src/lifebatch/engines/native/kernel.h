@@ -41,6 +41,8 @@ struct count {
     int64_t population, births;
 };
 
+struct wide;
+
 struct kernel {
     const char *name;
     size_t lanes; /* words in a vector */
@@ -61,6 +63,9 @@ struct kernel {
 
     /* Counts the cells, and those of them that are not in `seen`, which then becomes a copy. */
     struct count (*count_words)(const uint64_t *cells, uint64_t *seen, size_t words);
+
+    /* Larger than Life: wide.h. */
+    void (*tick_wide)(const struct wide *job, uint64_t *result);
 
     const struct patch_kernel *patches; /* for the plane: sparse.h */
 };

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from lifebatch.batch.report import csv_lines, inert
 from lifebatch.files.staging import Outputs
 from lifebatch.files.templates import extension_of
-from lifebatch.formats.classics import NAME_OF
 
 COLUMNS = ("apgcode", "name", "count", "seed")
 
@@ -30,6 +29,8 @@ class Census:
         self.first_seeds = other.first_seeds | self.first_seeds
 
     def write(self, path: str, outputs: Outputs) -> None:
+        from lifebatch.formats.classics import NAME_OF
+
         in_order = sorted(self.counts.items(), key=lambda item: (-item[1], item[0]))
         rows = [
             (code, NAME_OF.get(code), count, self.first_seeds[code]) for code, count in in_order

@@ -1,6 +1,5 @@
 """What the command line's seeds stand for: files, folders, standard input and soups."""
 
-import glob
 import os
 import re
 import sys
@@ -124,6 +123,8 @@ def _expanded(path: str) -> list[str]:
     """Windows's shells leave ``*.rle`` to the program."""
     if sys.platform != "win32" or os.path.exists(path):
         return [path]
+    import glob
+
     return sorted(glob.glob(path)) or [path]
 
 

@@ -17,7 +17,6 @@ from lifebatch.exporters.course import Course, Until, advice_on_a_cycle, plot_co
 from lifebatch.exporters.export import Export
 from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.staging import Outputs
-from lifebatch.formats.plaintext import codec as text
 from lifebatch.grids.box import size_of
 from lifebatch.grids.grid import NO_CELLS
 from lifebatch.limits import check_grid_size
@@ -121,7 +120,7 @@ class Job:
         if course.cycle:
             result.cycle_start, result.period = course.cycle.start, course.cycle.period
         if recipe.wants_rows:
-            result.digest = text.digest(final)
+            result.digest = _digest(final)
         if found := checks.mismatches(final, result.period):
             checks.withdraw_updates(self._outputs)
             result.status, result.error = "mismatch", f"{printable(seed.label)}: {'; '.join(found)}"
@@ -220,3 +219,9 @@ def _setting(topology: Topology, rule: Rule, is_default: bool) -> str:
     return (
         f"{in_words(topology)}{' (the default; see --size and --edges)' * is_default}, rule {rule}"
     )
+
+
+def _digest(pattern: Pattern) -> str | None:
+    from lifebatch.formats.plaintext import codec as text
+
+    return text.digest(pattern)

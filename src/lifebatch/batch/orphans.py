@@ -1,6 +1,5 @@
 """Golden files that no seed accounts for, as when a case has been deleted or renamed."""
 
-import glob
 import os
 from collections.abc import Sequence
 
@@ -12,6 +11,8 @@ from lifebatch.files.templates import OutputPath, identity
 def orphans(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> list[str]:
     if not (seeds.folders and recipe.goldens):
         return []
+    import glob
+
     # Not to any depth, since a template like {stem}.txt would walk everything below here.
     deepest = max(seed.name.count("/") for seed in seeds.files) + 1
     found = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol
 
-from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.drawing.camera import Camera
 from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
@@ -21,6 +20,7 @@ from lifebatch.running.schedule import Schedule
 if TYPE_CHECKING:
     from lifebatch.analysis.ash import Ash
     from lifebatch.analysis.settling import Settler
+    from lifebatch.analysis.unsettled import Unsettled
 
 GENERATIONS, SEARCHED_GENERATIONS = 100, 1_000_000
 PAD = 3
@@ -87,7 +87,6 @@ class Course:
     pad: int = 0
     cycle: Cycle | None = None
     fate: "Ash | Unsettled | None" = None
-    ash: "Ash | None" = None  # the fate, if it has settled
     period: int | None = None  # if the last frame leads into the first
     camera: Camera | None = None  # if it is known without a run
 
@@ -107,8 +106,7 @@ def plot_course(
     if goal.until is Until.SETTLED:
         assert start is not None
         fate = settled(run, start, goal.limit, warn, settler, wants_lifespan=True)
-        ash = None if isinstance(fate, Unsettled) else fate
-        course = Course(goal.schedule(first, run.generation), goal.padding, fate=fate, ash=ash)
+        course = Course(goal.schedule(first, run.generation), goal.padding, fate=fate)
     elif (cycle := _cycle(run, goal, warn)) and goal.until is Until.CYCLE:
         run.generation = cycle.start  # the cells are the same
         schedule = goal.schedule(
@@ -173,6 +171,7 @@ def settled(
 ) -> "Ash | Unsettled":
     """If the lifespan is wanted, the run is left at it, or else where the search ended."""
     from lifebatch.analysis.settling import Settler
+    from lifebatch.analysis.unsettled import Unsettled
 
     if not is_classic(run.rule):
         raise LifebatchError(

@@ -60,8 +60,12 @@ class Framing:
         return area
 
     def _without_spaceships(self) -> Box:
-        ash, area = self.course.ash, NOWHERE
-        if ash and any(orbit.dx or orbit.dy for orbit, _, _ in ash.pieces):
+        if not self.course.fate:
+            return NOWHERE
+        from lifebatch.analysis.ash import Ash
+
+        ash, area = self.course.fate, NOWHERE
+        if isinstance(ash, Ash) and any(orbit.dx or orbit.dy for orbit, _, _ in ash.pieces):
             for each in self._rerun().snapshots(self.course.schedule):
                 area |= ash.bounds_without_spaceships(each.grid, each.generation)
         return area

@@ -56,9 +56,11 @@ FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
 VIEW = Option(
     "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
 )
+_DEFAULT_COLOURS = {f"#{bytes(colour).hex()}": colour for colour in (AMBER, SLATE)}
+_AMBER, _SLATE = _DEFAULT_COLOURS
 COLOURS = (
-    Option("alive-color", "the colour of live cells", f"#{bytes(AMBER).hex()}", _colour),
-    Option("dead-color", "the colour of dead cells", f"#{bytes(SLATE).hex()}", _colour),
+    Option("alive-color", "the colour of live cells", _AMBER, _colour),
+    Option("dead-color", "the colour of dead cells", _SLATE, _colour),
 )
 _trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
@@ -76,7 +78,8 @@ STILL_OPTIONS = (
 
 def style_of(settings: Mapping[str, Any]) -> Style:
     colours = (settings["dead-color"], settings["alive-color"])
-    dead, alive = (_colour(colour) if isinstance(colour, str) else colour for colour in colours)
+    # Only a default is still text. Reading it here spares a GIF the import of Pillow.
+    dead, alive = (_DEFAULT_COLOURS.get(colour, colour) for colour in colours)
     return Style(
         dead, alive, settings.get("scale"), settings.get("grid-lines", False), settings["trail"]
     )

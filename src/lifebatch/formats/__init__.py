@@ -1,8 +1,11 @@
-"""Pattern files. A format is a module with a ``Reader``'s functions, a ``Writer``'s, or both."""
+"""Pattern files. A format is a row of ``FORMATS``, and a module that is imported on first use."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol
+from functools import cached_property
+from importlib import import_module
+from typing import Protocol, cast
 
 from lifebatch.errors import (
     LifebatchError,
@@ -13,55 +16,76 @@ from lifebatch.errors import (
     python_warning,
     suggest,
 )
-from lifebatch.formats import decoding, life, macrocell, matrices, mcell
-from lifebatch.formats.json import codec as json
-from lifebatch.formats.plaintext import codec as text
-from lifebatch.formats.plaintext.marks import MARKS
-from lifebatch.formats.rle import codec as rle
-from lifebatch.formats.source import Purpose, Source
+from lifebatch.formats import decoding
+from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
 from lifebatch.rules.syntax import MAX_STATES
 
 
-class Reader(Protocol):
+class Codec(Protocol):
     def recognises(self, source: Source) -> bool: ...
 
     def read(self, source: Source) -> Pattern: ...
 
-
-class Writer(Protocol):
     def write(self, pattern: Pattern) -> Iterator[bytes]: ...
 
     def least_bytes(self, pattern: Pattern) -> int:
         """A quick, low estimate of the size of what ``write`` gives."""
 
+    def dropped(self, pattern: Pattern) -> list[str]:
+        """What a format that holds only cells has no room for."""
+
 
 @dataclass(frozen=True)
 class Format:
     name: str
-    reader: Reader | None
-    writer: Writer | None
-    extensions: tuple[str, ...]
+    home: str  # a module, and perhaps an object in it
+    extensions: tuple[str, ...] = ()
+    sign: bytes | None = None  # found in any file worth offering to it; none if it is only written
     max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
-    drops: Callable[[Pattern], list[str]] | None = None
-    max_states: int = MAX_STATES
+    max_states: int = MAX_STATES  # none if it is only read
+    holds_only_cells: bool = False
     is_cropped: bool = False  # so that a shape loses its position
+
+    @cached_property
+    def codec(self) -> Codec:
+        module, _, member = self.home.partition(":")
+        found = import_module(f"{__name__}.{module}")
+        return cast(Codec, getattr(found, member) if member else found)
+
+    def recognises(self, source: Source) -> bool:
+        if self.sign is None:
+            return False
+        # A search would try a sign of the start at every other place too.
+        find = re.match if self.sign.startswith(b"^") else re.search
+        return bool(find(self.sign, source.data)) and self.codec.recognises(source)
 
 
 # Content is offered to each in this order, and text takes whatever is left.
 FORMATS = (
-    Format("macrocell", macrocell, macrocell, (".mc",)),
-    Format("mcell", mcell, None, ()),
-    Format("json", json, json, (".json",), MAX_JSON_BYTES),
-    Format("life106", life, life, (".lif", ".life"), drops=life.dropped, max_states=2),
-    Format("rle", rle, rle, (".rle",)),
-    Format("text", text, text, (".cells", ".txt"), max_states=len(MARKS), is_cropped=True),
-    Format("csv", None, matrices.CSV, (".csv",), drops=matrices.dropped, is_cropped=True),
-    Format("matrix", None, matrices.JSON, (), MAX_JSON_BYTES, matrices.dropped, is_cropped=True),
+    Format("macrocell", "macrocell", (".mc",), rb"^\s*+\["),
+    Format("mcell", "mcell", (), rb"^\s*+#[Mm]", max_states=0),
+    Format("json", "json.codec", (".json",), rb"^[\w\s=]*+[\[{]", MAX_JSON_BYTES),
+    Format(
+        "life106",
+        "life",
+        (".lif", ".life"),
+        rb"#(?:P|[ \t]*+[Ll])",
+        max_states=2,
+        holds_only_cells=True,
+    ),
+    Format("rle", "rle.codec", (".rle",), b""),
+    Format(
+        "text", "plaintext.codec", (".cells", ".txt"), b"", max_states=len(MARKS), is_cropped=True
+    ),
+    Format("csv", "matrices:CSV", (".csv",), holds_only_cells=True, is_cropped=True),
+    Format(
+        "matrix", "matrices:JSON", max_bytes=MAX_JSON_BYTES, holds_only_cells=True, is_cropped=True
+    ),
 )
-BY_NAME = {format.name: format for format in FORMATS if format.writer}
-BY_EXTENSION = {ending: format for format in BY_NAME.values() for ending in format.extensions}
+BY_NAME = {format.name: format for format in FORMATS if format.max_states}
+BY_EXTENSION = {ending: format for format in FORMATS for ending in format.extensions}
 # What a folder yields. It cannot grow, or a report that was saved there would become a seed.
 PATTERN_EXTENSIONS = (".cells", ".json", ".lif", ".life", ".mc", ".rle", ".txt")
 
@@ -85,14 +109,11 @@ def decode(
     """
     with naming(name, lambda: line):
         source = Source(name, decoding.plain_text(fetch()), warn, purpose)
-    format = next(
-        format for format in FORMATS if format.reader and format.reader.recognises(source)
-    )
-    assert format.reader
+    format = next(format for format in FORMATS if format.recognises(source))
     with naming(name, lambda: source.line + (line or 1) - 1 if source.line else line):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
-        return format.reader.read(source), format
+        return format.codec.read(source), format
 
 
 def encode(
@@ -104,8 +125,7 @@ def encode(
     """
     check_is_pattern(pattern)
     chosen = format_named(format)
-    assert chosen.writer
-    text.check_marks(alive, dead, pattern.rule.states if chosen.writer is text else 2)
+    _check_marks(alive, dead, pattern.rule.states if chosen.name == "text" else 2)
     if pattern.rule.states > chosen.max_states:
         raise LifebatchError(
             f"{chosen.name} holds {chosen.max_states} states, and the rule {pattern.rule} has "
@@ -113,13 +133,15 @@ def encode(
         )
     if (topology := stated_topology(pattern)) != pattern.topology:
         pattern = replace(pattern, topology=topology)
-    if chosen.writer.least_bytes(pattern) > chosen.max_bytes:
+    if chosen.codec.least_bytes(pattern) > chosen.max_bytes:
         raise _too_large(chosen)
-    if chosen.drops and (lost := chosen.drops(pattern)):
+    if chosen.holds_only_cells and (lost := chosen.codec.dropped(pattern)):
         warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
-    if chosen.writer is text:
+    if chosen.name == "text":
+        from lifebatch.formats.plaintext import codec as text
+
         return _within_limit(text.write(pattern, alive, dead), chosen)
-    return _within_limit(chosen.writer.write(pattern), chosen)
+    return _within_limit(chosen.codec.write(pattern), chosen)
 
 
 def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:
@@ -137,3 +159,15 @@ def _too_large(format: Format) -> LimitError:
         f"one generation as {format.name} is past the limit of {in_bytes(format.max_bytes)}; "
         f"write {roomier} instead, or draw a part with --png and --view"
     )
+
+
+def _check_marks(alive: str, dead: str, states: int) -> None:
+    for mark in (alive, dead):
+        if len(mark) != 1 or not mark.isprintable():
+            raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
+        if mark in MARKS[2:states]:
+            raise LifebatchError(
+                f"{mark!r} is the mark of state {MARKS.index(mark)}; choose another"
+            )
+    if alive == dead:
+        raise LifebatchError(f"live and dead cells cannot both be {alive!r}")

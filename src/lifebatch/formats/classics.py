@@ -1,6 +1,12 @@
 """The patterns that have names. A test runs each, to confirm what its row says."""
 
+import re
 from dataclasses import dataclass
+
+from lifebatch.errors import LifebatchError, closest
+from lifebatch.formats.apgcode import cells_of_code
+from lifebatch.formats.rle import codec as rle
+from lifebatch.model.pattern import Pattern
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,31 @@ CLASSICS = (
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
 )  # fmt: skip
 NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+_BY_KEY = {_key(classic.name): classic for classic in CLASSICS}
+
+
+def find(name: str) -> Classic | None:
+    return _BY_KEY.get(_key(name))
+
+
+def rle_of(name: str) -> bytes:
+    if classic := find(name):
+        credit = f"#O {classic.discoverer}\n" if classic.discoverer else ""
+        cells = classic.rle.encode() or _rle_of_code(classic.apgcode)
+        return f"#N {classic.name}\n{credit}".encode() + cells
+    if re.match(r"x[spq]\d|ov_|yl\d", code := name.lower()):
+        return f"#N {NAME_OF.get(code, code)}\n".encode() + _rle_of_code(code)
+    begun = (key for key in _BY_KEY if _key(name) and key.startswith(_key(name)))
+    close = next(begun, None) or closest(_key(name), _BY_KEY)
+    advice = f"did you mean ':{_BY_KEY[close].name}'?" if close else "see 'lifebatch patterns'"
+    raise LifebatchError(f"no pattern has that name; {advice}") from None
+
+
+def _rle_of_code(code: str) -> bytes:
+    return b"".join(rle.write(Pattern(grid=cells_of_code(code))))

@@ -27,6 +27,10 @@ class Matrix:
         box = shown(pattern)
         return box.width * box.height * (1 + len(self.between_cells))
 
+    def dropped(self, pattern: Pattern) -> list[str]:
+        """Only what would change the cells' future: whoever asks for a matrix wants no more."""
+        return [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
+
     def write(self, pattern: Pattern) -> Iterator[bytes]:
         box, before = shown(pattern), self.opening
         ending = self.between_cells + b"0" + self.between_cells + b"\n"
@@ -42,8 +46,3 @@ class Matrix:
 
 CSV = Matrix(b",", b"\n", b"", b"\n", empty=b"")
 JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
-
-
-def dropped(pattern: Pattern) -> list[str]:
-    """Only what would change the cells' future: whoever asks for a matrix wants no more."""
-    return [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]

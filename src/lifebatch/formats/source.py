@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lifebatch.errors import LifebatchError, LimitError, Warn
 from lifebatch.rules.rule import Rule
 
+MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # of text, by state
 MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
 

@@ -16,7 +16,6 @@ from lifebatch.grids.bits import BitStore, pack, unpack
 from lifebatch.grids.box import Box, size_of
 from lifebatch.grids.runs import RunStore
 from lifebatch.grids.store import Bools, Bytes, Runs, Store, Words
-from lifebatch.grids.turns import turn_named
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
 
@@ -91,6 +90,8 @@ class Grid:
         """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
         or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
         """
+        from lifebatch.grids.turns import turn_named
+
         return each_plane(self, partial(turn_named(name).of_store, within=self.bounds))
 
     def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:

@@ -5,7 +5,6 @@ docs/batches.md gives the method in full. Changing it would change every user's 
 
 from collections.abc import Sequence
 from functools import cache
-from hashlib import shake_128
 
 import numpy as np
 
@@ -29,6 +28,8 @@ def soup(key: str, box: Box, density: float) -> Grid:
 
 def soups(keys: Sequence[object], box: Box, density: float) -> list[Grid]:
     """A cell lives if its random number is below the density, compared a digit at a time."""
+    from hashlib import shake_128
+
     threshold, across = round(density * (1 << DIGITS)), words_for(box.width)
     words = np.zeros((len(keys), box.height * across), np.uint64)
     for number, start in enumerate(range(0, words.shape[1], BLOCK_WORDS)):

@@ -1,6 +1,5 @@
 """Plaintext: a drawing with a mark for each cell."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -13,12 +12,11 @@ from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_gri
 from lifebatch.formats.plaintext import coordinates, preface
 from lifebatch.formats.plaintext.lines import Note, Rows, sorted_lines
 from lifebatch.formats.plaintext.marks import (
-    MARKS,
     Drawing,
     RowError,
     read_drawing,
 )
-from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.formats.source import MARKS, SEVERAL, Source
 from lifebatch.grids.bits import unpack
 from lifebatch.grids.box import Box, moved, size_of
 from lifebatch.grids.grid import Grid, ages_of, packed
@@ -121,18 +119,6 @@ def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
     return corner
 
 
-def check_marks(alive: str, dead: str, states: int) -> None:
-    for mark in (alive, dead):
-        if len(mark) != 1 or not mark.isprintable():
-            raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
-        if mark in MARKS[2:states]:
-            raise LifebatchError(
-                f"{mark!r} is the mark of state {MARKS.index(mark)}; choose another"
-            )
-    if alive == dead:
-        raise LifebatchError(f"live and dead cells cannot both be {alive!r}")
-
-
 def shown(pattern: Pattern) -> Box:
     return pattern.box if pattern.topology else pattern.grid.bounds
 
@@ -154,6 +140,8 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
 
 def digest(pattern: Pattern) -> str | None:
     """Of the text without its ``!`` line, if that is within its limit."""
+    import hashlib
+
     box = shown(pattern)
     if (box.width + 1) * box.height > MAX_FILE_BYTES:
         return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.source import lacking, unexpected
+from lifebatch.formats.source import MARKS, lacking, unexpected
 from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid, layered
 from lifebatch.grids.runs import RunStore
@@ -15,7 +15,6 @@ from lifebatch.grids.store import Runs
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE, DEAD = b"OoXx*#1", b".0_-"
-MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # by state
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
 SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"

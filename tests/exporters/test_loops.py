@@ -59,10 +59,10 @@ def test_the_frame_after_the_last_would_be_the_first(name, scale, trail, pad):
     run = run_of(World(parse(SEEDS[name]), edges="none"))
     course = plot_course(run, Goal(Until.LOOP, pad=pad), print, [])
     style = Style((255, 255, 255), (0, 0, 0), scale, grid_lines=True, trail=trail)
-    raster = Raster(course.camera, style, Framing(run, course).earlier(trail))
+    raster = Raster(course.camera, style, 2, Framing(run, course).earlier(trail))
     first = course.schedule.first
     drawn = [
-        raster.enlarged(raster.frame(each))
+        raster.enlarged(raster.frame(each.grid, each.generation))
         for each in run.snapshots(range(first, first + 4 * course.period + 1))
     ]
     assert np.array_equal(drawn[course.period :], drawn[: -course.period])

@@ -3,10 +3,11 @@
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.unsettled import Unsettled
+from lifebatch.engines.growing import LEAST_MARGIN
 from lifebatch.grids.box import grown
 from lifebatch.running.run import Run
 
-MOST_AREA = 1 << 31  # of the cells' bounds, added up over the generations
+MOST_AREA = 1 << 31  # of the box that is stepped, added up over the generations
 LEAST_AREA = 1 << 16  # what a generation costs, however small
 ONLY_WHOLES = "under this rule, only a pattern that comes again as a whole is known"
 
@@ -18,7 +19,7 @@ def recurrence(run: Run, limit: int) -> Ash | Unsettled:
     area = 0
     # A repeat by the limit is seen by three times the limit.
     for age in range(1, 3 * limit + 1):
-        reach = grown(grid.bounds, run.rule.range)
+        reach = grown(grid.bounds, max(LEAST_MARGIN, run.rule.range))
         if (area := area + max(LEAST_AREA, reach.width * reach.height)) > MOST_AREA:
             break
         grid = run.grid_at(first + age)

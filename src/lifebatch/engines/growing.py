@@ -52,7 +52,7 @@ class GrowingEngine(Engine):
         return hash((grid.bounds, *(zlib.crc32(p.packed(grid.bounds).tobytes()) for p in planes)))
 
     def _framed(self, grid: Grid) -> Engine:
-        side = max(grid.bounds.width, grid.bounds.height)
+        side = min(grid.bounds.width, grid.bounds.height)
         margin, reach = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN)), self._rule.range
         self._safe_ticks = max(1, margin // reach)
         frame = self._frame = grown(grid.bounds, self._safe_ticks * reach)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import lifebatch
 from lifebatch import LifebatchWarning, Pattern, World
 from lifebatch.analysis.classify import fate_of
+from lifebatch.analysis.growth import period_of_rise
 from lifebatch.analysis.objects import separated
 from lifebatch.engines.selection import chosen_vectors
 from lifebatch.formats.classics import CLASSICS
@@ -88,6 +89,20 @@ def test_a_gun_that_will_be_shot_is_not_a_gun():
         lifebatch.classify(seed_of(gun | shifted(GLIDER_CELLS, -590, -600)), generations=1000).kind
         == "unknown"
     )
+
+
+def test_a_stream_that_pulses_together_is_seen_to_rise():
+    swings = [n * (9 + 3 * (t % 2)) for t in range(400) for n in [1 + t // 46]]
+    assert period_of_rise(swings) == 46
+    assert period_of_rise([t * t for t in range(400)]) is None
+    assert period_of_rise([t % 7 for t in range(400)]) is None
+
+
+def test_a_puffer_whose_trail_is_about_to_be_shot_is_not_yet_known():
+    rake = cells(lifebatch.read(":puffer-1"))
+    assert lifebatch.classify(seed_of(rake), generations=1000).kind == "puffer"
+    aimed = rake | shifted(GLIDER_CELLS, -900, -1000)
+    assert lifebatch.classify(seed_of(aimed), generations=1000).kind == "unknown"
 
 
 def test_oscillators_whose_periods_have_no_common_window():

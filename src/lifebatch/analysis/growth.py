@@ -25,11 +25,15 @@ Cells = set[tuple[int, int]]
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 SHIP_WINDOW, LONGEST_SHIP = 4, 24
+CROSSING = 8  # generations for each cell of its size, for which the rise must go on
+MOST_COUNTED = 1 << 28  # cell-generations
 FRINGE = 8  # round a puffer's engine, for its escorts
 
 
 def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
-    if not (period := _period_of_rise(orbits.run.branch(grid).tally(window).populations)):
+    counting, most = orbits.run.branch(grid), MOST_COUNTED // max(1, grid.population)
+    populations = counting.tally(min(window, most)).populations
+    if not (period := period_of_rise(populations)):
         return None
     for laps in LAPS:
         run, lap = orbits.run.branch(grid, generation), laps * period
@@ -40,22 +44,28 @@ def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growt
         else:
             found = _gun(now, later, lap)
         if found:
-            return replace(found, generation=generation + lap)
+            # A loose glider may yet cross the pattern and set its trail alight.
+            crossing = CROSSING * (grid.bounds.width + grid.bounds.height)
+            more = counting.tally(min(crossing, most)).populations
+            holds = period_of_rise([*populations, *more]) == period
+            return replace(found, generation=generation + lap) if holds else None
     return None
 
 
-def _period_of_rise(populations: Sequence[int]) -> int | None:
-    """If the changes in population repeat, at least three times, and add up to a gain."""
-    changes = (np.diff(populations) & (1 << 48) - 1 | -1 << 56).tobytes()  # marked, to keep aligned
-    third = len(changes) // 24 * 8
-    shift = changes.find(changes[: len(changes) - third], 8)
-    if (
-        shift < 0
-        or changes[shift:] != changes[:-shift]
-        or populations[shift // 8] <= populations[0]
-    ):
-        return None
-    return shift // 8
+def period_of_rise(populations: Sequence[int]) -> int | None:
+    """The least period, seen three times, in which each phase gains as much as it did before.
+
+    Phases may gain unequally, since a stream of ships that pulse together swings ever wider.
+    """
+    counts = np.array(populations)
+    periods = np.arange(1, len(counts) // 3 + 1)
+    for at in range(min(8, len(periods))):
+        periods = periods[counts[at + 2 * periods] + counts[at] == 2 * counts[at + periods]]
+    for period in periods.tolist():
+        gains = counts[period:] - counts[:-period]
+        if np.array_equal(gains[period:], gains[:-period]):
+            return int(period) if gains.min() > 0 else None
+    return None
 
 
 class _Moment:
@@ -94,11 +104,12 @@ def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
         _will_meet(ship, (box, STILL)) for ship in leaders for box in fixed
     ):
         return None
-    if any(_lanes_cross(*pair, bounds_of(body)) for pair in permutations(leaders, 2)):
+    gun = bounds_of(body)
+    if any(_lanes_cross(*pair, gun) for pair in permutations(leaders, 2)):
         return None
     steady = Grid.from_cells(list(kept))
     period = next(period for period, grid in now.ahead(lap) if not (steady - grid).population)
-    return Growth(period, 0, 0, 0, later.grid, bounds_of(body), leaders)
+    return Growth(period, 0, 0, 0, later.grid, gun, leaders)
 
 
 def _puffer(

@@ -96,7 +96,7 @@ class Settler:
         window = max(LAP, min(age // 2, MOST_SWEPT // max(1, grid.population))) // 4 * 4
         if grid.population > MOST_LISTED:
             return self._as_a_whole(grid, generation, window)
-        if growth := growth_of(self.orbits, grid, generation, window):
+        if growth := growth_of(self.orbits, grid, generation, age):
             return growth
         run = self.orbits.run.branch(grid, generation)
         ash = self._ash_of(run.islands(window), generation, window)

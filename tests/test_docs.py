@@ -25,6 +25,7 @@ BLOCK = re.compile(
     r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL
 )
 REFERENCE = re.compile(r"(?<=<!-- generated -->\n).*", re.DOTALL)
+GALLERY = re.findall(r"(?m)^\| `(.*)` \| !\[.*\]\((.*)\) \|$", PAGES[0].read_text(encoding="utf-8"))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -71,6 +72,15 @@ def test_the_picture_in_the_readme_is_what_its_command_makes(cli, refresh):
     if refresh:
         shutil.copy("out.gif", ROOT / "docs" / "gun.gif")
     np.testing.assert_equal(frames("out.gif"), frames(ROOT / "docs" / "gun.gif"))
+
+
+@pytest.mark.parametrize(("line", "picture"), GALLERY)
+def test_each_picture_in_the_gallery_is_what_its_line_makes(cli, refresh, line, picture):
+    *_, made = arguments = line.split()
+    cli.ok("run", *arguments)
+    if refresh:
+        shutil.copy(made, ROOT / picture)
+    np.testing.assert_equal(frames(made), frames(ROOT / picture))
 
 
 def test_the_pipeline_example():

@@ -22,6 +22,7 @@ from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, noise, parse, shi
 BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
 R_PENTOMINO = "b2o$2o$bo!"
 SEEDS = {classic.name: classic.rle for classic in CLASSICS}
+SEEDS |= {"pi-heptomino": "3o$obo$obo!", "thunderbird": "3o2$bo$bo$bo!"}
 needs_speed = pytest.mark.skipif(not chosen_vectors(), reason="slow without the native engine")
 
 

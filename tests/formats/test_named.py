@@ -13,9 +13,7 @@ from helpers import GLIDER_CELLS, GUN, cells, files, save
 @pytest.mark.parametrize("classic", CLASSICS, ids=lambda classic: classic.name)
 def test_a_classic_does_what_its_row_says(classic):
     found = lifebatch.classify(lifebatch.read(f":{classic.name}"))
-    is_late = found.kind == "oscillator" and found.since
-    facts = ("settles", "") if is_late else (found.kind, found.apgcode or "")
-    assert facts == (classic.kind, classic.apgcode)
+    assert (found.kind, found.apgcode or "") == (classic.kind, classic.apgcode)
 
 
 @pytest.mark.parametrize(
@@ -27,8 +25,6 @@ def test_a_classic_does_what_its_row_says(classic):
         ("space-rake", 20, None),
         ("r-pentomino", None, 1103),
         ("b-heptomino", None, 148),
-        ("pi-heptomino", 2, 173),
-        ("thunderbird", 2, 243),
         ("acorn", None, 5206),
         ("rabbits", None, 17331),
         ("diehard", None, 130),

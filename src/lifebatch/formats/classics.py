@@ -63,8 +63,6 @@ CLASSICS = (
             "8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"),
     Classic("r-pentomino", "settles", _CONWAY, "", "b2o$2o$bo!"),
     Classic("b-heptomino", "settles", _CONWAY, "", "ob2o$3o$bo!"),
-    Classic("pi-heptomino", "settles", _CONWAY, "", "3o$obo$obo!"),
-    Classic("thunderbird", "settles", "", "", "3o2$bo$bo$bo!"),
     Classic("acorn", "settles", _CORDERMAN, "", "bo$3bo$2o2b3o!"),
     Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import oracle
-from helpers import dark, drawn, frames, save, shifted, shown
+from helpers import dark, drawn, frames, lit, save, shifted, shown
 from terminal import Terminal
 
 GOLDEN = Path(__file__).with_name("golden")
@@ -77,6 +77,9 @@ def states_in(path, origin):
         ".rle": lambda: [shifted(from_rle(text), *origin)],
         ".mc": lambda: [shifted(from_macrocell(text), *origin)],
         ".json": lambda: [set(map(tuple, json.loads(text)["cells"]))],
+        ".jsonl": lambda: [set(map(tuple, json.loads(x)["cells"])) for x in text.splitlines()],
+        ".csv": lambda: [lit(np.loadtxt(path, delimiter=","))],
+        ".matrix": lambda: [lit(np.array(json.loads(text)))],
         ".lif": lambda: [{tuple(map(int, line.split())) for line in text.splitlines()[1:]}],
         ".cells": lambda: [from_text(text)],
         ".txt": lambda: [from_text(part) for part in re.split(r"(?=!)", text)[1:]],

@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing: ``python tests/fuzz.py TARGET [libFuzzer's options]``.
 
-TARGET is a format's name or ``rule``. Any input must give our own error, or something that can be
+TARGET is a key of ``SAMPLES``. Any input must give our own error, or something that can be
 written and read back.
 """
 
@@ -9,16 +9,31 @@ import shutil
 import sys
 import tempfile
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, encode, formats, read
+    from lifebatch.formats import pbm, trace  # noqa: F401
+    from lifebatch.formats.source import Purpose
     from lifebatch.model.placement import split_rule
 
+    CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
+
 SAMPLES = {
-    "rule": ["B2-a3/S12:K8*+1,6", "23/3H", "MAPARYXfg==", "LifeHistory:T4,3-1"],
+    "rule": [
+        "B2-a3/S12:K8*+1,6",
+        "23/3H",
+        "MAPARYXfg==",
+        "LifeHistory:T4,3-1",
+        "345/2/4H",
+        "B2/S/C3",
+        "R2,C3,M1,S3..5,B4..6,NN",
+        "R3,C0,S2,5-9,B4",
+        "2,3,4,5,6",
+    ],
     "text": [
         '# a\n0,"1",\n1;0\n',
         " * . *\n . . *\n",
@@ -32,6 +47,13 @@ SAMPLES = {
         '[{"x": 1, "y": 2}]',
         '[".O"]',
         'a = [["x", "."]];',
+    ],
+    "mcell": ["#MCell 4\n#GAME Generations\n#RULE 3/2/30\n#BOARD 9x9\n#WRAP 1\n#L .2A$aB\n"],
+    "name": ["xq4_153", "xp2_31y0ago", "Gosper glider gun"],
+    "trace": [
+        "Generation 0:\n.O\nOO\n\nStep 1\n..\n",
+        "! generation 0, rule B3/S23:T2,1\n.O\n",
+        "[[0,1,1]]\n[[1,0,0]]\n",
     ],
     "life106": ["#Life 1.05\n#R 23/3\n#P -1 1\n***\n.*\n"],
     "rle": ["x = 3, y = 3, rule = LifeHistory bA$2.C$3o!"],
@@ -58,16 +80,27 @@ def fuzz_reader(data):
     assert read(io.BytesIO(again)).grid.population == pattern.grid.population
 
 
+def fuzz_name(data):
+    with suppress(LifebatchError):
+        read(":" + data.decode(errors="replace").replace("\0", ""))
+
+
+def fuzz_trace(data):
+    with suppress(LifebatchError):
+        list(trace.generations_in("trace", io.BufferedReader(io.BytesIO(data)), len, Purpose()))
+
+
 def main(target, *options):
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as corpus:
         for number, sample in enumerate(SAMPLES[target]):
             Path(corpus, str(number)).write_text(sample)
         for path in Path(__file__).with_name("saved").glob("*/*"):
-            if target != "rule" and path.suffix in formats.BY_NAME[target].extensions:
+            if target in formats.BY_NAME and path.suffix in formats.BY_NAME[target].extensions:
                 shutil.copy(path, corpus)
         arguments = [sys.argv[0], corpus, "-max_len=400", "-timeout=5", *options]
-        atheris.Setup(arguments, fuzz_rule if target == "rule" else fuzz_reader)
+        special = {"rule": fuzz_rule, "name": fuzz_name, "trace": fuzz_trace}
+        atheris.Setup(arguments, special.get(target, fuzz_reader))
         atheris.Fuzz()
 
 

@@ -12,11 +12,11 @@ from lifebatch.cli.commands import lifebatch as group
 from lifebatch.exporters import registry
 from lifebatch.model.topology import suffix_of
 
-from helpers import cells
+from helpers import cells, states
 
 SNAPSHOT = Path(__file__).with_name("public_api.txt")
 SAVED = Path(__file__).with_name("saved")
-OPERATORS = ("__and__", "__bool__", "__eq__", "__or__", "__sub__")
+OPERATORS = ("__and__", "__array__", "__bool__", "__eq__", "__or__", "__sub__", "_repr_png_")
 GRIDS = {
     "wrap": ":T12,9",
     "dead": ":P12,9",
@@ -115,9 +115,7 @@ def test_the_public_names_signatures_and_flags_only_grow(refresh):
 
 
 # Nothing rewrites these files. A release that changes a format adds a folder of its own.
-@pytest.mark.parametrize(
-    "path", sorted(SAVED.glob("*/*")), ids=lambda path: f"{path.parent.name}/{path.name}"
-)
+@pytest.mark.parametrize("path", sorted(SAVED.glob("1.0/*")), ids=lambda path: path.name)
 def test_a_saved_file_opens_whole(path):
     pattern, grid = lifebatch.read(path), path.name.partition(".")[0]
     x, y = {"plane": (-7, 2**40), "pattern": (0, 0)}.get(grid, (2, 5))
@@ -136,3 +134,22 @@ def test_a_saved_file_opens_whole(path):
         )
         credit = ("Glider", ("Author: Richard Guy",)) if grid == "pattern" else ("", ())
         assert (pattern.name, pattern.comments) == credit
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("2.0/*")), ids=lambda path: path.name)
+def test_a_saved_file_of_more_states_opens_whole(path):
+    pattern, (family, grid) = lifebatch.read(path), path.name.partition(".")[0].split("-")
+    rule, top = {
+        "generations": ("345/2/36", 35),
+        "deepest": ("2a/34/256", 255),
+        "wide": ("R2,C30,M1,S3..5,B4..6,NN", 29),
+        "listed": ("R3,C0,S2,5-9,B4-6,NC", 1),
+    }[family]
+    x, y = {"plane": (-7, 2**40), "pattern": (0, 0)}.get(grid, (2, 5))
+    drawn = {(1, 0): 1, (2, 1): 2, (0, 2): 24, (1, 2): 25, (2, 2): top}
+    assert states(pattern) == {(x + i, y + j): min(top, state) for (i, j), state in drawn.items()}
+    assert (str(pattern.rule), pattern.generation) == (rule, 41)
+    assert (suffix_of(pattern.topology), pattern.topology is None) == (
+        GRIDS[grid],
+        grid == "pattern",
+    )

@@ -43,6 +43,9 @@ FORMS = {
     "comments": lambda n, live: f"# my program\n{drawing(live)}\n! done\n",
     "blocks": lambda n, live: drawing(live, ".\N{FULL BLOCK}") + "\n",
     "matrices": lambda n, live: json.dumps(rows(live)) + "\n",
+    "matrices and spaces": lambda n, live: json.dumps(rows(live)) + "\n  \n",
+    "fences": lambda n, live: f"```text\n{drawing(live)}```\n\n",
+    "fenced matrices": lambda n, live: f"```json\n{json.dumps(rows(live))}\n```\n",
     "cells": lambda n, live: json.dumps({"generation": n, "cells": sorted(live)}) + "\n\n",
 }
 SAVINGS = {
@@ -110,7 +113,8 @@ def test_an_empty_board_may_be_all_spaces(cli):
     [
         ("", "stdin: the file is empty"),
         (trace(UNWRAPPED[:12]) + "Traceback (most recent call last):\n", "stdin:85:"),
-        (trace(RIGHT[:3], "matrices") + "[[0, 1,\n", "stdin:4: not valid JSON"),
+        (trace(RIGHT[:3], "matrices") + "[[0, 1,\n", "stdin:4: a JSON value is not whole"),
+        (json.dumps(rows(START), indent=2), "jq -c"),
         (trace(RIGHT[:3], "titles") + "Generation 3:\n", "stdin:22:"),
         (gzip.compress(trace(RIGHT).encode())[:-20], "gzip"),
         (b"\x89PNG\0\0", "binary"),

@@ -29,6 +29,7 @@ class _Piece:
     line: int = 0  # until it has begun
     title: bytes = b""
     is_own: bool = False
+    is_json: bool = False
     rows: list[bytes] = field(default_factory=list)
     size: int = 0
     has_dead_mark: bool = False
@@ -58,6 +59,10 @@ def generations_in(
             continue
         if not data.strip():
             raise LifebatchError(f"{name}:{piece.line}: a title has no cells below it")
+        if piece.is_json and data.endswith((b"[", b"{", b",")):
+            raise LifebatchError(
+                f"{name}:{piece.line}: a JSON value is not whole on its line; jq -c makes it so"
+            )
         pattern, format = formats.decode(name, partial(bytes, data), warn, purpose, line=piece.line)
         if format.name == "text" and hint_of(pattern).form is Form.SHAPE and not pattern.topology:
             pattern = replace(pattern, hint=replace(hint_of(pattern), form=Form.BOARD))
@@ -76,14 +81,16 @@ def _pieces(lines: Iterable[bytes]) -> Iterator[_Piece]:
     for number, line in enumerate(lines, 1):
         # Our own rows may have any letters in them, and so could look like a title.
         is_title = (_OWN_TITLE if piece.is_own else _TITLE).match(line)
-        if piece.line and (is_title or (piece.rows and piece.is_gap(line))):
+        is_fence = line.startswith(b"```")
+        if piece.line and (is_title or (piece.rows and (is_fence or piece.is_gap(line)))):
             yield piece
             piece = _Piece(has_dead_mark=piece.has_dead_mark)
         if is_title:
             piece = _Piece(number, line, is_own=bool(_OWN_TITLE.match(line)))
         elif not piece.line and line.lstrip().startswith((b"[", b"{")):
-            yield _Piece(number, rows=[line.rstrip()])
-        elif piece.line or not (piece.is_gap(line) or _COMMENT.match(line)):
+            yield _Piece(number, rows=[line.rstrip()], is_json=True)
+            piece.has_dead_mark = True
+        elif not is_fence and (piece.line or not (piece.is_gap(line) or _COMMENT.match(line))):
             piece.line = piece.line or number
             piece.add(line)
     if piece.line:

@@ -1,12 +1,13 @@
 """The unbounded plane, by HashLife, by patches, and by the grid that grows."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Rule, World
 from lifebatch.engines import selection
+from lifebatch.model.topology import PLANE
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted
@@ -54,6 +55,23 @@ def test_the_plane_equals_a_torus_too_large_to_wrap(engine, key, rule, steps):
             unbounded.advance(step)
             torus.advance(step)
             assert unbounded.snapshot().grid == torus.snapshot().grid
+
+
+@needs_hashlife
+@settings(max_examples=10)
+@given(key=st.integers(0, 99), side=st.sampled_from([0, 16, 200]), most=st.integers(1, 40_000))
+@example(key=1, side=200, most=3100)
+@example(key=1, side=0, most=30_000)
+def test_no_step_passes_what_was_asked_as_a_soup_cools(key, side, most):
+    grid, vectors = Grid.from_numpy(noise(side, side, key)), selection.chosen_vectors()
+    engine = selection.new_engine(Rule("Life"), PLANE, selection.Resources())
+    engine.load(grid)
+    while left := most - engine.ticks:
+        assert 0 < engine.step(left) <= left
+    judge = hashlife(Rule("Life"), vectors)
+    judge.load(grid)
+    judge.advance(most)
+    assert engine.snapshot() == judge.snapshot()
 
 
 @each_vector_set

@@ -46,6 +46,7 @@ class Engine(ABC):
     def advance(self, generations: int) -> None:
         while generations:
             done = self.step(generations)
+            assert done <= generations
             self.progress(done)
             generations -= done
 

@@ -149,7 +149,7 @@ class PlaneEngine(Engine):
     def _creep(self, engine: SparseEngine, most: int) -> int:
         work = engine.busyness.work
         if most > 1024 and self._is_cooling:
-            most = max(1, self._next_sample - self._age)
+            most = min(most, self._next_sample - self._age)
         try:
             done = engine.step(most)
         except MemoryError:

@@ -6,13 +6,13 @@ import tempfile
 
 import click
 
-from benchmarks import analysis, batches, families, files, kernel, pictures, plane, watching
+from benchmarks import analysis, batches, choice, families, files, kernel, pictures, plane, watching
 from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
 SUITES = {
     suite.__name__.partition(".")[2]: suite
-    for suite in (kernel, files, pictures, batches, plane, watching, analysis, families)
+    for suite in (kernel, files, pictures, batches, plane, choice, watching, analysis, families)
 }
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 

@@ -11,6 +11,7 @@ from math import inf
 from typing import TypeVar
 
 from lifebatch.engines.base import Engine
+from lifebatch.engines.circuit import Logic, compile_rule
 from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.islands import Island
 from lifebatch.engines.sparse import PASS, SparseEngine
@@ -21,9 +22,10 @@ from lifebatch.rules.rule import Rule
 
 NODE_COST = 4  # of one turn of HashLife's loops
 MOVE_COST, MOVE_COST_PER_PATCH = 20_000, 40  # of taking cells into or out of a tree
-LEARNING_COST_PER_PATCH = 300  # HashLife seldom spends less before it begins to gain
-SHARE_OF_FORECAST, SHARE_OF_PAST = 0.5, 0.125
+LEARNING_COST_PER_PATCH = 120  # HashLife seldom spends less before it begins to gain
+SHARE_OF_FORECAST, SHARE_OF_PAST = 0.75, 0.25
 FIRST_SAMPLE, COOLING = 32, 0.97
+GATE_BYTES_PER_PATCH = 12  # so much of a circuit costs what a patch of Life does
 LEAVES_PER_PATCH = 3
 HOPELESS = 1 << 34  # a forecast of some twenty minutes
 
@@ -36,6 +38,9 @@ class PlaneEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._new_sparse = partial(SparseEngine, rule, vectors=vectors, max_memory=max_memory)
         self._new_hashlife = partial(HashLifeEngine, rule, vectors=vectors, max_memory=max_memory)
+        circuit = compile_rule(rule)
+        dearness = 1 + (circuit.logic is Logic.GATES) * len(circuit.gates) / GATE_BYTES_PER_PATCH
+        self._move_cost = MOVE_COST / dearness  # which alone does not depend on the rule
         self._room = max_memory // 1024  # patches that leave room to grow
         self._engine: SparseEngine | HashLifeEngine | None = None
         self._waiting: Grid | None = None  # loaded, but not yet given to an engine
@@ -56,7 +61,7 @@ class PlaneEngine(Engine):
         if self._waiting is not None:
             return self._waiting
         assert self._engine
-        self._lost += MOVE_COST * isinstance(self._engine, HashLifeEngine)
+        self._lost += self._move_cost * isinstance(self._engine, HashLifeEngine)
         return self._engine.snapshot()
 
     def fingerprint(self) -> int:
@@ -109,8 +114,8 @@ class PlaneEngine(Engine):
         if self._waiting is not None:
             return self._first(self._waiting, generations)
         if isinstance(self._engine, SparseEngine):
-            least = MOVE_COST + self._patches * LEARNING_COST_PER_PATCH + self._lost
-            is_long = self._forecast(generations) > 4 * MOVE_COST
+            least = self._move_cost + self._patches * LEARNING_COST_PER_PATCH + self._lost
+            is_long = self._forecast(generations) > 4 * self._move_cost
             if is_long and not self._is_cooling and self._budget(generations) > least:
                 return self._on_hashlife()
             return self._engine
@@ -121,7 +126,7 @@ class PlaneEngine(Engine):
         if isinstance(store := store_of(grid), TreeStore):
             self._awake = self._patches = store.busy_leaves / LEAVES_PER_PATCH
             learning = len(store.tree.leaves) * LEARNING_COST_PER_PATCH
-            if self._patches > self._room or self._budget(generations) > MOVE_COST + learning:
+            if self._patches > self._room or self._budget(generations) > self._move_cost + learning:
                 return self._on_hashlife()
         return self._on_patches(grid)
 
@@ -148,10 +153,8 @@ class PlaneEngine(Engine):
 
     def _creep(self, engine: SparseEngine, most: int) -> int:
         work = engine.busyness.work
-        if most > 1024 and self._is_cooling:
-            most = min(most, self._next_sample - self._age)
         try:
-            done = engine.step(most)
+            done = engine.step(min(most, self._next_sample - self._age))
         except MemoryError:
             self._must_leap = True
             return 0
@@ -163,11 +166,13 @@ class PlaneEngine(Engine):
         self._spent += busy.work - work_before
         self._awake, self._patches = busy.awake + bool(busy.awake), busy.patches
         self._age += generations
+        if self._age < self._next_sample:
+            return
+        self._next_sample = 2 * self._age  # the choice is made again as the pattern grows
         # A falling population is a soup burning out: it will soon cost less, and is not regular.
-        if self._is_cooling and self._age >= self._next_sample:
+        if self._is_cooling:
             before, self._population = self._population, engine.population
             self._is_cooling = not before or self._population < COOLING * before
-            self._next_sample = 2 * self._age
 
     def _leap(self, engine: HashLifeEngine, most: int) -> int:
         if self._must_leap:

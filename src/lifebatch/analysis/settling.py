@@ -96,11 +96,12 @@ class Settler:
         window = max(LAP, min(age // 2, MOST_SWEPT // max(1, grid.population))) // 4 * 4
         if grid.population > MOST_LISTED:
             return self._as_a_whole(grid, generation, window)
-        if growth := growth_of(self.orbits, grid, generation, age):
-            return growth
-        run = self.orbits.run.branch(grid, generation)
-        ash = self._ash_of(run.islands(window), generation, window)
-        return ash if ash and not any(encounters(ash.paths(), 0)) else None
+        for length in sorted({LAP, window}):  # most ash needs only the shorter
+            islands = self.orbits.run.branch(grid, generation).islands(length)
+            ash = self._ash_of(islands, generation, length)
+            if ash and not any(encounters(ash.paths(), 0)):
+                return ash
+        return growth_of(self.orbits, grid, generation, age)
 
     def _as_a_whole(self, grid: Grid, generation: int, window: int) -> Ash | None:
         orbit = self.orbits.of_grid(grid, window)

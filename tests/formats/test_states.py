@@ -1,6 +1,7 @@
 """Files with more than two states."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -128,3 +129,31 @@ def test_every_state_has_its_own_digest(cli):
         lifebatch.write(Pattern.from_numpy(np.array([[state]]), rule="//256"), f"{state}.rle")
     rows = cli.ok("run", ".", "-n", 0, "--jobs", 1).splitlines()[1:]
     assert len({row.split(",")[6] for row in rows}) == 256
+
+
+@pytest.mark.parametrize("count", [3, 10, 11, 256])
+@pytest.mark.parametrize("width", [1, 2, 3, 7])
+def test_a_table_of_states_is_read_back_under_its_rule(cli, count, width):
+    array = mottled(width, 9, count)
+    array[0, 0] = array[-1, -1] = count - 1
+    np.savetxt("a.csv", array, "%d", ",")
+    done = cli("run", "a.csv", "--rule", f"2/13/{count}", "-n", 0, "--to", "csv")
+    if width == 1 and count > 10:
+        assert done.status == 2
+        assert "a row's digits could be" in done.err
+    else:
+        assert done.out == Path("a.csv").read_text()
+        assert ("'x,y'" in done.err) == (width == 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "rule", "words"),
+    [
+        ("0,1,2\n1,1,0\n", "Life", "--rule"),
+        ("[[0,1,2],[1,1,0]]", "Life", "--rule"),
+        ("[[0,2],[1,1]]", "/2/3", "could be a matrix"),
+        ("0,12,2\n1,40,0\n", "/2/30", ":2: state 40"),
+    ],
+)
+def test_a_table_that_does_not_suit_the_rule(cli, content, rule, words):
+    assert words in cli.refused("run", save("a.txt", content), "--rule", rule)

@@ -104,7 +104,7 @@ def read(array: list[Any], reading: Reading) -> tuple[Grid, Hint]:
         return _cell_list(values)
     has_booleans = any(bool in block.types for block in blocks)
     has_states = width == 3 and not has_booleans and _lists_states(values, reading)
-    if not has_states and _is_matrix(values, key, has_booleans=has_booleans):
+    if not has_states and _is_matrix(values, reading, has_booleans=has_booleans):
         return _matrix(values, reading.states)
     if (width != 2 and not has_states) or has_booleans:
         raise LifebatchError(f"{key!r} should hold pairs of numbers; a matrix goes under 'grid'")
@@ -134,14 +134,16 @@ def _checked(values: Ints, states: int) -> Bytes:
     return values.astype(np.uint8)
 
 
-def _is_matrix(values: Ints, key: str, *, has_booleans: bool) -> bool:
+def _is_matrix(values: Ints, reading: Reading, *, has_booleans: bool) -> bool:
+    key = reading.key
     if key in LIST_KEYS[1:]:
         return False
     if key in MATRIX_KEYS[:3] or has_booleans or values.shape[1] != 2:
         return True
-    if key != "cells" and values.min() >= 0 and values.max() <= 1:
+    if key != "cells" and values.min() >= 0 and values.max() < reading.states:
+        held = "0 and 1" if reading.states == 2 else "states"
         raise LifebatchError(
-            "the array could be a matrix of 0 and 1, or a list of [x, y] pairs; "
+            f"the array could be a matrix of {held}, or a list of [x, y] pairs; "
             "put it under 'grid' or under 'cells'"
         )
     return False
@@ -181,7 +183,10 @@ def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:
 
 def _matrix(values: Ints, states: int) -> tuple[Grid, Hint]:
     if states == 2 and (wrong := values[(values < 0) | (values > 1)]).size:
-        raise LifebatchError(f"a matrix holds 0 and 1, not {wrong[0]}; cells are [x, y] pairs")
+        raise LifebatchError(
+            f"a matrix holds 0 and 1, not {wrong[0]}, unless a --rule has more states; "
+            "cells are [x, y] pairs"
+        )
     height, width = values.shape
     return Grid.from_states(_checked(values, states)), Hint(Form.BOARD, Box(0, 0, width, height))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
-from lifebatch.formats.plaintext import coordinates, preface
+from lifebatch.formats.plaintext import coordinates, preface, table
 from lifebatch.formats.plaintext.lines import Note, Rows, sorted_lines
 from lifebatch.formats.plaintext.marks import (
     Drawing,
@@ -49,6 +49,8 @@ def read(source: Source) -> Pattern:
     source.line, sized = None, None
     if not header.is_opened:
         rows = preface.without_titles(header, rows)
+        if tabled := table.read(header, rows):
+            return tabled
         # Digits could be states, so a size must not be shaped like the rows below it.
         if header.states == 2 or len(set(map(len, rows.text.strip().split(b"\n")))) > 1:
             sized = preface.sized_drawing(source, rows, partial(_draw, header))

@@ -126,7 +126,9 @@ def _with_usual_marks(text: bytes) -> bytes:
         return text.replace(symbol.encode(), b"O")
     offset = text.index(strays[0])
     advice = f"an unknown mark; {_ADVICE}"
-    if len(symbols) > 2:
+    if symbols <= set("23456789"):
+        advice += ", or give a --rule that has such a state"
+    elif len(symbols) > 2:
         advice = "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
     raise _fault(text, offset, f"{unexpected(text, offset)}: {advice}")
 

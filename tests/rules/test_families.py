@@ -40,6 +40,8 @@ def test_a_spelling(text, spelling, states, reach):
 def test_rules_are_equal_if_they_do_the_same():
     assert Rule(BOSCO) == Rule("R5,C2,S33-57,B34-45") != Rule("R5,C2,S34-57,B34-45")
     assert Rule("R1,C0,M0,S2..3,B3..3,NM") == Rule("Life") != Rule("23/3/3")
+    assert Rule("R2,C0,M1,S0..4,B3..3,NM") == Rule("R2,C0,S0-3,B3")
+    assert Rule("R2,C0,M1,S0..0,B3..3,NM") == Rule("R2,C0,S,B3")
     assert Rule("R1,C5,S1-2,B2,NN") == Rule("12/2/5V")
 
 
@@ -52,7 +54,7 @@ def test_rules_are_equal_if_they_do_the_same():
         ("R501,C2,S1,B1", "500"),
         ("R0,C2,S1,B1", "500"),
         ("R2,C2,S25,B1", "0 to 24"),
-        ("R2,C0,M1,S0..3,B3..3,NM", "1 to 25"),
+        ("R2,C0,M1,S0..26,B3..3,NM", "0 to 25"),
         ("R2,C2,S5-3,B1", "5-3"),
         ("R2,C2,S1,B1,N+", "cross"),
         ("R2,C2,S1,B1,N@891891", "custom"),

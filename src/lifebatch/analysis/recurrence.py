@@ -5,6 +5,7 @@ from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.engines.growing import LEAST_MARGIN
 from lifebatch.grids.box import grown
+from lifebatch.rules.rule import counting_of
 from lifebatch.running.run import Run
 
 MOST_AREA = 1 << 31  # of the box that is stepped, added up over the generations
@@ -16,11 +17,13 @@ def recurrence(run: Run, limit: int) -> Ash | Unsettled:
     """Each generation is compared with the last whose age was a power of two."""
     first = kept_at = run.generation
     kept = grid = run.engine.snapshot()
-    area = 0
+    area, counting = 0, counting_of(run.rule)
+    # A round neighbourhood costs something for each of its rows.
+    dearness = 1 + len(set(counting.widths)) // 4 if counting else 1
     # A repeat by the limit is seen by three times the limit.
     for age in range(1, 3 * limit + 1):
         reach = grown(grid.bounds, max(LEAST_MARGIN, run.rule.range))
-        if (area := area + max(LEAST_AREA, reach.width * reach.height)) > MOST_AREA:
+        if (area := area + dearness * max(LEAST_AREA, reach.width * reach.height)) > MOST_AREA:
             break
         grid = run.grid_at(first + age)
         if not grid.population:

@@ -76,12 +76,14 @@ def parse(text: str) -> tuple[Counting, int, str]:
     reach, states, shape = int(found[1]), max(2, int(found[2])), found.groups()[-1] or "m"
     widths = _widths(reach, shape)
     most = Counting(widths, (), ()).neighbours + middle
-    births, survivals = _spans(born, 0, most), _spans(stay, middle, most)
+    births, survivals = _spans(born, most), _spans(stay, most)
     if ",m" in text[: text.index(",s")]:
         counts = "M{},S{}..{},B{}..{},N{}".format(middle, *survivals[0], *births[0], shape.upper())
     else:
         counts = f"S{_spell(survivals)},B{_spell(births)}" + f",N{shape.upper()}" * (shape != "m")
-    survivals = tuple((low - middle, high - middle) for low, high in survivals)
+    survivals = tuple(
+        (max(0, low - middle), high - middle) for low, high in survivals if high >= middle
+    )
     return (
         Counting(widths, births, survivals),
         states,
@@ -101,13 +103,13 @@ def _widths(reach: int, shape: str) -> tuple[int, ...]:
     )
 
 
-def _spans(text: str, least: int, most: int) -> Spans:
+def _spans(text: str, most: int) -> Spans:
     """In order, with those that touch made one."""
     spans: list[tuple[int, int]] = []
     listed = re.findall(r"(\d+)(?:[-.]+(\d+))?", text)
     for low, high in sorted((int(low), int(high or low)) for low, high in listed):
-        if not least <= low <= high <= most:
-            raise ValueError(f"counts {low}-{high}, which is no span within {least} to {most}")
+        if not low <= high <= most:
+            raise ValueError(f"counts {low}-{high}, which is no span within 0 to {most}")
         if spans and low <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(high, spans[-1][1])
         else:

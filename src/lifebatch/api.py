@@ -14,7 +14,7 @@ from lifebatch.analysis.classify import Classification, classification
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.course import SEARCHED_GENERATIONS, Goal, Until, plot_course, settled
+from lifebatch.exporters.course import Goal, Until, plot_course, settled
 from lifebatch.exporters.export import prepared
 from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.claims import Claims
@@ -132,11 +132,11 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> Classificat
     return classification(run_of(World(pattern, edges="none")), limit)
 
 
-def census(pattern: Pattern, *, generations: int = SEARCHED_GENERATIONS) -> Counter[str]:
+def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
-    run, limit = run_of(World(pattern, edges="none")), check_generation(generations)
-    return Counter(
-        codes_in(
-            settled(run, run.engine.snapshot(), limit, python_warning, None, wants_lifespan=False)
-        )
+    run, limit = (
+        run_of(World(pattern, edges="none")),
+        _goal(generations, 1, until_settled=True).limit,
     )
+    fate = settled(run, run.engine.snapshot(), limit, python_warning, None, wants_lifespan=False)
+    return Counter(codes_in(fate))

@@ -70,3 +70,15 @@ def test_until_stable_on_the_plane_points_here(cli):
         "--until-settled"
         in cli("run", "-", "--edges=none", "--until-stable", "-n", 99, stdin=GLIDER).err
     )
+
+
+@pytest.mark.parametrize(("rule", "errors"), [("BriansBrain", 1), ("B03/S23", 3)])
+def test_a_census_of_no_good_seed_leaves_the_older_file(cli, rule, errors):
+    done = cli(
+        "run", "--soup", "1..3", "--size", 16, "--rule", rule, "--census", save("c.csv", "old")
+    )
+    assert (done.status, len(done.err.splitlines()), Path("c.csv").read_text()) == (
+        2,
+        errors,
+        "old",
+    )

@@ -96,3 +96,9 @@ def test_coordinates_that_match_only_when_moved_get_a_warning(cli, listed):
     done = cli(*run, "-n", 4)
     assert done.status == 0
     assert "moved by 1,1" in done.err
+
+
+def test_a_table_is_a_golden_file_only_for_a_bounded_grid(cli):
+    for update in (["--update"], []):
+        cli.ok("run", ":glider", "--expect", "a.csv", *update)
+    assert ".rle" in cli.refused("run", ":glider", "--edges=none", "--expect", "a.csv", "--update")

@@ -13,6 +13,7 @@ from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.model.pattern import Pattern, hint_of
+from lifebatch.model.topology import PLANE
 from lifebatch.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -21,6 +22,16 @@ if TYPE_CHECKING:
 _OWN_PERIOD = (
     " (that is of the whole grid, in place; info --classify gives a gun's or a ship's own)"
 )
+
+
+def check_can_update(format: str, empty: Pattern) -> None:
+    """Refuses a golden file that could not hold such a grid, or would fail its own check."""
+    formats.encode(empty, format, warn=lambda _: None)
+    chosen = formats.format_named(format)
+    if chosen.holds_only_cells and chosen.is_cropped and empty.topology == PLANE:
+        raise LifebatchError(
+            f"{chosen.name} cannot say where cells lie on the plane; keep the golden file as .rle"
+        )
 
 
 class Checks:

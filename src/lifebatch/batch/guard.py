@@ -9,6 +9,7 @@ from lifebatch.batch.inputs import Seed, Seeds, fetched
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
 from lifebatch.errors import LifebatchError, naming
+from lifebatch.exporters.course import Until, check_can_settle
 from lifebatch.files.claims import Claims, UnwritableError
 from lifebatch.files.staging import discard, is_direct
 from lifebatch.files.templates import check_extension, fields_of
@@ -16,6 +17,8 @@ from lifebatch.running.schedule import Schedule
 
 
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
+    if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
+        check_can_settle(recipe.layout.rule)
     for request in (*recipe.requests, *recipe.trace_updates):
         request.export.check(None)
     templates = [*recipe.templates(), *(golden.path for golden in recipe.goldens)]

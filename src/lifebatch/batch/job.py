@@ -5,10 +5,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from lifebatch import formats
 from lifebatch.analysis.wrapping import first_meeting
 from lifebatch.batch.census import Census
-from lifebatch.batch.checks import Checks
+from lifebatch.batch.checks import Checks, check_can_update
 from lifebatch.batch.inputs import Seed, SoupRange, soup_seed
 from lifebatch.batch.recipe import Recipe
 from lifebatch.batch.result import Result, failed
@@ -24,7 +23,7 @@ from lifebatch.model.pattern import Pattern, stated_topology
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.model.soup import soup, soups
 from lifebatch.model.topology import Topology, in_words, is_torus
-from lifebatch.rules.rule import Rule, has_b0, is_classic
+from lifebatch.rules.rule import Rule, has_b0
 from lifebatch.running.run import Run
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class Job:
         from lifebatch.batch.surveyor import surveyor_for
 
         yield self.run(soup_seed(seeds.keys[0]))
-        if not (self._dish and is_classic(self._dish.run.rule)) or len(seeds) == 1:
+        if not self._dish or len(seeds) == 1:
             yield from map(self.run, SoupRange(seeds.keys[1:]))
             return
         surveyor, keys, limit = surveyor_for(self._dish.run), seeds.keys[1:], recipe.goal.limit
@@ -196,7 +195,7 @@ class Job:
         for golden in self._recipe.goldens:
             if golden.update_as and not golden.is_trace:
                 empty = Pattern(grid=NO_CELLS, topology=topology, rule=layout.rule or pattern.rule)
-                formats.encode(empty, golden.update_as, warn=lambda _: None)
+                check_can_update(golden.update_as, empty)
         return topology
 
     def _advise(self, start: Pattern, course: Course) -> None:

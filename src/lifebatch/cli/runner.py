@@ -68,7 +68,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
                 writer.add(results)
         for writer in writers:
             writer.finish()
-        if seeds.are_several or not teller.statuses["error"]:
+        if teller.statuses["error"] < seeds.count:
             for path in recipe.shared_censuses:
                 census.write(path, outputs)
     teller.summarise([*reports, *recipe.shared_censuses])

@@ -12,7 +12,7 @@ from lifebatch.grids.box import Box
 from lifebatch.grids.grid import Grid
 from lifebatch.model.pattern import Pattern
 from lifebatch.model.topology import PLANE
-from lifebatch.rules.rule import is_classic
+from lifebatch.rules.rule import Rule, is_classic
 from lifebatch.running.cycles import Cycle
 from lifebatch.running.run import Run
 from lifebatch.running.schedule import Schedule
@@ -56,10 +56,12 @@ class Goal:
         """For a run from ``start``, in which nothing before ``earliest`` may be exported."""
         earliest = start if earliest is None else earliest
         first = earliest if self.first is None else self.first
-        if not earliest <= first <= last:
+        if first < earliest:
             raise LifebatchError(
-                f"--from {first} is outside the run, which is from {earliest} to {last}"
+                f"--from {first} is before {earliest}, the earliest that it can be"
             )
+        if first > last:
+            raise LifebatchError(f"--from {first} is after the run's last generation, {last}")
         return Schedule(first, last, self.every, len(str(start + self.limit)))
 
     @property
@@ -160,6 +162,14 @@ def _cycle(run: Run, goal: Goal, warn: Warn) -> Cycle | None:
     return None
 
 
+def check_can_settle(rule: Rule) -> None:
+    if not is_classic(rule):
+        raise LifebatchError(
+            f"objects are told apart only with two states on the 3x3 neighbourhood, so {rule} "
+            "has no --until-settled or --census; use --until-stable, --loop or a plain -n"
+        )
+
+
 def settled(
     run: Run,
     start: Grid,
@@ -173,11 +183,7 @@ def settled(
     from lifebatch.analysis.settling import Settler
     from lifebatch.analysis.unsettled import Unsettled
 
-    if not is_classic(run.rule):
-        raise LifebatchError(
-            f"objects are told apart only with two states on the 3x3 neighbourhood, so {run.rule} "
-            "has no --until-settled or --census; use --until-stable, --loop or a plain -n"
-        )
+    check_can_settle(run.rule)
     first = run.generation
     fate = (settler or Settler(run)).settle(run, start, limit)
     if not isinstance(fate, Unsettled):

@@ -13,6 +13,7 @@ from lifebatch.grids.bits import BitStore
 from lifebatch.grids.box import NOWHERE, Box, grown, moved
 from lifebatch.grids.grid import packed
 from lifebatch.limits import MAX_GENERATION
+from lifebatch.rules.rule import is_classic
 from lifebatch.running.run import Run
 
 LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the engine's size
@@ -39,13 +40,14 @@ def find_loop(run: Run, limit: int, pad: int, views: Sequence[Box]) -> Loop:
             else f"it has not come again within {limit} generations"
         )
         raise LifebatchError(
-            f"it is no oscillator, spaceship, gun or puffer, so it has no --loop: {why}; give a "
-            "plain -n instead"
+            f"no oscillator, spaceship, gun or puffer was found, so there is no --loop: {why}; "
+            "give a plain -n instead"
         )
     if not (motion := motion_of(fate)):
+        way = "--until-settled" if is_classic(run.rule) else f"-n {lifespan - anchor}"
+        advice = f"{way} shows it up to there" if lifespan > anchor else "give a plain -n instead"
         raise LifebatchError(
-            f"it {kind_of(fate)} at generation {lifespan}, so it has no --loop; --until-settled "
-            "shows it up to there"
+            f"it {kind_of(fate)} at generation {lifespan}, so it has no --loop; {advice}"
         )
     if (period := motion[2]) > MAX_GENERATION:
         raise LimitError(f"its period, {period}, is past the limit of 2^63 - 1")

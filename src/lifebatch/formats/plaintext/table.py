@@ -21,10 +21,8 @@ def read(header: Header, rows: Rows) -> Pattern | None:
         return None
     lines = text.strip(b"\n").split(b"\n")
     width, *others = {len(line.split()) for line in lines}
-    is_column = (
-        width == 1 and not others and 1 < max(map(len, lines)) <= len(str(header.states - 1))
-    )
-    if is_column and max(map(int, lines)) < header.states:
+    is_column = width == 1 and not others and 1 < max(map(len, lines)) <= 3
+    if is_column and header.states > 10 and max(map(int, lines)) < header.states:
         raise LifebatchError("a row's digits could be one state or several cells; use RLE")
     if others or width < 2 or re.search(rb"[,;\t] *[,;\t]|(?m:^ *[,;\t])", rows.text):
         return None

@@ -53,6 +53,7 @@ SAMPLES = {
     "trace": [
         "Generation 0:\n.O\nOO\n\nStep 1\n..\n",
         "! generation 0, rule B3/S23:T2,1\n.O\n",
+        "0,12,1\n3,0,29\n\n1,2\n0,3\n",
         "[[0,1,1]]\n[[1,0,0]]\n",
     ],
     "life106": ["#Life 1.05\n#R 23/3\n#P -1 1\n***\n.*\n"],
@@ -86,8 +87,9 @@ def fuzz_name(data):
 
 
 def fuzz_trace(data):
+    purpose = Purpose(rule=Rule("/2/30" if len(data) % 2 else "Life"))
     with suppress(LifebatchError):
-        list(trace.generations_in("trace", io.BufferedReader(io.BytesIO(data)), len, Purpose()))
+        list(trace.generations_in("trace", io.BufferedReader(io.BytesIO(data)), len, purpose))
 
 
 def main(target, *options):

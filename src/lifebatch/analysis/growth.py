@@ -6,13 +6,14 @@ spaceships. If none is left, and all that is new is spaceships, it is a gun. If 
 again further on, that is a puffer's engine. Either way, nothing must lie in its path.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import permutations
 from math import gcd, inf
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import STILL, encounter, sides_of
@@ -20,6 +21,8 @@ from lifebatch.analysis.unsettled import Growth, Mover
 from lifebatch.engines.islands import cell_set, pairs_in
 from lifebatch.grids.box import Box, bounds_of, grown, moved
 from lifebatch.grids.grid import Grid, packed
+from lifebatch.grids.store import Ints
+from lifebatch.running.run import Run
 
 Cells = set[tuple[int, int]]
 
@@ -32,7 +35,7 @@ FRINGE = 8  # round a puffer's engine, for its escorts
 
 def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
     counting, most = orbits.run.branch(grid), MOST_COUNTED // max(1, grid.population)
-    populations = counting.tally(min(window, most)).populations
+    populations = _populations(counting, min(window, most))
     if not (period := period_of_rise(populations)):
         return None
     for laps in LAPS:
@@ -46,18 +49,24 @@ def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growt
         if found:
             # A loose glider may yet cross the pattern and set its trail alight.
             crossing = CROSSING * (grid.bounds.width + grid.bounds.height)
-            more = counting.tally(min(crossing, most)).populations
-            holds = period_of_rise([*populations, *more]) == period
+            more = _populations(counting, min(crossing, most))
+            holds = period_of_rise(np.append(populations, more)) == period
             return replace(found, generation=generation + lap) if holds else None
     return None
 
 
-def period_of_rise(populations: Sequence[int]) -> int | None:
+def _populations(run: Run, generations: int) -> Ints:
+    """As an array, since a whole tally of a long run takes ten times the memory."""
+    counts = (count for tally in run.tallies(1, generations) for count in tally.populations)
+    return np.fromiter(counts, np.int64)
+
+
+def period_of_rise(populations: ArrayLike) -> int | None:
     """The least period, seen three times, in which each phase gains as much as it did before.
 
     Phases may gain unequally, since a stream of ships that pulse together swings ever wider.
     """
-    counts = np.array(populations)
+    counts = np.asarray(populations)
     periods = np.arange(1, len(counts) // 3 + 1)
     for at in range(min(8, len(periods))):
         periods = periods[counts[at + 2 * periods] + counts[at] == 2 * counts[at + periods]]

@@ -96,12 +96,16 @@ class Settler:
         window = max(LAP, min(age // 2, MOST_SWEPT // max(1, grid.population))) // 4 * 4
         if grid.population > MOST_LISTED:
             return self._as_a_whole(grid, generation, window)
-        for length in sorted({LAP, window}):  # most ash needs only the shorter
-            islands = self.orbits.run.branch(grid, generation).islands(length)
-            ash = self._ash_of(islands, generation, length)
-            if ash and not any(encounters(ash.paths(), 0)):
-                return ash
-        return growth_of(self.orbits, grid, generation, age)
+        return (
+            self._as_islands(grid, generation, LAP)
+            or growth_of(self.orbits, grid, generation, age)
+            or self._as_islands(grid, generation, window)
+        )
+
+    def _as_islands(self, grid: Grid, generation: int, window: int) -> Ash | None:
+        islands = self.orbits.run.branch(grid, generation).islands(window)
+        ash = self._ash_of(islands, generation, window)
+        return ash if ash and not any(encounters(ash.paths(), 0)) else None
 
     def _as_a_whole(self, grid: Grid, generation: int, window: int) -> Ash | None:
         orbit = self.orbits.of_grid(grid, window)

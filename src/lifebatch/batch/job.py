@@ -17,7 +17,7 @@ from lifebatch.exporters.export import Export
 from lifebatch.exporters.feeding import run_exports
 from lifebatch.files.staging import Outputs
 from lifebatch.grids.box import size_of
-from lifebatch.grids.grid import NO_CELLS
+from lifebatch.grids.grid import NO_CELLS, Grid
 from lifebatch.limits import check_grid_size
 from lifebatch.model.pattern import Pattern, stated_topology
 from lifebatch.model.placement import Layout, is_default_grid, place, topology_for
@@ -55,26 +55,28 @@ class Job:
 
     def run_all(self, seeds: Iterable[Seed]) -> Iterator[Result]:
         """A soup of which only the objects are wanted gives no result, if all goes well."""
-        recipe = self._recipe
-        if not isinstance(seeds, SoupRange) or recipe.wants_last or recipe.own_censuses:
+        if not isinstance(seeds, SoupRange):
             yield from map(self.run, seeds)
             return
-        from lifebatch.batch.surveyor import surveyor_for
-
         yield self.run(soup_seed(seeds.keys[0]))
-        if not self._dish or len(seeds) == 1:
-            yield from map(self.run, SoupRange(seeds.keys[1:]))
+        recipe, keys = self._recipe, seeds.keys[1:]
+        if not (self._dish and keys):
+            yield from map(self.run, SoupRange(keys))
             return
-        surveyor, keys, limit = surveyor_for(self._dish.run), seeds.keys[1:], recipe.goal.limit
-        for key, grid in zip(keys, soups(keys, self._dish.blank.box, recipe.density), strict=True):
-            if (codes := surveyor.quick_codes(grid, limit)) is None:
-                yield self.run(soup_seed(key))
-            else:
-                self.census.add(f"soup-{key}", codes)
+        surveyor = None
+        if not (recipe.wants_last or recipe.own_censuses):
+            from lifebatch.batch.surveyor import surveyor_for
 
-    def run(self, seed: Seed) -> Result:
-        """Only a closed pipe or a signal is raised."""
-        self._seed, self._result = seed, Result(seed.label)
+            surveyor = surveyor_for(self._dish.run)
+        for key, grid in zip(keys, soups(keys, self._dish.blank.box, recipe.density), strict=True):
+            if surveyor and (codes := surveyor.quick_codes(grid, recipe.goal.limit)) is not None:
+                self.census.add(f"soup-{key}", codes)
+            else:
+                yield self.run(soup_seed(key), grid)
+
+    def run(self, seed: Seed, made: Grid | None = None) -> Result:
+        """``made`` is a soup's cells, if known. Only a closed pipe or a signal is raised."""
+        self._seed, self._made, self._result = seed, made, Result(seed.label)
         try:
             with self._cleanup:
                 self._work()
@@ -168,7 +170,10 @@ class Job:
 
     def _soup(self, exports: list[Export]) -> tuple[Run, None]:
         dish = self._dish = self._dish or self._new_dish(exports)
-        grid, run = soup(self._seed.soup, dish.blank.box, self._recipe.density), dish.run
+        grid, run = (
+            self._made or soup(self._seed.soup, dish.blank.box, self._recipe.density),
+            dish.run,
+        )
         if dish.layout.at:
             grid = place(replace(dish.blank, grid=grid), run.topology, dish.layout, self._warn).grid
         run.restart(grid, 0)

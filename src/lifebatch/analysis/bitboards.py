@@ -38,9 +38,10 @@ class Bitboard:
 
     def bounds(self, cells: int) -> Box:
         top, bottom = lowest_bit(cells) // self.stride, (cells.bit_length() - 1) // self.stride
-        columns, row, cells = 0, (1 << self.stride) - 1, cells >> top * self.stride
-        while cells:
-            columns, cells = columns | cells & row, cells >> self.stride
+        columns, rows = cells >> top * self.stride, bottom + 1 - top
+        while rows > 1:  # folded in half, since a row at a time would be quadratic
+            rows = (rows + 1) // 2
+            columns = columns >> rows * self.stride | columns & (1 << rows * self.stride) - 1
         left = lowest_bit(columns)
         return Box(
             self.box.x + left, self.box.y + top, columns.bit_length() - left, bottom + 1 - top

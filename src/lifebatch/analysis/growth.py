@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import STILL, encounter, sides_of
 from lifebatch.analysis.unsettled import Growth, Mover
-from lifebatch.engines.islands import cell_set, pairs_in
+from lifebatch.engines.islands import cell_set, cells_in, pairs_in
 from lifebatch.grids.box import Box, bounds_of, grown, moved
 from lifebatch.grids.grid import Grid, packed
 from lifebatch.grids.store import Ints
@@ -38,9 +38,10 @@ def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growt
     populations = _populations(counting, min(window, most))
     if not (period := period_of_rise(populations)):
         return None
+    now = _Moment(orbits, grid)
     for laps in LAPS:
         run, lap = orbits.run.branch(grid, generation), laps * period
-        now, later = _Moment(orbits, grid), _Moment(orbits, run.grid_at(generation + lap))
+        later = _Moment(orbits, run.grid_at(generation + lap))
         if engine := now.cells - later.cells - now.in_ships:
             last = cell_set(run.grid_at(generation + 2 * lap))
             found = _puffer(now, later, engine, later.cells - last - later.in_ships, lap)
@@ -91,7 +92,8 @@ class _Moment:
                 self.in_ships |= cells
                 self.parts.append((cells, _mover(orbit, x, y)))
             else:
-                self.parts.append((cells, (sides_of(bounds_of(cells)), STILL)))
+                box = Box(x, y, *(cells_in(shape).max(axis=0) + 1).tolist())
+                self.parts.append((cells, (sides_of(box), STILL)))
 
     def ahead(self, lap: int, divides: int = 0) -> Iterator[tuple[int, Grid]]:
         """At each number of generations that could be a period."""

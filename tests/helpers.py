@@ -7,9 +7,11 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image, ImageSequence
 
 import lifebatch
+from lifebatch.engines.selection import chosen_vectors
 from lifebatch.grids.grid import store_of
 from lifebatch.grids.tree import as_tree
 
@@ -20,6 +22,12 @@ COMMAND = [sys.executable, "-m", "lifebatch"]
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 BLACK_ON_WHITE = ("--alive-color", "black", "--dead-color", "white")
+needs_speed = pytest.mark.skipif(not chosen_vectors(), reason="slow without the native engine")
+
+
+def slow_if(is_slow, *values, **keywords):
+    """A test's parameters, which are skipped if they are slow and there is no native engine."""
+    return pytest.param(*values, marks=[needs_speed] * is_slow, **keywords)
 
 
 def cells(grid):

@@ -18,7 +18,7 @@ import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 
 import oracle
-from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames
+from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, slow_if
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
@@ -26,7 +26,10 @@ BLOCK = re.compile(
 )
 REFERENCE = re.compile(r"(?<=<!-- generated -->\n).*", re.DOTALL)
 GALLERY = re.findall(r"(?m)^\| `(.*)` \| !\[.*\]\((.*)\) \|$", PAGES[0].read_text(encoding="utf-8"))
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+WITH_A_CENSUS = ("README.md", "analysis.md")
+each_page = pytest.mark.parametrize(
+    "page", [slow_if(page.name in WITH_A_CENSUS, page, id=page.name) for page in PAGES]
+)
 
 
 @each_page

@@ -7,7 +7,7 @@ import lifebatch
 from lifebatch import Grid, Pattern, World
 
 import oracle
-from helpers import BLACK_ON_WHITE, frames, parse, save, states
+from helpers import BLACK_ON_WHITE, frames, needs_speed, parse, save, states
 
 SHIP = "x = 2, y = 2, rule = /2/3\nBA$BA!"
 BRAIN = {"born": [2], "stay": [], "count": 3}
@@ -47,7 +47,7 @@ def test_a_spaceship_is_classified_and_loops(cli):
         ("x = 9, y = 2, rule = /2/3\nA6.BA$7.BA!", "spaceship", 2),
         ("x = 5, y = 2, rule = /2/3\nAB.BA$AB.BA!", "unknown", None),
         ("x = 3, y = 3, rule = R2,C0,S3,B\n2o$2o!", "still life", 0),
-        ("x = 1, y = 1, rule = R90,C0,S,B1\no!", "unknown", None),
+        pytest.param("x = 1, y = 1, rule = R90,C0,S,B1\no!", "unknown", None, marks=needs_speed),
     ],
 )
 def test_a_pattern_is_known_if_the_whole_of_it_comes_again(seed, kind, since):

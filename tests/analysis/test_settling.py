@@ -12,18 +12,16 @@ from lifebatch import LifebatchWarning, Pattern, World
 from lifebatch.analysis.classify import fate_of
 from lifebatch.analysis.growth import period_of_rise
 from lifebatch.analysis.objects import separated
-from lifebatch.engines.selection import chosen_vectors
 from lifebatch.formats.classics import CLASSICS
 from lifebatch.running.world import run_of
 
 import oracle
-from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, noise, parse, shifted
+from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, needs_speed, noise, parse, shifted
 
 BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
 R_PENTOMINO = "b2o$2o$bo!"
 SEEDS = {classic.name: classic.rle for classic in CLASSICS}
 SEEDS |= {"pi-heptomino": "3o$obo$obo!", "thunderbird": "3o2$bo$bo$bo!"}
-needs_speed = pytest.mark.skipif(not chosen_vectors(), reason="slow without the native engine")
 
 
 def seed_of(live, rule="Life"):
@@ -99,6 +97,7 @@ def test_a_stream_that_pulses_together_is_seen_to_rise():
     assert period_of_rise([t % 7 for t in range(400)]) is None
 
 
+@needs_speed
 def test_a_puffer_whose_trail_is_about_to_be_shot_is_not_yet_known():
     rake = cells(lifebatch.read(":puffer-1"))
     assert lifebatch.classify(seed_of(rake), generations=1000).kind == "puffer"

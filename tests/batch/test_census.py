@@ -6,7 +6,7 @@ import pytest
 
 from lifebatch.analysis.ash import Ash
 
-from helpers import GLIDER, GUN, save
+from helpers import GLIDER, GUN, needs_speed, save
 
 SOUPS = ("run", "--soup", "1..12", "--size", 6)
 
@@ -20,6 +20,7 @@ def test_the_report_ends_at_the_lifespan(cli):
     assert (row["generation"], row["population"]) == ("1103", "116")
 
 
+@needs_speed
 def test_a_census_is_the_sum_of_its_seeds_whatever_the_jobs(cli):
     shared = cli.ok(*SOUPS, "--census", "-", "--jobs", 1)
     assert shared == cli.ok(
@@ -42,6 +43,7 @@ def test_a_census_is_the_sum_of_its_seeds_whatever_the_jobs(cli):
     assert len(order) == len({row["apgcode"] for row in rows}) > 2
 
 
+@needs_speed
 def test_no_lifespan_is_worked_out_for_a_census_alone(cli, monkeypatch):
     monkeypatch.delattr(Ash, "lifespan")
     assert "xs4_33,block," in cli.ok(*SOUPS, "--census", "-", "--jobs", 1)

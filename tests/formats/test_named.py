@@ -7,10 +7,12 @@ import pytest
 import lifebatch
 from lifebatch.formats.classics import CLASSICS
 
-from helpers import GLIDER_CELLS, GUN, cells, files, save
+from helpers import GLIDER_CELLS, GUN, cells, files, needs_speed, save, slow_if
 
 
-@pytest.mark.parametrize("classic", CLASSICS, ids=lambda classic: classic.name)
+@pytest.mark.parametrize(
+    "classic", [slow_if(c.name in ("acorn", "rabbits"), c, id=c.name) for c in CLASSICS]
+)
 def test_a_classic_does_what_its_row_says(classic):
     found = lifebatch.classify(lifebatch.read(f":{classic.name}"))
     assert (found.kind, found.apgcode or "") == (classic.kind, classic.apgcode)
@@ -25,8 +27,8 @@ def test_a_classic_does_what_its_row_says(classic):
         ("space-rake", 20, None),
         ("r-pentomino", None, 1103),
         ("b-heptomino", None, 148),
-        ("acorn", None, 5206),
-        ("rabbits", None, 17331),
+        pytest.param("acorn", None, 5206, marks=needs_speed),
+        pytest.param("rabbits", None, 17331, marks=needs_speed),
         ("diehard", None, 130),
     ],
 )

@@ -5,13 +5,13 @@ from math import inf
 
 import lifebatch
 from benchmarks.harness import best, row
-from lifebatch.batch.inputs import Seeds
+from lifebatch.core.rules.rule import has_b0, is_classic
 from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.plane import PlaneEngine
 from lifebatch.engines.selection import chosen_vectors
 from lifebatch.engines.sparse import SparseEngine
+from lifebatch.job.inputs import Seeds
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.rules.rule import has_b0, is_classic
 
 LEAST_SECONDS = 0.02  # a tenth of the time that the command takes to start
 

@@ -16,9 +16,9 @@ import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, encode, formats, read
+    from lifebatch.core.placement import split_rule
     from lifebatch.formats import pbm, trace  # noqa: F401
     from lifebatch.formats.source import Purpose
-    from lifebatch.model.placement import split_rule
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
 

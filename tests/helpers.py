@@ -11,9 +11,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 import lifebatch
+from lifebatch.core.grid import store_of
+from lifebatch.core.tree import as_tree
 from lifebatch.engines.selection import chosen_vectors
-from lifebatch.grids.grid import store_of
-from lifebatch.grids.tree import as_tree
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"

@@ -9,8 +9,8 @@ import pytest
 
 import lifebatch
 from lifebatch.cli.commands import lifebatch as group
+from lifebatch.core.topology import suffix_of
 from lifebatch.exporters import registry
-from lifebatch.model.topology import suffix_of
 
 from helpers import cells, states
 

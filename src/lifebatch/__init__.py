@@ -36,33 +36,33 @@ __all__ = [
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
     from lifebatch.api import census, classify, export, read, simulate, write
+    from lifebatch.core.box import Box
+    from lifebatch.core.grid import Grid
+    from lifebatch.core.pattern import Pattern
+    from lifebatch.core.rules.rule import Rule
+    from lifebatch.core.store import Runs
+    from lifebatch.core.topology import Topology
+    from lifebatch.engines.cycles import Cycle
+    from lifebatch.engines.world import World
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
-    from lifebatch.grids.box import Box
-    from lifebatch.grids.grid import Grid
-    from lifebatch.grids.store import Runs
-    from lifebatch.model.pattern import Pattern
-    from lifebatch.model.topology import Topology
-    from lifebatch.rules.rule import Rule
-    from lifebatch.running.cycles import Cycle
-    from lifebatch.running.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
         "analysis.classify": ("Classification",),
         "api": ("census", "classify", "export", "read", "simulate", "write"),
-        "grids.box": ("Box",),
-        "running.cycles": ("Cycle",),
+        "core.box": ("Box",),
+        "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "formats": ("encode",),
-        "grids.grid": ("Grid",),
-        "grids.store": ("Runs",),
-        "model.pattern": ("Pattern",),
-        "rules.rule": ("Rule",),
-        "model.topology": ("Topology",),
-        "running.world": ("World",),
+        "core.grid": ("Grid",),
+        "core.store": ("Runs",),
+        "core.pattern": ("Pattern",),
+        "core.rules.rule": ("Rule",),
+        "core.topology": ("Topology",),
+        "engines.world": ("World",),
     }
 
     def __getattr__(name):

@@ -11,21 +11,21 @@ from typing import IO, Any, BinaryIO, cast
 from lifebatch import formats
 from lifebatch.analysis.census import codes_in
 from lifebatch.analysis.classify import Classification, classification
+from lifebatch.core.pattern import Pattern
+from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.course import Goal, Until, plot_course, settled
-from lifebatch.exporters.export import prepared
-from lifebatch.exporters.feeding import run_exports
-from lifebatch.files.claims import Claims
-from lifebatch.files.staging import LentStream, Outputs
-from lifebatch.files.templates import extension_of, fields_of
 from lifebatch.formats import decoding, named
 from lifebatch.formats.source import Purpose
+from lifebatch.job.claims import Claims
+from lifebatch.job.course import Goal, Until, plot_course, settled
+from lifebatch.job.export import prepared
+from lifebatch.job.feeding import run_exports
+from lifebatch.job.schedule import Schedule
+from lifebatch.job.staging import LentStream, Outputs
 from lifebatch.limits import check_generation
-from lifebatch.model.pattern import Pattern
-from lifebatch.running.schedule import Schedule
-from lifebatch.running.world import World, run_of
+from lifebatch.paths import extension_of, fields_of
 
 
 @public_errors()

@@ -12,8 +12,8 @@ from lifebatch import LifebatchWarning, Pattern, World
 from lifebatch.analysis.classify import fate_of
 from lifebatch.analysis.growth import period_of_rise
 from lifebatch.analysis.objects import separated
+from lifebatch.engines.world import run_of
 from lifebatch.formats.classics import CLASSICS
-from lifebatch.running.world import run_of
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, needs_speed, noise, parse, shifted

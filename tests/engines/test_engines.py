@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifebatch import Box, Cycle, Grid, Rule, Topology
+from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import selection
+from lifebatch.engines.cycles import advance_to_cycle
 from lifebatch.engines.portable import PortableEngine, joined_cells
-from lifebatch.model.topology import parse_suffix
-from lifebatch.running.cycles import advance_to_cycle
 
 import oracle
 from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted

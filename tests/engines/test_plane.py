@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Rule, World
+from lifebatch.core.topology import PLANE
 from lifebatch.engines import selection
-from lifebatch.model.topology import PLANE
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted

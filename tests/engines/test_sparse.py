@@ -10,7 +10,7 @@ from lifebatch.engines import selection
 from lifebatch.engines.base import Engine
 from lifebatch.engines.islands import pairs_in
 from lifebatch.engines.tally import joined_tally, tally_of
-from lifebatch.running.world import run_of
+from lifebatch.engines.world import run_of
 
 import oracle
 from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted

@@ -19,11 +19,11 @@ from lifebatch import (
     Pattern,
     World,
 )
-from lifebatch.drawing.raster import Raster, Style
-from lifebatch.exporters.course import Goal, Until, plot_course
-from lifebatch.exporters.framing import Framing
+from lifebatch.engines.world import run_of
+from lifebatch.exporters.raster import Raster, Style
 from lifebatch.formats.classics import CLASSICS
-from lifebatch.running.world import run_of
+from lifebatch.job.course import Goal, Until, plot_course
+from lifebatch.job.framing import Framing
 
 import oracle
 from helpers import GLIDER, GUN, cells, dark, frames, lit, noise, parse, shown

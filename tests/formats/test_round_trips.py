@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, formats
-from lifebatch.model.topology import parse_suffix
+from lifebatch.core.topology import parse_suffix
 
 from helpers import GLIDER, GUN, cells, encoded, grid_of, in_a_tree, noise, parse, shifted
 from strategies import cell_sets, rules

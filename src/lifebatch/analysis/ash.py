@@ -8,11 +8,11 @@ import numpy as np
 
 from lifebatch.analysis.orbits import Orbit
 from lifebatch.analysis.paths import STILL, Sides, Velocity, encounters
+from lifebatch.core.box import Box, bounds_of
+from lifebatch.core.grid import Grid
+from lifebatch.core.store import Ints
 from lifebatch.engines.islands import cell_array, cell_set
-from lifebatch.grids.box import Box, bounds_of
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.store import Ints
-from lifebatch.running.run import Run
+from lifebatch.engines.run import Run
 
 Piece = tuple[Orbit, int, int]  # an orbit, and how far it is moved
 

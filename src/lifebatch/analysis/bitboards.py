@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from lifebatch.core.bits import unpack, words_for
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, packed
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.store import Bools, Words
 from lifebatch.engines.circuit import compile_rule, next_cells
-from lifebatch.grids.bits import unpack, words_for
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, packed
-from lifebatch.grids.store import Bools, Words
-from lifebatch.rules.rule import Rule
 
 
 def lowest_bit(cells: int) -> int:

@@ -11,11 +11,11 @@ from lifebatch.analysis.orbits import Orbit
 from lifebatch.analysis.recurrence import recurrence
 from lifebatch.analysis.settling import Settler
 from lifebatch.analysis.unsettled import Unsettled
+from lifebatch.core.grid import Grid
+from lifebatch.core.rules.rule import is_classic
+from lifebatch.core.states import changed
+from lifebatch.engines.run import Run
 from lifebatch.formats import apgcode
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.states import changed
-from lifebatch.rules.rule import is_classic
-from lifebatch.running.run import Run
 
 LEAST_LOOK, MOST_LOOK = 1000, 100_000
 MOST_WORK = 1 << 27  # the population times the generation

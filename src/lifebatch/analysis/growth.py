@@ -18,11 +18,11 @@ from numpy.typing import ArrayLike
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import STILL, encounter, sides_of
 from lifebatch.analysis.unsettled import Growth, Mover
+from lifebatch.core.box import Box, bounds_of, grown, moved
+from lifebatch.core.grid import Grid, packed
+from lifebatch.core.store import Ints
 from lifebatch.engines.islands import cell_set, cells_in, pairs_in
-from lifebatch.grids.box import Box, bounds_of, grown, moved
-from lifebatch.grids.grid import Grid, packed
-from lifebatch.grids.store import Ints
-from lifebatch.running.run import Run
+from lifebatch.engines.run import Run
 
 Cells = set[tuple[int, int]]
 

@@ -7,12 +7,12 @@ from operator import or_, xor
 from lifebatch.analysis.bitboards import Bitboard, shape_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.paths import STILL
+from lifebatch.core.bits import BitStore
+from lifebatch.core.box import grown, size_of
+from lifebatch.core.grid import Grid
 from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
-from lifebatch.grids.bits import BitStore
-from lifebatch.grids.box import grown, size_of
-from lifebatch.grids.grid import Grid
 
 MOST_WORK = 1 << 36  # cells of the frame, times generations, times groups
 

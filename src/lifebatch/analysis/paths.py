@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import inf
 
-from lifebatch.grids.box import Box
+from lifebatch.core.box import Box
 
 Velocity = tuple[int, int, int]  # dx and dy in so many generations
 Sides = tuple[int, int, int, int]  # left, top, right and bottom, the last two just outside

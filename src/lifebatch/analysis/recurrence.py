@@ -3,10 +3,10 @@
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.unsettled import Unsettled
+from lifebatch.core.box import grown
+from lifebatch.core.rules.rule import counting_of
 from lifebatch.engines.growing import LEAST_MARGIN
-from lifebatch.grids.box import grown
-from lifebatch.rules.rule import counting_of
-from lifebatch.running.run import Run
+from lifebatch.engines.run import Run
 
 MOST_AREA = 1 << 31  # of the box that is stepped, added up over the generations
 LEAST_AREA = 1 << 16  # what a generation costs, however small

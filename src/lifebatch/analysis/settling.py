@@ -13,12 +13,12 @@ from lifebatch.analysis.growth import growth_of
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Velocity, encounters
 from lifebatch.analysis.unsettled import Growth, Unsettled
+from lifebatch.core.grid import Grid
 from lifebatch.engines.base import LAP
 from lifebatch.engines.islands import Island
+from lifebatch.engines.run import Run
 from lifebatch.errors import LimitError
-from lifebatch.grids.grid import Grid
 from lifebatch.limits import in_bytes
-from lifebatch.running.run import Run
 
 FIRST_CHECKPOINT = 128
 SOUP_LOOK = 1 << 14  # a soup that has not settled before this is nearly always still burning

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifebatch.analysis.paths import Sides, Velocity
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
 
 Mover = tuple[Sides, Velocity]
 

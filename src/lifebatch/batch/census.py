@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lifebatch.batch.report import csv_lines, inert
-from lifebatch.files.staging import Outputs
-from lifebatch.files.templates import extension_of
+from lifebatch.job.staging import Outputs
+from lifebatch.paths import extension_of
 
 COLUMNS = ("apgcode", "name", "count", "seed")
 

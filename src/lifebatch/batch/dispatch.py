@@ -14,12 +14,12 @@ from typing import Protocol, TypeVar
 
 import lifebatch
 from lifebatch.batch.census import Census
-from lifebatch.batch.inputs import Seed, Seeds, SoupRange, fetched
-from lifebatch.batch.job import Job, Progress
-from lifebatch.batch.recipe import Recipe
-from lifebatch.batch.result import Result, failed
 from lifebatch.errors import LifebatchError
-from lifebatch.files.staging import Outputs, new_token, sweep
+from lifebatch.job.inputs import Seed, Seeds, SoupRange, fetched
+from lifebatch.job.job import Job, Progress
+from lifebatch.job.recipe import Recipe
+from lifebatch.job.result import Result, failed
+from lifebatch.job.staging import Outputs, new_token, sweep
 
 Ticket = TypeVar("Ticket")
 

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lifebatch import formats
-from lifebatch.batch.inputs import Seed, Seeds, fetched
-from lifebatch.batch.recipe import Recipe
-from lifebatch.batch.result import Result, failed
 from lifebatch.errors import LifebatchError, naming
-from lifebatch.exporters.course import Until, check_can_settle
-from lifebatch.files.claims import Claims, UnwritableError
-from lifebatch.files.staging import discard, is_direct
-from lifebatch.files.templates import check_extension, fields_of
-from lifebatch.running.schedule import Schedule
+from lifebatch.job.claims import Claims, UnwritableError
+from lifebatch.job.course import Until, check_can_settle
+from lifebatch.job.inputs import Seed, Seeds, fetched
+from lifebatch.job.recipe import Recipe
+from lifebatch.job.result import Result, failed
+from lifebatch.job.schedule import Schedule
+from lifebatch.job.staging import discard, is_direct
+from lifebatch.paths import check_extension, fields_of
 
 
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:

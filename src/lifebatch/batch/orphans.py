@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from lifebatch.batch.inputs import Seeds
-from lifebatch.batch.recipe import Recipe
-from lifebatch.files.templates import OutputPath, identity
+from lifebatch.job.inputs import Seeds
+from lifebatch.job.recipe import Recipe
+from lifebatch.paths import OutputPath, identity
 
 
 def orphans(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> list[str]:

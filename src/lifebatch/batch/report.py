@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from operator import attrgetter
 from typing import BinaryIO, cast
 
-from lifebatch.batch.result import Result
 from lifebatch.errors import printable
-from lifebatch.files.staging import Outputs, blaming, is_direct
-from lifebatch.files.templates import extension_of
+from lifebatch.job.result import Result
+from lifebatch.job.staging import Outputs, blaming, is_direct
+from lifebatch.paths import extension_of
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
 _all_but_the_error = attrgetter(*COLUMNS[:-1])

@@ -26,12 +26,12 @@ def compose(
     after the TURN: rot90 (clockwise), rot180, rot270, flip-x, flip-y, transpose or antitranspose.
     """
     from lifebatch import formats
-    from lifebatch.batch.composing import composed, part_from
+    from lifebatch.composing import composed, part_from
     from lifebatch.errors import naming
-    from lifebatch.files.claims import Claims
-    from lifebatch.files.staging import Outputs
-    from lifebatch.files.templates import extension_of
     from lifebatch.formats.source import Purpose
+    from lifebatch.job.claims import Claims
+    from lifebatch.job.staging import Outputs
+    from lifebatch.paths import extension_of
 
     warn, parts = Console(quiet).warn, list(map(part_from, texts))
     with naming(output):

@@ -2,7 +2,7 @@ import click
 
 from lifebatch.cli.console import Console, quiet_option
 from lifebatch.cli.options import FORMAT_NAMES, PATH, live_mark_option
-from lifebatch.files.templates import extension_of
+from lifebatch.paths import extension_of
 
 
 @click.command(
@@ -23,11 +23,11 @@ Examples:
 def convert(source: str, target: str, to: str | None, live_mark: str | None, quiet: bool) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
-    from lifebatch.batch.inputs import Seed
     from lifebatch.errors import naming
-    from lifebatch.files.claims import Claims
-    from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
+    from lifebatch.job.claims import Claims
+    from lifebatch.job.inputs import Seed
+    from lifebatch.job.staging import Outputs
 
     warn = Console(quiet).warn
     with naming(target):

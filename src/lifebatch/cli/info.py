@@ -11,7 +11,7 @@ from lifebatch.cli.status import DONE, ERROR
 from lifebatch.errors import LifebatchError, Warn, printable
 
 if TYPE_CHECKING:
-    from lifebatch.batch.inputs import Seed
+    from lifebatch.job.inputs import Seed
 
 
 @click.command(
@@ -44,7 +44,7 @@ def info(
     """Say what each file holds, and what grid it would run on."""
     import json
 
-    from lifebatch.batch.inputs import Seeds
+    from lifebatch.job.inputs import Seeds
 
     console, status, gap = Console(quiet), DONE, ""
     for seed in Seeds(paths):
@@ -69,13 +69,13 @@ def _facts(
 
     from lifebatch.analysis.classify import classification
     from lifebatch.analysis.recurrence import ONLY_WHOLES
+    from lifebatch.core.box import size_of
+    from lifebatch.core.pattern import own_box
+    from lifebatch.core.placement import Layout, topology_for
+    from lifebatch.core.rules.rule import is_classic
+    from lifebatch.engines.world import World, run_of
     from lifebatch.errors import naming
     from lifebatch.formats.source import Purpose
-    from lifebatch.grids.box import size_of
-    from lifebatch.model.pattern import own_box
-    from lifebatch.model.placement import Layout, topology_for
-    from lifebatch.rules.rule import is_classic
-    from lifebatch.running.world import World, run_of
 
     pattern, format = seed.read(seed.path, warn, Purpose(live_mark=live_mark))
     box, grid = own_box(pattern), topology_for(pattern, Layout()).box

@@ -32,7 +32,7 @@ live_mark_option = click.option(
 
 
 def print_data(line: str) -> None:
-    from lifebatch.files.staging import blaming
+    from lifebatch.job.staging import blaming
 
     with blaming("-"):
         click.echo(line)

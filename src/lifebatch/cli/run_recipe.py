@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lifebatch.batch.recipe import Golden, Recipe, Request
 from lifebatch.cli.run_options import RunOptions
+from lifebatch.core.placement import Layout, split_rule
 from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import registry
-from lifebatch.exporters.course import Goal, Until
-from lifebatch.files.templates import extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS
+from lifebatch.job.course import Goal, Until
+from lifebatch.job.recipe import Golden, Recipe, Request
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.model.placement import Layout, split_rule
+from lifebatch.paths import extension_of
 
 
 def names_no_output(options: RunOptions) -> bool:

@@ -9,18 +9,18 @@ from typing import Any
 from lifebatch.batch.census import Census
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
-from lifebatch.batch.inputs import Seeds
-from lifebatch.batch.job import Progress
 from lifebatch.batch.orphans import orphans
 from lifebatch.batch.report import Report
-from lifebatch.batch.result import Result
 from lifebatch.cli.console import Console
 from lifebatch.cli.run_options import RunOptions
 from lifebatch.cli.run_recipe import recipe_from, report_paths
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
 from lifebatch.engines.selection import chosen_vectors, usable_cores
 from lifebatch.errors import LifebatchError
-from lifebatch.files.staging import Outputs, descriptor_of, is_direct
+from lifebatch.job.inputs import Seeds
+from lifebatch.job.job import Progress
+from lifebatch.job.result import Result
+from lifebatch.job.staging import Outputs, descriptor_of, is_direct
 
 NAMED_FILES = 4
 

@@ -4,9 +4,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
+from lifebatch.core.grid import Grid
 from lifebatch.engines.islands import Island, islands_of
 from lifebatch.engines.tally import Tally, tally_of
-from lifebatch.grids.grid import Grid
 
 TALLY_SECONDS = 0.05
 LAP = 12  # a multiple of the period of nearly all that a soup leaves

@@ -11,9 +11,9 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from lifebatch.grids.store import Words
-from lifebatch.rules.rule import LIFE, Rule
-from lifebatch.rules.syntax import CENTRE
+from lifebatch.core.rules.rule import LIFE, Rule
+from lifebatch.core.rules.syntax import CENTRE
+from lifebatch.core.store import Words
 
 DEAD, ALIVE, FIRST_GATE = 9, 10, 11  # wires 0 to 8 are the neighbourhood in reading order
 TERMS = 20

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import NewType
 
-from lifebatch.grids.store import Bytes, Ints, Words
+from lifebatch.core.store import Bytes, Ints, Words
 
 Dense = NewType("Dense", object)
 Sparse = NewType("Sparse", object)

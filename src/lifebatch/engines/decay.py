@@ -4,12 +4,12 @@ import zlib
 from functools import reduce
 from operator import and_, or_
 
+from lifebatch.core.bits import BitStore, blank
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, ages_of, packed
+from lifebatch.core.rules.rule import Rule, age_planes
+from lifebatch.core.store import Words
 from lifebatch.engines.base import Engine
-from lifebatch.grids.bits import BitStore, blank
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, ages_of, packed
-from lifebatch.grids.store import Words
-from lifebatch.rules.rule import Rule, age_planes
 
 
 class DecayEngine(Engine):

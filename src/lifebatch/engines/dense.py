@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from lifebatch.core.bits import BitStore, words_for
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, packed
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.topology import Topology
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Logic, compile_rule
 from lifebatch.engines.tally import Tally, unpacked
-from lifebatch.grids.bits import BitStore, words_for
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, packed
-from lifebatch.model.topology import Topology
-from lifebatch.rules.rule import Rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32

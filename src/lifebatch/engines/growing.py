@@ -3,13 +3,13 @@
 import zlib
 from collections.abc import Callable
 
+from lifebatch.core.box import NOWHERE, check_reach, grown, size_of
+from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
+from lifebatch.core.rules.rule import Rule, age_planes, is_classic
+from lifebatch.core.topology import Topology
 from lifebatch.engines.base import Engine
 from lifebatch.errors import LimitError
-from lifebatch.grids.box import NOWHERE, check_reach, grown, size_of
-from lifebatch.grids.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.limits import fits_in_memory, in_bytes
-from lifebatch.model.topology import Topology
-from lifebatch.rules.rule import Rule, age_planes, is_classic
 
 LEAST_MARGIN = 60
 

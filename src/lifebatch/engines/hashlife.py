@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from lifebatch.core.box import check_reach
+from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.quadtree import Quadtree
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.errors import LimitError
-from lifebatch.grids.box import check_reach
-from lifebatch.grids.grid import Grid, store_of
-from lifebatch.grids.quadtree import Quadtree
-from lifebatch.grids.tree import TreeStore, canonical_tree
 from lifebatch.limits import MAX_COORDINATE, in_bytes
-from lifebatch.rules.rule import Rule
 
 LOWEST_ROOT = 5
 

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.runs import cells_of
-from lifebatch.grids.store import Ints
+from lifebatch.core.grid import Grid
+from lifebatch.core.runs import cells_of
+from lifebatch.core.store import Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
 Island = tuple[bytes, int, int]

@@ -10,15 +10,15 @@ from functools import partial
 from math import inf
 from typing import TypeVar
 
+from lifebatch.core.grid import NO_CELLS, Grid, store_of
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.tree import TreeStore
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import Logic, compile_rule
 from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.islands import Island
 from lifebatch.engines.sparse import PASS, SparseEngine
 from lifebatch.engines.tally import Tally
-from lifebatch.grids.grid import NO_CELLS, Grid, store_of
-from lifebatch.grids.tree import TreeStore
-from lifebatch.rules.rule import Rule
 
 NODE_COST = 4  # of one turn of HashLife's loops
 MOVE_COST, MOVE_COST_PER_PATCH = 20_000, 40  # of taking cells into or out of a tree

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
+from lifebatch.core.bits import BitStore, bands, blank, clear_spare_bits, pack
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, packed
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.store import Ints, Words
+from lifebatch.core.topology import Topology, is_plain, join_of
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule, next_cells
-from lifebatch.grids.bits import BitStore, bands, blank, clear_spare_bits, pack
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, packed
-from lifebatch.grids.store import Ints, Words
-from lifebatch.model.topology import Topology, is_plain, join_of
-from lifebatch.rules.rule import Rule
 
 
 class WordsEngine(Engine):

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from lifebatch.core.rules.rule import Rule, counting_of, has_b0, is_classic
+from lifebatch.core.topology import Topology, is_plain, suffix_of
 from lifebatch.errors import LifebatchError, suggest
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.model.topology import Topology, is_plain, suffix_of
-from lifebatch.rules.rule import Rule, counting_of, has_b0, is_classic
 
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifebatch.core.bits import BitStore
+from lifebatch.core.box import Box, check_reach
+from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.runs import CHUNK, RunStore
+from lifebatch.core.store import Runs
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.engines.islands import Island
 from lifebatch.engines.tally import Tally, unpacked
-from lifebatch.grids.bits import BitStore
-from lifebatch.grids.box import Box, check_reach
-from lifebatch.grids.grid import Grid, store_of
-from lifebatch.grids.runs import CHUNK, RunStore
-from lifebatch.grids.store import Runs
-from lifebatch.rules.rule import Rule
 
 PATCH_SIDE, PASS = 24, 4
 WORK_PER_CALL = 1 << 18  # patches stepped, so that a signal waits 20 ms or so

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from lifebatch.grids.box import NOWHERE, Box
-from lifebatch.grids.grid import Grid
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.grid import Grid
 
 
 @dataclass(frozen=True)

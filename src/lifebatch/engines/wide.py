@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
+from lifebatch.core.bits import BitStore, blank, pack, unpack, words_for
+from lifebatch.core.box import Box, grown
+from lifebatch.core.rules.wide import Counting
+from lifebatch.core.store import Bytes, Ints, Words
+from lifebatch.core.topology import Topology
 from lifebatch.engines.portable import WordsEngine
-from lifebatch.grids.bits import BitStore, blank, pack, unpack, words_for
-from lifebatch.grids.box import Box, grown
-from lifebatch.grids.store import Bytes, Ints, Words
-from lifebatch.model.topology import Topology
-from lifebatch.rules.wide import Counting
 
 TILE_WIDTH, TILE_HEIGHT = 4096, 1024
 MOST_ROW_SUMS = 1 << 16  # for a tile, so that signals do not wait long

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
 
 if TYPE_CHECKING:
-    from lifebatch.exporters.framing import Framing
-    from lifebatch.grids.box import Box
-    from lifebatch.model.pattern import Pattern
-    from lifebatch.model.topology import Topology
+    from lifebatch.core.box import Box
+    from lifebatch.core.pattern import Pattern
+    from lifebatch.core.topology import Topology
+    from lifebatch.job.framing import Framing
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from abc import abstractmethod
 
+from lifebatch.core.pattern import Pattern
 from lifebatch.engines.tally import Tally
 from lifebatch.exporters.base import Exporter
-from lifebatch.model.pattern import Pattern
 
 
 class CountingExporter(Exporter):

@@ -13,9 +13,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from lifebatch.drawing.palette import DEAD, Pixels
-from lifebatch.drawing.raster import Raster
 from lifebatch.errors import LifebatchError
+from lifebatch.exporters.palette import DEAD, Pixels
+from lifebatch.exporters.raster import Raster
 
 CODECS = {
     ".mp4": "-c:v libx264 -preset veryfast -crf 18 -tune animation -movflags +faststart -f mp4",

@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lifebatch.drawing.palette import LINE, save_png
-from lifebatch.drawing.raster import Style
+from lifebatch.core.box import Box
+from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LimitError
 from lifebatch.exporters.base import framing_of
+from lifebatch.exporters.palette import LINE, save_png
 from lifebatch.exporters.pictures import MAX_PIXELS, PictureExporter, style_of
-from lifebatch.grids.box import Box
-from lifebatch.model.pattern import Pattern
+from lifebatch.exporters.raster import Style
 
 MAX_STRIP_FRAMES = 400
 FRAME_SIDE, ROW_WIDTH, LEAST_COLUMNS, GAP = 256, 2048, 4, 4

@@ -3,7 +3,7 @@ from typing import Any
 
 from lifebatch.exporters.base import Option
 from lifebatch.exporters.text import TextExporter
-from lifebatch.files.templates import extension_of
+from lifebatch.paths import extension_of
 
 
 class FinalExporter(TextExporter):

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from lifebatch.drawing.palette import UNCHANGED, Pixels
+from lifebatch.exporters.palette import UNCHANGED, Pixels
 from lifebatch.exporters.pictures import AnimationExporter
 
 LEAST_BITS = 2  # of a colour

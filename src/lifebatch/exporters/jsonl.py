@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.exporters.text import TextExporter
-from lifebatch.files.templates import check_extension
+from lifebatch.paths import check_extension
 
 
 class JsonlExporter(TextExporter):

@@ -5,9 +5,9 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
-from lifebatch.drawing.palette import Pixels
-from lifebatch.drawing.raster import Raster
 from lifebatch.errors import LimitError
+from lifebatch.exporters.palette import Pixels
+from lifebatch.exporters.raster import Raster
 
 MAX_BUFFERED_PIXELS = 1 << 28
 APNG_MAX_COUNT, WEBP_MAX_MILLISECONDS = 65_535, 2**24 - 1

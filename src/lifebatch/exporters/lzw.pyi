@@ -1,3 +1,3 @@
-from lifebatch.drawing.palette import Pixels
+from lifebatch.exporters.palette import Pixels
 
 def compress(pixels: Pixels, /) -> bytes: ...

@@ -8,9 +8,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifebatch import values
-from lifebatch.drawing.camera import Camera
-from lifebatch.drawing.palette import Colour, Pixels
-from lifebatch.drawing.raster import (
+from lifebatch.core.box import Box
+from lifebatch.core.camera import Camera
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.topology import Topology
+from lifebatch.errors import LimitError
+from lifebatch.exporters.base import Exporter, Option, Plan, framing_of
+from lifebatch.exporters.palette import Colour, Pixels
+from lifebatch.exporters.raster import (
     AMBER,
     FITTED_SIDE,
     LEAST_LINED_SCALE,
@@ -20,14 +26,8 @@ from lifebatch.drawing.raster import (
     Style,
     least_size,
 )
-from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Exporter, Option, Plan, framing_of
-from lifebatch.exporters.framing import Check
-from lifebatch.files.templates import check_extension, extension_of
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
-from lifebatch.model.pattern import Pattern
-from lifebatch.model.topology import Topology
+from lifebatch.job.framing import Check
+from lifebatch.paths import check_extension, extension_of
 
 MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
 MAX_TRAIL, MAX_HOLD = 250, 3600

@@ -5,9 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from lifebatch.drawing.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
+from lifebatch.core.box import Box
+from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, framing_of
+from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
@@ -19,8 +21,6 @@ from lifebatch.exporters.pictures import (
     earlier_frames,
     style_of,
 )
-from lifebatch.grids.box import Box
-from lifebatch.model.pattern import Pattern
 
 # Two cells to a character, by upper + 2 * lower.
 HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")

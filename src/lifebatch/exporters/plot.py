@@ -1,11 +1,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lifebatch.core.topology import Topology
 from lifebatch.engines.tally import Tally
 from lifebatch.exporters.counting import CountingExporter
 from lifebatch.exporters.registry import require_extra
-from lifebatch.files.templates import check_extension
-from lifebatch.model.topology import Topology
+from lifebatch.paths import check_extension
 
 BUCKETS = 2000  # more than the chart has pixels across
 

@@ -1,8 +1,8 @@
 from typing import ClassVar
 
-from lifebatch.drawing.palette import save_png
+from lifebatch.core.pattern import Pattern
+from lifebatch.exporters.palette import save_png
 from lifebatch.exporters.pictures import PictureExporter
-from lifebatch.model.pattern import Pattern
 
 
 class PngExporter(PictureExporter):

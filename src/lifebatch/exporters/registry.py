@@ -9,9 +9,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from lifebatch.core.box import Box
 from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, suggest
 from lifebatch.exporters.base import Exporter, Option
-from lifebatch.grids.box import Box
 
 GROUP = "lifebatch.exporters"
 # Each is in the module of its name, which is imported only if a run uses it.

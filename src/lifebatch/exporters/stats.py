@@ -3,10 +3,10 @@ from itertools import chain
 from operator import add, sub
 from typing import Any
 
+from lifebatch.core.topology import Topology
 from lifebatch.engines.tally import Tally
 from lifebatch.exporters.counting import CountingExporter
-from lifebatch.files.templates import check_extension, extension_of
-from lifebatch.model.topology import Topology
+from lifebatch.paths import check_extension, extension_of
 
 CSV_HEADER = b"generation,population,births,deaths\n"
 CSV_ROW = b"%d,%d,%d,%d\n"

@@ -1,12 +1,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from lifebatch.core.grid import NO_CELLS
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.topology import Topology
 from lifebatch.exporters.base import Exporter, Option, framing_of
-from lifebatch.files.templates import extension_of
 from lifebatch.formats import encode
-from lifebatch.grids.grid import NO_CELLS
-from lifebatch.model.pattern import Pattern
-from lifebatch.model.topology import Topology
+from lifebatch.paths import extension_of
 
 _FLAGS = {
     **dict.fromkeys((".rle", ".mc", ".lif", ".life", ".csv"), "--final"),

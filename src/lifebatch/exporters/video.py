@@ -2,14 +2,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
-from lifebatch.drawing.palette import Pixels
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
+from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.pictures import AnimationExporter
 from lifebatch.exporters.registry import require_extra
-from lifebatch.files.templates import extension_of
-from lifebatch.model.topology import Topology
+from lifebatch.paths import extension_of
 
 
 class VideoExporter(AnimationExporter):

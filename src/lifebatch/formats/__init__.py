@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Protocol, cast
 
+from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
+from lifebatch.core.rules.syntax import MAX_STATES
 from lifebatch.errors import (
     LifebatchError,
     LimitError,
@@ -16,11 +18,9 @@ from lifebatch.errors import (
     python_warning,
     suggest,
 )
-from lifebatch.formats import decoding
+from lifebatch.formats import decoding, named
 from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
-from lifebatch.model.pattern import Pattern, check_is_pattern, stated_topology
-from lifebatch.rules.syntax import MAX_STATES
 
 
 class Codec(Protocol):
@@ -98,6 +98,14 @@ def format_named(name: str) -> Format:
         known = ", ".join(sorted(BY_EXTENSION))
         raise LifebatchError(f"no format has the extension {brief(name)}; use {known}, or --to")
     raise LifebatchError(f"unknown format {brief(name)!r}; {suggest(name, BY_NAME)}")
+
+
+def read(
+    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = named.load
+) -> tuple[Pattern, Format]:
+    """Reads a file, standard input for ``-``, or a ``:NAME``. ``fetch`` gives a path's bytes."""
+    name = "stdin" if path == "-" else path
+    return decode(name, partial(fetch, path), warn, purpose)
 
 
 def decode(

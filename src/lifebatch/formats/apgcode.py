@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
+from lifebatch.core.store import Bools, Bytes
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.store import Bools, Bytes
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA, MAX_LENGTH = 40_000, 1280

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from lifebatch.core.box import check_reach, moved
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
+from lifebatch.core.rules.rule import LIFE, Rule
+from lifebatch.core.rules.syntax import is_history
+from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.box import check_reach, moved
-from lifebatch.grids.grid import Grid
 from lifebatch.limits import check_generation, whole_number
-from lifebatch.model.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.model.topology import Topology, TubeError, parse_suffix, suffix_of
-from lifebatch.rules.rule import LIFE, Rule
-from lifebatch.rules.syntax import is_history
 
 
 class Origin(Enum):

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.rules.rule import LIFE
+from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.runs import cells_of, spread
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header
 from lifebatch.formats.numerals import INTEGER
 from lifebatch.formats.plaintext.marks import runs_of
 from lifebatch.formats.source import Source, unexpected
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.runs import cells_of, spread
 from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_number
-from lifebatch.model.pattern import Hint, Pattern
-from lifebatch.rules.rule import LIFE
-from lifebatch.rules.syntax import looks_like_rule
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
 _VERSION = re.compile(

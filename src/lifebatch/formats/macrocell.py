@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lifebatch.core.bits import unpack
+from lifebatch.core.grid import Grid, ages_of, store_of
+from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
+from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.store import Bools, Bytes, Ints, Words
+from lifebatch.core.topology import PLANE
+from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.bits import unpack
-from lifebatch.grids.grid import Grid, ages_of, store_of
-from lifebatch.grids.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
-from lifebatch.grids.store import Bools, Bytes, Ints, Words
-from lifebatch.grids.tree import TreeStore, canonical_tree
-from lifebatch.model.pattern import Hint, Pattern
-from lifebatch.model.topology import PLANE
-from lifebatch.rules.syntax import looks_like_rule
 
 MAX_LEVEL = 128
 CHUNK = 1 << 14

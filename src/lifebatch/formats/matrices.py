@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules.rule import LIFE
+from lifebatch.core.states import state_bands
 from lifebatch.formats import numerals
 from lifebatch.formats.plaintext.codec import shown
-from lifebatch.grids.states import state_bands
-from lifebatch.model.pattern import Pattern
-from lifebatch.rules.rule import LIFE
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 import re
 
+from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.rle.states import PREFIXES
 from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
-from lifebatch.model.pattern import Hint, Pattern
-from lifebatch.model.topology import Topology
 
 GAMES = ("life", "generations", "larger than life")
 _AS_RLE = bytes.maketrans(b"abcdefghij" + PREFIXES, PREFIXES + b"?" * len(PREFIXES))

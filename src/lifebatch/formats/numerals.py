@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
+from lifebatch.core.algebra import count_before
+from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.store import Bytes, Ints
 from lifebatch.errors import LimitError
 from lifebatch.formats.source import Source
-from lifebatch.grids.algebra import count_before
-from lifebatch.grids.grid import Grid, store_of
-from lifebatch.grids.store import Bytes, Ints
 from lifebatch.limits import MAX_DIGITS
 
 INTEGER = rb"[+-]?\d++"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lifebatch.core.rules.rule import Rule
 from lifebatch.errors import LifebatchError, LimitError, Warn
-from lifebatch.rules.rule import Rule
 
 MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # of text, by state
 MAX_NOTES = 200_000

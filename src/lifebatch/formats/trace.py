@@ -7,11 +7,11 @@ from functools import partial
 from typing import IO
 
 from lifebatch import formats
+from lifebatch.core.grid import NO_CELLS
+from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
-from lifebatch.grids.grid import NO_CELLS
-from lifebatch.model.pattern import Form, Pattern, hint_of
 
 _OWN_TITLE = re.compile(rb"\s*+!\s*+generation\s++\d++\s*+,\s*+rule\s")
 _TITLE = re.compile(

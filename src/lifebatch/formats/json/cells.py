@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Form, Hint
+from lifebatch.core.states import of_cells
+from lifebatch.core.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.plaintext.marks import RowError, read_drawing
 from lifebatch.formats.source import lacking
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.states import of_cells
-from lifebatch.grids.store import Bytes, Ints
 from lifebatch.limits import TOO_FAR
-from lifebatch.model.pattern import Form, Hint
 
 MATRIX_KEYS = ("grid", "board", "matrix", "pattern")
 LIST_KEYS = ("cells", "alive", "live", "alivecells", "livecells", "live_cells")

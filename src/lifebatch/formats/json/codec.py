@@ -11,22 +11,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifebatch.core.bits import unpack
+from lifebatch.core.box import Box, size_of
+from lifebatch.core.grid import packed
+from lifebatch.core.pattern import Form, Pattern, hint_of
+from lifebatch.core.rules.rule import LIFE
+from lifebatch.core.runs import cells_of, spread
+from lifebatch.core.states import state_runs
+from lifebatch.core.store import Ints
+from lifebatch.core.topology import LETTERS, PLANE, Topology, is_plain
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
 from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, quoted, whole
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.bits import unpack
-from lifebatch.grids.box import Box, size_of
-from lifebatch.grids.grid import packed
-from lifebatch.grids.runs import cells_of, spread
-from lifebatch.grids.states import state_runs
-from lifebatch.grids.store import Ints
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
-from lifebatch.model.pattern import Form, Pattern, hint_of
-from lifebatch.model.topology import LETTERS, PLANE, Topology, is_plain
-from lifebatch.rules.rule import LIFE
 
 LARGE_BYTES, SMALL_CELLS = 1 << 19, 1 << 14
 _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))

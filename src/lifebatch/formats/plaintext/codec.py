@@ -7,6 +7,13 @@ from itertools import accumulate
 
 import numpy as np
 
+from lifebatch.core.bits import unpack
+from lifebatch.core.box import Box, moved, size_of
+from lifebatch.core.grid import Grid, ages_of, packed
+from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.core.states import state_bands
+from lifebatch.core.store import Words
+from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin, comment_lines, rule_and_grid
 from lifebatch.formats.plaintext import coordinates, preface, table
@@ -17,14 +24,7 @@ from lifebatch.formats.plaintext.marks import (
     read_drawing,
 )
 from lifebatch.formats.source import MARKS, SEVERAL, Source
-from lifebatch.grids.bits import unpack
-from lifebatch.grids.box import Box, moved, size_of
-from lifebatch.grids.grid import Grid, ages_of, packed
-from lifebatch.grids.states import state_bands
-from lifebatch.grids.store import Words
 from lifebatch.limits import MAX_FILE_BYTES, whole_number
-from lifebatch.model.pattern import Form, Hint, Pattern
-from lifebatch.model.topology import PLANE
 
 BAND_CELLS = 1 << 18
 

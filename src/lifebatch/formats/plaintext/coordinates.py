@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.numerals import INTEGER
 from lifebatch.formats.plaintext.lines import Note, Rows
-from lifebatch.grids.grid import Grid
-from lifebatch.model.pattern import Form, Hint, Pattern
-from lifebatch.model.topology import Topology
 
 _NUMBER = rb'"?%s"?' % INTEGER
 _PAIR = rb"\(?[ \t]*+%s[ \t,;]++%s[ \t]*+\)?[ \t,;]*+" % (_NUMBER, _NUMBER)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, layered
+from lifebatch.core.runs import RunStore
+from lifebatch.core.store import Runs
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import MARKS, lacking, unexpected
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid, layered
-from lifebatch.grids.runs import RunStore
-from lifebatch.grids.store import Runs
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE, DEAD = b"OoXx*#1", b".0_-"

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from lifebatch.core.box import Box, size_of
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header
 from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Rows
 from lifebatch.formats.plaintext.marks import SEPARATORS, Drawing
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.box import Box, size_of
 
 GENERATION = rb"(?i:gen(?:eration)?[ \t]*+[#:=]?[ \t]*+(\d++)[ \t:,;]*+)"
 _END = rb"[ \t,;]*+\n"

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.errors import LifebatchError
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext.lines import Rows
 from lifebatch.formats.source import lacking
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
-from lifebatch.model.pattern import Form, Hint, Pattern
 
 
 def read(header: Header, rows: Rows) -> Pattern | None:

@@ -6,15 +6,15 @@ from itertools import repeat
 
 import numpy as np
 
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
+from lifebatch.core.runs import RunStore
+from lifebatch.core.states import of_runs, state_runs
+from lifebatch.core.store import Bytes, Ints, Runs, Words
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import numerals
 from lifebatch.formats.rle import states as state_tags
 from lifebatch.formats.source import Source, unexpected
-from lifebatch.grids.box import Box
-from lifebatch.grids.grid import Grid
-from lifebatch.grids.runs import RunStore
-from lifebatch.grids.states import of_runs, state_runs
-from lifebatch.grids.store import Bytes, Ints, Runs, Words
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
 
 CHUNK = 1 << 16

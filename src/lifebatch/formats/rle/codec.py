@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lifebatch.core.box import NOWHERE, Box, moved
+from lifebatch.core.grid import store_of
+from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.grids.box import NOWHERE, Box, moved
-from lifebatch.grids.grid import store_of
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
-from lifebatch.model.pattern import Hint, Pattern
-from lifebatch.model.topology import PLANE
-from lifebatch.rules.syntax import looks_like_rule
 
 _SNIFFED = 1 << 20
 _SIZE_LINE = re.compile(rb"(?im)^[ \t]*+[xy][ \t]*+=")

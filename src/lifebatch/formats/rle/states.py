@@ -5,8 +5,8 @@ from itertools import islice, product
 
 import numpy as np
 
+from lifebatch.core.store import Bytes
 from lifebatch.formats.source import Source, lacking, unexpected
-from lifebatch.grids.store import Bytes
 
 LETTERS, PREFIXES = b"ABCDEFGHIJKLMNOPQRSTUVWX", b"pqrstuvwxy"
 _LIVE = re.compile(rb"(?:[p-y]\s*+)?[oA-X]")

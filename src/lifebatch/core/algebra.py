@@ -1,0 +1,68 @@
+"""Operations on stores of any kinds, each done in the store that suits it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lifebatch.core.bits import BitStore
+from lifebatch.core.box import Box
+from lifebatch.core.store import Bools, Store, Words
+from lifebatch.core.tree import TreeStore, as_tree, combined
+from lifebatch.limits import fits_in_memory
+
+
+def difference(store: Store, other: Store) -> Store:
+    if isinstance(store, BitStore):
+        return store.without(other)
+    if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
+        return BitStore(store.packed(store.bounds), store.bounds).without(other)
+    return combined(store, other, _without, store.bounds)
+
+
+def _without(mine: Words, theirs: Words) -> Words:
+    return mine & ~theirs
+
+
+def equal(store: Store, other: Store) -> bool:
+    if isinstance(store, BitStore) and isinstance(other, BitStore) and store.frame == other.frame:
+        return store.has_words(other.words)
+    alike = store.population == other.population and store.bounds == other.bounds
+    return alike and not difference(store, other).population
+
+
+def shrunk(store: Store, box: Box, factor: int) -> Bools:
+    return (store if isinstance(store, BitStore) else as_tree(store)).shrunk(box, factor)
+
+
+def lies_within(store: Store, box: Box) -> bool:
+    return (isinstance(store, BitStore) and store.frame == box) or store.bounds | box == box
+
+
+def suits_bits(box: Box, listed_cells: int) -> bool:
+    """Whether a bit for each cell of a box is a fair price, beside the cells already paid for."""
+    area = box.width * box.height
+    return fits_in_memory(box.width, box.height) and area <= (1 << 24) + 4096 * listed_cells
+
+
+def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
+    """For each limit, the cells whose x (axis 0) or y is less."""
+    if isinstance(store, TreeStore):
+        return [store.count_before(axis, limit) for limit in limits]
+    counts = [0] * len(limits)
+    for runs in store.runs():
+        for place, limit in enumerate(limits):
+            before = (
+                np.clip(limit - runs.x, 0, runs.length)
+                if axis == 0
+                else runs.length[runs.y < limit]
+            )
+            counts[place] += int(before.sum())
+    return counts
+
+
+def union(store: Store, other: Store) -> Store:
+    box = store.bounds | other.bounds
+    are_trees = isinstance(store, TreeStore) or isinstance(other, TreeStore)
+    if suits_bits(box, 0 if are_trees else store.population + other.population):
+        return BitStore(store.packed(box) | other.packed(box), box)
+    return combined(store, other, np.bitwise_or, box)

@@ -1,0 +1,169 @@
+"""The public set of cells, whichever store holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import starmap, zip_longest
+from operator import index
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifebatch.core import algebra
+from lifebatch.core.bits import BitStore, pack, unpack
+from lifebatch.core.box import Box, size_of
+from lifebatch.core.runs import RunStore
+from lifebatch.core.store import Bools, Bytes, Runs, Store, Words
+from lifebatch.errors import LifebatchError, LimitError
+from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
+
+
+class Grid:
+    """A set of live cells that never changes. ``a - b`` and ``a | b`` are as for sets.
+
+    With more than two states, every cell that is not 0 counts as live, and keeps its state.
+    """
+
+    _ages: Sequence[Store] = ()
+
+    def __init__(self, _store: Store, _ages: Sequence[Store] = ()) -> None:
+        # A cell's age is its state less 1. Each store of `_ages` has one bit of it, lowest first.
+        self._store, self._ages = _store, _ages
+
+    @staticmethod
+    def from_numpy(array: ArrayLike) -> Grid:
+        """The cells of a two-dimensional array of 0 and 1, indexed ``[y, x]``."""
+        cells = np.asarray(array)
+        if cells.ndim != 2 or not (cells.dtype == bool or ((cells == 0) | (cells == 1)).all()):
+            raise LifebatchError(
+                "a grid is made from a two-dimensional array of 0 and 1, like a > 0"
+            )
+        height, width = cells.shape
+        return Grid(BitStore(pack(cells.astype(bool, copy=False)), Box(0, 0, width, height)))
+
+    @staticmethod
+    def from_states(array: ArrayLike) -> Grid:
+        """The cells of a two-dimensional array of states, indexed ``[y, x]``."""
+        given = np.asarray(array)
+        is_in_range = given.dtype.kind in "biuf" and ((given >= 0) & (given < 256)).all()
+        if (
+            given.ndim != 2
+            or not is_in_range
+            or (given != (states := given.astype(np.uint8))).any()
+        ):
+            raise LifebatchError("states are a two-dimensional array of whole numbers, 0 to 255")
+        box = Box(0, 0, *states.shape[::-1])
+        return layered(states, lambda chosen: BitStore(pack(chosen), box))
+
+    @staticmethod
+    def from_cells(cells: ArrayLike) -> Grid:
+        """The cells of a list or an array of ``[x, y]`` pairs."""
+        pairs = np.asarray(cells)
+        if pairs.size == 0:
+            return NO_CELLS
+        if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
+            raise LifebatchError("cells are [x, y] pairs of whole numbers")
+        if max(int(pairs.max()), -int(pairs.min())) > MAX_COORDINATE:
+            raise LimitError(TOO_FAR)
+        return Grid(RunStore.of_cells(pairs[:, 0].astype(np.int64), pairs[:, 1].astype(np.int64)))
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._store.population
+
+    @property
+    def bounds(self) -> Box:
+        """The smallest box that holds every live cell; 0x0 if there is none."""
+        return self._store.bounds
+
+    def runs(self) -> Iterator[Runs]:
+        """The runs of live cells in reading order, some thousands at a time."""
+        return self._store.runs()
+
+    def moved(self, dx: int, dy: int) -> Grid:
+        """The same cells, further right and further down."""
+        return each_plane(self, lambda plane: plane.moved(index(dx), index(dy)))
+
+    def turned(self, name: str) -> Grid:
+        """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
+        or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
+        """
+        from lifebatch.core.turns import turn_named
+
+        return each_plane(self, partial(turn_named(name).of_store, within=self.bounds))
+
+    def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:
+        """The cells of a box (by default ``bounds``), indexed ``[y, x]``.
+
+        With ``shrink``, an element stands for a square of that side, and is true if any of its
+        cells lives.
+        """
+        box = self.bounds if box is None else box
+        if shrink < 1:
+            raise LifebatchError(f"shrink is at least 1, not {shrink}")
+        if -(-box.height // shrink) * -(-box.width // shrink) > MAX_CELLS:
+            raise LimitError(f"an array of {size_of(box)} is past the limit of 2^32 cells")
+        if shrink > 1:
+            return algebra.shrunk(self._store, box, shrink)
+        return unpack(self._store.packed(box), box.width).view(np.bool_)
+
+    def to_states(self, box: Box | None = None) -> Bytes:
+        """The state of each cell of a box (by default ``bounds``), indexed ``[y, x]``."""
+        box = self.bounds if box is None else box
+        states = self.to_numpy(box).view(np.uint8)
+        for bit, plane in enumerate(self._ages):
+            states += unpack(plane.packed(box), box.width) * np.uint8(1 << bit)
+        return states
+
+    def __sub__(self, other: Grid) -> Grid:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        return each_plane(self, lambda plane: algebra.difference(plane, other._store))
+
+    def __or__(self, other: Grid) -> Grid:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        cells, *ages = starmap(algebra.union, paired(self, other - self if other._ages else other))
+        return Grid(cells, ages)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        return all(starmap(algebra.equal, paired(self, other)))
+
+    def __repr__(self) -> str:
+        return f"<Grid of {self.population} live cells within {self.bounds}>"
+
+
+NO_CELLS = Grid(RunStore([]))
+
+
+def store_of(grid: Grid) -> Store:
+    return grid._store
+
+
+def packed(grid: Grid, box: Box) -> Words:
+    return grid._store.packed(box)
+
+
+def ages_of(grid: Grid) -> Sequence[Store]:
+    return grid._ages
+
+
+def each_plane(grid: Grid, change: Callable[[Store], Store]) -> Grid:
+    return Grid(change(grid._store), grid._ages and list(map(change, grid._ages)))
+
+
+def paired(grid: Grid, other: Grid) -> Iterable[tuple[Store, Store]]:
+    """Their planes side by side."""
+    ages = zip_longest(grid._ages, other._ages, fillvalue=store_of(NO_CELLS))
+    return [(grid._store, other._store), *ages]
+
+
+def layered(states: Bytes, plane_of: Callable[[Bools], Store]) -> Grid:
+    """``plane_of`` stores the cells that a mask, shaped like ``states``, picks."""
+    ages = states - (occupied := states > 0)
+    bits = range(int(ages.max(initial=0)).bit_length())
+    return Grid(plane_of(occupied), [plane_of(ages & (1 << bit) > 0) for bit in bits])

@@ -1,0 +1,155 @@
+"""Cells with their rule, generation and grid: what is read, run and written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from lifebatch.core.algebra import lies_within
+from lifebatch.core.box import NOWHERE, Box, moved, size_of
+from lifebatch.core.grid import Grid, ages_of, store_of
+from lifebatch.core.rules.rule import LIFE, Rule
+from lifebatch.core.states import highest_state
+from lifebatch.core.topology import Topology
+from lifebatch.errors import LifebatchError
+from lifebatch.limits import check_generation
+
+
+class Form(Enum):
+    """How a file gave its cells, which decides where they go when it states no grid."""
+
+    SHAPE = "shape"
+    CELL_LIST = "cell list"
+    BOARD = "board"
+
+
+@dataclass(frozen=True, repr=False)
+class Hint:
+    """What a file said, besides a grid, that bears on where its cells go."""
+
+    form: Form = Form.SHAPE
+    drawn: Box = NOWHERE  # the size of an RLE header or of a drawing
+    edges: str = "wrap"  # for a file that names its edges but no size
+    # What the file itself gave, so that a check does not take a default for a statement.
+    has_rule: bool = False
+    has_generation: bool = False
+    has_coordinates: bool = False
+
+    def __repr__(self) -> str:
+        size = f", drawn {size_of(self.drawn)}" if self.drawn else ""
+        return f"<read as a {self.form.value}{size}, edges {self.edges}>"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pattern:
+    """A seed as read from a file, or one generation of a run.
+
+    With a ``topology`` the cells are in their places on that grid; with none they are a shape
+    that has yet to be given one, and the ``hint`` of the file that it came from bears on which.
+    Two patterns are equal whatever their names, comments and hints.
+    """
+
+    grid: Grid
+    rule: Rule = LIFE
+    generation: int = 0
+    topology: Topology | None = None
+    name: str = ""
+    comments: tuple[str, ...] = ()
+    hint: Hint | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.grid, Grid):
+            raise TypeError("grid is a Grid; make one with Grid.from_numpy or Grid.from_cells")
+        if not isinstance(self.rule, Rule):
+            object.__setattr__(self, "rule", Rule(self.rule))
+        if isinstance(self.comments, str):
+            object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
+        object.__setattr__(self, "generation", check_generation(self.generation))
+        if ages_of(self.grid) and (state := highest_state(self.grid)) >= self.rule.states:
+            raise LifebatchError(f"a cell has state {state}, which the rule {self.rule} lacks")
+        box = self.topology.box if self.topology else None
+        if self.topology and box and not lies_within(store_of(self.grid), box):
+            check_fit(self.grid, self.grid.bounds, self.topology)
+
+    @staticmethod
+    def from_numpy(array: ArrayLike, *, rule: Rule | str = LIFE) -> Pattern:
+        """A wrapped grid the size of a two-dimensional array of states, indexed ``[y, x]``."""
+        rule = Rule(rule) if isinstance(rule, str) else rule
+        grid = Grid.from_states(array) if rule.states > 2 else Grid.from_numpy(array)
+        height, width = np.shape(array)
+        return Pattern(grid=grid, rule=rule, topology=Topology("wrap", width, height))
+
+    @property
+    def box(self) -> Box:
+        """The whole of a bounded grid; or else the size that a file gave, or the live cells'."""
+        if self.topology:
+            return self.topology.box or self.grid.bounds
+        return hint_of(self).drawn | self.grid.bounds
+
+    def to_numpy(self) -> NDArray[np.bool_]:
+        """The cells of ``box``, indexed ``[y, x]``."""
+        return self.grid.to_numpy(self.box)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a Pattern holds no array, so it can only give a copy")
+        cells = self.grid.to_states(self.box) if self.rule.states > 2 else self.to_numpy()
+        return np.asarray(cells, dtype)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from lifebatch.exporters.raster import png_of
+
+        return png_of(self.grid, self.box, self.rule.states)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        mine, theirs = ((p.rule, p.generation, p.topology, p.grid) for p in (self, other))
+        return mine == theirs
+
+
+def check_is_pattern(value: object) -> None:
+    if not isinstance(value, Pattern):
+        raise TypeError(
+            f"a Pattern is needed, not {type(value).__name__}; get one from lifebatch.read, "
+            "Pattern.from_numpy or World.snapshot"
+        )
+
+
+def hint_of(pattern: Pattern) -> Hint:
+    return pattern.hint or Hint()
+
+
+def own_box(pattern: Pattern) -> Box:
+    """The box that the pattern itself fills, whatever grid its file states."""
+    return pattern.hint.drawn | pattern.grid.bounds if pattern.hint else pattern.box
+
+
+def stated_topology(pattern: Pattern) -> Topology | None:
+    """The grid that a pattern states, or that a board is."""
+    if pattern.topology is None and hint_of(pattern).form is Form.BOARD:
+        return Topology(hint_of(pattern).edges, pattern.box.width, pattern.box.height)
+    return pattern.topology
+
+
+def centring(box: Box, topology: Topology) -> tuple[int, int]:
+    """The move that centres a box on a grid, rounding as Golly does."""
+    return (
+        topology.width // 2 - box.width // 2 - box.x,
+        topology.height // 2 - box.height // 2 - box.y,
+    )
+
+
+def check_fit(grid: Grid, box: Box, topology: Topology, dx: int = 0, dy: int = 0) -> None:
+    """Nothing is ever clipped: every live cell of the box, once moved, must be on the grid."""
+    whole = topology.box
+    if whole and grid.bounds and moved(grid.bounds, dx, dy) | whole != whole:
+        raise LifebatchError(
+            f"the {size_of(box)} pattern at {box.x + dx},{box.y + dy} has live cells outside "
+            f"the {size_of(whole)} grid"
+        )

@@ -1,0 +1,144 @@
+"""Cells stored as their runs: the form that readers make, in memory that follows the live cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from operator import or_
+
+import numpy as np
+
+from lifebatch.core.bits import blank
+from lifebatch.core.box import NOWHERE, Box, moved
+from lifebatch.core.store import Ints, Runs, Store, Words, joined
+
+CHUNK = 1 << 16
+
+
+class RunStore:
+    def __init__(self, chunks: Iterable[Runs]) -> None:
+        """The runs are in reading order. They may touch, but not overlap."""
+        self._chunks = [_Chunk(runs) for runs in chunks if len(runs.x)]
+        self._offset = (0, 0)
+
+    @classmethod
+    def of_cells(cls, x: Ints, y: Ints) -> RunStore:
+        """From cells in any order, some perhaps given twice."""
+        if not ((y[1:] > y[:-1]) | ((y[1:] == y[:-1]) & (x[1:] > x[:-1]))).all():
+            order = np.lexsort((x, y))
+            x, y = x[order], y[order]
+            fresh = np.append(True, (x[1:] != x[:-1]) | (y[1:] != y[:-1]))
+            x, y = x[fresh], y[fresh]
+        parts = (slice(start, start + CHUNK) for start in range(0, len(x), CHUNK))
+        return cls(joined(Runs(x[part], y[part], np.ones_like(x[part])) for part in parts))
+
+    @cached_property
+    def population(self) -> int:
+        return sum(chunk.population for chunk in self._chunks)
+
+    @cached_property
+    def bounds(self) -> Box:
+        bounds = reduce(or_, (chunk.bounds for chunk in self._chunks), NOWHERE)
+        return bounds and moved(bounds, *self._offset)
+
+    def runs(self) -> Iterator[Runs]:
+        return joined(chunk.runs(*self._offset) for chunk in self._chunks)
+
+    def moved(self, dx: int, dy: int) -> Store:
+        store = RunStore([])
+        store._chunks, store._offset = (
+            self._chunks,
+            (self._offset[0] + dx, self._offset[1] + dy),
+        )
+        return store
+
+    def fewest_runs(self) -> int:
+        return 0
+
+    def packed(self, box: Box) -> Words:
+        near = (chunk for chunk in self._chunks if moved(chunk.bounds, *self._offset) & box)
+        return paint((chunk.runs(*self._offset) for chunk in near), box)
+
+
+class _Chunk:
+    """Runs kept relative to their corner, in the narrowest integers that hold them."""
+
+    def __init__(self, runs: Runs) -> None:
+        left, top = int(runs.x.min()), int(runs.y[0])
+        right = int((runs.x + runs.length).max())
+        self.bounds = Box(left, top, right - left, int(runs.y[-1]) + 1 - top)
+        self._columns = [
+            values.astype(np.min_scalar_type(most))
+            for values, most in (
+                (runs.x - left, self.bounds.width),
+                (runs.y - top, self.bounds.height),
+                (runs.length, int(runs.length.max())),
+            )
+        ]
+
+    @property
+    def population(self) -> int:
+        length = self._columns[2]
+        return int(length.sum(dtype=object if length.itemsize == 8 else np.int64))
+
+    def runs(self, dx: int, dy: int) -> Runs:
+        x, y, length = (column.astype(np.int64) for column in self._columns)
+        x += self.bounds.x + dx
+        y += self.bounds.y + dy
+        return Runs(x, y, length)
+
+
+def spread(starts: Ints, counts: Ints) -> Ints:
+    """``start, start + 1, ...``, so many from each start."""
+    ends = np.cumsum(counts)
+    firsts: Ints = np.repeat(starts - (ends - counts), counts)
+    return firsts + np.arange(len(firsts))
+
+
+def cells_of(chunks: Iterable[Runs]) -> Iterator[tuple[Ints, Ints]]:
+    """The x and y of the live cells in reading order, some thousands at a time."""
+    for runs in chunks:
+        ends = np.cumsum(runs.length)
+        for first in range(0, int(ends[-1]), CHUNK):
+            last = min(first + CHUNK, int(ends[-1]))
+            part = slice(*np.searchsorted(ends, (first, last - 1), side="right") + np.array([0, 1]))
+            starts = ends[part] - runs.length[part]
+            begun = np.maximum(starts, first)
+            counts = np.minimum(ends[part], last) - begun
+            yield spread(runs.x[part] + (begun - starts), counts), np.repeat(runs.y[part], counts)
+
+
+def paint(chunks: Iterable[Runs], box: Box) -> Words:
+    """The packed rows of a box, with whatever parts of the runs lie in it."""
+    packed = blank(box)
+    stride = 64 * packed.shape[1]
+    for runs in chunks:
+        rows = slice(*np.searchsorted(runs.y, (box.y, box.bottom)))
+        start, y = runs.x[rows], runs.y[rows]
+        end = start + runs.length[rows]
+        if not len(start):
+            continue
+        if start.min() < box.x or end.max() > box.right:
+            start, end = (np.clip(side, box.x, box.right) for side in (start, end))
+        row_start = (y - box.y) * stride
+        edges = np.empty((len(y), 2), np.int64)
+        np.add(start - box.x, row_start, out=edges[:, 0])
+        np.add(end - box.x, row_start, out=edges[:, 1])
+        _fill_between(packed.reshape(-1), edges.reshape(-1))
+    return packed
+
+
+def _fill_between(words: Words, edges: Ints) -> None:
+    """Sets the bits from each even edge up to the next: a bit is the parity of those before it."""
+    holder = edges >> 6
+    firsts = np.flatnonzero(np.append(True, holder[1:] != holder[:-1]))
+    touched = holder[firsts]
+    from_edge_on = ~np.uint64(0) << (edges & 63).view(np.uint64)
+    filled = np.bitwise_xor.reduceat(from_edge_on, firsts)
+    starts_live = (firsts & 1).astype(np.bool_)
+    filled[starts_live] ^= ~np.uint64(0)
+    on_grid = touched < len(words)
+    words[touched[on_grid]] |= filled[on_grid]
+    gaps = np.diff(touched) - 1
+    spanned = starts_live[1:] & (gaps > 0)
+    words[spread(touched[:-1][spanned] + 1, gaps[spanned])] = ~np.uint64(0)

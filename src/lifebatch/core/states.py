@@ -1,0 +1,97 @@
+"""What formats, checks and pictures need to know of a grid's states."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from lifebatch.core import algebra, quadtree
+from lifebatch.core.bits import BitStore
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, ages_of, each_plane, layered, paired, store_of
+from lifebatch.core.runs import CHUNK, RunStore
+from lifebatch.core.store import Bools, Bytes, Ints, Runs
+from lifebatch.core.tree import TreeStore
+from lifebatch.errors import LifebatchError
+
+BAND_CELLS = 1 << 17
+
+
+def highest_state(grid: Grid) -> int:
+    """1 if no cell is dying, even if none lives."""
+    state, oldest = 1, store_of(grid)
+    for bit, plane in reversed(list(enumerate(ages_of(grid)))):
+        if (younger := algebra.difference(oldest, plane)).population < oldest.population:
+            state, oldest = state + (1 << bit), algebra.difference(oldest, younger)
+    return state
+
+
+def in_state_one(grid: Grid) -> Grid:
+    return Grid(reduce(algebra.difference, ages_of(grid), store_of(grid)))
+
+
+def changed(grid: Grid, other: Grid) -> Grid:
+    """The cells whose states differ."""
+    one_way = (algebra.difference(*pair[::way]) for pair in paired(grid, other) for way in (1, -1))
+    return Grid(reduce(algebra.union, one_way))
+
+
+def of_cells(pairs: Ints, states: Bytes) -> Grid:
+    """From cells in any order, each with its state."""
+    grid = layered(states, lambda chosen: store_of(Grid.from_cells(pairs[chosen])))
+    if len(quadtree.distinct_rows(np.column_stack((pairs, states)))[0]) > len(
+        quadtree.distinct_rows(pairs)[0]
+    ):
+        raise LifebatchError("a cell is given twice, in different states")
+    return grid
+
+
+def of_runs(chunks: list[Runs], states: Bytes) -> Grid:
+    """From runs in reading order, each with its state."""
+    cuts = np.cumsum([len(runs.x) for runs in chunks])[:-1]
+
+    def plane_of(chosen: Bools) -> RunStore:
+        parts = zip(chunks, map(np.flatnonzero, np.split(chosen, cuts)), strict=False)
+        return RunStore(Runs(runs.x[at], runs.y[at], runs.length[at]) for runs, at in parts)
+
+    return layered(states, plane_of)
+
+
+def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
+    """The runs of equal states in reading order, some thousands at a time, with those states."""
+    box, store = grid.bounds, store_of(grid)
+    if not algebra.suits_bits(box, 0 if isinstance(store, TreeStore) else grid.population // 64):
+        yield from _sparse_runs(grid)
+        return
+    top, stride = box.y, box.width + 1
+    for band in state_bands(grid, box):
+        states = band.reshape(-1)
+        edges = np.flatnonzero(states != np.append(np.uint8(0), states[:-1]))
+        if (live := np.flatnonzero(states.take(edges))).size:
+            starts = edges.take(live)
+            y = starts // stride
+            runs = Runs(starts - y * stride + box.x, y + top, edges.take(live + 1) - starts)
+            yield runs, states.take(starts).astype(np.int64)
+        top += len(band)
+
+
+def state_bands(grid: Grid, box: Box) -> Iterator[Bytes]:
+    """Some rows of a box at a time, each with a 0 more at its end."""
+    # Packed once, since each band of another store would cost a search.
+    grid = each_plane(grid, lambda plane: BitStore(plane.packed(box), box))
+    rows = max(1, BAND_CELLS // (box.width + 1))
+    for top in range(box.y, box.bottom, rows):
+        yield grid.to_states(Box(box.x, top, box.width + 1, min(rows, box.bottom - top)))
+
+
+def _sparse_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
+    worths = [1, *(1 << bit for bit in range(len(ages_of(grid))))]
+    layers = [
+        (runs.x, runs.y, runs.length, np.full_like(runs.x, worth))
+        for plane, worth in zip((store_of(grid), *ages_of(grid)), worths, strict=True)
+        for runs in plane.runs()
+    ]
+    x, y, length, worth = np.concatenate(layers, axis=1)
+    runs, states = quadtree.overlaid(Runs(x, y, length), worth[:, None])
+    for part in (slice(start, start + CHUNK) for start in range(0, len(states), CHUNK)):
+        yield Runs(runs.x[part], runs.y[part], runs.length[part]), states[part, 0]

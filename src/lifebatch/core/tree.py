@@ -1,0 +1,263 @@
+"""Cells stored as a quadtree: the form of HashLife and macrocell, which may hold 10^30 cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lifebatch.core import quadtree
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
+from lifebatch.core.runs import paint
+from lifebatch.core.store import Bools, Ints, Runs, Store, Words, joined
+
+CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
+BATCH = 1 << 14
+MOST_PACKED_LEAVES = 1 << 20
+
+_RIGHT, _DOWN = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
+_LOWEST_BIT = np.array([8] + [(byte & -byte).bit_length() - 1 for byte in range(1, 256)])
+_ABOVE_HIGHEST_BIT = np.array([8 - byte.bit_length() for byte in range(256)])
+
+
+def _exact(values: Table, bits: int) -> Table:
+    """Python's integers, where NumPy's could overflow."""
+    return values.astype(object if bits > 60 else np.int64, copy=False)
+
+
+@dataclass(frozen=True)
+class _Nodes:
+    """Nodes of one level, each at its place."""
+
+    level: int
+    node: Ints
+    x: Table
+    y: Table
+
+    def __getitem__(self, chosen: Bools | Ints | slice) -> _Nodes:
+        return _Nodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
+
+
+class TreeStore:
+    def __init__(self, tree: Quadtree, x: int, y: int) -> None:
+        """The tree, with its top left cell at x,y."""
+        self.tree, self._x, self._y = tree, x, y
+
+    @classmethod
+    def centred(cls, tree: Quadtree) -> TreeStore:
+        half = 1 << (tree.level - 1)
+        return cls(tree, -half, CENTRE_Y - half)
+
+    @property
+    def square(self) -> Box:
+        return Box(self._x, self._y, 1 << self.tree.level, 1 << self.tree.level)
+
+    @cached_property
+    def population(self) -> int:
+        return self._total(self.tree.leaves)
+
+    @cached_property
+    def bounds(self) -> Box:
+        side = 1 << self.tree.level
+        left, top, right, bottom = map(int, self._margins[-1][self.tree.root])
+        return (
+            Box(self._x + left, self._y + top, side - left - right, side - top - bottom) or NOWHERE
+        )
+
+    def runs(self) -> Iterator[Runs]:
+        return joined(self._runs_near(self.bounds))
+
+    def moved(self, dx: int, dy: int) -> Store:
+        return TreeStore(self.tree, self._x + dx, self._y + dy)
+
+    def packed(self, box: Box) -> Words:
+        return paint(self._runs_near(box), box)
+
+    def shrunk(self, box: Box, factor: int) -> Bools:
+        lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
+
+        def pixels(offsets: Table, origin: int, size: int) -> Table:
+            offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin
+            return _exact(np.clip(offsets, 0, size - 1) // factor, 0)
+
+        def undecided(nodes: _Nodes) -> Bools:
+            """Lights the pixel of each node that has only one; true where more could be lit."""
+            left, top, right, bottom = self._extents(nodes)
+            inside = (left >= box.x) & (right < box.right) & (top >= box.y) & (bottom < box.bottom)
+            x0, x1 = (pixels(side, box.x, box.width) for side in (left, right))
+            y0, y1 = (pixels(side, box.y, box.height) for side in (top, bottom))
+            single = inside & (x0 == x1) & (y0 == y1)
+            lit[y0[single], x0[single]] = True
+            corners_lit = lit[y0, x0] & lit[y0, x1] & lit[y1, x0] & lit[y1, x1]
+            open_question: Bools = ~corners_lit | (x1 - x0 > 1) | (y1 - y0 > 1)
+            return open_question
+
+        for leaves in self._leaves_near(box, undecided):
+            holder, bit = np.nonzero(_bits(self.tree.leaves[leaves.node]))
+            x, y = leaves.x[holder] + (bit & 7), leaves.y[holder] + (bit >> 3)
+            shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
+            lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
+        return lit
+
+    def fewest_runs(self) -> int:
+        leaves = self.tree.leaves
+        return self._total(leaves & ~(leaves << 1) & ~np.uint64(EACH_ROW))
+
+    @property
+    def busy_leaves(self) -> int:
+        return self._total((self.tree.leaves != 0).astype(np.uint64))
+
+    def count_before(self, axis: int, limit: int) -> int:
+        """The cells whose x (axis 0) or y is less than a limit. Only one line of nodes is cut."""
+        tree, offset = self.tree, limit - (self._x, self._y)[axis]
+        if not 0 < offset < 1 << tree.level:
+            return self.population if offset > 0 else 0
+        rows = (1 << 8 * (offset % 8)) - 1 if axis else EACH_ROW * ((1 << offset % 8) - 1)
+        whole, part = (
+            np.bitwise_count(leaves).astype(np.int64)
+            for leaves in (tree.leaves, tree.leaves & np.uint64(rows))
+        )
+        near, far = ((0, 2), (1, 3)) if axis == 0 else ((0, 1), (2, 3))
+        for level, children in enumerate(tree.branches, LEAF_LEVEL + 1):
+            whole, part = (_exact(counts, 2 * level)[children] for counts in (whole, part))
+            part = whole[:, near] + part[:, far] if offset >> level - 1 & 1 else part[:, near]
+            whole, part = whole.sum(axis=1), part.sum(axis=1)
+        return int(part[tree.root])
+
+    def _total(self, leaves: Words) -> int:
+        counts = np.bitwise_count(leaves).astype(np.int64)
+        for level, children in enumerate(self.tree.branches, LEAF_LEVEL + 1):
+            counts = _exact(counts, 2 * level)[children].sum(axis=1)
+        return int(counts[self.tree.root])
+
+    @cached_property
+    def _margins(self) -> list[Table]:
+        """By level, the dead cells left of, above, right of and below each node's live ones.
+
+        All four are the side of an empty node.
+        """
+        rows = self.tree.leaves.view(np.uint8).reshape(-1, 8)
+        across = np.bitwise_or.reduce(rows, axis=1)
+        down = np.packbits(rows > 0, axis=1, bitorder="little")[:, 0]
+        sides = [
+            table[bits] for table in (_LOWEST_BIT, _ABOVE_HIGHEST_BIT) for bits in (across, down)
+        ]
+        margins = [np.stack(sides, axis=1)]
+        far_sides = np.stack((_RIGHT, _DOWN, 1 - _RIGHT, 1 - _DOWN), axis=1)
+        for level, children in enumerate(self.tree.branches, LEAF_LEVEL + 1):
+            half = 1 << (level - 1)
+            below = _exact(margins[-1], level)[children]
+            margin = below + _exact(far_sides, level) * half
+            margin[below == half] = 2 * half
+            margins.append(margin.min(axis=1))
+        return margins
+
+    def _extents(self, nodes: _Nodes) -> tuple[Table, Table, Table, Table]:
+        """The first and last live column and row of each node, as left, top, right, bottom."""
+        left, top, right, bottom = self._margins[nodes.level - LEAF_LEVEL][nodes.node].T
+        last = (1 << nodes.level) - 1
+        return nodes.x + left, nodes.y + top, nodes.x + last - right, nodes.y + last - bottom
+
+    def _leaves_near(
+        self, box: Box, wanted: Callable[[_Nodes], Bools] | None = None
+    ) -> Iterator[_Nodes]:
+        """The leaves that may have cells in a box, in reading order, whole rows at a time."""
+        place = (np.array([value], object) for value in (self._x, self._y))
+        pending = [_Nodes(self.tree.level, np.array([self.tree.root]), *place)]
+        while pending:
+            nodes = pending.pop()
+            left, top, right, bottom = self._extents(nodes)
+            reaches = (left < box.right) & (right >= box.x) & (top < box.bottom) & (bottom >= box.y)
+            nodes = nodes[reaches & (left <= right)]
+            level = nodes.level
+            nodes = _Nodes(level, nodes.node, _exact(nodes.x, level), _exact(nodes.y, level))
+            if wanted:
+                nodes = nodes[wanted(nodes)]
+            if len(nodes.node) > BATCH and nodes.y[0] != nodes.y[-1]:
+                middle = max(nodes.y[len(nodes.y) // 2], nodes.y[0] + 1)
+                cut = int(np.searchsorted(nodes.y, middle))
+                pending += [nodes[cut:], nodes[:cut]]
+            elif len(nodes.node) and level == LEAF_LEVEL:
+                yield nodes
+            elif len(nodes.node):
+                half = 1 << (level - 1)
+                x = (nodes.x[:, None] + _exact(_RIGHT, level) * half).reshape(-1)
+                y = (nodes.y[:, None] + _exact(_DOWN, level) * half).reshape(-1)
+                below = _Nodes(level - 1, self.tree.children(level)[nodes.node].reshape(-1), x, y)
+                pending.append(below[np.argsort(y, kind="stable")])
+
+    def _runs_near(self, box: Box) -> Iterator[Runs]:
+        for leaves in self._leaves_near(box):
+            rows = self.tree.leaves[leaves.node].view(np.uint8).reshape(-1, 8)
+            holder, row = np.nonzero(rows)
+            y = leaves.y[holder] + row
+            order = np.argsort(y, kind="stable")
+            cells = rows[holder, row][order].astype(np.uint16)
+            line, edge = np.nonzero(_bits(cells ^ (cells << 1)))
+            line = order[line[::2]]
+            yield Runs(leaves.x[holder[line]] + edge[::2], y[line], edge[1::2] - edge[::2])
+
+
+def _bits(values: Table) -> Table:
+    return np.unpackbits(values.reshape(-1, 1).view(np.uint8), axis=1, bitorder="little")
+
+
+def as_tree(store: Store) -> TreeStore:
+    if isinstance(store, TreeStore):
+        return store
+    box = store.bounds
+    left, top = box.x // 8, (box.y - CENTRE_Y) // 8
+    across, down = -(-box.right // 8) - left, -(-(box.bottom - CENTRE_Y) // 8) - top
+    if box and across * down <= min(store.population, MOST_PACKED_LEAVES):
+        rows = store.packed(Box(8 * left, 8 * top + CENTRE_Y, 8 * across, 8 * down)).view(np.uint8)
+        leaves = rows[:, :across].reshape(down, 8, across).swapaxes(1, 2).copy().view(np.uint64)
+        y, x, _ = np.nonzero(leaves)
+        spans = Runs(x + left, y + top, np.ones_like(x))
+        return TreeStore.centred(quadtree.from_spans(spans, leaves[y, x, 0]))
+    parts = [_leaf_spans(runs) for runs in store.runs()] or [
+        _leaf_spans(Runs(*np.empty((3, 0), np.int64)))
+    ]
+    spans = Runs(
+        *(
+            np.concatenate([getattr(runs, name) for runs, _ in parts])
+            for name in ("x", "y", "length")
+        )
+    )
+    spans, leaves = quadtree.overlaid(spans, np.concatenate([bits for _, bits in parts]))
+    return TreeStore.centred(quadtree.from_spans(spans, leaves[:, 0]))
+
+
+def _leaf_spans(runs: Runs) -> tuple[Runs, Words]:
+    """The runs as spans of leaves, and the bits that each leaf of a span gets.
+
+    A run fills its row in the leaves up to its end, less the cells before its start in the first,
+    and plus those before its end in the last.
+    """
+    end, y = runs.x + runs.length, runs.y - CENTRE_Y
+    first, last, ones = runs.x >> 3, end >> 3, np.ones_like(y)
+    spans = Runs(
+        np.concatenate((first, first, last)),
+        np.tile(y >> 3, 3),
+        np.concatenate((last - first, ones, ones)),
+    )
+    bits = np.stack((255 * ones, 1 - (1 << (runs.x & 7)), (1 << (end & 7)) - 1)) << 8 * (y & 7)
+    return quadtree.overlaid(spans, bits.view(np.uint64).reshape(-1, 1))
+
+
+def canonical_tree(store: Store, lowest_level: int, box: Box | None = None) -> Quadtree:
+    """The smallest centred tree that holds a box, by default the cells' bounds."""
+    source = as_tree(store)
+    box = source.bounds if box is None else box
+    reach = max(-box.x, box.right, CENTRE_Y - box.y, box.bottom - CENTRE_Y)
+    level = max(lowest_level, (reach - 1).bit_length() + 1)
+    half = 1 << (level - 1)
+    return quadtree.window(source.tree, -half - source._x, CENTRE_Y - half - source._y, level)
+
+
+def combined(store: Store, other: Store, leaf: Callable[[Words, Words], Words], box: Box) -> Store:
+    """Leaf by leaf, over a square that holds a box."""
+    mine, theirs = (canonical_tree(each, LEAF_LEVEL + 1, box) for each in (store, other))
+    return TreeStore.centred(quadtree.zipped([mine, theirs], leaf))

@@ -1,0 +1,53 @@
+"""The seven ways to turn or mirror a grid."""
+
+from dataclasses import dataclass
+
+from lifebatch.core import quadtree
+from lifebatch.core.box import Box
+from lifebatch.core.quadtree import Table
+from lifebatch.core.store import Store
+from lifebatch.core.tree import TreeStore, as_tree
+from lifebatch.errors import LifebatchError, brief, suggest
+
+
+@dataclass(frozen=True)
+class Turn:
+    """First x and y may be swapped, and then each may be reversed."""
+
+    swaps: bool
+    across: int
+    down: int
+
+    def of_store(self, store: Store, within: Box) -> Store:
+        """The box that is turned keeps its top left corner."""
+        source = as_tree(store)
+        square = source.square
+        x, y = square.x - within.x, square.y - within.y
+        x, y, width, height = (
+            (y, x, within.height, within.width)
+            if self.swaps
+            else (x, y, within.width, within.height)
+        )
+        x = x if self.across > 0 else width - x - square.width
+        y = y if self.down > 0 else height - y - square.height
+        return TreeStore(quadtree.turned(source.tree, self._of_array), within.x + x, within.y + y)
+
+    def _of_array(self, squares: Table) -> Table:
+        return (squares.swapaxes(1, 2) if self.swaps else squares)[:, :: self.down, :: self.across]
+
+
+TURNS = {
+    "rot90": Turn(True, -1, 1),
+    "rot180": Turn(False, -1, -1),
+    "rot270": Turn(True, 1, -1),
+    "flip-x": Turn(False, -1, 1),
+    "flip-y": Turn(False, 1, -1),
+    "transpose": Turn(True, 1, 1),
+    "antitranspose": Turn(True, -1, -1),
+}
+
+
+def turn_named(name: str) -> Turn:
+    if name not in TURNS:
+        raise LifebatchError(f"unknown turn {brief(name)!r}; {suggest(name, TURNS)}")
+    return TURNS[name]

@@ -1,0 +1,126 @@
+"""A placed pattern and the engine that ticks it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.engines import cycles
+from lifebatch.engines.cycles import Cycle
+from lifebatch.engines.islands import Island
+from lifebatch.engines.selection import Resources, new_engine
+from lifebatch.engines.tally import Tally, joined_tally, tally_of
+from lifebatch.limits import check_generation
+
+WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
+ROWS_AT_A_TIME = 1 << 12
+
+
+class Run:
+    def __init__(self, start: Pattern, resources: Resources) -> None:
+        assert start.topology, "a seed is placed before it is run"
+        self.rule, self.topology, self.resources = start.rule, start.topology, resources
+        self.engine = new_engine(self.rule, self.topology, resources)
+        self.restart(start.grid, start.generation)
+
+    def restart(self, grid: Grid, generation: int) -> None:
+        self.engine.load(grid)
+        self.generation = generation
+        self._lap: int | None = None  # a multiple of the period, once the grid is in a cycle
+
+    def snapshot(self) -> Pattern:
+        grid = self.engine.snapshot()
+        return Pattern(
+            grid=grid, rule=self.rule, generation=self.generation, topology=self.topology
+        )
+
+    def snapshots(self, generations: Iterable[int]) -> Iterator[Pattern]:
+        for generation in generations:
+            self.advance(generation - self.generation)
+            yield self.snapshot()
+
+    def advance(self, generations: int) -> None:
+        target = check_generation(self.generation + generations)
+        if self._lap or generations < WORTH_A_SEARCH or not self.topology.box:
+            with self._keeping_count():
+                self.engine.advance(generations % self._lap if self._lap else generations)
+                self.generation = target
+        else:
+            with self._undoing():
+                self._lap = cycles.advance_skipping(self.engine, generations)
+                self.generation = target
+
+    def tallies(self, stride: int, count: int) -> Iterator[Tally]:
+        """A row after each of ``count`` strides, some at a time."""
+        check_generation(self.generation + stride * count)
+        while count:
+            if self.topology.box and stride >= WORTH_A_SEARCH:  # whole cycles may be skipped
+                before = self.engine.snapshot()
+                self.advance(stride)
+                tally = tally_of(before, [self.engine.snapshot()])
+            else:
+                with self._keeping_count():
+                    tally = self.engine.tally(stride, min(count, ROWS_AT_A_TIME))
+                    self.generation += stride * len(tally.populations)
+            count -= len(tally.populations)
+            yield tally
+
+    def tally(self, generations: int) -> Tally:
+        """A row for each of the next generations."""
+        return joined_tally(self.tallies(1, generations))
+
+    def advance_until_stable(self, limit: int, *, may_resume: bool = True) -> Cycle | None:
+        """``may_resume`` is whether it could be used again after an interruption."""
+        last = check_generation(self.generation + limit)
+        with self._undoing() if may_resume else nullcontext():
+            if not (found := cycles.advance_to_cycle(self.engine, limit)):
+                self.generation = last
+                return None
+            cycle = Cycle(self.generation + found.start, found.period)
+            self.generation, self._lap = cycle.start + cycle.period, cycle.period
+            return cycle
+
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        done, islands = self.engine.settle(most)
+        self.generation += done
+        return done, islands
+
+    def islands(self, window: int) -> list[Island]:
+        """As they were ``window`` generations before the one that this runs on to."""
+        ticks = self.engine.ticks
+        islands = self.engine.islands(window)
+        self.generation += self.engine.ticks - ticks
+        return islands
+
+    def branch(self, grid: Grid, generation: int = 0) -> Run:
+        """Another run by the same rule, on the same grid, which reports no progress."""
+        start = Pattern(grid=grid, rule=self.rule, generation=generation, topology=self.topology)
+        return Run(start, replace(self.resources, progress=None))
+
+    def grid_at(self, generation: int) -> Grid:
+        self.advance(generation - self.generation)
+        return self.engine.snapshot()
+
+    @contextmanager
+    def _keeping_count(self) -> Iterator[None]:
+        """After an interruption, the generation is the one that the cells had reached."""
+        generation, ticks = self.generation, self.engine.ticks
+        try:
+            yield
+        except BaseException:
+            self.generation = generation + (self.engine.ticks - ticks) % 2**64
+            raise
+
+    @contextmanager
+    def _undoing(self) -> Iterator[None]:
+        """A search goes back and forth, so after an interruption only its start is known."""
+        before = self.generation, self._lap, self.engine.snapshot()
+        try:
+            yield
+        except BaseException:
+            self.generation, self._lap, grid = before
+            self.engine.load(grid)
+            raise

@@ -1,0 +1,77 @@
+"""The public face of a run."""
+
+from collections.abc import Callable, Iterable
+from operator import index
+
+from lifebatch.core.pattern import Pattern, check_is_pattern
+from lifebatch.core.placement import Layout, place, split_rule, topology_for
+from lifebatch.core.rules.rule import Rule
+from lifebatch.core.topology import Topology, in_words
+from lifebatch.engines.cycles import Cycle
+from lifebatch.engines.run import Run
+from lifebatch.engines.selection import Resources, usable_cores
+from lifebatch.errors import LifebatchError, public_errors, python_warning
+from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
+
+
+class World:
+    """A seed on its grid. The keywords are the command line's options of the same names.
+
+    ``max_memory`` is in bytes. ``progress`` is called with each number of generations run.
+    """
+
+    @public_errors()
+    def __init__(
+        self,
+        seed: Pattern,
+        *,
+        size: tuple[int, int] | int | None = None,
+        margin: int | None = None,
+        at: tuple[int, int] | None = None,
+        edges: str | None = None,
+        rule: Rule | str | None = None,
+        threads: int | None = None,
+        max_memory: int = DEFAULT_MAX_MEMORY,
+        progress: Callable[[int], None] | None = None,
+    ) -> None:
+        check_is_pattern(seed)
+        if threads is not None and threads < 1:
+            raise LifebatchError(f"threads is at least 1, not {threads}")
+        layout = Layout(_pair(size), margin, _pair(at), edges, *split_rule(rule))
+        start = place(seed, topology_for(seed, layout), layout, python_warning)
+        self._run = Run(start, Resources(threads or usable_cores(), index(max_memory), progress))
+
+    def __repr__(self) -> str:
+        setting = f"{in_words(self.topology)}, rule {self._run.rule}"
+        return f"<World at generation {self.generation}: {setting}>"
+
+    @property
+    def generation(self) -> int:
+        return self._run.generation
+
+    @property
+    def topology(self) -> Topology:
+        return self._run.topology
+
+    def snapshot(self) -> Pattern:
+        """The present generation, which later ticks do not change."""
+        return self._run.snapshot()
+
+    def advance(self, generations: int = 1) -> None:
+        """Runs on. A bounded grid that has begun to repeat is skipped ahead."""
+        self._run.advance(check_generation(generations))
+
+    def advance_until_stable(self, limit: int = 1_000_000) -> Cycle | None:
+        """Runs to the first generation that equals an earlier one, or else ``limit`` on."""
+        return self._run.advance_until_stable(check_generation(limit))
+
+
+def run_of(start: Pattern | World) -> Run:
+    return (start if isinstance(start, World) else World(start))._run
+
+
+def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:
+    if numbers is None:
+        return None
+    first, second = map(index, numbers if isinstance(numbers, Iterable) else (numbers, numbers))
+    return first, second

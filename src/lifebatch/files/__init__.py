@@ -1,1 +1,0 @@
-"""Where outputs go, and how they arrive whole."""

@@ -1,1 +1,0 @@
-"""Sets of live cells: ``Grid`` is the value, and holds one of three stores."""

@@ -1,0 +1,1 @@
+"""One seed, from its file to its outputs."""

@@ -1,1 +1,0 @@
-"""A placed pattern, ticking."""

@@ -41,7 +41,8 @@ def describe(error: BaseException) -> str:
 def closest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(typed.lower(), sorted(known), 1, likeness)), None)
+    matches = get_close_matches(typed.lower(), sorted(known), n=1, cutoff=likeness)
+    return matches[0] if matches else None
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
@@ -70,7 +71,8 @@ def naming(name: str, line: Callable[[], int | None] = lambda: None) -> Iterator
     try:
         yield
     except LifebatchError as error:
-        raise type(error)(f"{name}{f':{line()}' if line() else ''}: {error}") from None
+        place = f"{name}:{line()}" if line() else name
+        raise type(error)(f"{place}: {error}") from None
 
 
 @contextmanager

@@ -19,7 +19,8 @@ def parser(pattern: str, build: Callable[..., T | None], expected: str) -> Calla
 
     def parse(text: str) -> T:
         found = re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE)
-        if found and (built := build(*found.groups())) is not None:
+        built = build(*found.groups()) if found else None
+        if built is not None:
             return built
         raise ValueError(f"it is not {expected}")
 
@@ -31,7 +32,10 @@ def counting(least: int, most: int | None, expected: str) -> Callable[[str], int
         # In integers throughout: a float would round anything past 2^53.
         scaled = int(whole + (decimals or "")) * 10 ** int(exponent or 0)
         number, rest = divmod(scaled, 10 ** len(decimals or ""))
-        return None if rest or number < least or (most and number > most) else int(number)
+        is_too_large = most is not None and number > most
+        if rest or number < least or is_too_large:
+            return None
+        return int(number)
 
     return parser(rf"({_WHOLE})(?:\.([0-9]{{1,40}}))?(?:e\+?([0-9]{{1,2}}))?", build, expected)
 
@@ -59,8 +63,8 @@ def _memory(number: str, unit: str) -> int | None:
 
 
 def _rectangle(*parts: str) -> tuple[int, ...] | None:
-    numbers = tuple(map(int, parts))
-    return numbers if min(numbers[2:]) > 0 else None
+    x, y, width, height = map(int, parts)
+    return (x, y, width, height) if width > 0 and height > 0 else None
 
 
 generations = counting(0, MAX_GENERATION, "a whole number from 0 to the limit of 2^63 - 1")

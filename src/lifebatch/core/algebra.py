@@ -1,4 +1,7 @@
-"""Operations on stores of any kinds, each done in the store that suits it."""
+"""Operations on stores of any kinds, each done in the store that suits it.
+
+The quadtree is imported only where it is used, since most runs never need one.
+"""
 
 from collections.abc import Sequence
 
@@ -7,15 +10,16 @@ import numpy as np
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
 from lifebatch.core.store import Bools, Store, Words
-from lifebatch.core.tree import TreeStore, as_tree, combined
 from lifebatch.limits import fits_in_memory
 
 
 def difference(store: Store, other: Store) -> Store:
     if isinstance(store, BitStore):
         return store.without(other)
-    if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
+    if suits_bits(store.bounds, 0 if store.is_tree else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
+    from lifebatch.core.tree import combined
+
     return combined(store, other, _without, store.bounds)
 
 
@@ -31,11 +35,17 @@ def equal(store: Store, other: Store) -> bool:
 
 
 def shrunk(store: Store, box: Box, factor: int) -> Bools:
-    return (store if isinstance(store, BitStore) else as_tree(store)).shrunk(box, factor)
+    if isinstance(store, BitStore):
+        return store.shrunk(box, factor)
+    from lifebatch.core.tree import as_tree
+
+    return as_tree(store).shrunk(box, factor)
 
 
 def lies_within(store: Store, box: Box) -> bool:
-    return (isinstance(store, BitStore) and store.frame == box) or store.bounds | box == box
+    if isinstance(store, BitStore) and (store.frame is box or store.frame == box):
+        return True
+    return store.bounds | box == box
 
 
 def suits_bits(box: Box, listed_cells: int) -> bool:
@@ -46,8 +56,10 @@ def suits_bits(box: Box, listed_cells: int) -> bool:
 
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
     """For each limit, the cells whose x (axis 0) or y is less."""
-    if isinstance(store, TreeStore):
-        return [store.count_before(axis, limit) for limit in limits]
+    if store.is_tree:
+        from lifebatch.core.tree import as_tree
+
+        return [as_tree(store).count_before(axis, limit) for limit in limits]
     counts = [0] * len(limits)
     for runs in store.runs():
         for place, limit in enumerate(limits):
@@ -62,7 +74,9 @@ def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
 
 def union(store: Store, other: Store) -> Store:
     box = store.bounds | other.bounds
-    are_trees = isinstance(store, TreeStore) or isinstance(other, TreeStore)
+    are_trees = store.is_tree or other.is_tree
     if suits_bits(box, 0 if are_trees else store.population + other.population):
         return BitStore(store.packed(box) | other.packed(box), box)
+    from lifebatch.core.tree import combined
+
     return combined(store, other, np.bitwise_or, box)

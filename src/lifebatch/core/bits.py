@@ -54,6 +54,8 @@ def _run_edges(words: Words) -> Words:
 
 
 class BitStore:
+    is_tree = False
+
     def __init__(self, words: Words, frame: Box) -> None:
         """Takes over ``words``, the packed rows of ``frame``, which no one may change after."""
         self.words = words
@@ -71,8 +73,11 @@ class BitStore:
         if not columns:
             return NOWHERE
         rows = np.flatnonzero(np.bitwise_or.reduce(self.words, axis=1))
-        left, top = (columns & -columns).bit_length() - 1, int(rows[0])
-        width, height = columns.bit_length() - left, int(rows[-1]) + 1 - top
+        lowest_bit = columns & -columns
+        left = lowest_bit.bit_length() - 1
+        top = int(rows[0])
+        width = columns.bit_length() - left
+        height = int(rows[-1]) + 1 - top
         return Box(self.frame.x + left, self.frame.y + top, width, height)
 
     def runs(self) -> Iterator[Runs]:
@@ -87,7 +92,8 @@ class BitStore:
         return chunks if width <= BAND_WORDS else joined(chunks)
 
     def _runs_in(self, band: slice, left: int) -> Runs | None:
-        if not (words := self.words[band, left : left + BAND_WORDS]).any():
+        words = self.words[band, left : left + BAND_WORDS]
+        if not words.any():
             return None
         edges = _run_edges(words)
         busy = np.flatnonzero(edges)
@@ -146,7 +152,9 @@ class _Difference(BitStore):
     """Usually only its population is wanted, and that needs no third grid's worth of memory."""
 
     def __init__(self, mine: Words, theirs: Words, frame: Box) -> None:
-        self._mine, self._theirs, self.frame = mine, theirs, frame
+        self._mine = mine
+        self._theirs = theirs
+        self.frame = frame
 
     @cached_property
     def words(self) -> Words:  # type: ignore[override]

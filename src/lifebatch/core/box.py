@@ -42,7 +42,8 @@ class Box:
 
     def __and__(self, other: Box) -> Box:
         """The cells that both hold."""
-        x, y = max(self.x, other.x), max(self.y, other.y)
+        x = max(self.x, other.x)
+        y = max(self.y, other.y)
         shared = Box(x, y, min(self.right, other.right) - x, min(self.bottom, other.bottom) - y)
         return shared or NOWHERE
 
@@ -50,7 +51,8 @@ class Box:
         """The smallest box that holds both."""
         if not (self and other):
             return self or other
-        x, y = min(self.x, other.x), min(self.y, other.y)
+        x = min(self.x, other.x)
+        y = min(self.y, other.y)
         return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
 

@@ -1,12 +1,11 @@
 """Which cells a picture shows, at any generation."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lifebatch.core.box import Box, moved
 
 
-@dataclass(frozen=True)
-class Camera:
+class Camera(NamedTuple):
     """``box`` is the view at the generation ``anchor``. ``velocity`` is dx, dy and generations."""
 
     box: Box
@@ -15,16 +14,14 @@ class Camera:
 
     @property
     def moves(self) -> bool:
-        return any(self.velocity[:2])
+        dx, dy, _ = self.velocity
+        return bool(dx or dy)
 
     def offset(self, generation: int, scale: int) -> tuple[int, int]:
         """How far it has gone, to the nearest pixel."""
         dx, dy, period = self.velocity
-        x, y = (
-            (2 * step * scale * (generation - self.anchor) + period) // (2 * period)
-            for step in (dx, dy)
-        )
-        return x, y
+        stretch = scale * (generation - self.anchor)
+        return _nearest(dx * stretch, period), _nearest(dy * stretch, period)
 
     def view(self, generation: int) -> Box:
         """To the nearest cell."""
@@ -33,5 +30,13 @@ class Camera:
     def held(self, box: Box, generation: int) -> Box:
         """The least box at the anchor that, moving with this camera, holds another later on."""
         dx, dy, period = self.velocity
-        x, y = (step * (self.anchor - generation) for step in (dx, dy))
-        return moved(box, x // period, y // period) | moved(box, -(-x // period), -(-y // period))
+        x = dx * (self.anchor - generation)
+        y = dy * (self.anchor - generation)
+        rounded_down = moved(box, x // period, y // period)
+        rounded_up = moved(box, -(-x // period), -(-y // period))
+        return rounded_down | rounded_up
+
+
+def _nearest(numerator: int, denominator: int) -> int:
+    """A quotient with halves rounded up, in integers, since a float would lose large ones."""
+    return (2 * numerator + denominator) // (2 * denominator)

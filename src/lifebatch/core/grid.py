@@ -29,7 +29,8 @@ class Grid:
 
     def __init__(self, _store: Store, _ages: Sequence[Store] = ()) -> None:
         # A cell's age is its state less 1. Each store of `_ages` has one bit of it, lowest first.
-        self._store, self._ages = _store, _ages
+        self._store = _store
+        self._ages = _ages
 
     @staticmethod
     def from_numpy(array: ArrayLike) -> Grid:
@@ -47,13 +48,11 @@ class Grid:
         """The cells of a two-dimensional array of states, indexed ``[y, x]``."""
         given = np.asarray(array)
         is_in_range = given.dtype.kind in "biuf" and ((given >= 0) & (given < 256)).all()
-        if (
-            given.ndim != 2
-            or not is_in_range
-            or (given != (states := given.astype(np.uint8))).any()
-        ):
+        states = given.astype(np.uint8) if is_in_range else None
+        if given.ndim != 2 or states is None or (given != states).any():
             raise LifebatchError("states are a two-dimensional array of whole numbers, 0 to 255")
-        box = Box(0, 0, *states.shape[::-1])
+        height, width = states.shape
+        box = Box(0, 0, width, height)
         return layered(states, lambda chosen: BitStore(pack(chosen), box))
 
     @staticmethod
@@ -125,7 +124,9 @@ class Grid:
     def __or__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
-        cells, *ages = starmap(algebra.union, paired(self, other - self if other._ages else other))
+        # Where both have a cell, it keeps the state that it has here.
+        added = other - self if other._ages else other
+        cells, *ages = starmap(algebra.union, paired(self, added))
         return Grid(cells, ages)
 
     def __eq__(self, other: object) -> bool:
@@ -164,6 +165,7 @@ def paired(grid: Grid, other: Grid) -> Iterable[tuple[Store, Store]]:
 
 def layered(states: Bytes, plane_of: Callable[[Bools], Store]) -> Grid:
     """``plane_of`` stores the cells that a mask, shaped like ``states``, picks."""
-    ages = states - (occupied := states > 0)
+    occupied = states > 0
+    ages = states - occupied.view(np.uint8)
     bits = range(int(ages.max(initial=0)).bit_length())
     return Grid(plane_of(occupied), [plane_of(ages & (1 << bit) > 0) for bit in bits])

@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from lifebatch.core.algebra import lies_within
 from lifebatch.core.box import NOWHERE, Box, moved, size_of
 from lifebatch.core.grid import Grid, ages_of, store_of
-from lifebatch.core.rules.rule import LIFE, Rule
-from lifebatch.core.states import highest_state
+from lifebatch.core.rules import LIFE, Rule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
@@ -69,10 +68,10 @@ class Pattern:
         if isinstance(self.comments, str):
             object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
         object.__setattr__(self, "generation", check_generation(self.generation))
-        if ages_of(self.grid) and (state := highest_state(self.grid)) >= self.rule.states:
-            raise LifebatchError(f"a cell has state {state}, which the rule {self.rule} lacks")
+        if ages_of(self.grid):
+            _check_states(self.grid, self.rule)
         box = self.topology.box if self.topology else None
-        if self.topology and box and not lies_within(store_of(self.grid), box):
+        if self.topology and box is not None and not lies_within(store_of(self.grid), box):
             check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
@@ -109,8 +108,20 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        mine, theirs = ((p.rule, p.generation, p.topology, p.grid) for p in (self, other))
-        return mine == theirs
+        return (
+            self.rule == other.rule
+            and self.generation == other.generation
+            and self.topology == other.topology
+            and self.grid == other.grid
+        )
+
+
+def _check_states(grid: Grid, rule: Rule) -> None:
+    from lifebatch.core.states import highest_state
+
+    state = highest_state(grid)
+    if state >= rule.states:
+        raise LifebatchError(f"a cell has state {state}, which the rule {rule} lacks")
 
 
 def check_is_pattern(value: object) -> None:

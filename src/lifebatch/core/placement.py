@@ -14,7 +14,7 @@ from lifebatch.core.pattern import (
     own_box,
     stated_topology,
 )
-from lifebatch.core.rules.rule import Rule, age_planes
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
 from lifebatch.errors import LifebatchError, Warn
@@ -75,8 +75,12 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
     if layout.edges == "none" or (stated == PLANE and not (layout.edges or layout.chooses_grid)):
         return PLANE
     bounded = stated if stated and stated.box else None
-    usual = max(DEFAULT_MARGIN, 4 * (layout.rule or seed.rule).range)
-    margin = layout.margin if layout.margin is not None else 0 if bounded else usual
+    if layout.margin is not None:
+        margin = layout.margin
+    elif bounded:
+        margin = 0
+    else:
+        margin = max(DEFAULT_MARGIN, 4 * (layout.rule or seed.rule).range)
     box = grown(seed.box, margin)
     size = layout.size or (max(box.width, 1), max(box.height, 1))
     if bounded and not layout.edges:
@@ -89,9 +93,10 @@ def is_default_grid(seed: Pattern, layout: Layout) -> bool:
 
 
 def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Pattern:
-    whole, rule = topology.box, layout.rule or seed.rule
+    whole = topology.box
+    rule = layout.rule or seed.rule
     if whole:
-        check_grid_size(whole.width, whole.height, 1 + age_planes(rule))
+        check_grid_size(whole.width, whole.height, 1 + family_of(rule).age_planes)
     if whole and rule.range > 1 and min(whole.width, whole.height) < 2 * rule.range:
         warn(f"Golly would enlarge the {size_of(whole)} grid to twice the range; here it is kept")
     if seed.topology == topology and not layout.at:
@@ -108,12 +113,16 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
 
 
 def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
-    grid, whole = seed.grid, topology.box
+    grid = seed.grid
+    whole = topology.box
     box = own_box(seed) if seed.topology == topology else seed.box
     if layout.at:
-        dx, dy = layout.at[0] - box.x, layout.at[1] - box.y
+        x, y = layout.at
+        dx = x - box.x
+        dy = y - box.y
     elif not whole or _keeps_coordinates(seed, layout):
-        dx = dy = 0
+        dx = 0
+        dy = 0
     else:
         dx, dy = centring(box, topology)
     if not grid.bounds:
@@ -137,7 +146,8 @@ def _is_within(box: Box, whole: Box) -> bool:
 def wrapped(grid: Grid, dx: int, dy: int, torus: Box) -> Grid:
     """Moves cells that span no more than the torus, bringing them round its edges."""
     bounds = grid.bounds
-    left, top = (bounds.x + dx) % torus.width, (bounds.y + dy) % torus.height
+    left = (bounds.x + dx) % torus.width
+    top = (bounds.y + dy) % torus.height
     moves = [
         (x - bounds.x, y - bounds.y)
         for x in (left, left - torus.width)

@@ -49,20 +49,27 @@ def from_spans(spans: Runs, leaves: Words) -> Quadtree:
     """
     distinct, nodes = numbered(leaves.reshape(-1, 1))
     branches = []
-    x, y, end = spans.x, spans.y, spans.x + spans.length
+    x = spans.x
+    y = spans.y
+    end = x + spans.length
+    # Climbs until all that is left lies in the four nodes round the origin, at -1 and 0.
     while len(x) and max(end.max() - 1, y.max(), ~x.min(), ~y.min()) > 0:
         # The even columns of a span are west children, and the odd ones east.
-        firsts, ends = np.concatenate((x + 1, x)) >> 1, np.concatenate((end + 1, end)) >> 1
+        firsts = np.concatenate((x + 1, x)) >> 1
+        ends = np.concatenate((end + 1, end)) >> 1
         kept = np.flatnonzero(ends > firsts)
         source = kept % len(x)
         children = np.zeros((len(kept), 4), np.int64)
-        children[np.arange(len(kept)), 2 * (y[source] & 1) + (kept >= len(x))] = nodes[source]
+        quadrant = 2 * (y[source] & 1) + kept // len(x)
+        children[np.arange(len(kept)), quadrant] = nodes[source]
         spans, children = overlaid(
             Runs(firsts[kept], y[source] >> 1, (ends - firsts)[kept]), children
         )
         level, nodes = numbered(children)
         branches.append(level)
-        x, y, end = spans.x, spans.y, spans.x + spans.length
+        x = spans.x
+        y = spans.y
+        end = x + spans.length
     root = np.zeros((1, 4), np.int64)
     for column in (x, end - 1):
         root[0, 2 * (y + 1) + (column + 1)] = nodes
@@ -71,9 +78,12 @@ def from_spans(spans: Runs, leaves: Words) -> Quadtree:
 
 def overlaid(spans: Runs, values: Table) -> tuple[Runs, Table]:
     """Spans that do not overlap, each with the sum of the rows of values that lay over it."""
-    x, y = np.concatenate((spans.x, spans.x + spans.length)), np.tile(spans.y, 2)
+    x = np.concatenate((spans.x, spans.x + spans.length))
+    y = np.tile(spans.y, 2)
     order = np.lexsort((x, y))
-    x, y, sums = x[order], y[order], np.cumsum(np.concatenate((values, -values))[order], axis=0)
+    x = x[order]
+    y = y[order]
+    sums = np.cumsum(np.concatenate((values, -values))[order], axis=0)
     at = np.flatnonzero((x[1:] > x[:-1]) & (y[1:] == y[:-1]))
     at = at[sums[at].any(axis=1)]
     return Runs(x[at], y[at], x[at + 1] - x[at]), sums[at]
@@ -92,17 +102,21 @@ def window(tree: Quadtree, x: int, y: int, level: int) -> Quadtree:
         half = 1 << (level - 1)
         below = tree.children(level)[blocks].reshape(-1, 2, 2, 2, 2)
         below = below.transpose(0, 1, 3, 2, 4).reshape(-1, 4, 4)
-        left, top = (x // half) & 1, (y // half) & 1
+        left = (x // half) & 1
+        top = (y // half) & 1
         parts = np.stack(
             [below[:, j : j + 2, i : i + 2] for j in (top, top + 1) for i in (left, left + 1)], 1
         )
         # A neighbour that the square does not reach must not make equal nodes look different.
-        parts[..., :, 1] *= bool(x % half)
-        parts[..., 1, :] *= bool(y % half)
+        if x % half == 0:
+            parts[..., :, 1] = 0
+        if y % half == 0:
+            parts[..., 1, :] = 0
         return parts.reshape(-1, 4)
 
     def leaf(blocks: Ints) -> Words:
-        north, south = tree.leaves[blocks[:, :2]], tree.leaves[blocks[:, 2:]]
+        north = tree.leaves[blocks[:, :2]]
+        south = tree.leaves[blocks[:, 2:]]
         west, east = (north >> 8 * (y % 8) | south << 8 * (7 - y % 8) << 8).T
         kept = np.uint64(EACH_ROW * (0xFF >> x % 8))
         cells: Words = (west >> x % 8) & kept | (east << 8 - x % 8) & ~kept
@@ -133,7 +147,8 @@ def _derived(
     ``split`` gives the four rows below each row, and ``leaf`` the cells for a row of leaves.
     Equal rows are followed once, which is why nothing is expanded.
     """
-    rows, links = np.array([root]), []
+    rows = np.array([root])
+    links = []
     for current in range(level, LEAF_LEVEL, -1):
         rows, link = distinct_rows(split(rows, current))
         links.append(link.reshape(-1, 4))

@@ -16,6 +16,8 @@ CHUNK = 1 << 16
 
 
 class RunStore:
+    is_tree = False
+
     def __init__(self, chunks: Iterable[Runs]) -> None:
         """The runs are in reading order. They may touch, but not overlap."""
         self._chunks = [_Chunk(runs) for runs in chunks if len(runs.x)]
@@ -26,9 +28,11 @@ class RunStore:
         """From cells in any order, some perhaps given twice."""
         if not ((y[1:] > y[:-1]) | ((y[1:] == y[:-1]) & (x[1:] > x[:-1]))).all():
             order = np.lexsort((x, y))
-            x, y = x[order], y[order]
+            x = x[order]
+            y = y[order]
             fresh = np.append(True, (x[1:] != x[:-1]) | (y[1:] != y[:-1]))
-            x, y = x[fresh], y[fresh]
+            x = x[fresh]
+            y = y[fresh]
         parts = (slice(start, start + CHUNK) for start in range(0, len(x), CHUNK))
         return cls(joined(Runs(x[part], y[part], np.ones_like(x[part])) for part in parts))
 
@@ -46,10 +50,9 @@ class RunStore:
 
     def moved(self, dx: int, dy: int) -> Store:
         store = RunStore([])
-        store._chunks, store._offset = (
-            self._chunks,
-            (self._offset[0] + dx, self._offset[1] + dy),
-        )
+        x, y = self._offset
+        store._chunks = self._chunks
+        store._offset = (x + dx, y + dy)
         return store
 
     def fewest_runs(self) -> int:
@@ -64,7 +67,8 @@ class _Chunk:
     """Runs kept relative to their corner, in the narrowest integers that hold them."""
 
     def __init__(self, runs: Runs) -> None:
-        left, top = int(runs.x.min()), int(runs.y[0])
+        left = int(runs.x.min())
+        top = int(runs.y[0])
         right = int((runs.x + runs.length).max())
         self.bounds = Box(left, top, right - left, int(runs.y[-1]) + 1 - top)
         self._columns = [
@@ -78,7 +82,7 @@ class _Chunk:
 
     @property
     def population(self) -> int:
-        length = self._columns[2]
+        _, _, length = self._columns
         return int(length.sum(dtype=object if length.itemsize == 8 else np.int64))
 
     def runs(self, dx: int, dy: int) -> Runs:
@@ -101,7 +105,8 @@ def cells_of(chunks: Iterable[Runs]) -> Iterator[tuple[Ints, Ints]]:
         ends = np.cumsum(runs.length)
         for first in range(0, int(ends[-1]), CHUNK):
             last = min(first + CHUNK, int(ends[-1]))
-            part = slice(*np.searchsorted(ends, (first, last - 1), side="right") + np.array([0, 1]))
+            first_run, last_run = np.searchsorted(ends, (first, last - 1), side="right")
+            part = slice(first_run, last_run + 1)
             starts = ends[part] - runs.length[part]
             begun = np.maximum(starts, first)
             counts = np.minimum(ends[part], last) - begun
@@ -114,12 +119,14 @@ def paint(chunks: Iterable[Runs], box: Box) -> Words:
     stride = 64 * packed.shape[1]
     for runs in chunks:
         rows = slice(*np.searchsorted(runs.y, (box.y, box.bottom)))
-        start, y = runs.x[rows], runs.y[rows]
+        start = runs.x[rows]
+        y = runs.y[rows]
         end = start + runs.length[rows]
         if not len(start):
             continue
         if start.min() < box.x or end.max() > box.right:
-            start, end = (np.clip(side, box.x, box.right) for side in (start, end))
+            start = np.clip(start, box.x, box.right)
+            end = np.clip(end, box.x, box.right)
         row_start = (y - box.y) * stride
         edges = np.empty((len(y), 2), np.int64)
         np.add(start - box.x, row_start, out=edges[:, 0])

@@ -30,7 +30,8 @@ def soups(keys: Sequence[object], box: Box, density: float) -> list[Grid]:
     """A cell lives if its random number is below the density, compared a digit at a time."""
     from hashlib import shake_128
 
-    threshold, across = round(density * (1 << DIGITS)), words_for(box.width)
+    threshold = round(density * (1 << DIGITS))
+    across = words_for(box.width)
     words = np.zeros((len(keys), box.height * across), np.uint64)
     for number, start in enumerate(range(0, words.shape[1], BLOCK_WORDS)):
         below = words[:, start : start + BLOCK_WORDS]

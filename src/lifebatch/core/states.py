@@ -11,7 +11,6 @@ from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, ages_of, each_plane, layered, paired, store_of
 from lifebatch.core.runs import CHUNK, RunStore
 from lifebatch.core.store import Bools, Bytes, Ints, Runs
-from lifebatch.core.tree import TreeStore
 from lifebatch.errors import LifebatchError
 
 BAND_CELLS = 1 << 17
@@ -19,10 +18,13 @@ BAND_CELLS = 1 << 17
 
 def highest_state(grid: Grid) -> int:
     """1 if no cell is dying, even if none lives."""
-    state, oldest = 1, store_of(grid)
+    state = 1
+    oldest = store_of(grid)
     for bit, plane in reversed(list(enumerate(ages_of(grid)))):
-        if (younger := algebra.difference(oldest, plane)).population < oldest.population:
-            state, oldest = state + (1 << bit), algebra.difference(oldest, younger)
+        younger = algebra.difference(oldest, plane)
+        if younger.population < oldest.population:
+            state += 1 << bit
+            oldest = algebra.difference(oldest, younger)
     return state
 
 
@@ -32,16 +34,18 @@ def in_state_one(grid: Grid) -> Grid:
 
 def changed(grid: Grid, other: Grid) -> Grid:
     """The cells whose states differ."""
-    one_way = (algebra.difference(*pair[::way]) for pair in paired(grid, other) for way in (1, -1))
-    return Grid(reduce(algebra.union, one_way))
+    differences = []
+    for mine, theirs in paired(grid, other):
+        differences += [algebra.difference(mine, theirs), algebra.difference(theirs, mine)]
+    return Grid(reduce(algebra.union, differences))
 
 
 def of_cells(pairs: Ints, states: Bytes) -> Grid:
     """From cells in any order, each with its state."""
     grid = layered(states, lambda chosen: store_of(Grid.from_cells(pairs[chosen])))
-    if len(quadtree.distinct_rows(np.column_stack((pairs, states)))[0]) > len(
-        quadtree.distinct_rows(pairs)[0]
-    ):
+    places, _ = quadtree.distinct_rows(pairs)
+    cells, _ = quadtree.distinct_rows(np.column_stack((pairs, states)))
+    if len(cells) > len(places):
         raise LifebatchError("a cell is given twice, in different states")
     return grid
 
@@ -59,15 +63,18 @@ def of_runs(chunks: list[Runs], states: Bytes) -> Grid:
 
 def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
     """The runs of equal states in reading order, some thousands at a time, with those states."""
-    box, store = grid.bounds, store_of(grid)
-    if not algebra.suits_bits(box, 0 if isinstance(store, TreeStore) else grid.population // 64):
+    box = grid.bounds
+    store = store_of(grid)
+    if not algebra.suits_bits(box, 0 if store.is_tree else grid.population // 64):
         yield from _sparse_runs(grid)
         return
-    top, stride = box.y, box.width + 1
+    top = box.y
+    stride = box.width + 1
     for band in state_bands(grid, box):
         states = band.reshape(-1)
         edges = np.flatnonzero(states != np.append(np.uint8(0), states[:-1]))
-        if (live := np.flatnonzero(states.take(edges))).size:
+        live = np.flatnonzero(states.take(edges))
+        if live.size:
             starts = edges.take(live)
             y = starts // stride
             runs = Runs(starts - y * stride + box.x, y + top, edges.take(live + 1) - starts)

@@ -27,6 +27,9 @@ class Runs:
 
 
 class Store(Protocol):
+    # A tree may hold far more cells than could be listed. Asking this needs no import of ``tree``.
+    is_tree: bool
+
     @property
     def population(self) -> int: ...
 
@@ -52,7 +55,9 @@ def joined(chunks: Iterable[Runs]) -> Iterator[Runs]:
         apart = (x[1:] != x[:-1] + length[:-1]) | (y[1:] != y[:-1])
         if not apart.all():
             firsts = np.flatnonzero(np.append(True, apart))
-            x, y, length = x[firsts], y[firsts], np.add.reduceat(length, firsts)
+            x = x[firsts]
+            y = y[firsts]
+            length = np.add.reduceat(length, firsts)
         held = np.array([x[-1:], y[-1:], length[-1:]])
         if len(x) > 1:
             yield Runs(x[:-1], y[:-1], length[:-1])

@@ -74,9 +74,11 @@ def resized(topology: Topology, width: int, height: int) -> Topology:
     if is_plain(topology):
         return Topology(topology.edges, width, height)
     sized = replace(topology, width=width, height=height)
-    side, shift = width if sized._axis == "x" else height, sized._shift
+    side = width if sized._axis == "x" else height
+    shift = sized._shift
     if sized.edges == "klein":
-        return replace(sized, _shift=int(shift % side != 0 and side % 2 == 0))
+        keeps_shift = shift % side != 0 and side % 2 == 0
+        return replace(sized, _shift=1 if keeps_shift else 0)
     shift = abs(shift) % side * (1 if shift > 0 else -1)
     return replace(sized, _shift=shift, _axis=sized._axis if shift else "y")
 
@@ -84,23 +86,27 @@ def resized(topology: Topology, width: int, height: int) -> Topology:
 def parse_suffix(suffix: str) -> Topology | None:
     """Reads what follows the colon in ``B3/S23:T40,30``. Golly takes no size as no grid."""
     text = "".join(suffix.split()).upper()
-    if re.fullmatch(r"([TP](0(,0)?)?)?", text):
+    if text in ("", "T", "T0", "T0,0", "P", "P0", "P0,0"):
         return None
     problem = f"grid {':' + brief(suffix.strip())!r}"
     side = r"(\d+)(\*?)([+-]\d+)?"
     if not (match := re.fullmatch(rf"([TPKCS]){side}(?:,{side})?", text, re.ASCII)):
         raise LifebatchError(f"{problem} is not a grid; write one like :T40,30")
     letter, columns, twist_x, shift_x, rows, twist_y, shift_y = match.groups()
-    width, height = whole_number(columns), whole_number(rows or columns)
+    width = whole_number(columns)
+    height = whole_number(rows or columns)
     if not (width and height):
         raise TubeError(f"{problem} is a tube, unbounded one way; use --size instead")
-    shifts = [whole_number(shift or "0") for shift in (shift_x, shift_y)]
-    along_x = bool(twist_x or (shifts[0] and letter == "T"))
-    misplaced = (twist_x and twist_y) or shifts[along_x]
-    if misplaced or ((twist_x or twist_y) and letter != "K") or (any(shifts) and letter in "PCS"):
+    x_shift = whole_number(shift_x or "0")
+    y_shift = whole_number(shift_y or "0")
+    along_x = bool(twist_x or (x_shift and letter == "T"))
+    shifts_other_axis = y_shift if along_x else x_shift
+    is_wrongly_twisted = (twist_x and twist_y) or ((twist_x or twist_y) and letter != "K")
+    is_wrongly_shifted = shifts_other_axis or ((x_shift or y_shift) and letter in "PCS")
+    if is_wrongly_twisted or is_wrongly_shifted:
         raise LifebatchError(f"{problem} cannot be twisted or shifted in that way")
     edges = next(edges for edges, known in LETTERS.items() if known == letter)
-    joins = Topology(edges, width, height, "x" if along_x else "y", sum(shifts))
+    joins = Topology(edges, width, height, "x" if along_x else "y", x_shift + y_shift)
     return resized(joins, width, height)
 
 
@@ -109,8 +115,10 @@ def suffix_of(topology: Topology | None) -> str:
         return ""
     if topology.edges == "sphere":
         return f":S{topology.width}"
-    join = "*" * (topology.edges == "klein") + (f"{topology._shift:+}" if topology._shift else "")
-    along_x, along_y = (join, "") if topology._axis == "x" else ("", join)
+    twist = "*" if topology.edges == "klein" else ""
+    shift = f"{topology._shift:+}" if topology._shift else ""
+    along_x = twist + shift if topology._axis == "x" else ""
+    along_y = "" if topology._axis == "x" else twist + shift
     return f":{LETTERS[topology.edges]}{topology.width}{along_x},{topology.height}{along_y}"
 
 

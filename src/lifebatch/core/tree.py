@@ -18,7 +18,9 @@ CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load w
 BATCH = 1 << 14
 MOST_PACKED_LEAVES = 1 << 20
 
-_RIGHT, _DOWN = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
+# Where each of a node's four children lies in it.
+_RIGHT = np.array([0, 1, 0, 1])
+_DOWN = np.array([0, 0, 1, 1])
 _LOWEST_BIT = np.array([8] + [(byte & -byte).bit_length() - 1 for byte in range(1, 256)])
 _ABOVE_HIGHEST_BIT = np.array([8 - byte.bit_length() for byte in range(256)])
 
@@ -42,9 +44,13 @@ class _Nodes:
 
 
 class TreeStore:
+    is_tree = True
+
     def __init__(self, tree: Quadtree, x: int, y: int) -> None:
         """The tree, with its top left cell at x,y."""
-        self.tree, self._x, self._y = tree, x, y
+        self.tree = tree
+        self._x = x
+        self._y = y
 
     @classmethod
     def centred(cls, tree: Quadtree) -> TreeStore:
@@ -97,7 +103,8 @@ class TreeStore:
 
         for leaves in self._leaves_near(box, undecided):
             holder, bit = np.nonzero(_bits(self.tree.leaves[leaves.node]))
-            x, y = leaves.x[holder] + (bit & 7), leaves.y[holder] + (bit >> 3)
+            x = leaves.x[holder] + (bit & 7)
+            y = leaves.y[holder] + (bit >> 3)
             shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
             lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
         return lit
@@ -112,19 +119,28 @@ class TreeStore:
 
     def count_before(self, axis: int, limit: int) -> int:
         """The cells whose x (axis 0) or y is less than a limit. Only one line of nodes is cut."""
-        tree, offset = self.tree, limit - (self._x, self._y)[axis]
+        tree = self.tree
+        offset = limit - (self._y if axis else self._x)
         if not 0 < offset < 1 << tree.level:
             return self.population if offset > 0 else 0
-        rows = (1 << 8 * (offset % 8)) - 1 if axis else EACH_ROW * ((1 << offset % 8) - 1)
-        whole, part = (
-            np.bitwise_count(leaves).astype(np.int64)
-            for leaves in (tree.leaves, tree.leaves & np.uint64(rows))
-        )
-        near, far = ((0, 2), (1, 3)) if axis == 0 else ((0, 1), (2, 3))
+        if axis == 0:
+            before_cut = EACH_ROW * ((1 << offset % 8) - 1)
+            near = (0, 2)  # the western children
+            far = (1, 3)
+        else:
+            before_cut = (1 << 8 * (offset % 8)) - 1
+            near = (0, 1)  # the northern children
+            far = (2, 3)
+        # For each node of a level, all of its cells, and those before the cut if it were cut.
+        whole = np.bitwise_count(tree.leaves).astype(np.int64)
+        part = np.bitwise_count(tree.leaves & np.uint64(before_cut)).astype(np.int64)
         for level, children in enumerate(tree.branches, LEAF_LEVEL + 1):
-            whole, part = (_exact(counts, 2 * level)[children] for counts in (whole, part))
-            part = whole[:, near] + part[:, far] if offset >> level - 1 & 1 else part[:, near]
-            whole, part = whole.sum(axis=1), part.sum(axis=1)
+            whole = _exact(whole, 2 * level)[children]
+            part = _exact(part, 2 * level)[children]
+            cuts_far_half = offset & (1 << (level - 1))
+            part = whole[:, near] + part[:, far] if cuts_far_half else part[:, near]
+            whole = whole.sum(axis=1)
+            part = part.sum(axis=1)
         return int(part[tree.root])
 
     def _total(self, leaves: Words) -> int:
@@ -209,22 +225,22 @@ def as_tree(store: Store) -> TreeStore:
     if isinstance(store, TreeStore):
         return store
     box = store.bounds
-    left, top = box.x // 8, (box.y - CENTRE_Y) // 8
-    across, down = -(-box.right // 8) - left, -(-(box.bottom - CENTRE_Y) // 8) - top
+    left = box.x // 8
+    top = (box.y - CENTRE_Y) // 8
+    across = -(-box.right // 8) - left
+    down = -(-(box.bottom - CENTRE_Y) // 8) - top
     if box and across * down <= min(store.population, MOST_PACKED_LEAVES):
         rows = store.packed(Box(8 * left, 8 * top + CENTRE_Y, 8 * across, 8 * down)).view(np.uint8)
         leaves = rows[:, :across].reshape(down, 8, across).swapaxes(1, 2).copy().view(np.uint64)
         y, x, _ = np.nonzero(leaves)
         spans = Runs(x + left, y + top, np.ones_like(x))
         return TreeStore.centred(quadtree.from_spans(spans, leaves[y, x, 0]))
-    parts = [_leaf_spans(runs) for runs in store.runs()] or [
-        _leaf_spans(Runs(*np.empty((3, 0), np.int64)))
-    ]
+    no_runs = Runs(*np.empty((3, 0), np.int64))
+    parts = [_leaf_spans(runs) for runs in store.runs()] or [_leaf_spans(no_runs)]
     spans = Runs(
-        *(
-            np.concatenate([getattr(runs, name) for runs, _ in parts])
-            for name in ("x", "y", "length")
-        )
+        np.concatenate([runs.x for runs, _ in parts]),
+        np.concatenate([runs.y for runs, _ in parts]),
+        np.concatenate([runs.length for runs, _ in parts]),
     )
     spans, leaves = quadtree.overlaid(spans, np.concatenate([bits for _, bits in parts]))
     return TreeStore.centred(quadtree.from_spans(spans, leaves[:, 0]))
@@ -236,8 +252,11 @@ def _leaf_spans(runs: Runs) -> tuple[Runs, Words]:
     A run fills its row in the leaves up to its end, less the cells before its start in the first,
     and plus those before its end in the last.
     """
-    end, y = runs.x + runs.length, runs.y - CENTRE_Y
-    first, last, ones = runs.x >> 3, end >> 3, np.ones_like(y)
+    end = runs.x + runs.length
+    y = runs.y - CENTRE_Y
+    first = runs.x >> 3
+    last = end >> 3
+    ones = np.ones_like(y)
     spans = Runs(
         np.concatenate((first, first, last)),
         np.tile(y >> 3, 3),

@@ -22,12 +22,16 @@ class Turn:
         """The box that is turned keeps its top left corner."""
         source = as_tree(store)
         square = source.square
-        x, y = square.x - within.x, square.y - within.y
-        x, y, width, height = (
-            (y, x, within.height, within.width)
-            if self.swaps
-            else (x, y, within.width, within.height)
-        )
+        if self.swaps:
+            x = square.y - within.y
+            y = square.x - within.x
+            width = within.height
+            height = within.width
+        else:
+            x = square.x - within.x
+            y = square.y - within.y
+            width = within.width
+            height = within.height
         x = x if self.across > 0 else width - x - square.width
         y = y if self.down > 0 else height - y - square.height
         return TreeStore(quadtree.turned(source.tree, self._of_array), within.x + x, within.y + y)

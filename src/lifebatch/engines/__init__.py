@@ -1,1 +1,107 @@
-"""What steps the cells. ``selection`` picks an engine; ``base`` says what each must do."""
+"""What steps the cells. ``base`` says what an engine must do, and this module picks one.
+
+A rule's family names its engines for each kind of grid, best first, and ``ENGINES`` says where
+each name is found. Nothing is imported until it is chosen, so ``--version`` needs no NumPy.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.topology import Topology, is_plain, suffix_of
+from lifebatch.errors import LifebatchError, suggest
+from lifebatch.limits import DEFAULT_MAX_MEMORY
+
+if TYPE_CHECKING:
+    from lifebatch.engines.base import Engine
+
+    Builder = Callable[[Rule, Topology, "Resources"], Engine]
+
+OVERRIDE = "LIFEBATCH_ENGINE"
+
+# Each engine is the module of that name, which has a function ``build(rule, topology, resources)``.
+ENGINES = {
+    "dense": {"needs_c": True},
+    "portable": {"needs_c": False},
+    "wide": {"needs_c": False},
+    "plane": {"needs_c": True},
+    "growing": {"needs_c": False},
+}
+
+
+class Resources(NamedTuple):
+    """What an engine may use, and whom it tells of the generations that it runs."""
+
+    threads: int = 1
+    max_memory: int = DEFAULT_MAX_MEMORY
+    progress: Callable[[int], None] | None = None
+
+
+def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    family = family_of(rule)
+    kind = _kind_of(topology)
+    if kind == "plane" and family.fills_empty_space:
+        raise LifebatchError(
+            f"rule {rule} has B0, which would fill the unbounded plane at once; "
+            "run it on a bounded grid"
+        )
+    if kind not in family.engines:
+        raise LifebatchError(
+            f"{family.title} runs on a wrapped or dead-edged grid, or on the plane; "
+            f"not on {suffix_of(topology)}"
+        )
+    build = _first_that_runs(family.engines[kind], chosen_vectors())
+    engine = build(rule, topology, resources)
+    # On the plane, the engine makes bounded ones of its own, and those see to the decay.
+    if family.decays and topology.box:
+        from lifebatch.engines.decay import DecayEngine
+
+        engine = DecayEngine(rule, engine, topology.box)
+    if resources.progress:
+        engine.progress = resources.progress
+    return engine
+
+
+def _kind_of(topology: Topology) -> str:
+    if topology.box is None:
+        return "plane"
+    return "plain" if is_plain(topology) else "twisted"
+
+
+@cache
+def _first_that_runs(names: tuple[str, ...], vectors: str | None) -> Builder:
+    name = next(name for name in names if vectors or not ENGINES[name]["needs_c"])
+    build: Builder = import_module(f"{__name__}.{name}").build
+    return build
+
+
+@cache
+def vector_sets() -> list[str]:
+    """The native kernels that run here, fastest first; none if the C was not built."""
+    try:
+        from lifebatch.engines import compiled
+    except ImportError:
+        return []
+    return compiled.vector_sets()
+
+
+def chosen_vectors() -> str | None:
+    """The native kernel in use, or None for NumPy."""
+    choices = [*vector_sets(), "numpy"]
+    name = os.environ.get(OVERRIDE) or choices[0]
+    if name not in choices:
+        raise LifebatchError(
+            f"{OVERRIDE} is {name!r}, which does not run here; {suggest('', choices)}"
+        )
+    return None if name == "numpy" else name
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,15 +1,60 @@
-"""The one interface behind which every engine works."""
+"""The one interface behind which every engine works, and the counts that engines give."""
+
+from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.grid import Grid
-from lifebatch.engines.islands import Island, islands_of
-from lifebatch.engines.tally import Tally, tally_of
+
+if TYPE_CHECKING:
+    from lifebatch.engines.islands import Island
 
 TALLY_SECONDS = 0.05
 LAP = 12  # a multiple of the period of nearly all that a soup leaves
+
+
+class Tally(NamedTuple):
+    """A row of counts for each of many generations, which needs no snapshot of each.
+
+    Births are the cells that the row before lacked. ``bounds`` holds the cells of every row.
+    """
+
+    populations: Sequence[int]
+    births: Sequence[int]
+    bounds: Box
+
+
+def tally_of(before: Grid, grids: Iterable[Grid]) -> Tally:
+    populations = []
+    births = []
+    bounds = NOWHERE
+    for grid in grids:
+        populations.append(grid.population)
+        births.append((grid - before).population)
+        bounds |= grid.bounds
+        before = grid
+    return Tally(populations, births, bounds)
+
+
+def unpacked(counts: bytes, bounds: Box) -> Tally:
+    """From the C's pairs of population and births."""
+    numbers = memoryview(counts).cast("q").tolist()
+    return Tally(numbers[::2], numbers[1::2], bounds)
+
+
+def joined_tally(parts: Iterable[Tally]) -> Tally:
+    populations: list[int] = []
+    births: list[int] = []
+    bounds = NOWHERE
+    for part in parts:
+        populations += part.populations
+        births += part.births
+        bounds |= part.bounds
+    return Tally(populations, births, bounds)
 
 
 def _ignore(generations: int) -> None:
@@ -60,7 +105,8 @@ class Engine(ABC):
 
     def tally(self, stride: int, most: int) -> Tally:
         """A row after each stride: from 1 to ``most`` rows, few enough to stay responsive."""
-        before, deadline = self.snapshot(), time.monotonic() + TALLY_SECONDS
+        before = self.snapshot()
+        deadline = time.monotonic() + TALLY_SECONDS
 
         def grids() -> Iterator[Grid]:
             for _ in range(most):
@@ -93,7 +139,10 @@ class Engine(ABC):
         """Runs at least ``window`` generations, a multiple of 4, and gives the islands of the last
         ``window`` as they were at their start.
         """
-        start = swept = self.snapshot()
+        from lifebatch.engines.islands import islands_of
+
+        start = self.snapshot()
+        swept = start
         for _ in range(window):
             self.advance(1)
             swept |= self.snapshot()

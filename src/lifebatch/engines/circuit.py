@@ -11,12 +11,16 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from lifebatch.core.rules.rule import LIFE, Rule
-from lifebatch.core.rules.syntax import CENTRE
+from lifebatch.core.rules import LIFE, Rule
+from lifebatch.core.rules.lifelike import CENTRE
 from lifebatch.core.store import Words
 
-DEAD, ALIVE, FIRST_GATE = 9, 10, 11  # wires 0 to 8 are the neighbourhood in reading order
+# Wires 0 to 8 are the neighbourhood in reading order. Then come two constants, and the gates.
+DEAD = 9
+ALIVE = 10
+FIRST_GATE = 11
 TERMS = 20
+EIGHTS = 16  # the bit that selects the eights, and so the first term that has them
 
 Bits = TypeVar("Bits", int, Words)
 
@@ -45,16 +49,21 @@ class Circuit(NamedTuple):
 def compile_rule(rule: Rule) -> Circuit:
     if rule.table == LIFE.table:
         return Circuit(Logic.LIFE, False, 0, b"", DEAD)
-    gates, output = min((_diagram(rule.table, order) for order in ORDERS), key=lambda d: len(d[0]))
+    diagrams = [_diagram(rule.table, order) for order in ORDERS]
+    gates, output = min(diagrams, key=_size)
     terms = _terms(rule.table)
-    logic = (
-        Logic.GATES
-        if terms is None
-        else Logic.COUNT_TO_NINE
-        if terms >> 16
-        else Logic.COUNT_TO_SEVEN
-    )
+    if terms is None:
+        logic = Logic.GATES
+    elif terms >> EIGHTS:
+        logic = Logic.COUNT_TO_NINE
+    else:
+        logic = Logic.COUNT_TO_SEVEN
     return Circuit(logic, bool(rule.table[0]), terms or 0, gates, output)
+
+
+def _size(diagram: tuple[bytes, int]) -> int:
+    gates, _ = diagram
+    return len(gates)
 
 
 def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
@@ -63,8 +72,9 @@ def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
     def decide(known: int, unasked: tuple[int, ...]) -> int:
         if not unasked:
             return ALIVE if table[known] else DEAD
-        cell, rest = unasked[0], unasked[1:]
-        if_set, if_clear = decide(known | 256 >> cell, rest), decide(known, rest)
+        cell = unasked[0]
+        if_set = decide(known | (256 >> cell), unasked[1:])
+        if_clear = decide(known, unasked[1:])
         if if_set == if_clear:
             return if_set
         if (if_set, if_clear) == (ALIVE, DEAD):
@@ -76,14 +86,17 @@ def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
 
 
 def _terms(table: bytes) -> int | None:
+    """A bit for each term that the rule needs, or None if it does not only count."""
     outcomes: dict[int, int] = {}
     for cells, outcome in enumerate(table):
-        if outcomes.setdefault(2 * cells.bit_count() + bool(cells & CENTRE), outcome) != outcome:
+        middle = 1 if cells & CENTRE else 0
+        if outcomes.setdefault(2 * cells.bit_count() + middle, outcome) != outcome:
             return None
     # A live cell totals at least 1, and a dead one at most 8. Filling in those impossible cases
     # from totals eight away spares most rules the terms with an eight in them.
-    values = [outcomes[case if case in outcomes else case ^ 16] for case in range(TERMS)]
-    for bit in (1, 2, 4, 8, 16):
+    values = [outcomes[case if case in outcomes else case ^ EIGHTS] for case in range(TERMS)]
+    # A term is needed if the outcomes of the cases within its bits have an odd sum.
+    for bit in (1, 2, 4, 8, EIGHTS):
         for case in range(TERMS):
             if case & bit:
                 values[case] ^= values[case ^ bit]
@@ -101,12 +114,15 @@ def next_cells(
         fours ^= twos & carry
         twos ^= carry
         # The 3x3 block totals 3, or 4 with the cell itself.
-        return (ones ^ fours) & (twos ^ fours) & (ones | rows(centre)[1])
+        _, cell, _ = rows(centre)
+        return (ones ^ fours) & (twos ^ fours) & (ones | cell)
     wires: list[Bits] = [
         wire for row in zip(*map(rows, (west, centre, east)), strict=True) for wire in row
     ]
-    wires += [dead := wires[0] ^ wires[0], ~dead]
-    for select, if_set, if_clear in zip(*[iter(circuit.gates)] * 3, strict=True):
+    dead = wires[0] ^ wires[0]
+    wires += [dead, ~dead]
+    gates = circuit.gates
+    for select, if_set, if_clear in zip(gates[::3], gates[1::3], gates[2::3], strict=True):
         wires.append(wires[if_clear] ^ (wires[select] & (wires[if_set] ^ wires[if_clear])))
     return wires[circuit.output]
 

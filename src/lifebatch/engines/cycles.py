@@ -12,11 +12,13 @@ A fingerprint only ever suggests a cycle. It is then proved, and measured, by co
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isqrt
+from typing import NamedTuple
 
 from lifebatch.core.grid import Grid
 from lifebatch.engines.base import Engine
 
-FEWEST_ENTRIES, MOST_ENTRIES = 1 << 10, 1 << 14
+FEWEST_ENTRIES = 1 << 10
+MOST_ENTRIES = 1 << 14
 LONG_RUN = 1 << 13
 SWEEP_BATCH = 1 << 12
 
@@ -29,8 +31,7 @@ class Cycle:
     period: int
 
 
-@dataclass(frozen=True)
-class _Repeat:
+class _Repeat(NamedTuple):
     """The engine stands ``elapsed`` generations on, in a cycle whose period divides ``length``."""
 
     elapsed: int
@@ -40,7 +41,9 @@ class _Repeat:
 
 class _Search:
     def __init__(self, engine: Engine, limit: int) -> None:
-        self.engine, self.limit, self.elapsed = engine, limit, 0
+        self.engine = engine
+        self.limit = limit
+        self.elapsed = 0
         # A longer stride takes fewer fingerprints, but makes the last sweep longer.
         natural = engine.natural_stride * (2 if limit >= LONG_RUN else 1)
         self.stride = max(1, min(natural, limit // 8))
@@ -52,14 +55,17 @@ class _Search:
             remaining = self.limit - self.elapsed
             if self.elapsed >= self.capacity * self.stride:
                 self._thin()
-                stride, count = 1, min(self.stride, remaining)
+                stride = 1
+                count = min(self.stride, remaining)
             elif remaining < self.stride:
-                stride, count = remaining, 1
+                stride = remaining
+                count = 1
             else:
                 # Looking ahead in batches is cheap, but overshoots a repeat by up to a batch.
                 strides_run = self.elapsed // self.stride
                 count = min(8 + strides_run // 4, self.capacity - strides_run)
-                stride, count = self.stride, max(1, min(count, remaining // self.stride))
+                stride = self.stride
+                count = max(1, min(count, remaining // self.stride))
             if repeat := self.look(stride, count, may_overshoot):
                 return repeat
         return None
@@ -73,9 +79,8 @@ class _Search:
                 generation += stride
                 for earlier in self.entries.get(fingerprint, ()):
                     length = generation - earlier
-                    if (may_overshoot or self.elapsed + length <= self.limit) and self._proves(
-                        length
-                    ):
+                    can_prove = may_overshoot or self.elapsed + length <= self.limit
+                    if can_prove and self._proves(length):
                         bracket = (earlier - self.stride, earlier)
                         return _Repeat(self.elapsed + length, length, bracket)
                 if generation % self.stride == 0 or generation == self.limit:
@@ -116,9 +121,11 @@ def advance_to_cycle(engine: Engine, limit: int) -> Cycle | None:
         return Cycle(*found)
     first = engine.snapshot()
     search = _Search(engine, limit)
-    if not (repeat := search.run_to_limit(may_overshoot=True)):
+    repeat = search.run_to_limit(may_overshoot=True)
+    if not repeat:
         last = engine.snapshot()
-        if not (repeat := search.look(1, search.stride, may_overshoot=True)):
+        repeat = search.look(1, search.stride, may_overshoot=True)
+        if not repeat:
             engine.load(last)
             return None
     period = _least_period(engine, repeat.length)
@@ -135,7 +142,8 @@ def _least_period(engine: Engine, length: int) -> int:
     for prime in _primes_of(length):
         while length % prime == 0:
             engine.advance(length // prime)
-            before, now = now, engine.snapshot()
+            before = now
+            now = engine.snapshot()
             if now != before:
                 break
             length //= prime
@@ -156,8 +164,10 @@ def _primes_of(number: int) -> Iterator[int]:
 
 def _least_start(engine: Engine, first: Grid, period: int, repeat: _Repeat) -> int:
     """Bisects for the first generation that comes again, and leaves the engine there."""
-    outside, inside = -1, repeat.elapsed
-    base, base_generation = first, 0
+    outside = -1  # the last generation known to lie before the cycle
+    inside = repeat.elapsed  # the first known to lie in it
+    base = first
+    base_generation = 0
     guesses = iter((*repeat.likely_start, 0))
     while inside - outside > 1:
         probe = next((g for g in guesses if outside < g < inside), (outside + inside) // 2)
@@ -168,7 +178,9 @@ def _least_start(engine: Engine, first: Grid, period: int, repeat: _Repeat) -> i
         if engine.snapshot() == grid:
             inside = probe
         else:
-            outside, base, base_generation = probe, grid, probe
+            outside = probe
+            base = grid
+            base_generation = probe
     engine.load(base)
     engine.advance(inside - base_generation)
     return inside

@@ -7,7 +7,7 @@ from operator import and_, or_
 from lifebatch.core.bits import BitStore, blank
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, ages_of, packed
-from lifebatch.core.rules.rule import Rule, age_planes
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.store import Words
 from lifebatch.engines.base import Engine
 
@@ -16,18 +16,24 @@ class DecayEngine(Engine):
     natural_stride = 4
 
     def __init__(self, rule: Rule, two_state: Engine, box: Box) -> None:
-        self._two_state, self._box, self._planes = two_state, box, age_planes(rule)
+        self._two_state = two_state
+        self._box = box
+        self._planes = family_of(rule).age_planes
         # No age is greater than the last, so it is the only one with all of its bits.
-        self._last_age = [bit for bit in range(self._planes) if rule.states - 2 >> bit & 1]
-        self._now: tuple[int, Words, list[Words]] = (0, blank(box), [])  # ticks, state 1, ages
+        last_age = rule.states - 2
+        self._last_age = [bit for bit in range(self._planes) if last_age & (1 << bit)]
+        # The ticks, the cells in state 1 and the planes of ages are one value, so that an
+        # interruption cannot part them.
+        self._now: tuple[int, Words, list[Words]] = (0, blank(box), [])
 
     @property
     def ticks(self) -> int:
-        return self._now[0]
+        ticks, _, _ = self._now
+        return ticks
 
     def load(self, grid: Grid) -> None:
-        ages = [plane.packed(self._box) for plane in ages_of(grid)]
-        ages = [*ages, *[blank(self._box)] * self._planes][: self._planes]
+        ages = [plane.packed(self._box) for plane in ages_of(grid)[: self._planes]]
+        ages += [blank(self._box)] * (self._planes - len(ages))
         self._now = self.ticks, packed(grid, self._box) & ~reduce(or_, ages), ages
 
     def snapshot(self) -> Grid:
@@ -46,7 +52,9 @@ class DecayEngine(Engine):
         dying = reduce(or_, ages)
         following = packed(self._two_state.snapshot(), self._box) & ~dying
         lasting = ~reduce(and_, (ages[bit] for bit in self._last_age))
-        carry, older = live & ~following | dying, []
+        # Adds 1, a bit at a time, to the age of each cell that is dying or begins to.
+        carry = (live & ~following) | dying
+        older = []
         for plane in ages:
             older.append((plane ^ carry) & lasting)
             carry &= plane

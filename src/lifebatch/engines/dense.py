@@ -1,16 +1,16 @@
 """The C engine for wrapped and dead-edged grids. native/dense.h explains how it works."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from lifebatch.core.bits import BitStore, words_for
-from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
-from lifebatch.engines import compiled
-from lifebatch.engines.base import Engine
-from lifebatch.engines.circuit import Logic, compile_rule
-from lifebatch.engines.tally import Tally, unpacked
+from lifebatch.engines import Resources, chosen_vectors, compiled
+from lifebatch.engines.base import Engine, Tally, unpacked
+from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
@@ -18,17 +18,38 @@ PASS = 30  # generations that the C takes at a time
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
 
+def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    vectors = chosen_vectors()
+    assert vectors
+    return DenseEngine(rule, topology, vectors=vectors, threads=resources.threads)
+
+
+@lru_cache(maxsize=64)  # a batch of soups asks the same for each
+def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
+    if circuit.logic is Logic.LIFE:
+        slowness = 1
+    elif circuit.logic is Logic.GATES:
+        slowness = 2 + len(circuit.gates) // 16
+    else:
+        slowness = 2
+    affordable = CELLS_PER_CALL // (max(width, 256) * max(height, 32) * slowness)
+    if affordable >= PASS:
+        return affordable // PASS * PASS
+    # Whole passes let quiet tiles be skipped, and are worth a longer wait.
+    return min(PASS, max(1, 8 * affordable))
+
+
 class DenseEngine(Engine):
     def __init__(self, rule: Rule, topology: Topology, *, vectors: str, threads: int) -> None:
-        circuit, width, height = compile_rule(rule), topology.width, topology.height
-        self._box, self._shape = Box(0, 0, width, height), (height, words_for(width))
+        assert topology.box is not None
+        circuit = compile_rule(rule)
+        width = topology.width
+        height = topology.height
         wrap = topology.edges == "wrap"
+        self._box = topology.box
+        self._shape = (height, words_for(width))
         self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads)
-        slowness = {Logic.LIFE: 1, Logic.GATES: 2 + len(circuit.gates) // 16}.get(circuit.logic, 2)
-        cost = max(width, 256) * max(height, 32) * slowness
-        affordable = CELLS_PER_CALL // cost
-        # Whole passes let quiet tiles be skipped, and are worth a longer wait.
-        self._ticks_per_call = affordable // PASS * PASS or min(PASS, max(1, 8 * affordable))
+        self._ticks_per_call = _ticks_per_call(circuit, width, height)
 
     @property
     def ticks(self) -> int:
@@ -62,18 +83,20 @@ class DenseEngine(Engine):
         return fingerprints
 
     def tally(self, stride: int, most: int) -> Tally:
-        # Counting a generation, and copying it for its own pass, cost about as much as ten more.
-        rows = min(most, self._ticks_per_call // (stride + 10))
         if stride > self._ticks_per_call:
             return super().tally(stride, most)
-        counts = compiled.dense_tally(self._dense, stride, rows or 1)
-        self.progress(stride * (rows or 1))
+        # Counting a generation, and copying it for its own pass, cost about as much as ten more.
+        rows = max(1, min(most, self._ticks_per_call // (stride + 10)))
+        counts = compiled.dense_tally(self._dense, stride, rows)
+        self.progress(stride * rows)
         return unpacked(counts, self._box)
 
     def find_cycle(self, limit: int) -> tuple[int, int] | None:
-        if self._shape[0] * self._shape[1] > SMALL_WORDS:
+        height, words = self._shape
+        if height * words > SMALL_WORDS:
             return None
         start, period = compiled.dense_find_cycle(self._dense, limit)
-        if period:
-            self.progress(start + period)
-        return (start, period) if period else None
+        if not period:
+            return None
+        self.progress(start + period)
+        return start, period

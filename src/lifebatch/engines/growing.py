@@ -2,11 +2,13 @@
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 from lifebatch.core.box import NOWHERE, check_reach, grown, size_of
 from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
-from lifebatch.core.rules.rule import Rule, age_planes, is_classic
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import Topology
+from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Engine
 from lifebatch.errors import LimitError
 from lifebatch.limits import fits_in_memory, in_bytes
@@ -14,20 +16,29 @@ from lifebatch.limits import fits_in_memory, in_bytes
 LEAST_MARGIN = 60
 
 
+def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    bounded = partial(new_engine, rule, resources=resources._replace(progress=None))
+    return GrowingEngine(rule, bounded, resources.max_memory)
+
+
 class GrowingEngine(Engine):
     natural_stride = 32
 
     def __init__(self, rule: Rule, bounded: Callable[[Topology], Engine], max_memory: int) -> None:
-        self._rule, self._new_bounded, self._max_memory = rule, bounded, max_memory
+        self._rule = rule
+        self._new_bounded = bounded
+        self._max_memory = max_memory
         self._cells: Grid | Engine = NO_CELLS  # a grid until it is stepped
         self._frame = NOWHERE
-        self._ticks_before = self._safe_ticks = 0  # before a cell could reach the frame's edge
+        self._ticks_before = 0  # run in earlier frames
+        self._safe_ticks = 0  # before a cell could reach the frame's edge
 
     @property
     def ticks(self) -> int:
         return self._ticks_before + (0 if isinstance(self._cells, Grid) else self._cells.ticks)
 
     def load(self, grid: Grid) -> None:
+        # This is one assignment so that an interruption cannot part the cells from their count.
         self._cells, self._ticks_before = grid, self.ticks
 
     def snapshot(self) -> Grid:
@@ -39,7 +50,8 @@ class GrowingEngine(Engine):
 
     def step(self, most: int) -> int:
         if isinstance(self._cells, Grid) or self._cells.ticks == self._safe_ticks:
-            self.load(grid := self.snapshot())
+            grid = self.snapshot()
+            self.load(grid)
             if not grid.population:
                 self._ticks_before += most
                 return most
@@ -53,18 +65,21 @@ class GrowingEngine(Engine):
 
     def _framed(self, grid: Grid) -> Engine:
         side = min(grid.bounds.width, grid.bounds.height)
-        margin, reach = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN)), self._rule.range
+        margin = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN))
+        reach = self._rule.range
+        family = family_of(self._rule)
         self._safe_ticks = max(1, margin // reach)
-        frame = self._frame = grown(grid.bounds, self._safe_ticks * reach)
-        rows = frame.height * (1 + age_planes(self._rule))
+        frame = grown(grid.bounds, self._safe_ticks * reach)
+        self._frame = frame
+        rows = frame.height * (1 + family.age_planes)
         # Two buffers and two snapshots make half a byte a cell, and decay needs as much again.
-        size = frame.width * rows // (2 if self._rule.states == 2 else 1)
+        size = frame.width * rows // (1 if family.decays else 2)
         if not fits_in_memory(frame.width, rows) or size > self._max_memory:
             advice = "for HashLife, install lifebatch with a C compiler, for its native engine"
             raise LimitError(
                 f"the pattern needs a {size_of(frame)} grid, past the limit of 2^32 cells or of "
                 f"--max-memory ({in_bytes(self._max_memory)}); "
-                + (advice if is_classic(self._rule) else "HashLife does not run this rule")
+                + (advice if family.has_objects else "HashLife does not run this rule")
             )
         engine = self._new_bounded(Topology("dead", frame.width, frame.height))
         engine.load(grid.moved(-frame.x, -frame.y))

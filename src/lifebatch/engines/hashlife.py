@@ -8,7 +8,7 @@ import numpy as np
 from lifebatch.core.box import check_reach
 from lifebatch.core.grid import Grid, store_of
 from lifebatch.core.quadtree import Quadtree
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine
@@ -17,13 +17,19 @@ from lifebatch.errors import LimitError
 from lifebatch.limits import MAX_COORDINATE, in_bytes
 
 LOWEST_ROOT = 5
+LARGEST = 1 << 62  # of the numbers that the C is given
+NO_BUDGET = 0
+
+
+def _lowest_bit(number: int) -> int:
+    return number & -number
 
 
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
         self._universe = compiled.universe_new(
-            compile_rule(rule), vectors, min(max_memory, 1 << 62)
+            compile_rule(rule), vectors, min(max_memory, LARGEST)
         )
 
     @property
@@ -42,6 +48,7 @@ class HashLifeEngine(Engine):
         squares, *layers = compiled.universe_save(self._universe)
         quarters = np.frombuffer(squares, np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3)
         leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
+        # Each square has four leaves of its own, but an empty leaf must be node 0.
         lowest = np.append([0, 0, 0, 0], np.arange(1, len(leaves)) * (leaves[1:] != 0))
         above = (np.frombuffer(bytes(16) + layer, np.uint32).astype(np.int64) for layer in layers)
         tree = Quadtree(leaves, [level.reshape(-1, 4) for level in (lowest, *above)])
@@ -49,7 +56,12 @@ class HashLifeEngine(Engine):
 
     def step(self, most: int) -> int:
         with self.within_memory():
-            return self.leap(most & -most, 0)[0]
+            done, _ = self.leap(_lowest_bit(most), NO_BUDGET)
+        return done
+
+    def leap_within(self, most: int, budget: int) -> tuple[int, int]:
+        """As ``step``, but does nothing if that passes a budget. Gives the ticks and the work."""
+        return self.leap(_lowest_bit(most), max(1, min(budget, LARGEST)))
 
     def leap(self, ticks: int, budget: int) -> tuple[int, int]:
         """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""

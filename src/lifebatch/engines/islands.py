@@ -34,9 +34,16 @@ def cells_in(shape: bytes) -> Ints:
     return np.frombuffer(shape, np.int32).reshape(-1, 2).astype(np.int64)
 
 
+def _reading_order(cell: tuple[int, int]) -> tuple[int, int]:
+    x, y = cell
+    return y, x
+
+
 def islands_of(start: Grid, swept: Grid) -> list[Island]:
     """The cells of ``start``, grouped by the cells of ``swept`` that lie within 2 of each other."""
-    live, unvisited, islands = cell_set(start), cell_set(swept), []
+    live = cell_set(start)
+    unvisited = cell_set(swept)
+    islands = []
     steps = list(product(range(-2, 3), repeat=2))
     while unvisited:
         flood = [unvisited.pop()]
@@ -44,7 +51,7 @@ def islands_of(start: Grid, swept: Grid) -> list[Island]:
             near = unvisited.intersection((x + dx, y + dy) for dx, dy in steps)
             unvisited -= near
             flood += near
-        cells = np.array(sorted(live.intersection(flood), key=lambda cell: cell[::-1]))
+        cells = np.array(sorted(live.intersection(flood), key=_reading_order))
         left, top = cells.min(axis=0).tolist()
         islands.append(((cells - (left, top)).astype(np.int32).tobytes(), left, top))
     return islands

@@ -9,11 +9,16 @@ import numpy as np
 from lifebatch.core.bits import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.store import Ints, Words
 from lifebatch.core.topology import Topology, is_plain, join_of
+from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule, next_cells
+
+
+def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    return PortableEngine(rule, topology)
 
 
 class WordsEngine(Engine):
@@ -21,7 +26,8 @@ class WordsEngine(Engine):
 
     def __init__(self, topology: Topology) -> None:
         self.box = Box(0, 0, topology.width, topology.height)
-        self._cells, self._ticks = blank(self.box), 0
+        self._cells = blank(self.box)
+        self._ticks = 0
 
     @abstractmethod
     def following(self, cells: Words) -> Words: ...
@@ -40,6 +46,7 @@ class WordsEngine(Engine):
         return zlib.crc32(self._cells.data)
 
     def step(self, most: int) -> int:
+        # This is one assignment so that an interruption cannot part the cells from their count.
         self._cells, self._ticks = self.following(self._cells), self._ticks + 1
         return 1
 
@@ -57,11 +64,13 @@ class PortableEngine(WordsEngine):
         above, below, left, right = self._around(cells)
         following = np.empty_like(cells)
         for band in bands(cells):
-            top, bottom = band.start, band.stop
+            top = band.start
+            bottom = band.stop
             before = cells[top - 1 : top] if top else above
             after = cells[bottom : bottom + 1] if bottom < len(cells) else below
             centre = np.concatenate((before, cells[band], after))
-            west, east = centre << 1, centre >> 1
+            west = centre << 1
+            east = centre >> 1
             west[:, 1:] |= centre[:, :-1] >> 63
             east[:, :-1] |= centre[:, 1:] << 63
             west[:, 0] |= left[top : bottom + 2]
@@ -73,13 +82,17 @@ class PortableEngine(WordsEngine):
 
 def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
     """The cells that are seen at places one step past an edge that is not dead."""
-    width, height = topology.width, topology.height
-    near_x, near_y = np.clip(x, 0, width - 1), np.clip(y, 0, height - 1)
-    past_x, past_y = x - near_x, y - near_y
+    width = topology.width
+    height = topology.height
+    near_x = np.clip(x, 0, width - 1)
+    near_y = np.clip(y, 0, height - 1)
+    past_x = x - near_x
+    past_y = y - near_y
     if topology.edges in ("cross-surface", "sphere"):
         is_sphere = topology.edges == "sphere"
-        far_x, far_y = (near_y, near_x) if is_sphere else (width - 1 - near_x, height - 1 - near_y)
-        is_corner = past_x * past_y != 0
+        far_x = near_y if is_sphere else width - 1 - near_x
+        far_y = near_x if is_sphere else height - 1 - near_y
+        is_corner = (past_x != 0) & (past_y != 0)
         return np.where(is_corner, near_x, far_x), np.where(is_corner, near_y, far_y)
 
     axis, shift = join_of(topology)
@@ -97,22 +110,30 @@ def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
 
 def _plain_border(topology: Topology, cells: Words) -> tuple[Words, Words, Words, Words]:
     """As ``_Border.around``, with no table, which a very long grid could not afford."""
-    alive = np.uint64(topology.edges == "wrap")
-    sides = cells[:, -1] >> (topology.width - 1) % 64 & alive, cells[:, 0] & alive
-    left, right = (np.concatenate((side[-1:], side, side[:1])) for side in sides)
-    return cells[-1:] * alive, cells[:1] * alive, left, right
+    seen = np.uint64(1 if topology.edges == "wrap" else 0)  # a dead edge hides the far side
+    last_column = (cells[:, -1] >> ((topology.width - 1) % 64)) & seen
+    first_column = cells[:, 0] & seen
+    return cells[-1:] * seen, cells[:1] * seen, _with_ends(last_column), _with_ends(first_column)
+
+
+def _with_ends(column: Words) -> Words:
+    return np.concatenate((column[-1:], column, column[:1]))
 
 
 class _Border:
     """The ring of cells that a twisted or shifted grid sees just past its edges."""
 
     def __init__(self, topology: Topology) -> None:
-        width, height = self._width, self._height = topology.width, topology.height
-        across, down = np.arange(width), np.arange(-1, height + 1)
+        width = topology.width
+        height = topology.height
+        self._width = width
+        across = np.arange(width)
+        down = np.arange(-1, height + 1)
         x = np.concatenate((across, across, np.repeat([-1, width], height + 2)))
         y = np.concatenate((np.repeat([-1, height], width), down, down))
         x, self._row = joined_cells(topology, x, y)
-        self._word, self._bit = x >> 6, (x & 63).astype(np.uint8)
+        self._word = x >> 6
+        self._bit = (x & 63).astype(np.uint8)
 
     def around(self, cells: Words) -> tuple[Words, Words, Words, Words]:
         """The packed rows above and below, and the columns to each side, corners included."""

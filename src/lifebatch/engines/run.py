@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.engines import cycles
-from lifebatch.engines.cycles import Cycle
-from lifebatch.engines.islands import Island
-from lifebatch.engines.selection import Resources, new_engine
-from lifebatch.engines.tally import Tally, joined_tally, tally_of
+from lifebatch.engines import Resources, new_engine
+from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.limits import check_generation
+
+if TYPE_CHECKING:
+    from lifebatch.engines.cycles import Cycle
+    from lifebatch.engines.islands import Island
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
 ROWS_AT_A_TIME = 1 << 12
@@ -22,7 +23,9 @@ ROWS_AT_A_TIME = 1 << 12
 class Run:
     def __init__(self, start: Pattern, resources: Resources) -> None:
         assert start.topology, "a seed is placed before it is run"
-        self.rule, self.topology, self.resources = start.rule, start.topology, resources
+        self.rule = start.rule
+        self.topology = start.topology
+        self.resources = resources
         self.engine = new_engine(self.rule, self.topology, resources)
         self.restart(start.grid, start.generation)
 
@@ -49,8 +52,10 @@ class Run:
                 self.engine.advance(generations % self._lap if self._lap else generations)
                 self.generation = target
         else:
+            from lifebatch.engines.cycles import advance_skipping
+
             with self._undoing():
-                self._lap = cycles.advance_skipping(self.engine, generations)
+                self._lap = advance_skipping(self.engine, generations)
                 self.generation = target
 
     def tallies(self, stride: int, count: int) -> Iterator[Tally]:
@@ -74,14 +79,25 @@ class Run:
 
     def advance_until_stable(self, limit: int, *, may_resume: bool = True) -> Cycle | None:
         """``may_resume`` is whether it could be used again after an interruption."""
+        if not may_resume:
+            return self._advance_to_cycle(limit)
+        with self._undoing():
+            return self._advance_to_cycle(limit)
+
+    def _advance_to_cycle(self, limit: int) -> Cycle | None:
+        # This runs for each soup, and a plain ``import`` is the cheapest kind to repeat.
+        import lifebatch.engines.cycles as cycles
+
         last = check_generation(self.generation + limit)
-        with self._undoing() if may_resume else nullcontext():
-            if not (found := cycles.advance_to_cycle(self.engine, limit)):
-                self.generation = last
-                return None
-            cycle = Cycle(self.generation + found.start, found.period)
-            self.generation, self._lap = cycle.start + cycle.period, cycle.period
-            return cycle
+        cycle = cycles.advance_to_cycle(self.engine, limit)
+        if not cycle:
+            self.generation = last
+            return None
+        if self.generation:  # the engine counted from where it stood
+            cycle = cycles.Cycle(self.generation + cycle.start, cycle.period)
+        self.generation = cycle.start + cycle.period
+        self._lap = cycle.period
+        return cycle
 
     def settle(self, most: int) -> tuple[int, list[Island] | None]:
         done, islands = self.engine.settle(most)
@@ -98,7 +114,7 @@ class Run:
     def branch(self, grid: Grid, generation: int = 0) -> Run:
         """Another run by the same rule, on the same grid, which reports no progress."""
         start = Pattern(grid=grid, rule=self.rule, generation=generation, topology=self.topology)
-        return Run(start, replace(self.resources, progress=None))
+        return Run(start, self.resources._replace(progress=None))
 
     def grid_at(self, generation: int) -> Grid:
         self.advance(generation - self.generation)
@@ -107,7 +123,8 @@ class Run:
     @contextmanager
     def _keeping_count(self) -> Iterator[None]:
         """After an interruption, the generation is the one that the cells had reached."""
-        generation, ticks = self.generation, self.engine.ticks
+        generation = self.generation
+        ticks = self.engine.ticks
         try:
             yield
         except BaseException:
@@ -117,10 +134,13 @@ class Run:
     @contextmanager
     def _undoing(self) -> Iterator[None]:
         """A search goes back and forth, so after an interruption only its start is known."""
-        before = self.generation, self._lap, self.engine.snapshot()
+        generation = self.generation
+        lap = self._lap
+        grid = self.engine.snapshot()
         try:
             yield
         except BaseException:
-            self.generation, self._lap, grid = before
+            self.generation = generation
+            self._lap = lap
             self.engine.load(grid)
             raise

@@ -1,29 +1,33 @@
 """The plane as a map of small patches. native/sparse.h explains how it works."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box, check_reach
 from lifebatch.core.grid import Grid, store_of
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.runs import CHUNK, RunStore
 from lifebatch.core.store import Runs
 from lifebatch.engines import compiled
-from lifebatch.engines.base import Engine
+from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import compile_rule
-from lifebatch.engines.islands import Island
-from lifebatch.engines.tally import Tally, unpacked
 
-PATCH_SIDE, PASS = 24, 4
+if TYPE_CHECKING:
+    from lifebatch.engines.islands import Island
+
+PATCH_SIDE = 24
+PASS = 4  # generations that a patch is stepped at a time
 WORK_PER_CALL = 1 << 18  # patches stepped, so that a signal waits 20 ms or so
 
 
-@dataclass(frozen=True)
-class Busyness:
+class Busyness(NamedTuple):
     """How busy the map is."""
 
+    ticks: int
     work: int  # patches stepped so far
     patches: int
     awake: int
@@ -38,27 +42,29 @@ class SparseEngine(Engine):
 
     @property
     def ticks(self) -> int:
-        return compiled.sparse_state(self._map)[0]
+        return self.busyness.ticks
 
     @property
     def busyness(self) -> Busyness:
-        return Busyness(*compiled.sparse_state(self._map)[1:])
+        return Busyness(*compiled.sparse_state(self._map))
 
     @property
     def population(self) -> int:
         return compiled.sparse_population(self._map)
 
     def load(self, grid: Grid) -> None:
-        if isinstance(store := store_of(grid), BitStore) and store.words.size:
-            words, frame = store.words, store.frame
-            compiled.sparse_load_rows(self._map, words, frame.x, frame.y, words.shape[1])
+        store = store_of(grid)
+        if isinstance(store, BitStore) and store.words.size:
+            _, across = store.words.shape
+            compiled.sparse_load_rows(self._map, store.words, store.frame.x, store.frame.y, across)
         else:
             tables = (np.stack((r.x, r.y, r.length), axis=1).astype(np.int64) for r in store.runs())
             compiled.sparse_load_runs(self._map, (table.tobytes() for table in tables))
 
     def snapshot(self) -> Grid:
         cells, is_packed, sides = compiled.sparse_save(self._map)
-        check_reach(box := Box(*sides))
+        box = Box(*sides)
+        check_reach(box)
         if is_packed:
             return Grid(BitStore(np.frombuffer(cells, np.uint64).reshape(box.height, -1), box))
         table = np.frombuffer(cells, np.int64).reshape(-1, 3)
@@ -67,7 +73,8 @@ class SparseEngine(Engine):
         )
 
     def step(self, most: int) -> int:
-        if not (done := compiled.sparse_advance(self._map, most, WORK_PER_CALL)):
+        done = compiled.sparse_advance(self._map, most, WORK_PER_CALL)
+        if not done:
             raise MemoryError
         return done
 
@@ -78,9 +85,11 @@ class SparseEngine(Engine):
         return compiled.sparse_settle(self._map, most, WORK_PER_CALL)
 
     def islands(self, window: int) -> list[Island]:
-        passes = left = window // PASS
+        passes = window // PASS
+        left = passes
         while left:
-            left -= compiled.sparse_sweep(self._map, left == passes, left, WORK_PER_CALL)
+            is_first = left == passes
+            left -= compiled.sparse_sweep(self._map, is_first, left, WORK_PER_CALL)
         return compiled.sparse_islands(self._map)
 
     def can_tally(self, stride: int) -> bool:
@@ -94,8 +103,10 @@ class SparseEngine(Engine):
         counts, sides = compiled.sparse_tally(
             self._map, stride, most, WORK_PER_CALL, self._crowded(stride)
         )
-        check_reach(bounds := Box(*sides))
+        bounds = Box(*sides)
+        check_reach(bounds)
         return unpacked(counts, bounds)
 
     def _crowded(self, stride: int) -> int:
+        """The number of patches from which a stride, spreading every way, might fill the room."""
         return self.busyness.room // (3 + 2 * stride // PATCH_SIDE) ** 2

@@ -11,16 +11,25 @@ import numpy as np
 
 from lifebatch.core.bits import BitStore, blank, pack, unpack, words_for
 from lifebatch.core.box import Box, grown
-from lifebatch.core.rules.wide import Counting
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules.wide import Counting, LargerThanLife
 from lifebatch.core.store import Bytes, Ints, Words
 from lifebatch.core.topology import Topology
+from lifebatch.engines import Resources, chosen_vectors
 from lifebatch.engines.portable import WordsEngine
 
-TILE_WIDTH, TILE_HEIGHT = 4096, 1024
+TILE_WIDTH = 4096
+TILE_HEIGHT = 1024
 MOST_ROW_SUMS = 1 << 16  # for a tile, so that signals do not wait long
 
 # From a tile with its surroundings, its width, the neighbourhood's widths and the outcomes.
 Stepper = Callable[[Words, int, Ints, Bytes], Words]
+
+
+def build(rule: Rule, topology: Topology, resources: Resources) -> WordsEngine:
+    family = family_of(rule)
+    assert isinstance(family, LargerThanLife)
+    return WideEngine(family.counting, topology, vectors=chosen_vectors())
 
 
 class WideEngine(WordsEngine):
@@ -28,19 +37,22 @@ class WideEngine(WordsEngine):
 
     def __init__(self, counting: Counting, topology: Topology, *, vectors: str | None) -> None:
         super().__init__(topology)
-        self._wraps, self._range = topology.edges == "wrap", counting.range
+        self._wraps = topology.edges == "wrap"
+        self._range = counting.range
         self._stepper: Stepper = partial(_in_c, vectors) if vectors else _in_numpy
         self._widths = np.array(counting.widths, np.int64)
-        # By twice the live cells in the neighbourhood, the middle one included, plus that one.
+        # The index is twice the total of the neighbourhood with its middle cell, plus that cell.
         self._outcomes = np.zeros(2 * counting.neighbours + 4, np.uint8)
-        for is_live, spans in enumerate((counting.born, counting.stay)):
+        for middle, spans in enumerate((counting.born, counting.stay)):
+            by_total = self._outcomes[middle::2]
             for low, high in spans:
-                self._outcomes[is_live::2][low + is_live : high + is_live + 1] = 1
+                by_total[low + middle : high + middle + 1] = 1
         row_sums = 1 if min(counting.widths) == self._range else len(counting.widths)
         self._tile_height = min(TILE_HEIGHT, MOST_ROW_SUMS // row_sums)
 
     def following(self, cells: Words) -> Words:
-        whole, following = self.box, blank(self.box)
+        whole = self.box
+        following = blank(self.box)
         for y in range(0, whole.height, self._tile_height):
             for x in range(0, whole.width, TILE_WIDTH):
                 tile = Box(x, y, TILE_WIDTH, self._tile_height) & whole
@@ -52,6 +64,7 @@ class WideEngine(WordsEngine):
         return following
 
     def _seen(self, cells: Words, box: Box) -> Words:
+        """The cells of a box that may reach past the edges, where a torus repeats itself."""
         whole = self.box
         if not self._wraps:
             return BitStore(cells, whole).packed(box)
@@ -77,7 +90,8 @@ def _in_c(vectors: str, around: Words, width: int, widths: Ints, outcomes: Bytes
 
 def _in_numpy(around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
     reach = len(widths) // 2
-    cells, height = unpack(around, width + 2 * reach), len(around) - 2 * reach
+    cells = unpack(around, width + 2 * reach)
+    height = len(around) - 2 * reach
     totals = np.zeros((len(cells) + 1, cells.shape[1] + 1), np.int32)
     np.cumsum(cells, axis=1, dtype=np.int32, out=totals[1:, 1:])
 

@@ -1,6 +1,12 @@
 """Generations: a two-state rule, and the number of states through which its dying cells pass."""
 
+from __future__ import annotations
+
 import re
+from types import MappingProxyType
+
+from lifebatch.core.rules.family import Family
+from lifebatch.core.rules.lifelike import LifeLike, near_miss
 
 NAMES = {
     "banners": "2367/3457/5",
@@ -19,7 +25,38 @@ NAMES = {
 }
 
 
-def split(text: str) -> tuple[str, int] | None:
+class Generations(Family):
+    title = "A Generations rule"
+    names = NAMES
+    engines = MappingProxyType({**LifeLike.engines, "plane": ("growing",)})
+    decays = True
+
+    def __init__(self, table: bytes, spelling: str, states: int) -> None:
+        self.table = table
+        self.spelling = spelling
+        self.states = states
+
+    @staticmethod
+    def parse(text: str) -> Family | None:
+        parts = _split(text)
+        if not parts:
+            return None
+        two_state_text, states = parts
+        two_state = LifeLike.parse(two_state_text)
+        if not two_state:
+            if reason := near_miss(two_state_text):
+                raise ValueError(reason)
+            return None
+        if states == 2:
+            return two_state
+        return Generations(two_state.table, _spelled(two_state.spelling, states), states)
+
+    @property
+    def fills_empty_space(self) -> bool:
+        return bool(self.table[0])
+
+
+def _split(text: str) -> tuple[str, int] | None:
     """The two-state rule and the number of states."""
     if found := re.fullmatch(r"(?ai)(map.+|[^/]*/[^/]*)/[cg]?(\d{1,9})([hv]?)", text):
         return found[1] + found[3], int(found[2])
@@ -28,9 +65,7 @@ def split(text: str) -> tuple[str, int] | None:
     return None
 
 
-def spelled(two_state: str, states: int) -> str:
-    if states == 2:
-        return two_state
+def _spelled(two_state: str, states: int) -> str:
     if found := re.fullmatch(r"B(.*)/S(.*?)([HV]?)", two_state):
         return f"{found[2]}/{found[1]}/{states}{found[3]}"
     return f"{two_state}/{states}"

@@ -1,8 +1,15 @@
 """Larger than Life: rules that count the live cells within a range."""
 
+from __future__ import annotations
+
 import re
-from dataclasses import dataclass
 from math import isqrt
+from types import MappingProxyType
+from typing import NamedTuple
+
+from lifebatch.core.rules.family import Family
+from lifebatch.core.rules.generations import Generations
+from lifebatch.core.rules.lifelike import CENTRE, NEIGHBOURS, LifeLike
 
 MAX_RANGE = 500
 NAMES = {
@@ -24,16 +31,17 @@ OTHER_SHAPES = {
 
 Spans = tuple[tuple[int, int], ...]  # of counts, with both ends included
 
-_N = r"(\d{1,9})"
-_SPAN = r"\d{1,9}(?:(?:-|\.\.)\d{1,9})?"
-_LIST = rf"((?:{_SPAN}(?:,{_SPAN})*)?)"
-_FIVE_NUMBERS = ",".join([_N] * 5)
-_WITH_MIDDLE = rf"r{_N},c{_N},m([01]),s{_N}\.\.{_N},b{_N}\.\.{_N}(?:,n(.+))?"
-_WITH_LISTS = rf"r{_N},c{_N},s{_LIST},b{_LIST}(?:,n(.+))?"
+_N = r"\d{1,9}"
+_SPAN = rf"{_N}(?:(?:-|\.\.){_N})?"
+_LIST = rf"(?:{_SPAN}(?:,{_SPAN})*)?"
+_START = rf"r(?P<range>{_N}),c(?P<states>{_N})"
+_SHAPE = r"(?:,n(?P<shape>.+))?"
+_FIVE_NUMBERS = ",".join([f"({_N})"] * 5)
+_WITH_MIDDLE = rf"{_START},m(?P<middle>[01]),s(?P<stay>{_N}\.\.{_N}),b(?P<born>{_N}\.\.{_N}){_SHAPE}"
+_WITH_LISTS = rf"{_START},s(?P<stay>{_LIST}),b(?P<born>{_LIST}){_SHAPE}"
 
 
-@dataclass(frozen=True)
-class Counting:
+class Counting(NamedTuple):
     """``born`` and ``stay`` count a cell's neighbours, and not the cell."""
 
     # How far the neighbourhood reaches to each side in each of its rows, from the top.
@@ -47,48 +55,92 @@ class Counting:
 
     @property
     def neighbours(self) -> int:
-        return sum(2 * width + 1 for width in self.widths) - 1
+        return _neighbours(self.widths)
 
     def table(self) -> bytes:
         """For a range of 1."""
-        around = 0o757 if self.widths[0] else 0o252
-        return bytes(
-            any(low <= (cells & around).bit_count() <= high for low, high in spans)
-            for cells in range(512)
-            for spans in [self.stay if cells & 0o020 else self.born]
-        )
+        is_square = self.widths[0] > 0
+        around = NEIGHBOURS["" if is_square else "v"]
+
+        def lives(cells: int) -> bool:
+            spans = self.stay if cells & CENTRE else self.born
+            return any(low <= (cells & around).bit_count() <= high for low, high in spans)
+
+        return bytes(map(lives, range(512)))
 
 
-def recognises(text: str) -> bool:
-    return bool(re.match(r"r\d+,|\d+,\d", text))
+class LargerThanLife(Family):
+    title = "Larger than Life"
+    names = NAMES
+    engines = MappingProxyType({"plain": ("wide",), "plane": ("growing",)})
+
+    def __init__(self, counting: Counting, spelling: str, states: int) -> None:
+        self.counting = counting
+        self.definition = counting
+        self.spelling = spelling
+        self.states = states
+        self.range = counting.range
+        self.decays = states > 2
+        # A round neighbourhood costs something for each width of row that it has.
+        self.step_cost = 1 + len(set(counting.widths)) // 4
+
+    @staticmethod
+    def parse(text: str) -> Family | None:
+        if not _recognises(text):
+            return None
+        counting, spelling, states = _parse(text.lower())
+        if counting.range > 1:
+            return LargerThanLife(counting, spelling, states)
+        if states > 2:
+            return Generations(counting.table(), spelling, states)
+        return LifeLike(counting.table(), spelling)
+
+    @staticmethod
+    def longest_spelling(text: str) -> int:
+        return 4000 if _recognises(text) else Family.longest_spelling(text)
+
+    @property
+    def fills_empty_space(self) -> bool:
+        return any(low == 0 for low, _ in self.counting.born)
 
 
-def parse(text: str) -> tuple[Counting, int, str]:
-    """From lower case. Gives the number of states and the spelling too."""
+def _recognises(text: str) -> bool:
+    return bool(re.match(r"r\d+,|\d+,\d", text.lower()))
+
+
+def _parse(text: str) -> tuple[Counting, str, int]:
+    """From lower case. Gives the spelling, in the form that was used, and the states too."""
     if found := re.fullmatch(_FIVE_NUMBERS, text, re.ASCII):
         text = "r{0},c0,m1,s{3}..{4},b{1}..{2},nm".format(*found.groups())
-    if found := re.fullmatch(_WITH_MIDDLE, text, re.ASCII):
-        middle, stay, born = int(found[3]), f"{found[4]}-{found[5]}", f"{found[6]}-{found[7]}"
-    elif found := re.fullmatch(_WITH_LISTS, text, re.ASCII):
-        middle, stay, born = 0, found[3], found[4]
-    else:
+    with_middle = re.fullmatch(_WITH_MIDDLE, text, re.ASCII)
+    found = with_middle or re.fullmatch(_WITH_LISTS, text, re.ASCII)
+    if not found:
         raise ValueError("is not a Larger than Life rule; write one like R5,C0,S33-57,B34-45")
-    reach, states, shape = int(found[1]), max(2, int(found[2])), found.groups()[-1] or "m"
+    reach = int(found["range"])
+    states = max(2, int(found["states"]))
+    shape = found["shape"] or "m"
+    middle = int(found["middle"]) if with_middle else 0  # 1 if a cell counts itself
     widths = _widths(reach, shape)
-    most = Counting(widths, (), ()).neighbours + middle
-    births, survivals = _spans(born, most), _spans(stay, most)
-    if ",m" in text[: text.index(",s")]:
-        counts = "M{},S{}..{},B{}..{},N{}".format(middle, *survivals[0], *births[0], shape.upper())
+    most = _neighbours(widths) + middle
+    born = _spans(found["born"], most)
+    stay = _spans(found["stay"], most)
+
+    spelling = f"R{reach},C{states if states > 2 else 0},"
+    if with_middle:
+        spelling += "M{},S{}..{},B{}..{}".format(middle, *stay[0], *born[0])
     else:
-        counts = f"S{_spell(survivals)},B{_spell(births)}" + f",N{shape.upper()}" * (shape != "m")
-    survivals = tuple(
-        (max(0, low - middle), high - middle) for low, high in survivals if high >= middle
+        spelling += f"S{_spell(stay)},B{_spell(born)}"
+    if with_middle or shape != "m":
+        spelling += f",N{shape.upper()}"
+
+    stay_without_middle = tuple(
+        (max(0, low - middle), high - middle) for low, high in stay if high >= middle
     )
-    return (
-        Counting(widths, births, survivals),
-        states,
-        f"R{reach},C{states * (states > 2)},{counts}",
-    )
+    return Counting(widths, born, stay_without_middle), spelling, states
+
+
+def _neighbours(widths: tuple[int, ...]) -> int:
+    return sum(2 * width + 1 for width in widths) - 1
 
 
 def _widths(reach: int, shape: str) -> tuple[int, ...]:

@@ -1,0 +1,59 @@
+"""What the rest of the program may ask of a rule, whichever family it belongs to."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from typing import ClassVar
+
+MAX_STATES = 256
+
+
+class Family(ABC):
+    """A subclass is a family of rules, and an instance is one rule of that family."""
+
+    title: ClassVar[str]
+    # The spelling of each rule that has a name, by that name in lower case.
+    names: ClassVar[Mapping[str, str]]
+    # For each kind of grid that the family runs on, its engines, best first. The kinds are
+    # "plain" (wrapped or dead-edged), "twisted" (any other bounded grid) and "plane".
+    # The engines are rows of the table in ``lifebatch.engines``.
+    engines: ClassVar[Mapping[str, tuple[str, ...]]]
+
+    spelling: str  # as Golly writes it
+    states = 2
+    range = 1
+    table = b""  # the public ``Rule.table``, which only a rule on the 3x3 neighbourhood has
+    # Whatever tells two rules apart, besides their states, range and table.
+    definition: Hashable = None
+
+    # Whether it has two states on the 3x3 neighbourhood, as HashLife and the census need.
+    has_objects = False
+    # Whether a cell that would die passes through further states, which its engines leave out.
+    decays = False
+    # The cost of stepping a cell, where the cheapest rules cost 1.
+    step_cost = 1
+
+    @staticmethod
+    @abstractmethod
+    def parse(text: str) -> Family | None:
+        """The rule that text with no spaces spells, or None if it is not this family's spelling.
+
+        A faulty rule raises ``ValueError``, with words that can follow the rule in a sentence.
+        The result may be of a simpler family: a Generations rule with two states is life-like.
+        """
+
+    @staticmethod
+    def longest_spelling(text: str) -> int:
+        """How many characters a spelling that starts like this one may have."""
+        return 400
+
+    @property
+    @abstractmethod
+    def fills_empty_space(self) -> bool:
+        """Whether a cell with no live neighbours is born, which is known as B0."""
+
+    @property
+    def age_planes(self) -> int:
+        """How many bits a cell takes besides the one that says whether it is empty."""
+        return (self.states - 2).bit_length()

@@ -5,10 +5,10 @@ from math import inf
 
 import lifebatch
 from benchmarks.harness import best, row
-from lifebatch.core.rules.rule import has_b0, is_classic
+from lifebatch.core.rules import family_of
+from lifebatch.engines import chosen_vectors
 from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.plane import PlaneEngine
-from lifebatch.engines.selection import chosen_vectors
 from lifebatch.engines.sparse import SparseEngine
 from lifebatch.job.inputs import Seeds
 from lifebatch.limits import DEFAULT_MAX_MEMORY
@@ -44,7 +44,8 @@ def patterns_in(folder):
             pattern = lifebatch.read(seed.path)
         except (lifebatch.LifebatchError, lifebatch.LifebatchWarning):
             continue
-        if is_classic(pattern.rule) and not (has_b0(pattern.rule) or pattern.topology):
+        family = family_of(pattern.rule)
+        if family.has_objects and not (family.fills_empty_space or pattern.topology):
             yield seed.name.rpartition("/")[2], pattern
 
 

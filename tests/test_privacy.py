@@ -7,6 +7,7 @@ from pathlib import Path
 import lifebatch
 
 PACKAGE = Path(lifebatch.__file__).parent
+PUBLIC = {"_exit", "_replace"}  # of os, and of a NamedTuple
 
 
 def borrowed(source):
@@ -20,7 +21,7 @@ def borrowed(source):
             (made if isinstance(node.ctx, ast.Store) else used).add(node.attr)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             made.add(node.id)
-    return {name for name in used - made if re.match("_[^_]", name)} - {"_exit"}  # os's, and public
+    return {name for name in used - made if re.match("_[^_]", name)} - PUBLIC
 
 
 def test_the_check_sees_a_borrowed_name():

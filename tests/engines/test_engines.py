@@ -9,9 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lifebatch import Box, Cycle, Grid, Rule, Topology
+from lifebatch import Box, Cycle, Grid, Rule, Topology, engines
 from lifebatch.core.topology import parse_suffix
-from lifebatch.engines import selection
 from lifebatch.engines.cycles import advance_to_cycle
 from lifebatch.engines.portable import PortableEngine, joined_cells
 
@@ -21,10 +20,10 @@ from strategies import rules
 
 LIFE = Rule("Life")
 ENGINES = {"numpy": PortableEngine}
-if selection.vector_sets():
+if engines.vector_sets():
     from lifebatch.engines.dense import DenseEngine
 
-    for name in selection.vector_sets():
+    for name in engines.vector_sets():
         ENGINES[name] = partial(DenseEngine, vectors=name, threads=1)
 NATIVE = {name: engine for name, engine in ENGINES.items() if name != "numpy"}
 each_engine = pytest.mark.parametrize("engine", ENGINES.values(), ids=ENGINES)

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, World
-from lifebatch.engines import wide
-from lifebatch.engines.selection import vector_sets
+from lifebatch.engines import vector_sets, wide
 
 import oracle
 from helpers import mottled, states

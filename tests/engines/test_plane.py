@@ -5,19 +5,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lifebatch
-from lifebatch import Grid, LimitError, Pattern, Rule, World
+from lifebatch import Grid, LimitError, Pattern, Rule, World, engines
 from lifebatch.core.topology import PLANE
-from lifebatch.engines import selection
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, grid_of, noise, parse, shifted
 from strategies import cell_sets, rules
 
 ACORN, R_PENTOMINO = "bo$3bo$2o2b3o!", "b2o$2o$bo!"
-needs_hashlife = pytest.mark.skipif(
-    not selection.chosen_vectors(), reason="needs the native engine"
-)
-each_vector_set = pytest.mark.parametrize("vectors", selection.vector_sets())
+needs_hashlife = pytest.mark.skipif(not engines.chosen_vectors(), reason="needs the native engine")
+each_vector_set = pytest.mark.parametrize("vectors", engines.vector_sets())
 quiet_rules = rules.filter(lambda rule: not rule.table[0])
 
 
@@ -42,7 +39,7 @@ def test_hashlife_matches_the_oracle(vectors, live, rule, generations):
     assert cells(engine.snapshot()) == oracle.evolve(live, generations, rule.table)
 
 
-@pytest.mark.parametrize("engine", [selection.chosen_vectors() or "numpy", "numpy"])
+@pytest.mark.parametrize("engine", [engines.chosen_vectors() or "numpy", "numpy"])
 @settings(max_examples=12)
 @given(key=st.integers(0, 99), rule=quiet_rules, steps=st.lists(st.integers(0, 70), max_size=3))
 def test_the_plane_equals_a_torus_too_large_to_wrap(engine, key, rule, steps):
@@ -63,8 +60,8 @@ def test_the_plane_equals_a_torus_too_large_to_wrap(engine, key, rule, steps):
 @example(key=1, side=200, most=3100)
 @example(key=1, side=0, most=30_000)
 def test_no_step_passes_what_was_asked_as_a_soup_cools(key, side, most):
-    grid, vectors = Grid.from_numpy(noise(side, side, key)), selection.chosen_vectors()
-    engine = selection.new_engine(Rule("Life"), PLANE, selection.Resources())
+    grid, vectors = Grid.from_numpy(noise(side, side, key)), engines.chosen_vectors()
+    engine = engines.new_engine(Rule("Life"), PLANE, engines.Resources())
     engine.load(grid)
     while left := most - engine.ticks:
         assert 0 < engine.step(left) <= left

@@ -5,11 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifebatch
-from lifebatch import Grid, Pattern, Rule, World
-from lifebatch.engines import selection
-from lifebatch.engines.base import Engine
+from lifebatch import Grid, Pattern, Rule, World, engines
+from lifebatch.engines.base import Engine, joined_tally, tally_of
 from lifebatch.engines.islands import pairs_in
-from lifebatch.engines.tally import joined_tally, tally_of
 from lifebatch.engines.world import run_of
 
 import oracle
@@ -20,13 +18,13 @@ plane = pytest.importorskip("lifebatch.engines.plane", exc_type=ImportError)
 SparseEngine = plane.SparseEngine
 
 LIFE = Rule("Life")
-each_vector_set = pytest.mark.parametrize("vectors", selection.vector_sets())
+each_vector_set = pytest.mark.parametrize("vectors", engines.vector_sets())
 quiet_rules = rules.filter(lambda rule: not rule.table[0])
 BLINKER = {(0, 0), (1, 0), (2, 0)}
 
 
 def loaded(live, rule=LIFE, vectors=None, kind=SparseEngine, max_memory=1 << 30):
-    engine = kind(rule, vectors=vectors or selection.vector_sets()[0], max_memory=max_memory)
+    engine = kind(rule, vectors=vectors or engines.vector_sets()[0], max_memory=max_memory)
     engine.load(live if isinstance(live, Grid) else grid_of(live))
     return engine
 

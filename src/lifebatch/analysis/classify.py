@@ -41,7 +41,7 @@ def fate_of(run: Run, limit: int | None) -> tuple[Ash | Unsettled, int | None]:
     """With the lifespan, if it settles. With no limit, it looks as far as a bound on its work."""
     start, first = run.engine.snapshot(), run.generation
     look = MOST_LOOK if limit is None else limit
-    fate = _settled(run, start, limit) if is_classic(run.rule) else recurrence(run, look)
+    fate = _settled(run, start, limit) if family_of(run.rule).has_objects else recurrence(run, look)
     if isinstance(fate, Unsettled):
         return fate, None
     lifespan = fate.lifespan(run, start, first)

@@ -25,7 +25,7 @@ class Ending:
 
 
 def check_can_settle(rule: Rule) -> None:
-    if not is_classic(rule):
+    if not family_of(rule).has_objects:
         raise LifebatchError(
             f"objects are told apart only with two states on the 3x3 neighbourhood, so {rule} "
             "has no --until-settled or --census; use --until-stable, --loop or a plain -n"

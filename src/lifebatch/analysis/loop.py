@@ -44,7 +44,7 @@ def find_loop(run: Run, limit: int, pad: int, views: Sequence[Box]) -> Loop:
             "give a plain -n instead"
         )
     if not (motion := motion_of(fate)):
-        way = "--until-settled" if is_classic(run.rule) else f"-n {lifespan - anchor}"
+        way = "--until-settled" if family_of(run.rule).has_objects else f"-n {lifespan - anchor}"
         advice = f"{way} shows it up to there" if lifespan > anchor else "give a plain -n instead"
         raise LifebatchError(
             f"it {kind_of(fate)} at generation {lifespan}, so it has no --loop; {advice}"
@@ -58,16 +58,16 @@ def find_loop(run: Run, limit: int, pad: int, views: Sequence[Box]) -> Loop:
             continue
         for generation, phase in enumerate(orbit.phases(), fate.generation):
             box |= camera.held(moved(phase.bounds, x, y), generation)
-    return Loop(period, replace(camera, box=grown(box, pad)), lifespan)
+    return Loop(period, camera._replace(box=grown(box, pad)), lifespan)
 
 
 def _growing(run: Run, growth: Growth, anchor: int, pad: int, views: Sequence[Box]) -> Loop:
     velocity = growth.dx, growth.dy, growth.period
     camera, now = Camera(NOWHERE, anchor, velocity), growth.generation
     reach = max(LEAST_REACH, max(growth.engine.width, growth.engine.height) // 2)
-    near = replace(camera, box=camera.held(grown(growth.engine, reach), now))
+    near = camera._replace(box=camera.held(grown(growth.engine, reach), now))
     # A view repeats once the ends of the streams, and all else that is loose, have left it.
-    shown = (replace(camera, box=grown(box, 2)).view(now) for box in (grown(near.box, pad), *views))
+    shown = (camera._replace(box=grown(box, 2)).view(now) for box in (grown(near.box, pad), *views))
     spans = (
         encounter(sides_of(box), velocity, *mover) for box in shown for mover in growth.passing
     )
@@ -82,4 +82,4 @@ def _growing(run: Run, growth: Growth, anchor: int, pad: int, views: Sequence[Bo
         box |= camera.held(
             BitStore(packed(ahead.grid_at(generation), region), region).bounds, generation
         )
-    return Loop(growth.period, replace(camera, box=grown(box, pad)), earliest)
+    return Loop(growth.period, camera._replace(box=grown(box, pad)), earliest)

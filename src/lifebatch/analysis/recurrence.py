@@ -17,9 +17,8 @@ def recurrence(run: Run, limit: int) -> Ash | Unsettled:
     """Each generation is compared with the last whose age was a power of two."""
     first = kept_at = run.generation
     kept = grid = run.engine.snapshot()
-    area, counting = 0, counting_of(run.rule)
-    # A round neighbourhood costs something for each of its rows.
-    dearness = 1 + len(set(counting.widths)) // 4 if counting else 1
+    area = 0
+    dearness = family_of(run.rule).step_cost
     # A repeat by the limit is seen by three times the limit.
     for age in range(1, 3 * limit + 1):
         reach = grown(grid.bounds, max(LEAST_MARGIN, run.rule.range))

@@ -21,8 +21,11 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
 
     Counts show a difference cheaply, and cells then show exactly where it began.
     """
-    torus, resources = start.box, replace(resources, progress=None)
-    most, gap = MOST_CELL_TICKS // (1 if is_classic(start.rule) else 32), 2 * start.rule.range
+    torus, resources = start.box, resources._replace(progress=None)
+    most, gap = (
+        MOST_CELL_TICKS // (1 if family_of(start.rule).has_objects else 32),
+        2 * start.rule.range,
+    )
     generations = min(generations, MOST_GENERATIONS, most // (torus.width * torus.height))
     starts = start, replace(start, topology=PLANE)
 
@@ -36,7 +39,7 @@ def first_meeting(start: Pattern, generations: int, resources: Resources) -> int
     plane, bounded, elapsed = Run(starts[1], resources), None, 0
     while elapsed < generations:
         count = min(100 + elapsed // 2, generations - elapsed)
-        if not is_classic(start.rule):  # its plane is one dense box, which may grow fast
+        if not family_of(start.rule).has_objects:  # its plane is one dense box, which may grow fast
             count, box = min(count, 1 + 16 // gap), plane.engine.snapshot().bounds
             if (most := most - count * box.width * box.height) < 0:
                 break

@@ -94,7 +94,7 @@ def _facts(
         return facts
     with naming(seed.label):
         found = classification(run_of(World(pattern, edges="none")), generations)
-    if found.kind == "unknown" and not is_classic(pattern.rule):
+    if found.kind == "unknown" and not family_of(pattern.rule).has_objects:
         warn(f"{seed.label}: {ONLY_WHOLES}")
     return facts | asdict(found)
 

@@ -144,7 +144,7 @@ def advice_on_a_cycle(start: Pattern, resources: Resources) -> str | None:
     """For a seed whose cycle on a bounded grid begins only after the seed itself has gone."""
     from lifebatch.analysis.classify import fate_of, kind_of
 
-    run = Run(replace(start, topology=PLANE), replace(resources, progress=None))
+    run = Run(replace(start, topology=PLANE), resources._replace(progress=None))
     if (kind := kind_of(fate_of(run, QUICK_LOOK)[0])) not in ("gun", "puffer", "spaceship"):
         return None
     return f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop"
@@ -163,7 +163,7 @@ def _cycle(run: Run, goal: Goal, warn: Warn) -> Cycle | None:
 
 
 def check_can_settle(rule: Rule) -> None:
-    if not is_classic(rule):
+    if not family_of(rule).has_objects:
         raise LifebatchError(
             f"objects are told apart only with two states on the 3x3 neighbourhood, so {rule} "
             "has no --until-settled or --census; use --until-stable, --loop or a plain -n"

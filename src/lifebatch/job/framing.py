@@ -34,7 +34,7 @@ class Framing:
 
     def following(self, view: Box) -> Camera:
         """A view that the user chose moves as the default would."""
-        return replace(self.course.camera, box=view) if self.course.camera else Camera(view)
+        return self.course.camera._replace(box=view) if self.course.camera else Camera(view)
 
     def earlier(self, count: int) -> list[Grid]:
         """The frames before the present one. Before a loop's first come its last."""

@@ -48,7 +48,7 @@ class Job:
 
     def __init__(self, recipe: Recipe, outputs: Outputs, progress: Progress | None = None) -> None:
         self._recipe, self._outputs = recipe, outputs
-        self._resources = replace(recipe.resources, progress=progress)
+        self._resources = recipe.resources._replace(progress=progress)
         self._dish: _SoupDish | None = None
         self._cleanup = ExitStack()
         self.census = Census()  # of all the seeds so far
@@ -162,7 +162,9 @@ class Job:
         start = place(pattern, topology, layout, self._warn)
         self._result.setting = _setting(topology, start.rule, is_default)
         self._could_wrap = is_default and is_torus(topology)
-        is_shape = topology.box and not (stated_topology(pattern) or has_b0(start.rule))
+        is_shape = topology.box and not (
+            stated_topology(pattern) or family_of(start.rule).fills_empty_space
+        )
         is_doubted = self._could_wrap or recipe.goal.until is Until.CYCLE
         return Run(
             start, self._resources

@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 import lifebatch
 from lifebatch.core.grid import store_of
 from lifebatch.core.tree import as_tree
-from lifebatch.engines.selection import chosen_vectors
+from lifebatch.engines import chosen_vectors
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"

@@ -4,7 +4,7 @@ import resource
 
 import pytest
 
-from lifebatch.engines.selection import chosen_vectors
+from lifebatch.engines import chosen_vectors
 
 from helpers import GUN, save, spawn
 

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from lifebatch.core.box import Box
     from lifebatch.core.grid import Grid
     from lifebatch.core.pattern import Pattern
-    from lifebatch.core.rules.rule import Rule
+    from lifebatch.core.rules import Rule
     from lifebatch.core.store import Runs
     from lifebatch.core.topology import Topology
     from lifebatch.engines.cycles import Cycle
@@ -60,7 +60,7 @@ else:
         "core.grid": ("Grid",),
         "core.store": ("Runs",),
         "core.pattern": ("Pattern",),
-        "core.rules.rule": ("Rule",),
+        "core.rules": ("Rule",),
         "core.topology": ("Topology",),
         "engines.world": ("World",),
     }

@@ -7,7 +7,7 @@ import numpy as np
 from lifebatch.core.bits import unpack, words_for
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.store import Bools, Words
 from lifebatch.engines.circuit import compile_rule, next_cells
 

@@ -12,7 +12,7 @@ from lifebatch.analysis.recurrence import recurrence
 from lifebatch.analysis.settling import Settler
 from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.core.grid import Grid
-from lifebatch.core.rules.rule import is_classic
+from lifebatch.core.rules import family_of
 from lifebatch.core.states import changed
 from lifebatch.engines.run import Run
 from lifebatch.formats import apgcode

@@ -9,9 +9,9 @@ from lifebatch.analysis.surveyor import surveyor_for
 from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules.rule import Rule, is_classic
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
 
 

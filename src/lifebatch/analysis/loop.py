@@ -1,7 +1,7 @@
 """One period of what a pattern really does: when to show it, and through what window."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from lifebatch.analysis.classify import fate_of, kind_of, motion_of
@@ -11,7 +11,7 @@ from lifebatch.core.bits import BitStore
 from lifebatch.core.box import NOWHERE, Box, grown, moved
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import packed
-from lifebatch.core.rules.rule import is_classic
+from lifebatch.core.rules import family_of
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION

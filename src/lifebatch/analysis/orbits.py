@@ -11,10 +11,9 @@ from lifebatch.analysis.bitboards import Bitboard, shape_of
 from lifebatch.analysis.paths import Sides, Velocity, sides_of
 from lifebatch.core.box import Box, grown, moved
 from lifebatch.core.grid import NO_CELLS, Grid
-from lifebatch.engines.base import LAP
+from lifebatch.engines.base import LAP, Tally, joined_tally
 from lifebatch.engines.islands import cells_in, pairs_in
 from lifebatch.engines.run import Run
-from lifebatch.engines.tally import Tally, joined_tally
 
 MOST_SUSPECTS = 1024  # generations with the first one's population, whose cells are compared
 TINY_SHAPE, TINY_WINDOW = 800, 24  # bytes, which are 100 cells; generations

@@ -4,7 +4,7 @@ from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.unsettled import Unsettled
 from lifebatch.core.box import grown
-from lifebatch.core.rules.rule import counting_of
+from lifebatch.core.rules import family_of
 from lifebatch.engines.growing import LEAST_MARGIN
 from lifebatch.engines.run import Run
 

@@ -7,10 +7,10 @@ from lifebatch.analysis.census import CodesByShape
 from lifebatch.analysis.settling import SOUP_LOOK, Settler
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE
+from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.engines.selection import Resources
 
 
 class Surveyor:

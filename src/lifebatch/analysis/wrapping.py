@@ -5,12 +5,12 @@ from dataclasses import replace
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, each_plane, store_of
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules.rule import is_classic
+from lifebatch.core.rules import family_of
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE
+from lifebatch.engines import Resources
 from lifebatch.engines.islands import cell_array
 from lifebatch.engines.run import Run
-from lifebatch.engines.selection import Resources
 
 MOST_GENERATIONS = 2000
 MOST_CELL_TICKS = 1 << 32

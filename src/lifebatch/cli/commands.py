@@ -14,7 +14,7 @@ from lifebatch.cli.run import run
 
 def _show_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
     if wanted and not context.resilient_parsing:
-        from lifebatch.engines.selection import chosen_vectors
+        from lifebatch.engines import chosen_vectors
 
         vectors = chosen_vectors()
         print_data(

@@ -72,7 +72,7 @@ def _facts(
     from lifebatch.core.box import size_of
     from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
-    from lifebatch.core.rules.rule import is_classic
+    from lifebatch.core.rules import family_of
     from lifebatch.engines.world import World, run_of
     from lifebatch.errors import naming
     from lifebatch.formats.source import Purpose

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lifebatch.cli.run_options import RunOptions
 from lifebatch.core.placement import Layout, split_rule
-from lifebatch.engines.selection import Resources
+from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import registry
 from lifebatch.formats import PATTERN_EXTENSIONS

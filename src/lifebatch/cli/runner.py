@@ -15,7 +15,7 @@ from lifebatch.cli.console import Console
 from lifebatch.cli.run_options import RunOptions
 from lifebatch.cli.run_recipe import recipe_from, report_paths
 from lifebatch.cli.status import DONE, ERROR, MISMATCH
-from lifebatch.engines.selection import chosen_vectors, usable_cores
+from lifebatch.engines import chosen_vectors, usable_cores
 from lifebatch.errors import LifebatchError
 from lifebatch.job.inputs import Seeds
 from lifebatch.job.job import Progress

@@ -5,11 +5,11 @@ from operator import index
 
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import Layout, place, split_rule, topology_for
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology, in_words
+from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
-from lifebatch.engines.selection import Resources, usable_cores
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
 

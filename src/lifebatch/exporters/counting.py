@@ -1,7 +1,7 @@
 from abc import abstractmethod
 
 from lifebatch.core.pattern import Pattern
-from lifebatch.engines.tally import Tally
+from lifebatch.engines.base import Tally
 from lifebatch.exporters.base import Exporter
 
 

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.core.topology import Topology
-from lifebatch.engines.tally import Tally
+from lifebatch.engines.base import Tally
 from lifebatch.exporters.counting import CountingExporter
 from lifebatch.exporters.registry import require_extra
 from lifebatch.paths import check_extension

@@ -4,7 +4,7 @@ from operator import add, sub
 from typing import Any
 
 from lifebatch.core.topology import Topology
-from lifebatch.engines.tally import Tally
+from lifebatch.engines.base import Tally
 from lifebatch.exporters.counting import CountingExporter
 from lifebatch.paths import check_extension, extension_of
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
-from lifebatch.core.rules.syntax import MAX_STATES
+from lifebatch.core.rules import MAX_STATES
 from lifebatch.errors import (
     LifebatchError,
     LimitError,

@@ -6,8 +6,7 @@ from enum import Enum
 from lifebatch.core.box import check_reach, moved
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.core.rules.rule import LIFE, Rule
-from lifebatch.core.rules.syntax import is_history
+from lifebatch.core.rules import LIFE, Rule, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source

@@ -7,8 +7,7 @@ import numpy as np
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.rules.rule import LIFE
-from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.rules import LIFE, looks_like_rule
 from lifebatch.core.runs import cells_of, spread
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals

@@ -14,7 +14,7 @@ from lifebatch.core.bits import unpack
 from lifebatch.core.grid import Grid, ages_of, store_of
 from lifebatch.core.pattern import Hint, Pattern
 from lifebatch.core.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
-from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.store import Bools, Bytes, Ints, Words
 from lifebatch.core.topology import PLANE
 from lifebatch.core.tree import TreeStore, canonical_tree

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules.rule import LIFE
+from lifebatch.core.rules import LIFE
 from lifebatch.core.states import state_bands
 from lifebatch.formats import numerals
 from lifebatch.formats.plaintext.codec import shown

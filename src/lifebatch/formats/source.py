@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, LimitError, Warn
 
 MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # of text, by state

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lifebatch import formats
 from lifebatch.core.pattern import Pattern, hint_of
-from lifebatch.core.rules.rule import Rule
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, Warn, printable
 from lifebatch.formats.decoding import MissingFileError

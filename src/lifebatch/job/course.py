@@ -9,11 +9,11 @@ from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules.rule import Rule, is_classic
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import PLANE
+from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
-from lifebatch.engines.selection import Resources
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.job.schedule import Schedule
 

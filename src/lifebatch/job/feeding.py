@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
+from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
-from lifebatch.engines.tally import Tally
 from lifebatch.errors import Warn
 from lifebatch.exporters.base import Plan
 from lifebatch.exporters.counting import CountingExporter

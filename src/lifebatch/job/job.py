@@ -11,7 +11,7 @@ from lifebatch.core.box import size_of
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern, stated_topology
 from lifebatch.core.placement import Layout, is_default_grid, place, topology_for
-from lifebatch.core.rules.rule import Rule, has_b0
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.soup import soup, soups
 from lifebatch.core.topology import Topology, in_words, is_torus
 from lifebatch.engines.run import Run

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lifebatch.core.placement import Layout
-from lifebatch.engines.selection import Resources
+from lifebatch.engines import Resources
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
 from lifebatch.formats.source import Purpose

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
-from lifebatch.engines.tally import Tally
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
 

@@ -15,7 +15,7 @@ from lifebatch.core.bits import unpack
 from lifebatch.core.box import Box, size_of
 from lifebatch.core.grid import packed
 from lifebatch.core.pattern import Form, Pattern, hint_of
-from lifebatch.core.rules.rule import LIFE
+from lifebatch.core.rules import LIFE
 from lifebatch.core.runs import cells_of, spread
 from lifebatch.core.states import state_runs
 from lifebatch.core.store import Ints

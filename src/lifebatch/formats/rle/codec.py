@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lifebatch.core.box import NOWHERE, Box, moved
 from lifebatch.core.grid import store_of
 from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.rules.syntax import looks_like_rule
+from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid

@@ -17,7 +17,8 @@ import atheris
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, encode, formats, read
     from lifebatch.core.placement import split_rule
-    from lifebatch.formats import pbm, trace  # noqa: F401
+    from lifebatch.formats import classics, trace  # noqa: F401
+    from lifebatch.formats.rle import states, writing  # noqa: F401
     from lifebatch.formats.source import Purpose
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late

@@ -16,7 +16,7 @@ from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
-from lifebatch.formats import decoding, named
+from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job.claims import Claims
 from lifebatch.job.course import Goal, Until, plot_course, settled
@@ -32,7 +32,7 @@ from lifebatch.paths import extension_of, fields_of
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
     if isinstance(source, str | os.PathLike):
-        name, load = os.fspath(source), partial(named.load, os.fspath(source))
+        name, load = os.fspath(source), partial(decoding.load, os.fspath(source))
     elif isinstance(source, bytes):
         name, load = "bytes", partial(bytes, source)
     else:

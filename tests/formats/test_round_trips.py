@@ -85,7 +85,7 @@ def test_what_could_not_be_read_back_is_not_written(monkeypatch):
     far = Pattern(grid=Grid.from_cells([[0, 0], [10**6, 10**6]]))
     with pytest.raises(LimitError, match=r"512 MiB.*\.mc.*--view"):
         lifebatch.encode(far, "text")
-    monkeypatch.setitem(formats.BY_NAME, "rle", replace(formats.BY_NAME["rle"], max_bytes=40))
+    monkeypatch.setitem(formats.BY_NAME, "rle", formats.BY_NAME["rle"]._replace(max_bytes=40))
     with pytest.raises(LimitError):
         encoded(far, "rle")
 

@@ -1,11 +1,17 @@
-"""Pattern files. A format is a row of ``FORMATS``, and a module that is imported on first use."""
+"""Pattern files: bytes to a ``Pattern``, and back.
+
+A format is a row of ``FORMATS`` and a module, which is imported only when a file needs it.
+A file is known by its content and never by its name. Once any gzip is undone, its bytes are
+offered to the binary formats. If none takes them they are decoded, once, and offered to the
+formats of text, the last of which takes anything.
+"""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
 from lifebatch.core.rules import MAX_STATES
@@ -18,75 +24,102 @@ from lifebatch.errors import (
     python_warning,
     suggest,
 )
-from lifebatch.formats import decoding, named
+from lifebatch.formats import decoding
 from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 
 
 class Codec(Protocol):
-    def recognises(self, source: Source) -> bool: ...
+    """A format's module. It needs ``read`` if it is read, and ``write`` if it is written.
+
+    It may also have any of these:
+
+    - ``recognises(source) -> bool``, a closer look at a file that has the format's sign;
+    - ``least_bytes(pattern) -> int``, a quick, low estimate of the size of what ``write`` gives;
+    - ``dropped(pattern) -> list[str]``, what a format that holds only cells has no room for.
+    """
 
     def read(self, source: Source) -> Pattern: ...
 
     def write(self, pattern: Pattern) -> Iterator[bytes]: ...
 
-    def least_bytes(self, pattern: Pattern) -> int:
-        """A quick, low estimate of the size of what ``write`` gives."""
 
-    def dropped(self, pattern: Pattern) -> list[str]:
-        """What a format that holds only cells has no room for."""
-
-
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     name: str
-    home: str  # a module, and perhaps an object in it
+    home: str  # The codec, as "module" or "module:object". A leading dot means this package.
     extensions: tuple[str, ...] = ()
-    sign: bytes | None = None  # found in any file worth offering to it; none if it is only written
-    max_bytes: int = MAX_FILE_BYTES  # both ways, so that whatever is written can be read
-    max_states: int = MAX_STATES  # none if it is only read
+    sign: bytes | None = None  # A regex found in each such file, or None if it is only written.
+    is_binary: bool = False  # Its codec is given the bytes as they are, and not as text.
+    max_bytes: int = MAX_FILE_BYTES  # This holds both ways, so whatever is written can be read.
+    max_states: int = MAX_STATES  # This is 0 if the format is only read.
     holds_only_cells: bool = False
-    is_cropped: bool = False  # so that a shape loses its position
+    is_cropped: bool = False  # A shape loses its position in it.
+    takes_marks: bool = False  # Its ``write`` also takes the marks ``alive`` and ``dead``.
 
-    @cached_property
+    @property
     def codec(self) -> Codec:
-        module, _, member = self.home.partition(":")
-        found = import_module(f"{__name__}.{module}")
-        return cast(Codec, getattr(found, member) if member else found)
+        return _codec_at(self.home)
 
     def recognises(self, source: Source) -> bool:
         if self.sign is None:
             return False
-        # A search would try a sign of the start at every other place too.
+        # A search for a sign that must come first would still try it at every other place.
         find = re.match if self.sign.startswith(b"^") else re.search
-        return bool(find(self.sign, source.data)) and self.codec.recognises(source)
+        if not find(self.sign, source.data):
+            return False
+        look_closer = getattr(self.codec, "recognises", None)
+        return look_closer is None or bool(look_closer(source))
+
+    def least_bytes(self, pattern: Pattern) -> int:
+        estimate = getattr(self.codec, "least_bytes", None)
+        return estimate(pattern) if estimate else 0
+
+    def dropped(self, pattern: Pattern) -> list[str]:
+        list_losses = getattr(self.codec, "dropped", None)
+        return list_losses(pattern) if list_losses else []
 
 
-# Content is offered to each in this order, and text takes whatever is left.
+@cache
+def _codec_at(home: str) -> Codec:
+    module_name, _, member = home.partition(":")
+    module = import_module(module_name, __name__)
+    return cast(Codec, getattr(module, member) if member else module)
+
+
+# A file is offered to these in order. A PBM is a drawing, so it goes by the name "text".
 FORMATS = (
-    Format("macrocell", "macrocell", (".mc",), rb"^\s*+\["),
-    Format("mcell", "mcell", (), rb"^\s*+#[Mm]", max_states=0),
-    Format("json", "json.codec", (".json",), rb"^[\w\s=]*+[\[{]", MAX_JSON_BYTES),
+    Format("text", ".pbm", sign=rb"^\s*+P4", is_binary=True, max_states=0, is_cropped=True),
+    Format("text", ".pbm", sign=rb"^\s*+P1", max_states=0, is_cropped=True),
+    Format("macrocell", ".macrocell", (".mc",), sign=rb"^\s*+\["),
+    Format("mcell", ".mcell", sign=rb"^\s*+#[Mm]", max_states=0),
+    Format("json", ".json", (".json",), sign=rb"^[\w\s=]*+[\[{]", max_bytes=MAX_JSON_BYTES),
     Format(
         "life106",
-        "life",
+        ".life",
         (".lif", ".life"),
-        rb"#(?:P|[ \t]*+[Ll])",
+        sign=rb"#(?:P|[ \t]*+[Ll])",
         max_states=2,
         holds_only_cells=True,
     ),
-    Format("rle", "rle.codec", (".rle",), b""),
+    Format("rle", ".rle", (".rle",), sign=b""),
+    # Text is read and written by two modules, so that printing a pattern loads no reader.
+    Format("text", ".plaintext.forms", sign=b"", max_states=0, is_cropped=True),
     Format(
-        "text", "plaintext.codec", (".cells", ".txt"), b"", max_states=len(MARKS), is_cropped=True
+        "text",
+        ".plaintext.codec",
+        (".cells", ".txt"),
+        max_states=len(MARKS),
+        is_cropped=True,
+        takes_marks=True,
     ),
-    Format("csv", "matrices:CSV", (".csv",), holds_only_cells=True, is_cropped=True),
+    Format("csv", ".matrices:CSV", (".csv",), holds_only_cells=True, is_cropped=True),
     Format(
-        "matrix", "matrices:JSON", max_bytes=MAX_JSON_BYTES, holds_only_cells=True, is_cropped=True
+        "matrix", ".matrices:JSON", max_bytes=MAX_JSON_BYTES, holds_only_cells=True, is_cropped=True
     ),
 )
 BY_NAME = {format.name: format for format in FORMATS if format.max_states}
 BY_EXTENSION = {ending: format for format in FORMATS for ending in format.extensions}
-# What a folder yields. It cannot grow, or a report that was saved there would become a seed.
+# The files of a folder that are seeds. With more, a report that was saved there could become one.
 PATTERN_EXTENSIONS = (".cells", ".json", ".lif", ".life", ".mc", ".rle", ".txt")
 
 
@@ -101,7 +134,7 @@ def format_named(name: str) -> Format:
 
 
 def read(
-    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = named.load
+    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = decoding.load
 ) -> tuple[Pattern, Format]:
     """Reads a file, standard input for ``-``, or a ``:NAME``. ``fetch`` gives a path's bytes."""
     name = "stdin" if path == "-" else path
@@ -116,12 +149,28 @@ def decode(
     ``line`` is where it begins, if it is part of a longer file.
     """
     with naming(name, lambda: line):
-        source = Source(name, decoding.plain_text(fetch()), warn, purpose)
-    format = next(format for format in FORMATS if format.recognises(source))
-    with naming(name, lambda: source.line + (line or 1) - 1 if source.line else line):
+        source = Source(name, decoding.gunzipped(fetch()), warn, purpose)
+        format = _format_of(source)
+
+    def line_of_error() -> int | None:
+        if line and source.line:
+            return line + source.line - 1
+        return source.line or line
+
+    with naming(name, line_of_error):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
         return format.codec.read(source), format
+
+
+def _format_of(source: Source) -> Format:
+    """Unless the format is a binary one, this leaves the source's data decoded."""
+    for format in FORMATS:
+        if format.is_binary and format.recognises(source):
+            return format
+    source.data = decoding.plain_text(source.data)
+    source.check_opening_notes()
+    return next(format for format in FORMATS if not format.is_binary and format.recognises(source))
 
 
 def encode(
@@ -133,23 +182,21 @@ def encode(
     """
     check_is_pattern(pattern)
     chosen = format_named(format)
-    _check_marks(alive, dead, pattern.rule.states if chosen.name == "text" else 2)
+    _check_marks(alive, dead, pattern.rule.states if chosen.takes_marks else 2)
     if pattern.rule.states > chosen.max_states:
         raise LifebatchError(
             f"{chosen.name} holds {chosen.max_states} states, and the rule {pattern.rule} has "
             f"{pattern.rule.states}; write RLE instead, with .rle or --to rle"
         )
-    if (topology := stated_topology(pattern)) != pattern.topology:
+    topology = stated_topology(pattern)
+    if topology != pattern.topology:
         pattern = replace(pattern, topology=topology)
-    if chosen.codec.least_bytes(pattern) > chosen.max_bytes:
+    if chosen.least_bytes(pattern) > chosen.max_bytes:
         raise _too_large(chosen)
-    if chosen.holds_only_cells and (lost := chosen.codec.dropped(pattern)):
+    if lost := chosen.dropped(pattern):
         warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
-    if chosen.name == "text":
-        from lifebatch.formats.plaintext import codec as text
-
-        return _within_limit(text.write(pattern, alive, dead), chosen)
-    return _within_limit(chosen.codec.write(pattern), chosen)
+    marks = {"alive": alive, "dead": dead} if chosen.takes_marks else {}
+    return _within_limit(chosen.codec.write(pattern, **marks), chosen)
 
 
 def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:

@@ -1,4 +1,9 @@
-"""Catagolue's names for objects: ``xs4_33`` is the block. docs/analysis.md has the definition."""
+"""Catagolue's names for objects: ``xs4_33`` is the block. docs/analysis.md has the definition.
+
+The cells are cut into strips five rows high, parted by ``z``. Each column of a strip is a digit in
+base 32, and runs of empty columns are shortened with ``w``, ``x`` and ``y``. Of the spellings of
+every phase, turned and flipped in every way, the name is the shortest and then the first in order.
+"""
 
 import re
 from collections.abc import Iterable
@@ -11,11 +16,13 @@ from lifebatch.core.store import Bools, Bytes
 from lifebatch.errors import LifebatchError, brief
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-MAX_AREA, MAX_LENGTH = 40_000, 1280
+MAX_AREA = 40_000
+MAX_LENGTH = 1280
+STRIP = 5
 
-_CODE = re.compile(r"x([spq])(\d{1,9})_((?:y[0-9a-z]|[0-9a-xz])++)", re.ASCII)
+_CODE = r"(?a)x(?P<kind>[spq])(?P<number>\d{1,9})_(?P<cells>(?:y[0-9a-z]|[0-9a-xz])++)"
 _CHARACTERS = DIGITS.encode().ljust(256)
-_ROW_BITS = (1 << np.arange(5, dtype=np.uint8))[:, None]
+_ROW_BITS = (1 << np.arange(STRIP, dtype=np.uint8))[:, None]
 
 
 def fits(box: Box) -> bool:
@@ -24,24 +31,36 @@ def fits(box: Box) -> bool:
 
 def apgcode(phases: Iterable[Bools], population: int, period: int, *, moves: bool) -> str:
     """Each phase is cropped to its cells. Those that are too large may be left out."""
-    prefix = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
-    best: tuple[int, str] = (MAX_LENGTH + 1, "")
+    best = ""
+    best_length = MAX_LENGTH + 1
     for cells in phases:
         if not fits(Box(0, 0, *cells.shape)):
             continue
         for turned in (cells, cells[::-1], cells.T, cells.T[::-1]):
             strips = _strips(turned)
-            if np.count_nonzero(strips) <= best[0]:
-                best = min(
-                    best, *((len(code), code) for code in map(_spelled, (strips, strips[:, ::-1])))
-                )
-    return f"x{prefix}_{best[1]}" if best[1] else f"ov_{prefix}"
+            if np.count_nonzero(strips) > best_length:
+                continue  # Each column that has a cell takes a character, so this cannot win.
+            for code in (_spelled(strips), _spelled(strips[:, ::-1])):
+                if (len(code), code) < (best_length, best):
+                    best = code
+                    best_length = len(code)
+    prefix = _prefix(population, period, moves=moves)
+    return f"x{prefix}_{best}" if best else f"ov_{prefix}"
+
+
+def _prefix(population: int, period: int, *, moves: bool) -> str:
+    if moves:
+        return f"q{period}"
+    return f"p{period}" if period > 1 else f"s{population}"
 
 
 def _strips(cells: Bools) -> Bytes:
-    rows = np.zeros((-(-len(cells) // 5) * 5, cells.shape[1]), np.uint8)
+    count = (len(cells) + STRIP - 1) // STRIP
+    rows = np.zeros((count * STRIP, cells.shape[1]), np.uint8)
     rows[: len(cells)] = cells
-    strips: Bytes = (rows.reshape(-1, 5, cells.shape[1]) * _ROW_BITS).sum(axis=1, dtype=np.uint8)
+    strips: Bytes = (rows.reshape(-1, STRIP, cells.shape[1]) * _ROW_BITS).sum(
+        axis=1, dtype=np.uint8
+    )
     return strips
 
 
@@ -51,23 +70,28 @@ def _spelled(strips: Bytes) -> str:
 
 
 def _zeros(count: int) -> str:
-    return "w" if count == 2 else "x" if count == 3 else "y" + DIGITS[count - 4]
+    return {2: "w", 3: "x"}.get(count) or "y" + DIGITS[count - 4]
 
 
 def cells_of_code(code: str) -> Grid:
-    if not (found := _CODE.fullmatch(code)):
+    found = re.fullmatch(_CODE, code)
+    if not found:
         raise LifebatchError(f"{brief(code)!r} is not an apgcode; one is like xq4_153")
-    cells, x, top = [], 0, 0
-    for token in re.findall("y?.", found[3]):
+    cells = []
+    x = 0
+    top = 0
+    for token in re.findall("y?.", found["cells"]):
         if token == "z":
-            x, top = 0, top + 5
+            x = 0
+            top += STRIP
         elif token[0] in "wxy":
             x += {"w": 2, "x": 3}.get(token) or 4 + DIGITS.index(token[1])
         else:
-            cells += [(x, top + y) for y in range(5) if DIGITS.index(token) >> y & 1]
+            column = DIGITS.index(token)
+            cells += [(x, top + y) for y in range(STRIP) if column >> y & 1]
             x += 1
-    if found[1] == "s" and len(cells) != int(found[2]):
+    if found["kind"] == "s" and len(cells) != int(found["number"]):
         raise LifebatchError(
-            f"the apgcode has {len(cells)} cells, not {found[2]}; is it all there?"
+            f"the apgcode has {len(cells)} cells, not {found['number']}; is it all there?"
         )
     return Grid.from_cells(cells)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, closest
+from lifebatch.formats import rle
 from lifebatch.formats.apgcode import cells_of_code
-from lifebatch.formats.rle import codec as rle
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ _STILL_LIFES = {
     "integral-sign": "xs9_31ego", "shillelagh": "xs8_3pm", "boat-tie": "xs10_g8o652z01",
     "snake": "xs6_bd", "hat": "xs9_4aar",
 }  # fmt: skip
-_CONWAY, _GOSPER, _CORDERMAN = "John Conway", "Bill Gosper", "Charles Corderman"
+_CONWAY = "John Conway"
+_GOSPER = "Bill Gosper"
 _FOUND_BY = {"block": _CONWAY, "eater-1": _GOSPER}
 
 CLASSICS = (
@@ -63,11 +64,12 @@ CLASSICS = (
             "8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"),
     Classic("r-pentomino", "settles", _CONWAY, "", "b2o$2o$bo!"),
     Classic("b-heptomino", "settles", _CONWAY, "", "ob2o$3o$bo!"),
-    Classic("acorn", "settles", _CORDERMAN, "", "bo$3bo$2o2b3o!"),
+    Classic("acorn", "settles", "Charles Corderman", "", "bo$3bo$2o2b3o!"),
     Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
 )  # fmt: skip
 NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}
+_LIKE_AN_APGCODE = r"x[spq]\d|ov_|yl\d"
 
 
 def _key(name: str) -> str:
@@ -86,7 +88,8 @@ def rle_of(name: str) -> bytes:
         credit = f"#O {classic.discoverer}\n" if classic.discoverer else ""
         cells = classic.rle.encode() or _rle_of_code(classic.apgcode)
         return f"#N {classic.name}\n{credit}".encode() + cells
-    if re.match(r"x[spq]\d|ov_|yl\d", code := name.lower()):
+    code = name.lower()
+    if re.match(_LIKE_AN_APGCODE, code):
         return f"#N {NAME_OF.get(code, code)}\n".encode() + _rle_of_code(code)
     begun = (key for key in _BY_KEY if _key(name) and key.startswith(_key(name)))
     close = next(begun, None) or closest(_key(name), _BY_KEY)

@@ -1,32 +1,57 @@
-"""From a file's bytes to UTF-8 with LF line ends, once for every format."""
+"""From a path to its bytes, and from bytes to the text that every format of text is given."""
 
-import gzip
 import io
 import os
 import re
-import select
 import stat
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from lifebatch.errors import LifebatchError, LimitError
-from lifebatch.formats import pbm
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 GZIP = b"\x1f\x8b"
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
+_CONTROL_BYTE = rb"[\x01-\x08]"
+_DOS_END_OF_FILE = b"\x1a"
+_MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
+_FORUM_OPENING = rb"(?i)\s*+\[code\]"
+_FORUM_CLOSING = rb"(?i)\[/code\]\s*+\Z"
 
 
 class MissingFileError(LifebatchError):
     pass
 
 
+def is_name(path: str) -> bool:
+    """``:glider`` and ``:xq4_153`` stand for a pattern, unless there is a file of that name."""
+    return path.startswith(":") and not os.path.lexists(path)
+
+
 def load(path: str) -> bytes:
-    """The bytes of a file, or of standard input for ``-``."""
+    """The bytes of a file, of standard input for ``-``, or of the RLE of a ``:NAME``."""
+    try:
+        return _load_file(path)
+    except LifebatchError as error:
+        from lifebatch.formats import classics
+
+        if is_name(path):
+            return classics.rle_of(path[1:])
+        classic = classics.find(path)
+        if classic and isinstance(error, MissingFileError):
+            advice = f"for the built-in pattern, write :{classic.name}"
+            raise MissingFileError(f"{error}; {advice}") from None
+        raise
+
+
+def _load_file(path: str) -> bytes:
     with opened(path) as stream, reading():
         if path == "-":
             return read_all(stream)
@@ -46,6 +71,7 @@ def opened(path: str) -> AbstractContextManager[IO[bytes]]:
 
 @contextmanager
 def reading() -> Iterator[None]:
+    """Turns the errors of the system and of gzip into our own."""
     try:
         yield
     except (OSError, EOFError, zlib.error) as error:
@@ -55,7 +81,7 @@ def reading() -> Iterator[None]:
 
 
 class _Waiting(io.RawIOBase):
-    """Makes a stream that does not block do so."""
+    """Waits for data even if the stream is non-blocking, as an inherited pipe may be."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -65,34 +91,36 @@ class _Waiting(io.RawIOBase):
 
     def readinto(self, buffer: Any, /) -> int:
         while (piece := self._stream.read(len(buffer))) is None:
+            import select
+
             select.select([self._stream], [], [])
         buffer[: len(piece)] = piece
         return len(piece)
 
 
 def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
-    """For a file too long to hold: its lines, with no gzip, BOM or UTF-16, and ending in LF."""
+    """The lines of a file too long to hold, each fit to be a part of what ``plain_text`` takes."""
     data: Any = io.BufferedReader(_Waiting(stream))
-    if data.peek(2).startswith(GZIP):
-        import gzip
-
-        data = gzip.GzipFile(fileobj=data)
-    head, encoding = data.peek(4), None
+    if data.peek(len(GZIP)).startswith(GZIP):
+        data = _gunzipping(data)
+    # The head alone can state an encoding for the whole file, so only the head is decoded here.
+    head = data.peek(4)
+    stated = None
     if not head.isascii():
-        from bs4.dammit import EncodingDetector
-
-        rest, encoding = EncodingDetector.strip_byte_order_mark(head)
-        data.read(len(head) - len(rest))
-    # Latin-1 passes bytes through as they are.
-    text = io.TextIOWrapper(data, encoding or "latin-1", errors="replace")
+        decoded = _decoded(head)
+        stated = decoded.detector.sniffed_encoding
+        data.read(len(head) - len(decoded.markup))
+    # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
+    text = io.TextIOWrapper(data, stated or "latin-1", errors="replace")
     while line := text.readline(MAX_FILE_BYTES + 1):
-        yield line.encode("utf-8" if encoding else "latin-1")
+        yield line.encode("utf-8" if stated else "latin-1")
 
 
 def read_all(stream: IO[bytes]) -> bytes:
     if isinstance(stream, io.TextIOBase):
         raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
-    whole, waiting = io.BytesIO(), _Waiting(stream)
+    whole = io.BytesIO()
+    waiting = _Waiting(stream)
     while piece := waiting.read(1 << 16):
         check_size(whole.tell() + len(piece))
         whole.write(piece)
@@ -104,41 +132,60 @@ def check_size(size: int) -> None:
         raise LimitError(f"the file is past the limit of {in_bytes(MAX_FILE_BYTES)} for a seed")
 
 
+def gunzipped(data: bytes) -> bytes:
+    if not data.startswith(GZIP):
+        return data
+    with reading():
+        unpacked = _gunzipping(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+    check_size(len(unpacked))
+    return unpacked
+
+
+def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
+    import gzip
+
+    return gzip.GzipFile(fileobj=stream)
+
+
 def plain_text(data: bytes) -> bytes:
-    if data.startswith(GZIP):
-        data = _gunzip(data)
-    if pbm.recognises(data):
-        return pbm.as_drawing(data)
+    """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern."""
     if not data.isascii():
-        data = _as_utf8(data)
-    if b"\0" in data or re.search(rb"[\x01-\x08]", data[:4096]):
+        text = _decoded(data).unicode_markup or ""
+        for mark, meaning in _PASTED.items():
+            text = text.replace(mark, meaning)
+        data = text.encode()
+    if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
         raise LifebatchError(
             "a binary file, or UTF-16 cut short or with no byte order mark: not a pattern"
         )
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = data.removesuffix(b"\x1a")  # the end-of-file mark of DOS
-    if fenced := re.match(rb"\s*+```\w*+(?=\n)", data):  # pasted from Markdown
-        data = data[fenced.end() :].rstrip().removesuffix(b"```")
-    elif fenced := re.match(rb"(?i)\s*+\[code\]", data):  # or from a forum
-        data = re.sub(rb"(?i)\[/code\]\s*+\Z", b"", data[fenced.end() :])
+    data = _unfenced(data.removesuffix(_DOS_END_OF_FILE))
     if not data or data.isspace():
         raise LifebatchError("the file is empty")
     return data
 
 
-def _as_utf8(data: bytes) -> bytes:
+def _decoded(data: bytes) -> "UnicodeDammit":
+    # This is Beautiful Soup's because it does the whole job in one call and never guesses: it
+    # obeys and removes any byte order mark, and otherwise tries our encodings in order. Python's
+    # own codecs must be told the encoding, and detectors that go by statistics misjudge a few
+    # rows of marks.
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
-    for mark, meaning in _PASTED.items():
-        text = text.replace(mark, meaning)
-    return text.encode()
+    # A log with no handler is printed on standard error.
+    log = logging.getLogger(UnicodeDammit.__module__)
+    if not log.handlers:
+        log.addHandler(logging.NullHandler())
+    return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"])
 
 
-def _gunzip(data: bytes) -> bytes:
-
-    with reading():
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    check_size(len(unpacked))
-    return unpacked
+def _unfenced(text: bytes) -> bytes:
+    """Takes off the fence of a block of code that was copied from Markdown or from a forum."""
+    if opening := re.match(_MARKDOWN_OPENING, text):
+        return text[opening.end() :].rstrip().removesuffix(b"```")
+    if opening := re.match(_FORUM_OPENING, text):
+        return re.sub(_FORUM_CLOSING, b"", text[opening.end() :])
+    return text

@@ -1,6 +1,6 @@
 """What a file says about its cells: read into a pattern, and written from one."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import Enum
 
 from lifebatch.core.box import check_reach, moved
@@ -21,37 +21,38 @@ class Origin(Enum):
     CORNER = "our own"
 
 
-@dataclass
 class Header:
-    """What a file says about its cells."""
+    """A reader fills this in as it goes, and then asks it for the ``pattern``."""
 
-    source: Source
-    rule: Rule | None = None
-    rule_text: str = ""  # as the file has it
-    history: bool = False
-    topology: Topology | None = None
-    generation: int | None = None
-    name: str = ""
-    comments: list[str] = field(default_factory=list)
-    is_opened: bool = False
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.rule: Rule | None = None
+        self.rule_text = ""  # The rule as the file spells it.
+        self.history = False  # Whether the rule is one of Golly's History rules.
+        self.topology: Topology | None = None
+        self.generation: int | None = None
+        self.name = ""
+        self.comments: list[str] = []
+        self.is_opened = False
 
     @property
     def states(self) -> int:
-        """How many the cells may have. A two-state file's marks never stand for more."""
+        """How many states the cells may have. A two-state file's marks never stand for more."""
         purpose = self.source.purpose
         if self.rule and (self.rule.states == 2 or purpose.is_golden or not purpose.rule):
             return self.rule.states
         return (purpose.rule or LIFE).states
 
     def read_opening(self) -> None:
-        """The line that a format has just one of."""
+        """Notes the line that opens a pattern. A second such line means a second pattern."""
         if self.is_opened:
             raise LifebatchError(SEVERAL)
         self.is_opened = True
 
     def read_rule(self, text: str) -> None:
         rule, _, suffix = text.partition(":")
-        self.rule_text, self.history = rule.strip(), is_history(rule)
+        self.rule_text = rule.strip()
+        self.history = is_history(rule)
         try:
             self.rule = Rule(rule)
         except LifebatchError:
@@ -64,13 +65,12 @@ class Header:
                 raise
 
     def read_noted_rule(self, text: str) -> None:
-        """A rule in a comment, of which programs take the first, or the last, if there are two."""
-        before = (self.rule, self.topology) if self.rule_text else None
+        """Reads a rule in a comment. Programs differ on which of two counts, so two must agree."""
+        had_rule = bool(self.rule_text)
+        before = (self.rule, self.topology)
         self.read_rule(text)
-        if (
-            before not in (None, (self.rule, self.topology))
-            and not self.source.purpose.replaces_rule
-        ):
+        has_changed = had_rule and before != (self.rule, self.topology)
+        if has_changed and not self.source.purpose.replaces_rule:
             raise LifebatchError("a second rule, unlike the first; keep one, or give --rule")
 
     def read_generation(self, text: str) -> None:
@@ -90,7 +90,8 @@ class Header:
         """The cells with all that the header says, moved onto the grid if it states one."""
         self.source.line = None
         check_reach(grid.bounds)
-        if (topology := self.topology) and topology.box:
+        topology = self.topology
+        if topology and topology.box:
             box = hint.drawn | grid.bounds
             dx, dy = {
                 Origin.UNPLACED: centring(box, topology),
@@ -98,9 +99,11 @@ class Header:
                 Origin.CORNER: (0, 0),
             }[origin]
             check_fit(grid, box, topology, dx, dy)
-            grid, hint = grid.moved(dx, dy), replace(hint, drawn=moved(hint.drawn, dx, dy))
+            grid = grid.moved(dx, dy)
+            hint = replace(hint, drawn=moved(hint.drawn, dx, dy))
         rule = self.rule or LIFE
-        if self.states > rule.states:  # the rule that is to run allows what the file's does not
+        if self.states > rule.states:
+            # The cells may have states that only the rule that is to run allows.
             rule = self.source.purpose.rule or rule
         hint = replace(
             hint,

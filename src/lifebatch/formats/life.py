@@ -19,9 +19,24 @@ from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_numb
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
 _VERSION = re.compile(
-    rb"(?m)^[ \t]*+#(?:(?i:[ \t]*+life[ \t]*+1\.0([56]))|Life[ \t]*+[\d.]*+[ \t]*+$)"
+    rb"""(?mx)
+    ^ [ \t]*+ \#
+    (?: (?i: [ \t]*+ life [ \t]*+ 1\.0 (?P<minor>[56]) )
+      | Life [ \t]*+ [\d.]*+ [ \t]*+ $      # With no known version, this may be only a title.
+    )
+    """
 )
-_OWN_CELLS = re.compile(rb"(?:\s*+(?:#.*+|[.*]++|-?\d++[ \t]++-?\d++)(?=[ \t]*+(?:\n|\Z)))*+\s*+")
+_OWN_CELLS = re.compile(
+    rb"""(?x)
+    (?: \s*+
+        (?: \#.*+ | [.*]++ | -?\d++ [ \t]++ -?\d++ )    # Each line is a note, a row or a pair.
+        (?= [ \t]*+ (?:\n|\Z) )
+    )*+ \s*+
+    """
+)
+_NUMBERED_LINE = rb"(?m)^[ \t]*+-?\d"
+_RULE_NOTE = rb"(?i)#R(\s|[bs]?\d|[bs]?/)"
+_PLACE = rb"(?:(%s)[\s,]+(%s))?" % (INTEGER, INTEGER)
 _PAIRS = re.compile(rb"(?:[ \t]*+(?:%s[ \t,;]++%s[ \t]*+)?(?:\n|\Z))*+" % (INTEGER, INTEGER))
 _BLOCK = re.compile(rb"(?im)^#P(?:[ \t]++-?\d++[ \t]++-?\d++)?[ \t]*+\n[.*]++[ \t]*+$")
 
@@ -33,26 +48,35 @@ def _version(data: bytes) -> re.Match[bytes] | None:
 
 def recognises(source: Source) -> bool:
     data = source.data
-    # Blocks with no version line must not run as one drawing, their places lost.
-    if (version := _version(data)) and not version[1]:  # a mere title, unless the cells suit it
-        return bool(_OWN_CELLS.fullmatch(data))
-    return bool(version or (b"#P" in data and _BLOCK.search(data)))
+    if version := _version(data):
+        return bool(version["minor"] or _OWN_CELLS.fullmatch(data))
+    # Blocks with no version line must not be read as one drawing, with their places lost.
+    return b"#P" in data and bool(_BLOCK.search(data))
 
 
 def read(source: Source) -> Pattern:
-    header, version = Header(source), _version(source.data)
-    has_pairs = version and not version[1] and re.search(rb"(?m)^[ \t]*+-?\d", source.data)
-    is_list = has_pairs or (version and version[1] == b"6")
+    header = Header(source)
+    is_list = _is_list(source.data)
     grid = _read_list(header) if is_list else _read_blocks(header)
-    return header.pattern(grid, Hint(has_coordinates=bool(is_list)))
+    return header.pattern(grid, Hint(has_coordinates=is_list))
+
+
+def _is_list(data: bytes) -> bool:
+    version = _version(data)
+    if not version:
+        return False
+    if version["minor"]:
+        return version["minor"] == b"6"
+    return bool(re.search(_NUMBERED_LINE, data))
 
 
 def _read_note(header: Header, note: bytes) -> None:
     header.source.count_note()
-    tag, text = note[1:2].upper(), note[2:].decode(errors="ignore").strip()
+    tag = note[1:2].upper()
+    text = note[2:].decode(errors="ignore").strip()
     if _VERSION.match(note):
         header.read_opening()
-    elif re.match(rb"(?i)#R(\s|[bs]?\d|[bs]?/)", note) or (tag == b"R" and looks_like_rule(text)):
+    elif re.match(_RULE_NOTE, note) or (tag == b"R" and looks_like_rule(text)):
         header.read_noted_rule(text)
     elif tag in (b"C", b"D", b"N") and not note[2:3].strip():
         header.read_comment(f"Name: {text}" if tag == b"N" and text else text)
@@ -62,7 +86,8 @@ def _read_note(header: Header, note: bytes) -> None:
 
 def _read_list(header: Header) -> Grid:
     source = header.source
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     for note in source.matches(rb"#.*"):
         pieces.append(source.data[start : note.start()])
         _read_note(header, note[0].strip())
@@ -79,18 +104,13 @@ def _read_list(header: Header) -> Grid:
 
 
 def _read_blocks(header: Header) -> Grid:
-    rows, places, x, y = [], [], 0, 0
+    rows = []
+    places = []  # Where each row starts.
+    x = 0
+    y = 0
     for _, line in header.source.lines():
         if line[:2].upper() == b"#P" and not line[2:3].isalpha():
-            if not (
-                place := re.fullmatch(
-                    rb"(?:(%s)[\s,]+(%s))?" % (INTEGER, INTEGER), line[2:].strip()
-                )
-            ):
-                raise LifebatchError("a block starts like '#P -3 7'")
-            x, y = (whole_number(number.decode()) for number in place.groups(b"0"))
-            if max(abs(x), abs(y)) > MAX_COORDINATE:
-                raise LimitError(TOO_FAR)
+            x, y = _block_corner(line[2:].strip())
         elif line.startswith(b"#"):
             _read_note(header, line)
         elif strays := line.translate(None, b".*Oo"):
@@ -104,9 +124,20 @@ def _read_blocks(header: Header) -> Grid:
     corners = np.array(places, np.int64).reshape(-1, 2)
     cells = [np.empty((0, 2), np.int64)]
     for runs in runs_of(b"\n".join(rows)):
-        cells.append(np.repeat(corners[runs.y], runs.length, axis=0))
-        cells[-1][:, 0] += spread(runs.x, runs.length)
+        pairs = np.repeat(corners[runs.y], runs.length, axis=0)
+        pairs[:, 0] += spread(runs.x, runs.length)
+        cells.append(pairs)
     return Grid.from_cells(np.concatenate(cells))
+
+
+def _block_corner(text: bytes) -> tuple[int, int]:
+    place = re.fullmatch(_PLACE, text)
+    if not place:
+        raise LifebatchError("a block starts like '#P -3 7'")
+    x, y = (whole_number(number.decode()) for number in place.groups(b"0"))
+    if max(abs(x), abs(y)) > MAX_COORDINATE:
+        raise LimitError(TOO_FAR)
+    return x, y
 
 
 def dropped(pattern: Pattern) -> list[str]:

@@ -28,7 +28,12 @@ CHUNK = 1 << 14
 
 _LEAF = rb"(?:[.*]{0,8}+\$){1,8}+|(?:[.*]{0,8}+\$){0,7}+[.*]{1,8}+"
 _NODE = re.compile(rb"(?:%s)$|\d++(?:[ \t]++\d++){4}$" % _LEAF)
-_ROWS = [f"{byte:08b}"[::-1].rstrip("0").translate({48: ".", 49: "*"}) + "$" for byte in range(256)]
+_AS_MARKS = str.maketrans("01", ".*")
+# How each byte is drawn as a leaf's row: lowest bit first, and with no dead cells at the end.
+_ROWS = [f"{byte:08b}"[::-1].rstrip("0").translate(_AS_MARKS) + "$" for byte in range(256)]
+# A leaf is a word with a byte for each row. These are the first bits of a 2x2 square's quarters.
+_QUARTERS = np.array([0, 1, 8, 9], np.uint64)
+_DIAGONAL_STEP = 9  # A shift by this many bits moves a leaf's cells one right and one down.
 
 
 def recognises(source: Source) -> bool:
@@ -46,7 +51,8 @@ def read(source: Source) -> Pattern:
 def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:
     """Reads the header, and returns the lines that are nodes, with their offsets."""
     source = header.source
-    lines, offsets = [], []
+    lines = []
+    offsets = []
     for offset, line in source.lines():
         if _NODE.match(line):
             lines.append(line)
@@ -65,7 +71,8 @@ def _read_note(header: Header, note: str) -> None:
     header.source.count_note()
     tag, _, text = note.expandtabs(1).partition(" ")
     if re.fullmatch(r"G\d+", note) or (note[:1] == "R" and looks_like_rule(note[1:])):
-        tag, text = note[0], note[1:]
+        tag = note[0]
+        text = note[1:]
     if tag.upper() == "R":
         header.read_noted_rule(text)
     elif tag.upper() == "G":
@@ -80,40 +87,49 @@ class _Nodes:
     """Every node's level and children, by its number in the file."""
 
     def __init__(self, source: Source, lines: list[bytes], offsets: list[int]) -> None:
-        self._source, self._offsets = source, offsets
+        self._source = source
+        self._offsets = offsets
+        # Node 0 is the empty square. A leaf's marks all sort below the digits.
         self.is_leaf = np.array([False, *(line[0] < ord("0") for line in lines)])
         fields = np.zeros((len(lines) + 1, 5), np.int64)
         branches = b"\n".join([b"0 0 0 0 0", *(line for line in lines if line[0] >= ord("0"))])
         fields[~self.is_leaf] = numerals.integers(source, branches).reshape(-1, 5)
         fields[self.is_leaf, 0] = LEAF_LEVEL
-        self.level, self.children = fields[:, 0], fields[:, 1:]
+        self.level = fields[:, 0]
+        self.children = fields[:, 1:]
         self._drawn = np.zeros(len(fields), np.uint64)
         self._drawn[self.is_leaf] = _leaves([line for line in lines if line[0] < ord("0")])
 
     def planes(self, count: int, *, history: bool) -> list[Quadtree]:
         """The live cells, and then each bit of their ages."""
         self._check_links()
-        states = self.children * (self.level == 1)[:, None]
+        states = np.where((self.level == 1)[:, None], self.children, 0)
         if history:
             self._refuse(states == 6, "History's state 6 cannot be run by a two-state rule")
         self._refuse(states >= (6 if history else count), "a cell has a state that the rule lacks")
-        states = states & 1 if history else states
-        ages = states - (states > 0)
+        if history:
+            states = states & 1  # History's odd states are the live ones.
+        ages = np.maximum(states - 1, 0)
         bits = (ages >> bit & 1 for bit in range(int(ages.max()).bit_length()))
         blank = np.zeros_like(self._drawn)
         return [self._tree(self._drawn, states > 0), *(self._tree(blank, lit) for lit in bits)]
 
     def _tree(self, drawn: Words, lit: Table) -> Quadtree:
         """From the 8x8 leaves, and the cells of the nodes of level 1."""
-        cells, levels = drawn.copy(), self.level.copy()
+        cells = drawn.copy()
+        levels = self.level.copy()
+        # Nodes of up to 8x8 cells are painted into words, and so become leaves.
         for level in range(1, LEAF_LEVEL + 1):
             members = np.flatnonzero((levels == level) & ~self.is_leaf)
             parts = lit[members] if level == 1 else cells[self.children[members]]
-            shifts = np.array([0, 1, 8, 9], np.uint64) << (level - 1)
+            shifts = _QUARTERS << (level - 1)
             cells[members] = np.bitwise_or.reduce(parts.astype(np.uint64) << shifts, axis=1)
-        if 0 < levels[-1] < LEAF_LEVEL:  # a small root is centred like any other
-            cells[-1] <<= np.uint64(9 * (4 - (1 << int(levels[-1])) // 2))
+        if 0 < levels[-1] < LEAF_LEVEL:
+            # A root that is smaller than a leaf is put at the centre of one.
+            margin = 4 - (1 << int(levels[-1])) // 2
+            cells[-1] <<= np.uint64(_DIAGONAL_STEP * margin)
             levels[-1] = LEAF_LEVEL
+        # The file numbers all its nodes together, but a quadtree numbers each level apart.
         index = np.zeros(len(levels), np.int64)
         by_level = []
         for level in range(LEAF_LEVEL, max(int(levels[-1]), LEAF_LEVEL) + 1):
@@ -128,7 +144,7 @@ class _Nodes:
             self.level > MAX_LEVEL, f"a level is past the limit of {MAX_LEVEL}", LimitError
         )
         self._refuse((self.level < 1) & (number > 0), "a node cannot have level 0")
-        links = self.children * (self.level > 1)[:, None]
+        links = np.where((self.level > 1)[:, None], self.children, 0)
         self._refuse(
             (links > 0) & (links >= number[:, None]), "a child does not come before its parent"
         )
@@ -148,6 +164,7 @@ class _Nodes:
 
 
 def _leaves(lines: list[bytes]) -> Words:
+    """Each star's bit comes from the break before it, which is a ``$`` or the start of a leaf."""
     leaves = np.zeros(len(lines), np.uint64)
     for first in range(0, len(lines), CHUNK):
         marks = np.frombuffer(b"\n" + b"\n".join(lines[first : first + CHUNK]), np.uint8)
@@ -160,10 +177,6 @@ def _leaves(lines: list[bytes]) -> Words:
         bit = 8 * row[before] + stars - breaks[before] - 1
         np.add.at(leaves, first + leaf[before], np.uint64(1) << bit.astype(np.uint64))
     return leaves
-
-
-def least_bytes(pattern: Pattern) -> int:
-    return 0
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
@@ -194,7 +207,9 @@ def _state_lines(grid: Grid) -> Iterator[bytes]:
 
     planes = (store_of(grid), *ages_of(grid))
     tree = zipped([canonical_tree(plane, LEAF_LEVEL + 1, grid.bounds) for plane in planes], states)
-    squares, levels = tree.leaves, []
+    squares = tree.leaves
+    levels = []
+    # Each 8x8 leaf is cut up into the three levels of nodes that the file has in its place.
     for half in (4, 2, 1):
         fours = squares.reshape(-1, half, 2, half, 2).swapaxes(2, 3).reshape(-1, 4)
         level, squares = numbered(fours)
@@ -205,10 +220,13 @@ def _state_lines(grid: Grid) -> Iterator[bytes]:
 
 
 def _levels_above(lowest: int, count: int, branches: Sequence[Ints]) -> Iterator[bytes]:
-    before, below = 0, count
+    """``count`` is how many nodes of the lowest level were written, which these lines follow."""
+    before = 0  # The lines that come before the level below.
+    below = count
     for level, children in enumerate(branches, lowest + 1):
         yield _branch_lines(level, np.where(children, children + before, 0)[1:])
-        before, below = before + below, len(children) - 1
+        before += below
+        below = len(children) - 1
 
 
 def _branch_lines(level: int, children: Ints) -> bytes:

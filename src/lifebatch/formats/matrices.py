@@ -28,11 +28,13 @@ class Matrix:
         return box.width * box.height * (1 + len(self.between_cells))
 
     def dropped(self, pattern: Pattern) -> list[str]:
-        """Only what would change the cells' future: whoever asks for a matrix wants no more."""
+        """Names only what changes the cells' future, since a matrix is expected to be bare."""
         return [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
 
     def write(self, pattern: Pattern) -> Iterator[bytes]:
-        box, before = shown(pattern), self.opening
+        box = shown(pattern)
+        before = self.opening
+        # A band has a spare dead cell at the end of each row, which is spelled as this.
         ending = self.between_cells + b"0" + self.between_cells + b"\n"
         for states in state_bands(pattern.grid, box):
             numbers = numerals.digits(np.arange(pattern.rule.states)).take(states.reshape(-1), 0)

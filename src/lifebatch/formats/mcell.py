@@ -12,24 +12,30 @@ from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
 
 GAMES = ("life", "generations", "larger than life")
+# MCell's prefixes of high states are a to j, where RLE's are p to y, which here are errors.
 _AS_RLE = bytes.maketrans(b"abcdefghij" + PREFIXES, PREFIXES + b"?" * len(PREFIXES))
+_OPENING = rb"(?i)\s*+#MCell\b"
+_CELL_LINE = rb"(?m)^[ \t]*+#L "
+_GOLLY_LINE = rb"(?m)^[ \t]*+#GOLLY\s"
+_OTHER_LINE = rb"(?m)^[ \t]*+(?!#L\b)(?P<tag>\S++)(?P<text>.*)"
+_ALL_BUT_CELL_DATA = rb"(?m)^[ \t]*+(?:#L\b|.*)"
+_BOARD = r"(?a)(?P<width>\d+) *x *(?P<height>\d+)"
 
 
 def recognises(source: Source) -> bool:
-    return bool(
-        re.match(rb"(?i)\s*+#MCell\b", source.data) and re.search(rb"(?m)^[ \t]*+#L ", source.data)
-    )
+    return bool(re.match(_OPENING, source.data) and re.search(_CELL_LINE, source.data))
 
 
 def read(source: Source) -> Pattern:
-    header, board, edges = Header(source), None, "dead"
+    header = Header(source)
+    board = None
+    edges = "dead"
     # A game's own rule gives way to one that is named for Golly.
-    has_other_rule = source.purpose.replaces_rule or re.search(
-        rb"(?m)^[ \t]*+#GOLLY\s", source.data
-    )
-    for found in source.matches(rb"(?m)^[ \t]*+(?!#L\b)(\S++)(.*)"):
+    has_other_rule = source.purpose.replaces_rule or re.search(_GOLLY_LINE, source.data)
+    for found in source.matches(_OTHER_LINE):
         source.count_note()
-        tag, text = found[1].decode().upper(), found[2].decode().strip()
+        tag = found["tag"].decode().upper()
+        text = found["text"].decode().strip()
         if not tag.startswith("#"):
             raise LifebatchError(f"{brief(found[0].decode())!r} has no tag, such as #L or #D")
         if tag == "#MCELL":
@@ -39,17 +45,22 @@ def read(source: Source) -> Pattern:
         elif tag in ("#RULE", "#GOLLY") and not header.rule_text:
             header.read_rule(text)
         elif tag == "#BOARD":
-            if not (board := re.fullmatch(r"(\d+) *x *(\d+)", text, re.ASCII)):
+            board = re.fullmatch(_BOARD, text)
+            if not board:
                 raise LifebatchError("the size is not like '#BOARD 300x200'")
         elif tag == "#WRAP":
             edges = "dead" if text == "0" else "wrap"
         elif tag == "#D":
             header.read_comment(text)
-    # All else is taken out, and the lines are left, so that errors name the right ones.
-    source.data = re.sub(rb"(?m)^[ \t]*+(?:#L\b|.*)", b"", source.data).translate(_AS_RLE)
+    # The line ends are kept, so that an error in the cell data names the right line.
+    source.data = re.sub(_ALL_BUT_CELL_DATA, b"", source.data).translate(_AS_RLE)
     grid, _ = rle_cells.read(source, 0, len(source.data), header.states, history=header.history)
     if not board:
         return header.pattern(grid, Hint())
-    header.topology = Topology(edges, whole_number(board[1]), whole_number(board[2]))
-    spare = header.topology.width - grid.bounds.width, header.topology.height - grid.bounds.height
-    return header.pattern(grid.moved(*((n + 1) // 2 for n in spare)), Hint(), Origin.CORNER)
+    width = whole_number(board["width"])
+    height = whole_number(board["height"])
+    header.topology = Topology(edges, width, height)
+    # The cells are centred on the board, with any odd spare column or row before them.
+    left = (width - grid.bounds.width + 1) // 2
+    top = (height - grid.bounds.height + 1) // 2
+    return header.pattern(grid.moved(left, top), Hint(), Origin.CORNER)

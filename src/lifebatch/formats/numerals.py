@@ -16,13 +16,17 @@ INTEGER = rb"[+-]?\d++"
 
 def digits(values: Ints) -> Bytes:
     """A row of characters for each value, with zero bytes as padding."""
-    low, high = int(values.min(initial=0)), int(values.max(initial=0))
+    low = int(values.min(initial=0))
+    high = int(values.max(initial=0))
     if high - low < len(values) // 2:
+        # Values repeat, so it is quicker to spell each one once and look them up.
         return np.take(digits(np.arange(low, high + 1)), values - low, axis=0)
-    characters = np.zeros((len(values), len(str(max(high, -low))) + (low < 0)), np.uint8)
+    sign_width = 1 if low < 0 else 0
+    width = sign_width + len(str(max(high, -low)))
+    characters = np.zeros((len(values), width), np.uint8)
     rest = np.abs(values)
-    for column in reversed(range(low < 0, characters.shape[1])):
-        shown = (rest > 0) | (column == characters.shape[1] - 1)
+    for column in reversed(range(sign_width, width)):
+        shown = (rest > 0) | (column == width - 1)
         rest, digit = np.divmod(rest, 10)
         characters[:, column] = (digit + ord("0")) * shown
     characters[values < 0, 0] = ord("-")
@@ -51,8 +55,9 @@ def integers(source: Source, text: bytes) -> Ints:
 
 
 def least_listed_bytes(grid: Grid, punctuation: int, most: int) -> int:
-    """Of a list of every cell's x and y. Digits are counted only if they could pass ``most``."""
-    box, population = grid.bounds, grid.population
+    """A low bound on a list of each cell's x and y. It counts digits only if near ``most``."""
+    box = grid.bounds
+    population = grid.population
     least = (2 + punctuation) * population
     longest = max(len(str(side)) for side in (box.x, box.y, box.right, box.bottom))
     if least > most or (2 * longest + punctuation) * population <= most:
@@ -62,5 +67,6 @@ def least_listed_bytes(grid: Grid, punctuation: int, most: int) -> int:
     falls = [0, *(1 - rise for rise in rises)]
     for axis in (0, 1):
         counts = count_before(store_of(grid), axis, [*rises, *falls])
-        least += sum(population - n for n in counts[: len(rises)]) + sum(counts[len(rises) :])
+        least += sum(population - before for before in counts[: len(rises)])
+        least += sum(counts[len(rises) :])
     return least

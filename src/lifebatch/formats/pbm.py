@@ -1,35 +1,59 @@
-"""Netpbm's bitmaps, P1 and P4, which are read as the drawing that they are. Black is alive."""
+"""Netpbm's bitmaps, which are read as the drawing that they are. Black is alive.
+
+After the header, P1 has a digit for each cell. P4 is binary: it has a bit for each cell, and each
+row is padded to whole bytes.
+"""
 
 import re
 
 import numpy as np
 
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.store import Bytes
 from lifebatch.errors import LifebatchError, LimitError
+from lifebatch.formats.plaintext import forms
+from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
-_GAP = rb"(?:\s|#[^\r\n]*+)++"
-_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*+P([14])%s(\d{1,9})%s(\d{1,9})\s" % (_GAP, _GAP))
+_COMMENT = rb"#[^\r\n]*+"
+_GAP = rb"(?:\s|%s)++" % _COMMENT
+_HEADER = re.compile(
+    rb"\s*+(?P<kind>P[14])%s(?P<width>\d{1,9})%s(?P<height>\d{1,9})\s" % (_GAP, _GAP)
+)
 
 
-def recognises(data: bytes) -> bool:
-    return bool(_HEADER.match(data))
+def recognises(source: Source) -> bool:
+    return bool(_HEADER.match(source.data))
 
 
-def as_drawing(data: bytes) -> bytes:
+def read(source: Source) -> Pattern:
+    rows = np.frombuffer(b".O", np.uint8)[_cells(source.data)]
+    source.data = np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
+    return forms.read(source)
+
+
+def _cells(data: bytes) -> Bytes:
     header = _HEADER.match(data)
     assert header
-    width, height, body = int(header[2]), int(header[3]), data[header.end() :]
+    width = int(header["width"])
+    height = int(header["height"])
+    body = data[header.end() :]
     if (width + 1) * height > MAX_FILE_BYTES:
         raise LimitError(f"as text, the PBM is past the limit of {in_bytes(MAX_FILE_BYTES)}")
-    if header[1] == b"1":
-        cells = np.frombuffer(
-            re.sub(rb"#[^\r\n]*", b"", body).translate(None, b" \t\r\n"), np.uint8
-        ) - ord("0")
-    elif height and len(body) == -(-width // 8) * height:
-        cells = np.unpackbits(np.frombuffer(body, np.uint8).reshape(height, -1), 1, width)
-    else:
-        raise LifebatchError(f"the PBM's data is not the length of a {width}x{height} bitmap")
+    cells = _digits(body) if header["kind"] == b"P1" else _bits(body, width, height)
     if cells.size != width * height or not cells.size or cells.max() > 1:
         raise LifebatchError(f"a {width}x{height} PBM holds {width * height} cells, each 0 or 1")
-    rows = np.frombuffer(b".O", np.uint8)[cells.reshape(height, width)]
-    return np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
+    return cells.reshape(height, width)
+
+
+def _digits(body: bytes) -> Bytes:
+    digits = re.sub(_COMMENT, b"", body).translate(None, b" \t\r\n")
+    return np.frombuffer(digits, np.uint8) - np.uint8(ord("0"))
+
+
+def _bits(body: bytes, width: int, height: int) -> Bytes:
+    bytes_in_row = (width + 7) // 8
+    if not height or len(body) != bytes_in_row * height:
+        raise LifebatchError(f"the PBM's data is not the length of a {width}x{height} bitmap")
+    rows = np.frombuffer(body, np.uint8).reshape(height, -1)
+    return np.unpackbits(rows, axis=1, count=width)

@@ -1,36 +1,48 @@
-"""A file being read: its text, and where in it an error lies."""
+"""A file being read: its data, and where in it an error lies."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, LimitError, Warn
 
-MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # of text, by state
+MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # Text's mark for each state.
 MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
+# A line that starts with "!", or with "#" and a letter that is no cell's mark.
+_SURE_NOTE = rb"\s*+(?:!|# ?[^\W\dOoXx_]).*+"
 
-@dataclass(frozen=True)
-class Purpose:
+
+class Purpose(NamedTuple):
     """What the reader's caller knows or will do, where that changes the reading."""
 
     replaces_rule: bool = False
     replaces_grid: bool = False
     is_golden: bool = False
     live_mark: str | None = None
-    rule: Rule | None = None  # the one that is to run, if it is known
+    rule: Rule | None = None  # The rule that is to run, if it is known.
 
 
 class Source:
+    """What a codec reads. ``data`` is UTF-8 with LF line ends, unless the format is binary."""
+
     def __init__(self, name: str, data: bytes, warn: Warn, purpose: Purpose) -> None:
-        self.name, self.data, self.purpose, self._warn = name, data, purpose, warn
-        self.line: int | None = None  # where the reader is, for any error raised there
+        self.name = name
+        self.data = data
+        self.purpose = purpose
+        self.line: int | None = None  # An error that is raised now will name this line.
+        self._warn = warn
         self._notes = 0
-        # Before each format has looked through them all for something that it knows.
-        if re.match(rb"(?:\s*+(?:!|# ?[^\W\dOoXx_]).*+){%d}+" % (MAX_NOTES + 1), data):
-            self.count_note(MAX_NOTES + 1)
+
+    def check_opening_notes(self) -> None:
+        """Refuses a flood of comments early, since each format would search through them all."""
+        too_many = MAX_NOTES + 1
+        if len(self.data) >= too_many and re.match(
+            b"(?:%s){%d}+" % (_SURE_NOTE, too_many), self.data
+        ):
+            self.count_note(too_many)
 
     def go_to(self, offset: int) -> None:
         self.line = self.data.count(b"\n", 0, offset) + 1
@@ -43,15 +55,17 @@ class Source:
         self._warn(f"{self.name}: {message}")
 
     def count_note(self, count: int = 1) -> None:
-        if (notes := self._notes + count) > MAX_NOTES:
+        if self._notes + count > MAX_NOTES:
             raise LimitError(f"the file is past the limit of {MAX_NOTES:,} comment lines")
-        self._notes = notes
+        self._notes += count
 
     def matches(self, pattern: bytes) -> Iterator[re.Match[bytes]]:
-        """Keeps ``line`` in step, for as long as the caller reads."""
-        start, number = 0, 1
+        """Each match in the data, with ``line`` set to the line on which it starts."""
+        start = 0
+        number = 1
         for found in re.finditer(pattern, self.data):
-            number = self.line = number + self.data.count(b"\n", start, found.start())
+            number += self.data.count(b"\n", start, found.start())
+            self.line = number
             start = found.start()
             yield found
 

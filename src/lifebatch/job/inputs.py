@@ -11,7 +11,7 @@ from itertools import chain
 from lifebatch import formats
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, Warn, describe
-from lifebatch.formats import named
+from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job.staging import is_direct
 from lifebatch.paths import OutputPath, extension_of
@@ -35,7 +35,7 @@ class Seed:
 
     def fetch(self, path: str) -> bytes:
         """Its own file, or another that its run needs."""
-        data = self.carried[path] if path in self.carried else named.load(path)
+        data = self.carried[path] if path in self.carried else decoding.load(path)
         if isinstance(data, LifebatchError):
             raise data
         return data
@@ -47,7 +47,7 @@ class Seed:
 
 def fetched(path: str) -> bytes | LifebatchError:
     try:
-        return named.load(path)
+        return decoding.load(path)
     except LifebatchError as error:
         return error
 
@@ -131,7 +131,7 @@ def _expanded(path: str) -> list[str]:
 def _seeds(path: str, *, is_alone: bool) -> list[Seed]:
     if path == "-":
         return [Seed("stdin", "stdin", path)]
-    if named.is_name(path):
+    if decoding.is_name(path):
         return [Seed(path, re.sub(r"[./\\]", "-", path[1:]), path)]
     if not os.path.isdir(path):
         return [Seed(path, os.path.basename(path), path)]

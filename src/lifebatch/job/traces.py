@@ -8,7 +8,7 @@ from typing import Any
 
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import Warn, naming, printable
-from lifebatch.formats import decoding, named
+from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.formats.trace import generations_in
 from lifebatch.job.compare import difference
@@ -26,7 +26,7 @@ class TraceCheck:
     ) -> None:
         name = "stdin" if path == "-" else path
         with naming(name):
-            is_held = path in seed.carried or named.is_name(path)
+            is_held = path in seed.carried or decoding.is_name(path)
             stream = io.BytesIO(seed.fetch(path)) if is_held else decoding.opened(path)
             self._expected = generations_in(name, cleanup.enter_context(stream), warn, purpose)
         self._name, self._count = printable(name), 0

@@ -1,1 +1,251 @@
-"""JSON, in each shape that people give it."""
+"""JSON: a matrix, row strings or a list of cells, bare or inside an object."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifebatch.core.bits import unpack
+from lifebatch.core.box import Box, size_of
+from lifebatch.core.grid import packed
+from lifebatch.core.pattern import Form, Pattern, hint_of
+from lifebatch.core.rules import LIFE
+from lifebatch.core.runs import cells_of, spread
+from lifebatch.core.states import state_runs
+from lifebatch.core.store import Ints
+from lifebatch.core.topology import LETTERS, PLANE, Topology, is_plain
+from lifebatch.errors import LifebatchError, LimitError, brief, suggest
+from lifebatch.formats import numerals
+from lifebatch.formats.header import Header, Origin, rule_and_grid
+from lifebatch.formats.json import cells as json_cells
+from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, quoted, whole
+from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
+
+LARGE_BYTES = 1 << 19
+SMALL_CELLS = 1 << 14
+_SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
+# A program's assignment, such as "board = [[", names the array as a key would.
+_OPENING = re.compile(
+    rb"""(?x)
+    \s*+
+    (?: (?:(?:const|let|var)[ ]++)? (?P<variable>[A-Za-z_]\w*+) [ \t]*+ = \s*+ (?=\[) )?
+    (?=[\[{])
+    """
+)
+# An item is a list or an object with no other inside it.
+_FLAT = rb'(?:[^][{}"]++|"[^][{}"\\]*+")*+'
+_ITEM = rb"(?:\[%s\]|\{%s\})" % (_FLAT, _FLAT)
+_STRING = rb'"(?:[^"\\]++|\\.)*+"?'
+# Strings are matched too, so that brackets inside them are passed over.
+_STRING_OR_ITEMS = rb"%s|(?P<items>%s(?:\s*+,\s*+%s){1,999}+)" % (_STRING, _ITEM, _ITEM)
+# Keys that other programs act on, and the option that does the same here.
+_SETTINGS = {
+    **dict.fromkeys(("generations", "steps", "iterations", "ticks", "turns"), "-n"),
+    **dict.fromkeys(
+        ("torus", "toroidal", "wrap", "wraparound", "wrap_around", "boundary"), "--edges"
+    ),
+    **dict.fromkeys(("rules", "rulestring", "birth", "survival"), "--rule"),
+    "size": "--size",
+}
+_KNOWN_KEYS = {
+    *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
+    "rule", "generation", "edges",
+}  # fmt: skip
+
+
+def recognises(source: Source) -> bool:
+    return bool(_OPENING.match(source.data))
+
+
+def read(source: Source) -> Pattern:
+    document = _parse(source)
+    fields = document if isinstance(document, dict) else {"": document}
+    for setting, option in _SETTINGS.items():
+        if setting in fields:
+            source.warn(f"the key {setting!r} is not used; see {option}")
+    key = _key_of_cells(fields)
+    header = _header(source, fields)
+    size, orders = _size(fields)
+    edges = _edges(fields, header.topology, size)
+    has_states = max(header.states, (header.rule or LIFE).states) > 2
+    lists_states = has_states and fields.get("version") == 2
+    reading = Reading(key, orders, source.purpose.live_mark, header.states, lists_states)
+    grid, hint = json_cells.read(fields[key], reading)
+    if size and hint.form is Form.BOARD and hint.drawn != size:
+        raise LifebatchError(
+            f"the matrix is {size_of(hint.drawn)}, but the size is {size_of(size)}"
+        )
+    if edges == "none":
+        header.topology = PLANE
+    elif size and not header.topology:
+        header.topology = Topology(edges, size.width, size.height)
+    in_place = size or (hint.form is Form.CELL_LIST and min(grid.bounds.x, grid.bounds.y) >= 0)
+    origin = Origin.CORNER if in_place else Origin.UNPLACED
+    return header.pattern(grid, replace(hint, edges=edges), origin)
+
+
+def _key_of_cells(fields: dict[str, Any]) -> str:
+    """The array that has a usual key, or else the only array that could be cells."""
+    arrays = [key for key, value in fields.items() if isinstance(value, list)]
+    usual = [key for key in ("", *MATRIX_KEYS, *LIST_KEYS) if key in arrays]
+    keys = usual or [key for key in arrays if key not in ("comments", *_SETTINGS)]
+    if not keys:
+        raise LifebatchError("no cells in the JSON: put an array under 'cells' or 'grid'")
+    if len(keys) > 1:
+        raise LifebatchError(f"the cells could be {keys[0]!r} or {keys[1]!r}; keep only one")
+    return keys[0]
+
+
+def _parse(source: Source) -> Any:
+    data = source.data
+    opening = _OPENING.match(data)
+    if opening and opening["variable"]:
+        line_ends = b"\n" * opening[0].count(b"\n")  # These keep an error's line number right.
+        array = data[opening.end() :].rstrip(b"; \t\n")
+        data = b'%s{"%s":%s}' % (line_ends, opening["variable"], array)
+    try:
+        return json.loads(_in_blocks(data).decode(), object_pairs_hook=_fields)
+    except json.JSONDecodeError as error:
+        source.line = error.lineno
+        if error.msg == "Extra data" and error.doc[error.pos] in "[{":
+            raise LifebatchError(f"more than one JSON value, or {SEVERAL}") from None
+        raise LifebatchError(f"not valid JSON: {error.msg} (column {error.colno})") from None
+    except RecursionError:
+        raise LimitError("the JSON is nested past the parser's limit of depth") from None
+    except ValueError:
+        raise LimitError(f"a number is past the limit of {MAX_DIGITS} digits") from None
+
+
+def _in_blocks(data: bytes) -> bytes:
+    """Wraps each thousand items of a large file in an object, of which ``_fields`` makes a block.
+
+    Otherwise the parser would hold ten million lists, and hear no signal until it had made them.
+    """
+    if len(data) < LARGE_BYTES:
+        return data
+    return re.sub(_STRING_OR_ITEMS, _wrapped, data)
+
+
+def _wrapped(found: re.Match[bytes]) -> bytes:
+    return b'{"\\u0000":[%s]}' % found["items"] if found["items"] else found[0]
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Block:
+    """An object with its keys in lower case and its nulls left out, or a wrapper's block."""
+    if len(pairs) == 1:
+        key, items = pairs[0]
+        if key == "\0" and isinstance(items, list):
+            return Block(items or [None])  # Only the file itself can hold an empty one: a fault.
+    fields = {key.lower(): value for key, value in pairs if value is not None}
+    if len(fields) < len(pairs):
+        for key, value in pairs:
+            name = key.lower()
+            if name in _KNOWN_KEYS | {"x", "y"} and value is not None and value != fields[name]:
+                raise LifebatchError(f"the key {key!r} is given twice, with different values")
+    return fields
+
+
+def _header(source: Source, fields: dict[str, Any]) -> Header:
+    header = Header(source)
+    if "rule" in fields:
+        if not isinstance(fields["rule"], str):
+            raise LifebatchError(f'the rule is text like "B3/S23", not {quoted(fields["rule"])}')
+        header.read_rule(fields["rule"])
+    if "generation" in fields:
+        header.generation = check_generation(whole(fields["generation"], "the generation"))
+    header.name = str(fields.get("name", ""))
+    comments = fields.get("comments", [])
+    header.comments = list(map(str, comments if isinstance(comments, list) else [comments]))
+    return header
+
+
+def _size(fields: dict[str, Any]) -> tuple[Box | None, set[str]]:
+    """The size, and each order of a pair that its keys imply."""
+    given = [keys for keys in _SIZE_KEYS if all(key in fields for key in keys)]
+    for across, down in _SIZE_KEYS:
+        for key, partner in ((across, down), (down, across)):
+            if key in fields and not given:
+                raise LifebatchError(f"the size has {key!r} but not {partner!r}")
+    sizes = {Box(0, 0, *(whole(fields[key], repr(key)) for key in keys)) for keys in given}
+    if len(sizes) > 1:
+        raise LifebatchError(f"the size could be {' or '.join(sorted(map(size_of, sizes)))}")
+    if sizes and not any(sizes):
+        raise LifebatchError(f"a grid is at least 1x1, not {size_of(sizes.pop())}")
+    return next(iter(sizes), None), {"xy" if keys[0] == "width" else "yx" for keys in given}
+
+
+def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) -> str:
+    edges = str(fields.get("edges", suffix.edges if suffix else "wrap")).lower()
+    if edges not in ("wrap", "dead", "none") and not (suffix and edges in LETTERS):
+        known = suggest(edges, ("wrap", "dead", "none"))
+        raise LifebatchError(f"unknown edges {brief(edges)!r}; {known}")
+    if suffix and (edges != suffix.edges or size not in (None, suffix.box)):
+        raise LifebatchError("the rule's grid suffix disagrees with the size or the edges")
+    return edges
+
+
+def least_bytes(pattern: Pattern) -> int:
+    if _small_grid(pattern):
+        return 0
+    return numerals.least_listed_bytes(
+        pattern.grid, len("[, ], " if pattern.rule.states == 2 else "[, , 1], "), MAX_JSON_BYTES
+    )
+
+
+def write(pattern: Pattern) -> Iterator[bytes]:
+    topology = pattern.topology
+    fields: dict[str, object] = {"version": 1 if pattern.rule.states == 2 else 2}
+    if pattern.name:
+        fields["name"] = pattern.name
+    if pattern.comments:
+        fields["comments"] = pattern.comments
+    if topology and topology.box:
+        fields |= {"width": topology.width, "height": topology.height}
+    if topology or hint_of(pattern).edges != "wrap":
+        fields["edges"] = topology.edges if topology else hint_of(pattern).edges
+    # Only a suffix can say how a twisted or shifted grid is joined.
+    fields["rule"] = (
+        rule_and_grid(pattern) if topology and not is_plain(topology) else str(pattern.rule)
+    )
+    fields |= {"generation": pattern.generation, "population": pattern.grid.population}
+    yield json.dumps(fields).removesuffix("}").encode() + b', "cells": ['
+    for index, pairs in enumerate(_pairs(pattern)):
+        yield pairs if index else pairs.removeprefix(b", ")
+    yield b"]}\n"
+
+
+def _pairs(pattern: Pattern) -> Iterator[bytes]:
+    if pattern.rule.states > 2:
+        for runs, states in state_runs(pattern.grid):
+            x = spread(runs.x, runs.length)
+            y, state = np.repeat([runs.y, states], runs.length, axis=1)
+            yield _spelled(x, y, state)
+    elif box := _small_grid(pattern):
+        live = unpack(packed(pattern.grid, box), box.width).view(np.bool_).ravel().nonzero()
+        yield _spelled_cells(box.width, box.height)[live].tobytes().translate(None, b"\0")
+    else:
+        yield from starmap(_spelled, cells_of(pattern.grid.runs()))
+
+
+def _spelled(x: Ints, *others: Ints) -> bytes:
+    rest = (field for numbers in others for field in (b", ", numerals.digits(numbers)))
+    return numerals.records(b", [", numerals.digits(x), *rest, b"]")
+
+
+def _small_grid(pattern: Pattern) -> Box | None:
+    """The grid, if it is so small that it is quickest to spell all its cells and pick the live."""
+    box = pattern.topology.box if pattern.topology else None
+    return box if box and box.width * box.height <= SMALL_CELLS else None
+
+
+@lru_cache(maxsize=4)
+def _spelled_cells(width: int, height: int) -> NDArray[np.bytes_]:
+    y, x = np.divmod(np.arange(width * height), width)
+    return np.array(re.findall(rb".*?\]", _spelled(x, y)), "S16")

@@ -1,8 +1,19 @@
-"""The array of a JSON seed, in each shape that people give it."""
+"""The array of a JSON seed, in each shape that people give it.
+
+Its items say most of what it is::
+
+    [".O.", "..O"]  or  [[".", "O"], ["O", "."]]    a drawing
+    [{"x": 1, "y": 0}]                              a list of cells
+    [[0, 1, 0], [0, 0, 1]]                          a matrix, or a list of cells
+
+Only lists of numbers are in doubt. The array's key, their width and their values decide, and an
+array that could still be either is refused.
+"""
 
 import json
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -19,8 +30,11 @@ from lifebatch.formats.plaintext.marks import RowError, read_drawing
 from lifebatch.formats.source import lacking
 from lifebatch.limits import TOO_FAR
 
-MATRIX_KEYS = ("grid", "board", "matrix", "pattern")
-LIST_KEYS = ("cells", "alive", "live", "alivecells", "livecells", "live_cells")
+_ONLY_MATRIX_KEYS = ("grid", "board", "matrix")
+_ONLY_LIST_KEYS = ("alive", "live", "alivecells", "livecells", "live_cells")
+# People put either kind of array under "pattern" and "cells".
+MATRIX_KEYS = (*_ONLY_MATRIX_KEYS, "pattern")
+LIST_KEYS = ("cells", *_ONLY_LIST_KEYS)
 _POINT_KEYS = (("x", "y"), ("column", "row"), ("col", "row"))
 _STATES = {"true": 1, "1": 1, "alive": 1, "live": 1, "false": 0, "0": 0, "dead": 0}
 
@@ -37,12 +51,26 @@ def whole(value: Any, what: str) -> int:
     raise LifebatchError(f"{what} is a whole number, not {quoted(value)}")
 
 
+class Items(Enum):
+    """What an array holds."""
+
+    OBJECTS = auto()
+    STRINGS = auto()
+    LISTS_OF_MARKS = auto()
+    LISTS_OF_NUMBERS = auto()
+
+
 class Block:
-    """Consecutive items of an array, made compact. A fault waits until they are wanted."""
+    """Consecutive items of an array, made compact: as ``rows`` of text, or as flat ``values``.
+
+    A large file's blocks are made while it is parsed, before it is known which array holds the
+    cells. So a fault is kept, and is raised only if the block is read.
+    """
 
     def __init__(self, items: list[Any]) -> None:
         self.fault: LifebatchError | None = None
-        self.holds, self.widths, self.types = "lists", {2}, set[type]()
+        self.widths: set[int] = set()  # The lengths of the items, if they are lists.
+        self.has_booleans = False
         try:
             self._read(items)
         except LifebatchError as fault:
@@ -51,75 +79,127 @@ class Block:
     def _read(self, items: list[Any]) -> None:
         types = set(map(type, items))
         if types == {dict}:
-            self.holds, self.values = "objects", _points(items)
-            return
-        if types == {str}:
-            self.holds, self.rows = "strings", items
-            return
-        if types != {list}:
-            raise LifebatchError(f"the array should hold rows or cells, not {quoted(items[0])}")
-        self.widths, values = set(map(len, items)), list(chain.from_iterable(items))
-        self.types = set(map(type, values))
-        if self.types == {str} and max(map(len, values)) <= 1:
-            self.holds, self.rows = "marks", list(map(",".join, items))
+            self.holds = Items.OBJECTS
+            self.values = _points(items)
+        elif types == {str}:
+            self.holds = Items.STRINGS
+            self.rows = items
+        elif types == {list}:
+            self._read_lists(items)
         else:
-            self.values = _integers(values, self.types - {bool})
+            raise LifebatchError(f"the array should hold rows or cells, not {quoted(items[0])}")
+
+    def _read_lists(self, lists: list[list[Any]]) -> None:
+        self.widths = set(map(len, lists))
+        values = list(chain.from_iterable(lists))
+        types = set(map(type, values))
+        if types == {str} and max(map(len, values)) <= 1:
+            self.holds = Items.LISTS_OF_MARKS
+            self.rows = list(map(",".join, lists))
+        else:
+            self.holds = Items.LISTS_OF_NUMBERS
+            self.has_booleans = bool in types
+            self.values = _integers(values, types - {bool})
 
 
 @dataclass(frozen=True)
 class Reading:
     """What the rest of the file, and the user, say of the array."""
 
-    key: str  # empty for a bare array
-    orders: set[str]  # "xy" or "yx", if a size implies it
+    key: str  # This is empty for a bare array.
+    orders: set[str]  # "xy" if the size is a width and height, "yx" if it is rows and columns.
     live_mark: str | None
     states: int
-    lists_states: bool  # so that three numbers are surely a cell
+    lists_states: bool  # The file's version says that three numbers are a cell and its state.
 
 
 def read(array: list[Any], reading: Reading) -> tuple[Grid, Hint]:
-    key, orders = reading.key, reading.orders
-    blocks: list[Block] = []
-    for kind, group in groupby(array, type):
-        items = list(group)
-        blocks += items if kind is Block else [Block(items)]
-    if fault := next((block.fault for block in blocks if block.fault), None):
-        raise fault
+    blocks = _blocks_of(array)
     if not blocks:
         return _cell_list(np.empty((0, 2), np.int64))
-    holds, widths = blocks[0].holds, {width for block in blocks for width in block.widths}
-    if any(block.holds != holds for block in blocks):
+    _check_alike(blocks)
+    match blocks[0].holds:
+        case Items.OBJECTS:
+            return _cell_list(np.concatenate([block.values for block in blocks]))
+        case Items.STRINGS:
+            return _row_strings(_rows_of(blocks), reading)
+        case Items.LISTS_OF_MARKS:
+            return _read_marks(blocks, reading)
+        case Items.LISTS_OF_NUMBERS:
+            return _read_numbers(blocks, reading)
+
+
+def _blocks_of(array: list[Any]) -> list[Block]:
+    """In a large file, most of the items are blocks already."""
+    blocks: list[Block] = []
+    for kind, items in groupby(array, type):
+        if kind is Block:
+            blocks.extend(items)
+        else:
+            blocks.append(Block(list(items)))
+    for block in blocks:
+        if block.fault:
+            raise block.fault
+    return blocks
+
+
+def _check_alike(blocks: list[Block]) -> None:
+    if len({block.holds for block in blocks}) > 1:
         raise LifebatchError("the array should hold rows or cells, not a mixture")
+    widths = {width for block in blocks for width in block.widths}
     if len(widths) > 1:
         raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
-    if holds in ("strings", "marks"):
-        rows = [row for block in blocks for row in block.rows]
-        if holds == "marks" and widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
-            return read([list(map(int, row.split(","))) for row in rows], reading)
-        return _row_strings(rows, reading)
-    if not (width := widths.pop()):
+
+
+def _rows_of(blocks: list[Block]) -> list[str]:
+    return [row for block in blocks for row in block.rows]
+
+
+def _read_marks(blocks: list[Block], reading: Reading) -> tuple[Grid, Hint]:
+    """A drawing, unless each list is two digits in quotes, which could be a cell's place."""
+    rows = _rows_of(blocks)
+    if blocks[0].widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
+        pairs = [list(map(int, row.split(","))) for row in rows]
+        return _read_numbers([Block(pairs)], reading)
+    return _row_strings(rows, reading)
+
+
+def _read_numbers(blocks: list[Block], reading: Reading) -> tuple[Grid, Hint]:
+    """A list of [x, y, state], a matrix, or a list of [x, y]."""
+    (width,) = blocks[0].widths
+    if not width:
         raise LifebatchError("the matrix has no cells")
     values = np.concatenate([block.values for block in blocks]).reshape(-1, width)
-    if holds == "objects":
-        return _cell_list(values)
-    has_booleans = any(bool in block.types for block in blocks)
-    has_states = width == 3 and not has_booleans and _lists_states(values, reading)
-    if not has_states and _is_matrix(values, reading, has_booleans=has_booleans):
+    has_booleans = any(block.has_booleans for block in blocks)
+    if width == 3 and not has_booleans and _lists_states(values, reading):
+        places = _places(values, reading)
+        states = _checked(values[:, 2], reading.states)
+        return of_cells(places, states), Hint(Form.CELL_LIST)
+    if _is_matrix(values, reading, has_booleans=has_booleans):
         return _matrix(values, reading.states)
-    if (width != 2 and not has_states) or has_booleans:
-        raise LifebatchError(f"{key!r} should hold pairs of numbers; a matrix goes under 'grid'")
-    if len(orders) > 1:
+    if width == 2 and not has_booleans:
+        return _cell_list(_places(values, reading))
+    raise LifebatchError(
+        f"{reading.key!r} should hold pairs of numbers; a matrix goes under 'grid'"
+    )
+
+
+def _places(values: Ints, reading: Reading) -> Ints:
+    """Each cell's x and y, from the first two numbers of its list."""
+    if len(reading.orders) > 1:
         raise LifebatchError("with both kinds of size, a pair could be [x, y] or [row, column]")
-    pairs = values[:, 1::-1] if orders == {"yx"} else values[:, :2]
-    if not has_states:
-        return _cell_list(pairs)
-    return of_cells(pairs, _checked(values[:, 2], reading.states)), Hint(Form.CELL_LIST)
+    pairs = values[:, :2]
+    return pairs[:, ::-1] if reading.orders == {"yx"} else pairs
+
+
+def _could_be_states(values: Ints, states: int) -> bool:
+    return bool(values.min() >= 0 and values.max() < states)
 
 
 def _lists_states(values: Ints, reading: Reading) -> bool:
     if reading.key not in LIST_KEYS or not (reading.lists_states or reading.states > 2):
         return False
-    fits_a_matrix = values.min() >= 0 and values.max() < reading.states
+    fits_a_matrix = _could_be_states(values, reading.states)
     if reading.key == "cells" and fits_a_matrix and not reading.lists_states:
         raise LifebatchError(
             "the array could be a matrix of states, or a list of [x, y, state]; "
@@ -129,18 +209,19 @@ def _lists_states(values: Ints, reading: Reading) -> bool:
 
 
 def _checked(values: Ints, states: int) -> Bytes:
-    if (wrong := values[(values < 0) | (values >= states)]).size:
+    wrong = values[(values < 0) | (values >= states)]
+    if wrong.size:
         raise LifebatchError(lacking(wrong[0], states))
     return values.astype(np.uint8)
 
 
 def _is_matrix(values: Ints, reading: Reading, *, has_booleans: bool) -> bool:
     key = reading.key
-    if key in LIST_KEYS[1:]:
+    if key in _ONLY_LIST_KEYS:
         return False
-    if key in MATRIX_KEYS[:3] or has_booleans or values.shape[1] != 2:
+    if key in _ONLY_MATRIX_KEYS or has_booleans or values.shape[1] != 2:
         return True
-    if key != "cells" and values.min() >= 0 and values.max() < reading.states:
+    if key != "cells" and _could_be_states(values, reading.states):
         held = "0 and 1" if reading.states == 2 else "states"
         raise LifebatchError(
             f"the array could be a matrix of {held}, or a list of [x, y] pairs; "
@@ -171,7 +252,8 @@ def _points(points: list[dict[str, Any]]) -> Ints:
             values = list(chain.from_iterable(map(itemgetter(*keys), points)))
         except KeyError:
             continue
-        if bool in (types := set(map(type, values))):
+        types = set(map(type, values))
+        if bool in types:
             raise LifebatchError("a coordinate is a whole number, not true or false")
         return _integers(values, types).reshape(-1, 2)
     raise LifebatchError("every cell needs 'x' and 'y', or else every cell 'row' and 'column'")
@@ -182,7 +264,8 @@ def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:
 
 
 def _matrix(values: Ints, states: int) -> tuple[Grid, Hint]:
-    if states == 2 and (wrong := values[(values < 0) | (values > 1)]).size:
+    if states == 2 and not _could_be_states(values, states):
+        wrong = values[(values < 0) | (values > 1)]
         raise LifebatchError(
             f"a matrix holds 0 and 1, not {wrong[0]}, unless a --rule has more states; "
             "cells are [x, y] pairs"

@@ -1,9 +1,15 @@
-"""Tells a text file's comments from its rows, which is hard only because ``#`` starts either."""
+"""Tells a text file's comments from its rows, which is hard only because ``#`` starts either.
+
+A line that starts with ``!`` is a comment. One that starts with ``#`` is a comment if it holds
+words, which are told from cells by the marks that the other rows use. A line of hashes alone is a
+comment only as the banner above or below one.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from lifebatch.formats.header import Header
 from lifebatch.formats.plaintext.marks import (
     BLOCK,
     DEAD,
@@ -14,19 +20,20 @@ from lifebatch.formats.plaintext.marks import (
 )
 from lifebatch.formats.source import Source
 
-_Lines = dict[int, re.Match[bytes]]  # by number
+_Lines = dict[int, re.Match[bytes]]  # The key is the line's number.
+
+_SURE_ROW = re.compile(rb"(?m)^[^\S\n]*+[^!#\s].*")
+_POSSIBLE_COMMENT = rb"(?m)^[^\S\n]*+([!#].*+)\n?"
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     line: int
     mark: str
     text: str
     follows_cells: bool  # whether a row that is not empty comes between it and the note before
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     """The lines that are not comments."""
 
     text: bytes
@@ -35,24 +42,38 @@ class Rows:
     def line_of(self, row: int) -> int:
         line = row + 1
         for number in self.dropped:
-            line += number <= line
+            if number <= line:
+                line += 1
         return line
+
+    def line_at(self, offset: int) -> int:
+        return self.line_of(self.text.count(b"\n", 0, offset))
 
     def after(self, offset: int) -> "Rows":
         """Without the rows before an offset."""
-        skipped = range(1, self.line_of(self.text.count(b"\n", 0, offset)))
+        skipped = range(1, self.line_at(offset))
         return Rows(self.text[offset:], sorted({*self.dropped, *skipped}))
 
 
+class Text(NamedTuple):
+    """A file with its comments read and its titles taken off: what each form is offered."""
+
+    header: Header
+    rows: Rows
+    notes: list[Note]
+    corner: tuple[int, int]  # Where a run's own text says that its drawing lies.
+
+
 def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
-    data, live_mark = source.data, source.purpose.live_mark
+    data = source.data
+    live_mark = source.purpose.live_mark
     if not marks_in(data, b"!#"):
         return Rows(data.removesuffix(b"\n"), []), []
-    plain = b"".join(re.findall(rb"(?m)^[^\S\n]*+[^!#\s].*", data)).replace(BLOCK, b"O")
+    plain = b"".join(_SURE_ROW.findall(data)).replace(BLOCK, b"O")
     used = marks_in(plain, bytes(range(256)))
     comments: _Lines = {}
     bare: _Lines = {}
-    for found in source.matches(rb"(?m)^[^\S\n]*+([!#].*+)\n?"):
+    for found in source.matches(_POSSIBLE_COMMENT):
         assert source.line
         line = found[1].rstrip()
         if not line.strip(b"#"):
@@ -62,7 +83,9 @@ def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
             comments[source.line] = found
     is_mark = b"#" in used or not marks_in(used, LIVE) or live_mark == "#"
     comments |= _banners(bare, comments, data, is_mark=is_mark)
-    pieces, notes, start = [], [], 0
+    pieces = []
+    notes = []
+    start = 0
     for number, found in sorted(comments.items()):
         pieces.append(data[start : found.start()])
         text = found[1].rstrip().decode()
@@ -79,9 +102,12 @@ def _holds_words(line: bytes, used: bytes, live_mark: str | None) -> bool:
         return False
     if live_mark:
         return bool(re.search(rb"\w", words.translate(None, used + live_mark.encode() + DEAD)))
-    live, dead = marks_in(used, LIVE), marks_in(used, DEAD)
+    live = marks_in(used, LIVE)
+    dead = marks_in(used, DEAD)
     if words.startswith(b" "):
-        cells = b"#" + live if b"#" in live else b"" if live else LIVE
+        # If the rows have another live mark than the hash, a live mark here is part of a word.
+        has_other_mark = live and b"#" not in live
+        cells = b"" if has_other_mark else live or LIVE
         return bool(words.translate(None, cells + (dead or DEAD) + SEPARATORS))
     # A row with a slip in it is mostly marks. It must be refused, not dropped as a comment.
     foreign = words.translate(None, LIVE + DEAD + SEPARATORS + re.sub(rb"\w", b"", used))
@@ -97,7 +123,7 @@ def _banners(bare: _Lines, comments: _Lines, data: bytes, *, is_mark: bool) -> _
     same line is above one.
     """
     worded = {number for number, found in comments.items() if found[1].startswith(b"#")}
-    if is_mark and (drawing := re.search(rb"(?m)^[^\S\n]*+[^!#\s]", data)):
+    if is_mark and (drawing := _SURE_ROW.search(data)):
         bare = {number: found for number, found in bare.items() if found.end() <= drawing.start()}
     above: _Lines = {}
     for number in reversed(bare):

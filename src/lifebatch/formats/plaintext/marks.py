@@ -1,4 +1,9 @@
-"""Rows of marks to cells: the drawings of plaintext, of Life 1.05 and of JSON's row strings."""
+"""Rows of marks to cells: the drawings of plaintext, of Life 1.05 and of JSON's row strings.
+
+People draw with many marks, and with or without separators. A drawing is brought in steps to one
+character for each cell: what a spreadsheet adds is taken off, unusual marks become the usual ones,
+and separators and indentation go. A step that finds two readings refuses, and does not guess.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,13 +19,25 @@ from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import MARKS, lacking, unexpected
 
 BLOCK = "\N{FULL BLOCK}".encode()
-LIVE, DEAD = b"OoXx*#1", b".0_-"
+LIVE = b"OoXx*#1"
+DEAD = b".0_-"
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
 SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
 
 _IS_LIVE = bytes(byte in LIVE for byte in range(256))
 _ADVICE = "say which mark is alive with --live-mark"
+
+_SEPARATOR_LINE = rb"\Asep=[,;\t](?=\n)"
+_QUOTED_CELL = rb'(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])'
+_STARTS_WITH_DECIMAL = rb"\s*+[01](?:\.0|[eE]\+0)"
+_ZERO_DECIMALS = rb"(?<=[01])(?:\.0++)?(?:[eE]\+0++)?(?![^,;\s])"
+_DBLIFE_COUNT = rb"1[01]*+[.O]"
+_WIDE_GAP_OR_TOUCHING_MARKS = rb"  |[^ \n]{2}"
+_ZEROS_AS_A_SHAPE = rb"00 +0|0 +00"
+_SPACED_ONES = rb"\s*(1 )+1\s*"
+_INDENT = rb"(?m)^([^\S\n]*+)\S"
+_ROW = rb".+"
 
 
 class RowError(LifebatchError):
@@ -53,14 +70,16 @@ def read_drawing(
     if live_mark:
         text = _with_marks(text, live_mark, dying)
     else:
-        text = _with_states(text, dying, states) if states > 2 else text
-        text = text if dying else _with_usual_marks(text)
+        if states > 2:
+            text = _with_states(text, dying, states)
+        if not dying:
+            text = _with_usual_marks(text)
     plain = _plain(text, dying)
     if not dying:
         _check_is_two_valued(text, plain)
     plain = plain if keep_empty_rows else plain.strip(b"\n")
-    widths = {len(row) for row in re.findall(rb".+", plain)}
-    height = plain.count(b"\n") + bool(plain or keep_empty_rows)
+    widths = {len(row) for row in re.findall(_ROW, plain)}
+    height = plain.count(b"\n") + 1 if plain or keep_empty_rows else 0
     return Drawing(
         _grid_of(plain, dying),
         Box(0, 0, max(widths, default=0), height),
@@ -72,13 +91,13 @@ def read_drawing(
 
 def _without_spreadsheet_dress(text: bytes) -> bytes:
     """Takes off Excel's ``sep=`` line, quotes, and the decimals of pandas and ``np.savetxt``."""
-    text = re.sub(rb"\Asep=[,;\t](?=\n)", b"", text)
+    text = re.sub(_SEPARATOR_LINE, b"", text)
     if b"#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
         raise _fault(text, error.start(), f"the spreadsheet error {error[0].decode()} is no cell")
     if b'"' in text:
-        text = re.sub(rb'(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])', rb"\1", text)
-    if re.match(rb"\s*+[01](?:\.0|[eE]\+0)", text):
-        whole = re.sub(rb"(?<=[01])(?:\.0++)?(?:[eE]\+0++)?(?![^,;\s])", b"", text)
+        text = re.sub(_QUOTED_CELL, rb"\1", text)
+    if re.match(_STARTS_WITH_DECIMAL, text):
+        whole = re.sub(_ZERO_DECIMALS, b"", text)
         return text if b"." in whole else whole
     return text
 
@@ -92,7 +111,8 @@ def _with_marks(text: bytes, live_mark: str, dying: bytes) -> bytes:
 def _with_states(text: bytes, dying: bytes, states: int) -> bytes:
     text = text.replace(BLOCK, b"O")
     if strays := text.translate(None, LIVE + DEAD + SEPARATORS + dying + b"\n"):
-        offset, state = text.index(strays[0]), MARKS.find(chr(strays[0]))
+        offset = text.index(strays[0])
+        state = MARKS.find(chr(strays[0]))
         if state >= 0 or dying:
             cause = lacking(state, states) if state >= 0 else unexpected(text, offset)
             raise _fault(text, offset, cause)
@@ -109,16 +129,14 @@ def _grid_of(plain: bytes, dying: bytes) -> Grid:
 
 def _with_usual_marks(text: bytes) -> bytes:
     text = text.replace(BLOCK, b"O")
-    if (
-        b"1" in text
-        and b"O" in text
-        and b"." in text
-        and (count := re.search(rb"1[01]*+[.O]", text))
-    ):
+    could_be_dblife = marks_in(text, b"1O.") == b"1O."
+    if could_be_dblife and (count := re.search(_DBLIFE_COUNT, text)):
         raise _fault(text, count.start(), "dblife's counts, as in '10.O', are not read; use RLE")
-    if not (strays := text.translate(None, LIVE + DEAD + SEPARATORS + b"\n")):
+    strays = text.translate(None, LIVE + DEAD + SEPARATORS + b"\n")
+    if not strays:
         return text
-    symbols, dead = set(strays.decode()), marks_in(text, DEAD)
+    symbols = set(strays.decode())
+    dead = marks_in(text, DEAD)
     symbol = strays[:4].decode(errors="ignore")[0]
     has_one_dead_mark = len(dead) == 1 or (not dead and b" " in text)
     is_symbol = not symbol.isalnum() and symbol not in "!$"
@@ -140,8 +158,8 @@ def _fault(text: bytes, offset: int, message: str) -> RowError:
 def _check_is_two_valued(text: bytes, plain: bytes) -> None:
     """``x`` and ``o`` are both live marks, but a drawing of them alone is surely not all alive."""
     if marks_in(text, b"xX") and marks_in(text, b"oO") and not marks_in(plain, DEAD):
-        inside = b"\n".join(row.strip() for row in re.findall(rb".+", plain))
-        if b" " not in inside or not re.search(rb"  |[^ \n]{2}", inside):
+        inside = b"\n".join(row.strip() for row in re.findall(_ROW, plain))
+        if b" " not in inside or not re.search(_WIDE_GAP_OR_TOUCHING_MARKS, inside):
             raise RowError(f"either 'x' or 'o' could be the dead cells; {_ADVICE}")
 
 
@@ -149,17 +167,20 @@ def _plain(text: bytes, dying: bytes) -> bytes:
     """A character for each cell, with nothing between or around them."""
     dead = marks_in(text, DEAD)
     if b"0" in dead and not marks_in(text, LIVE + dying):
-        zeros = {row.rstrip(SEPARATORS) for row in re.findall(rb".+", text) if b"0" in row}
-        if len(dead) > 1 or len(zeros) > 1 or re.search(rb"00 +0|0 +00", text):
+        zeros = {row.rstrip(SEPARATORS) for row in re.findall(_ROW, text) if b"0" in row}
+        if len(dead) > 1 or len(zeros) > 1 or re.search(_ZEROS_AS_A_SHAPE, text):
             raise _fault(text, text.index(b"0"), f"'0' could be dead or alive; {_ADVICE}")
     if not marks_in(text, SEPARATORS):
         return text
-    inside = b"".join(row.strip() for row in re.findall(rb".+", text))
-    if separators := marks_in(inside, b",;\t") or marks_in(text, b"" if dead else b"\t"):
+    inside = b"".join(row.strip() for row in re.findall(_ROW, text))
+    separators = marks_in(inside, b",;\t")
+    if not (separators or dead):
+        separators = marks_in(text, b"\t")  # Where dead cells are blank, a tab at an end is one.
+    if separators:
         return _separated(text, separators[:1], has_dead_mark=bool(dead))
     if not dead:
-        rows = set(re.findall(rb".+", text))
-        if len(rows) == 1 and re.fullmatch(rb"\s*(1 )+1\s*", rows.pop()):
+        rows = set(re.findall(_ROW, text))
+        if len(rows) == 1 and re.fullmatch(_SPACED_ONES, rows.pop()):
             raise RowError(
                 "the spaces could be dead cells, or could separate live ones; use commas"
             )
@@ -172,12 +193,12 @@ def _plain(text: bytes, dying: bytes) -> bytes:
 
 def _unindented(text: bytes) -> bytes:
     indent = None
-    for row in re.finditer(rb"(?m)^([^\S\n]*+)\S", text):
+    for row in re.finditer(_INDENT, text):
         if indent not in (None, len(row[1])):
             message = "the spaces before this row could be dead cells, or indentation"
             raise _fault(text, row.start(), message)
         indent = len(row[1])
-    return re.sub(rb".+", lambda row: row[0].strip(), text)
+    return re.sub(_ROW, lambda row: row[0].strip(), text)
 
 
 def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
@@ -186,7 +207,8 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
     if separator == b"," and b";" in text:
         raise _fault(text, text.index(b";"), "both ',' and ';' separate cells")
     is_mark = np.frombuffer(text.translate(_marks_but(separator)), np.bool_)
-    if (crowded := is_mark[1:] & is_mark[:-1]).any():
+    crowded = is_mark[1:] & is_mark[:-1]
+    if crowded.any():
         offset = int(crowded.argmax())
         field = re.split(b"[\n%s]" % separator, text[offset : offset + 12])[0].decode()
         raise _fault(
@@ -200,7 +222,7 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
             fields = fields.replace(separator * 2, separator + b"." + separator)
         return fields[1::2]
 
-    return re.sub(rb".+", marks, text)
+    return re.sub(_ROW, marks, text)
 
 
 def _marks_but(separator: bytes) -> bytes:
@@ -209,10 +231,12 @@ def _marks_but(separator: bytes) -> bytes:
 
 def runs_of(plain: bytes, is_live: bytes = _IS_LIVE) -> Iterator[Runs]:
     """The live marks of plain rows, with a row's index as its y."""
-    y = row_start = 0
+    y = 0
+    row_start = 0
     for start in range(0, len(plain), CHUNK):
         part = plain[start : start + CHUNK]
         live = np.frombuffer(b"\0%s\0" % part.translate(is_live), np.bool_)
+        # With a dead cell put at each end, the changes are by turns a run's start and its end.
         edges = np.flatnonzero(live[1:] != live[:-1])
         starts = np.append(
             row_start - start, np.flatnonzero(np.frombuffer(part, np.uint8) == ord("\n")) + 1
@@ -220,4 +244,5 @@ def runs_of(plain: bytes, is_live: bytes = _IS_LIVE) -> Iterator[Runs]:
         counts = np.diff(np.searchsorted(edges[::2], starts), append=len(edges) // 2)
         rows = np.repeat(np.arange(y, y + len(starts)), counts)
         yield Runs(edges[::2] - np.repeat(starts, counts), rows, edges[1::2] - edges[::2])
-        y, row_start = y + len(starts) - 1, start + int(starts[-1])
+        y += len(starts) - 1
+        row_start = start + int(starts[-1])

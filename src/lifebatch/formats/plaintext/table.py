@@ -9,32 +9,46 @@ from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.errors import LifebatchError
 from lifebatch.formats import numerals
-from lifebatch.formats.header import Header, Origin
-from lifebatch.formats.plaintext.lines import Rows
+from lifebatch.formats.header import Origin
+from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.source import lacking
 
+_AS_SPACES = bytes.maketrans(b",;\t", b"   ")
+_EMPTY_FIELD = re.compile(rb"[,;\t] *[,;\t]|(?m:^ *[,;\t])")
 
-def read(header: Header, rows: Rows) -> Pattern | None:
-    """If the rows are such a table, and the rule has more than two states."""
-    text = rows.text.translate(bytes.maketrans(b",;\t", b"   "))
-    if header.states == 2 or text.translate(None, b"0123456789 \n"):
-        return None
-    lines = text.strip(b"\n").split(b"\n")
-    width, *others = {len(line.split()) for line in lines}
-    is_column = width == 1 and not others and 1 < max(map(len, lines)) <= 3
-    if is_column and header.states > 10 and max(map(int, lines)) < header.states:
+
+def applies(text: Text) -> bool:
+    """The rule has more than two states, and each row has the same count of numbers, above one."""
+    states = text.header.states
+    if states == 2:
+        return False
+    spaced = text.rows.text.translate(_AS_SPACES)
+    if spaced.translate(None, b"0123456789 \n"):
+        return False
+    lines = spaced.strip(b"\n").split(b"\n")
+    widths = {len(line.split()) for line in lines}
+    is_column = widths == {1} and 1 < max(map(len, lines)) <= 3
+    if is_column and states > 10 and max(map(int, lines)) < states:
         raise LifebatchError("a row's digits could be one state or several cells; use RLE")
-    if others or width < 2 or re.search(rb"[,;\t] *[,;\t]|(?m:^ *[,;\t])", rows.text):
-        return None
-    states = numerals.integers(header.source, text).reshape(-1, width)
-    if (wrong := np.argwhere(states >= header.states)).size:
-        if width == 2:  # coordinates
-            return None
-        header.source.line = rows.line_of(text.index(lines[0]) + int(wrong[0, 0]))
-        raise LifebatchError(lacking(states[tuple(wrong[0])], header.states))
+    return len(widths) == 1 and min(widths) > 1 and not _EMPTY_FIELD.search(text.rows.text)
+
+
+def read(text: Text) -> Pattern | None:
+    header = text.header
+    source = header.source
+    spaced = text.rows.text.translate(_AS_SPACES)
+    from_first_row = spaced.lstrip(b"\n")
+    width = len(from_first_row.partition(b"\n")[0].split())
+    states = numerals.integers(source, spaced).reshape(-1, width)
+    wrong = np.argwhere(states >= header.states)
+    if wrong.size and width == 2:
+        return None  # Pairs that cannot be states are coordinates.
+    if wrong.size:
+        row, column = wrong[0]
+        empty_rows_above = len(spaced) - len(from_first_row)
+        source.line = text.rows.line_of(empty_rows_above + int(row))
+        raise LifebatchError(lacking(states[row, column], header.states))
     if width == 2:
-        header.source.warn(
-            "pairs of states are read as a matrix; for a list of cells, put 'x,y' above"
-        )
+        source.warn("pairs of states are read as a matrix; for a list of cells, put 'x,y' above")
     hint = Hint(Form.BOARD, Box(0, 0, width, len(states)))
     return header.pattern(Grid.from_states(states), hint, Origin.CORNER)

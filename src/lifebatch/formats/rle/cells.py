@@ -1,56 +1,82 @@
-"""The cell data of RLE, a chunk of tokens at a time. A token is a count, or none, and a tag."""
+"""The cell data of RLE, such as ``bo$2bo$3o``. A token is a tag, with or without a count before it.
+
+A file may hold millions of tokens, which is too many for a loop in Python. So every spelling of a
+tag is first translated to dead, live or end of row. Then NumPy takes a chunk of tokens at a time:
+the running sum of the counts, less that sum at the start of the row, is where each token ends.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import repeat
 
 import numpy as np
 
-from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
 from lifebatch.core.runs import RunStore
-from lifebatch.core.states import of_runs, state_runs
 from lifebatch.core.store import Bytes, Ints, Runs, Words
 from lifebatch.errors import LifebatchError, LimitError
-from lifebatch.formats import numerals
-from lifebatch.formats.rle import states as state_tags
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
 
 CHUNK = 1 << 16
-DIGITS, SPACE = b"0123456789", b" \t\n\v\f"
-DEAD, LIVE, ROW = b"bor"  # the tags once translated: all sort above the digits
+DIGITS = b"0123456789"
+SPACE = b" \t\n\v\f"
+# The tags once they are translated. All of them sort above the digits.
+DEAD = ord("b")
+LIVE = ord("o")
+ROW = ord("r")
 
-_TAG = re.compile(rb"\D")
-_LINE = re.compile(rb".{0,69}[^\dp-y]")  # up to 70 characters, never splitting a token
+_COMMENT_LINE = rb"(?m)^[ \t]*#.*"
+_SPLIT_COUNT = rb"\d[ \t]++\d"
+_ZERO_OR_HUGE_COUNT = rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS
+_SAFE_TO_SUM = 1 << 40  # A chunk of counts up to this cannot overflow 64 bits.
 
 
 def read(source: Source, start: int, end: int, states: int, *, history: bool) -> tuple[Grid, int]:
     """The cells, and how many rows the data has begun."""
     body = source.data[start:end]
-    if b"#" in body:  # blanked in place, so that offsets still lead to lines
-        body = re.sub(rb"(?m)^[ \t]*#.*", lambda comment: b"\v" * len(comment[0]), body)
-    dead, live = _tags(body, history) if states == 2 else (b"b.", b"o" + state_tags.LETTERS)
-    skipped = SPACE if states == 2 else SPACE + state_tags.PREFIXES
+    if b"#" in body:
+        # Comments are blanked and not removed, so that an offset still leads to its line.
+        body = re.sub(_COMMENT_LINE, lambda comment: b"\v" * len(comment[0]), body)
+    tokens = _tokens(source, body, start, states, history=history)
+    if states > 2:
+        from lifebatch.core.states import of_runs
+        from lifebatch.formats.rle.states import read_states
+
+        values = read_states(source, body, start, states)
+    cursor = _Cursor()
+    runs = map(cursor.follow, _chunks(tokens))
+    try:
+        grid = of_runs(list(runs), values) if states > 2 else Grid(RunStore(runs))
+    except LifebatchError:
+        if count := re.search(_ZERO_OR_HUGE_COUNT, body):
+            source.go_to(start + count.start())
+        raise
+    ends_in_mid_row = tokens and tokens[-1] != ROW
+    return grid, cursor.y + 1 if ends_in_mid_row else cursor.y
+
+
+def _tokens(source: Source, body: bytes, start: int, states: int, *, history: bool) -> bytes:
+    """The cell data as nothing but digits, ``DEAD``, ``LIVE`` and ``ROW``."""
+    if states == 2:
+        dead, live = _tags(body, history)
+        skipped = SPACE
+    else:
+        from lifebatch.formats.rle.states import LETTERS, PREFIXES
+
+        dead = b"b."
+        live = b"o" + LETTERS
+        skipped = SPACE + PREFIXES
     if strays := body.translate(None, dead + live + b"$" + DIGITS + skipped):
         offset = body.index(strays[0])
         raise source.error(_stray_tag(body, offset, history, states), start + offset)
-    if (b" " in body or b"\t" in body) and (gap := re.search(rb"\d[ \t]++\d", body)):
+    has_spaces = b" " in body or b"\t" in body
+    if has_spaces and (gap := re.search(_SPLIT_COUNT, body)):
         raise source.error("a space splits a count in the cell data", start + gap.start())
     meanings = bytes([DEAD] * len(dead) + [LIVE] * len(live) + [ROW])
     tokens = body.translate(bytes.maketrans(dead + live + b"$", meanings), skipped)
     if tokens[-1:].isdigit():
         raise source.error("cut short: a count has no cell after it", start + len(body.rstrip()))
-    values = state_tags.read(source, body, start, states) if states > 2 else None
-    try:
-        cursor = _Cursor()
-        runs = map(cursor.follow, _chunks(tokens))
-        grid = Grid(RunStore(runs)) if values is None else of_runs(list(runs), values)
-    except LifebatchError:
-        if count := re.search(rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS, body):
-            source.go_to(start + count.start())
-        raise
-    return grid, cursor.y + (tokens[-1:] not in (b"", b"r"))
+    return tokens
 
 
 def _tags(body: bytes, history: bool) -> tuple[bytes, bytes]:
@@ -71,9 +97,10 @@ def _stray_tag(body: bytes, offset: int, history: bool, states: int) -> str:
 
 
 def _chunks(tokens: bytes) -> Iterator[Bytes]:
+    """Each chunk ends with a tag, so that no token is split."""
     start = 0
     while start < len(tokens):
-        tag = _TAG.search(tokens, start + CHUNK)
+        tag = re.compile(rb"\D").search(tokens, start + CHUNK)
         end = tag.end() if tag else len(tokens)
         yield np.frombuffer(tokens, np.uint8, end - start, start)
         start = end
@@ -81,11 +108,12 @@ def _chunks(tokens: bytes) -> Iterator[Bytes]:
 
 def _counts(chunk: Bytes, places: Ints) -> Ints:
     """The count before each tag. Most have one digit or none, so longer ones are done apart."""
+    # With two bytes of padding, before[place + 1] is the value of the digit just before a tag.
     before = np.concatenate((np.full(2, ROW, np.uint8), chunk)) - np.uint8(ord("0"))
     is_digit = before < 10
-    counts: Words = (
-        ((before[1:] - np.uint8(1)) * is_digit[1:] + np.uint8(1)).take(places).astype(np.uint64)
-    )
+    # This is the digit if there is one, and otherwise 1. Multiplying is faster than np.where.
+    units = (before[1:] - np.uint8(1)) * is_digit[1:] + np.uint8(1)
+    counts: Words = units.take(places).astype(np.uint64)
     longer = np.flatnonzero((is_digit[:-1] & is_digit[1:]).take(places))
     for power in range(1, MAX_DIGITS + 1):
         if not len(longer):
@@ -105,20 +133,27 @@ def _counts(chunk: Bytes, places: Ints) -> Ints:
 class _Cursor:
     """Where the next token starts."""
 
-    x = y = 0
+    def __init__(self) -> None:
+        self.x = 0
+        self.y = 0
 
     def follow(self, chunk: Bytes) -> Runs:
+        """The live runs of the next chunk."""
         places = np.flatnonzero(chunk > ord("9"))
-        tags, counts = chunk.take(places), _counts(chunk, places)
-        breaks, lives = np.flatnonzero(tags == ROW), np.flatnonzero(tags == LIVE)
+        tags = chunk.take(places)
+        counts = _counts(chunk, places)
+        breaks = np.flatnonzero(tags == ROW)
+        lives = np.flatnonzero(tags == LIVE)
         skips = counts[breaks]
         counts[breaks] = 0
-        if max(self.x, self.y, counts.max(), skips.max(initial=0)) > 1 << 40:
+        if max(self.x, self.y, counts.max(), skips.max(initial=0)) > _SAFE_TO_SUM:
             self._check_reach(counts, breaks, skips)
         ends = np.cumsum(counts)
         row_starts = np.append(-self.x, ends[breaks])
         row_numbers = self.y + np.append(0, np.cumsum(skips))
-        self.x, self.y = int((ends[-1:] - row_starts[-1:])[0]), int(row_numbers[-1])
+        # Arrays wrap round silently, where NumPy's scalars would warn of an overflow.
+        self.x = int((ends[-1:] - row_starts[-1:])[0])
+        self.y = int(row_numbers[-1])
 
         per_row = np.diff(np.searchsorted(lives, breaks), prepend=0, append=len(lives))
         length = counts.take(lives)
@@ -126,35 +161,10 @@ class _Cursor:
         return Runs(x, np.repeat(row_numbers, per_row), length)
 
     def _check_reach(self, counts: Ints, breaks: Ints, skips: Ints) -> None:
-        """In Python's integers. Sums that then wrap round in NumPy's still differ correctly."""
+        """Checks each row's width and the height in Python's integers, which cannot overflow.
+
+        If they are within reach then NumPy's sums may wrap round, but their differences are right.
+        """
         widths = np.add.reduceat(np.append(self.x, counts).astype(object), np.append(0, breaks + 1))
         if max(widths.max(), self.y + skips.astype(object).sum()) > MAX_COORDINATE:
             raise LimitError(TOO_FAR)
-
-
-def write(grid: Grid, box: Box, *, has_states: bool) -> Iterator[bytes]:
-    x, y, unfinished = box.x, box.y, b""
-    for runs, states in state_runs(grid) if has_states else zip(grid.runs(), repeat(None)):
-        skips = np.diff(runs.y, prepend=y)
-        ends = runs.x + runs.length
-        gaps = runs.x - np.where(skips, box.x, np.append(x, ends[:-1]))
-        x, y = int(ends[-1]), int(runs.y[-1])
-        if states is None:
-            cells = [_tokens(gaps, "b"), _tokens(runs.length, "o")]
-        else:
-            cells = [
-                _tokens(gaps, "."),
-                _tokens(runs.length, "\0"),
-                state_tags.TAGS.take(states, 0),
-            ]
-        tokens = numerals.records(_tokens(skips, "$"), *cells)
-        *lines, unfinished = _LINE.findall(unfinished + tokens)
-        yield b"\n".join([*lines, b""])
-    yield b"\n".join([*_LINE.findall(unfinished + b"!"), b""])
-
-
-def _tokens(counts: Ints, tag: str) -> Bytes:
-    if (most := int(counts.max())) < len(counts) // 2:
-        return np.take(_tokens(np.arange(most + 1), tag), counts, axis=0)
-    number = numerals.digits(counts) * (counts > 1)[:, None]
-    return np.column_stack((number, (counts > 0) * np.uint8(ord(tag))))

@@ -8,27 +8,31 @@ import numpy as np
 from lifebatch.core.store import Bytes
 from lifebatch.formats.source import Source, lacking, unexpected
 
-LETTERS, PREFIXES = b"ABCDEFGHIJKLMNOPQRSTUVWX", b"pqrstuvwxy"
+LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"
+PREFIXES = b"pqrstuvwxy"
+_LONE_PREFIX = rb"[p-y](?!\s*+[A-X])"
 _LIVE = re.compile(rb"(?:[p-y]\s*+)?[oA-X]")
 _NOT_LIVE = bytes(set(range(256)) - set(b"o" + LETTERS + PREFIXES))
 _WORTHS = np.zeros(256, np.uint16)
 _WORTHS[list(b"o" + LETTERS + PREFIXES)] = [1, *range(1, 25), *range(24, 241, 24)]
 
-# By state, with a zero byte where there is no prefix.
+# The two bytes of each state's tag, with a zero byte where there is no prefix.
 TAGS = np.array([(0, ord(".")), *product(b"\0" + PREFIXES, LETTERS)], np.uint8)
 
 
-def read(source: Source, body: bytes, start: int, count: int) -> Bytes:
+def read_states(source: Source, body: bytes, start: int, count: int) -> Bytes:
     """The state of each live tag of the cell data, which begins at ``start``."""
     tags = np.frombuffer(body.translate(None, _NOT_LIVE), np.uint8)
-    states, is_prefix = _WORTHS.take(tags), tags > ord("o")
+    states = _WORTHS.take(tags)
+    is_prefix = tags > ord("o")
     if is_prefix.any():
-        if lone := re.search(rb"[p-y](?!\s*+[A-X])", body):
+        if lone := re.search(_LONE_PREFIX, body):
             message = f"{unexpected(body, lone.start())} in the cell data, with no letter after it"
             raise source.error(message, start + lone.start())
         states[1:] += states[:-1] * is_prefix[:-1]
         states = states[~is_prefix]
-    if (wrong := np.flatnonzero(states >= count)).size:
+    wrong = np.flatnonzero(states >= count)
+    if wrong.size:
         tag = next(islice(_LIVE.finditer(body), int(wrong[0]), None))
         raise source.error(lacking(states[wrong[0]], count), start + tag.start())
     return states.astype(np.uint8)

@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 from functools import partial
+from math import lcm
 
 import pytest
 from hypothesis import assume, given, settings
@@ -9,10 +10,9 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import LifebatchWarning, Pattern, World
-from lifebatch.analysis.classify import fate_of
+from lifebatch.analysis.ending import ending_of
 from lifebatch.analysis.growth import period_of_rise
-from lifebatch.analysis.objects import separated
-from lifebatch.engines.world import run_of
+from lifebatch.engines import Resources
 from lifebatch.formats.classics import CLASSICS
 
 import oracle
@@ -28,8 +28,17 @@ def seed_of(live, rule="Life"):
     return Pattern(grid=grid_of(live), rule=rule)
 
 
-def ash_of(seed):
-    return fate_of(run_of(World(seed, edges="none")), 20_000)
+def ending(seed):
+    return ending_of(World(seed, edges="none").snapshot(), 20_000, Resources(), warn=print)
+
+
+def cells_over(live, generations, rule):
+    """The populations of so many generations, added up."""
+    total = 0
+    for _ in range(generations):
+        total += len(live)
+        live = oracle.evolve(live, rule=rule.table)
+    return total
 
 
 @pytest.mark.parametrize(
@@ -145,8 +154,10 @@ def test_what_counts_as_one_object(seed, objects):
 @given(key=st.integers(0, 999))
 def test_the_pieces_each_run_alone_add_up_to_the_whole(rule, key):
     seed = seed_of(lit(noise(7, 7, key)), rule)
-    ash, lifespan = ash_of(seed)
-    assume(lifespan is not None and lifespan < 400)
+    found = ending(seed)
+    ash = found.ash
+    lifespan = found.generation
+    assume(ash and lifespan < 400)
     evolve = partial(oracle.evolve, rule=seed.rule.table)
     before = evolve(cells(seed), max(0, lifespan - 1))
     assert before != cells(ash.at(lifespan - 1)) or not lifespan
@@ -154,10 +165,10 @@ def test_the_pieces_each_run_alone_add_up_to_the_whole(rule, key):
     for generation in range(lifespan, ash.generation):
         assert whole == cells(ash.at(generation))
         whole = evolve(whole)
-    objects = [
-        shifted(cells(each), x, y) for orbit, x, y in ash.pieces for each in separated(orbit)
-    ]
-    assert set().union(*(evolve(each, 30) for each in objects)) == evolve(whole, 30)
+    objects = [cells(lifebatch.read(f":{code}")) for code in found.codes()]
+    lap = lcm(*(piece.orbit.period for piece in ash.pieces))
+    alone = sum(cells_over(each, lap, seed.rule) for each in objects)
+    assert alone == cells_over(whole, lap, seed.rule)
 
 
 def test_an_explosion_is_given_up(monkeypatch):

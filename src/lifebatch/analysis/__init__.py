@@ -1,1 +1,1 @@
-"""Questions about a pattern or a run."""
+"""Facts about a pattern. Each function makes its own engine, and returns a frozen value."""

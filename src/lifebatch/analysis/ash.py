@@ -1,101 +1,151 @@
 """What a pattern leaves: orbits that never meet again, and the generation from which it is them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import lcm
+from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.paths import STILL, Sides, Velocity, encounters
+from lifebatch.analysis.paths import Path, Span, Velocity, encounters
 from lifebatch.core.box import Box, bounds_of
-from lifebatch.core.grid import Grid
+from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.pattern import Pattern
 from lifebatch.core.store import Ints
+from lifebatch.engines import Resources
 from lifebatch.engines.islands import cell_array, cell_set
 from lifebatch.engines.run import Run
 
-Piece = tuple[Orbit, int, int]  # an orbit, and how far it is moved
+
+class Piece(NamedTuple):
+    """An orbit, and how far it is moved."""
+
+    orbit: Orbit
+    x: int = 0
+    y: int = 0
+
+    @property
+    def path(self) -> Path:
+        return self.orbit.path.moved(self.x, self.y)
+
+    def at(self, elapsed: int) -> Grid:
+        return self.orbit.at(elapsed).moved(self.x, self.y)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Ash:
-    """At ``generation``, the pattern is these pieces."""
+    """At ``generation``, the pattern is these pieces, and from then on each runs as if alone."""
 
     generation: int
     pieces: Sequence[Piece]
 
-    def paths(self) -> dict[Velocity, list[Sides]]:
-        groups: dict[Velocity, list[Sides]] = {}
-        for orbit, x, y in self.pieces:
-            left, top, right, bottom = orbit.hull
-            groups.setdefault(orbit.velocity, []).append((left + x, top + y, right + x, bottom + y))
-        return groups
+    @property
+    def has_spaceships(self) -> bool:
+        return any(piece.orbit.motion.moves for piece in self.pieces)
+
+    @property
+    def motion(self) -> Velocity | None:
+        """The period of the whole and its move in that time, if all its pieces keep pace."""
+        velocities = {orbit.velocity for orbit in self._places}
+        if len(velocities) != 1:
+            return None
+        period = lcm(*(orbit.period for orbit in self._places))
+        dx, dy = velocities.pop().shift_in(period)
+        return Velocity(dx, dy, period)
 
     def at(self, generation: int) -> Grid:
         """Every piece, run forwards or backwards on its own."""
         elapsed = generation - self.generation
-        if len(self.pieces) == 1:  # it may be too vast to list
-            orbit, x, y = self.pieces[0]
-            return orbit.at(elapsed).moved(x, y)
-        cells = [
-            cell_array(orbit.at(elapsed)) + corners[:, None]
-            for orbit, corners in self._corners.items()
-        ]
-        return Grid.from_cells(
-            np.concatenate([each.reshape(-1, 2) for each in cells]) if cells else []
-        )
+        if not self.pieces:
+            return NO_CELLS
+        if len(self.pieces) == 1:  # A lone piece may have too many cells to list.
+            return self.pieces[0].at(elapsed)
+        cells = []
+        for orbit, places in self._places.items():
+            copies = cell_array(orbit.at(elapsed)) + places[:, np.newaxis]
+            cells.append(copies.reshape(-1, 2))
+        return Grid.from_cells(np.concatenate(cells))
 
     def bounds_without_spaceships(self, grid: Grid, generation: int) -> Box:
         """Of an earlier generation's cells, less those spaceships that are already on their way."""
         cells = cell_set(grid)
-        for orbit, x, y in self.pieces:
-            if orbit.velocity != STILL:
-                ship = cell_set(orbit.at(generation - self.generation).moved(x, y))
-                cells -= ship if ship <= cells else set()
+        for piece in self.pieces:
+            if piece.orbit.motion.moves:
+                ship = cell_set(piece.at(generation - self.generation))
+                if ship <= cells:
+                    cells -= ship
         return bounds_of(cells)
 
-    @cached_property
-    def _corners(self) -> dict[Orbit, Ints]:
-        corners: dict[Orbit, list[tuple[int, int]]] = {}
-        for orbit, x, y in self.pieces:
-            corners.setdefault(orbit, []).append((x, y))
-        return {orbit: np.array(places) for orbit, places in corners.items()}
+    def encounters(self, since: int) -> Iterator[Span]:
+        """When pieces of different velocities are within reach, from the generation ``since`` on.
 
-    def lifespan(self, run: Run, start: Grid, first: int) -> int:
-        """The first generation from which the pattern is always its pieces. Leaves the run there.
-
-        Counts rule out most generations cheaply. Cells that are right then stay right, for as long
-        as no two pieces are within reach, so only those generations need to be compared.
+        The spans are counted from the ash's own generation.
         """
-        run.restart(start, first)
-        earliest = self._after_last_miscount(run)
-        run.restart(start, first)
-        now = self.generation
-        spans = list(encounters(self.paths(), earliest - now))
-        generation = earliest
-        while generation < now:
-            if run.grid_at(generation) != self.at(generation):
-                earliest = generation = generation + 1
+        return encounters((piece.path for piece in self.pieces), since - self.generation)
+
+    def lifespan(self, start: Pattern, resources: Resources) -> int:
+        """The first generation from which ``start``, which left this ash, is always its pieces.
+
+        Run backwards, the pieces give a picture of each earlier generation. Call a generation
+        *right* if the pattern really was that picture. The lifespan is the generation after the
+        last wrong one.
+
+        Comparing cells is dear, so two things spare nearly all of it. A generation whose counts
+        differ from its picture's is wrong, so nothing up to the last such one matters. And a right
+        generation is followed by a right one, unless two pieces are within reach of each other.
+        """
+        run = Run(start, resources)
+        lifespan = self._after_last_miscount(run)
+        meetings = list(self.encounters(since=lifespan))
+        run.restart(start.grid, start.generation)
+        generation = lifespan
+        while generation < self.generation:
+            if run.grid_at(generation) == self.at(generation):
+                generation = self._next_in_doubt(generation, meetings)
             else:
-                later = (
-                    max(generation, now + begin) + 1
-                    for begin, end in spans
-                    if now + end >= generation
-                )
-                generation = int(min(later, default=now))
-        run.restart(self.at(earliest), earliest)
-        return earliest
+                generation += 1
+                lifespan = generation
+        return lifespan
 
     def _after_last_miscount(self, run: Run) -> int:
-        """A miscounted birth shows that its generation or the one before is wrong."""
-        earliest = run.generation
+        """The least that the lifespan can be, to judge by populations and births alone."""
+        least = run.generation
         for tally in run.tallies(1, self.generation - run.generation):
-            generations = np.arange(-len(tally.populations), 0) + (run.generation - self.generation)
-            counts = np.array([tally.populations, tally.births])
-            for orbit, corners in self._corners.items():
-                own = np.array([orbit.tally.populations, orbit.tally.births])
-                counts -= len(corners) * own[:, generations % orbit.period]
-            if (rows := np.flatnonzero(counts.any(axis=0))).size:
-                wrong = run.generation - (len(generations) - 1 - int(rows[-1]))
-                earliest = wrong + bool(counts[0, rows[-1]])
-        return earliest
+            first = run.generation - len(tally.populations) + 1
+            elapsed = np.arange(len(tally.populations)) + (first - self.generation)
+            populations, births = self._counts(elapsed)
+            if (rows := np.flatnonzero(populations != tally.populations)).size:
+                least = first + int(rows[-1]) + 1
+            # Wrong births may be the fault of the generation before, so their own is not ruled out.
+            if (rows := np.flatnonzero(births != tally.births)).size:
+                least = max(least, first + int(rows[-1]))
+        return least
+
+    def _counts(self, elapsed: Ints) -> tuple[Ints, Ints]:
+        """The pieces' population and births at each of some times, counted from the ash's own."""
+        populations = np.zeros_like(elapsed)
+        births = np.zeros_like(elapsed)
+        for orbit, places in self._places.items():
+            rows = (elapsed - 1) % orbit.period  # An orbit's tally begins at its generation 1.
+            populations += len(places) * np.array(orbit.tally.populations)[rows]
+            births += len(places) * np.array(orbit.tally.births)[rows]
+        return populations, births
+
+    def _next_in_doubt(self, right: int, meetings: Sequence[Span]) -> int:
+        """After a right generation, the first that follows one with two pieces within reach."""
+        elapsed = right - self.generation
+        in_reach = [max(elapsed, span.first) for span in meetings if span.last >= elapsed]
+        if not in_reach:
+            return self.generation
+        return self.generation + int(min(in_reach)) + 1
+
+    @cached_property
+    def _places(self) -> dict[Orbit, Ints]:
+        """For each orbit, a row of x and y for each copy of it."""
+        places = defaultdict(list)
+        for orbit, x, y in self.pieces:
+            places[orbit].append((x, y))
+        return {orbit: np.array(rows) for orbit, rows in places.items()}

@@ -1,65 +1,96 @@
-"""A pattern as one Python integer, which for a tiny one is far quicker than an array."""
+"""A pattern as one Python integer, which for a tiny one is far quicker than an array.
+
+The rows of a box lie end to end, ``stride`` bits apart, with its top left cell in the lowest bit.
+So a shift by 1 moves every cell one to the right, and a shift by ``stride`` one down.
+"""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
+from lifebatch.analysis.paths import Velocity
+from lifebatch.analysis.recurrence import Shift, first_return
 from lifebatch.core.bits import unpack, words_for
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Bools, Words
+from lifebatch.core.store import Bools
 from lifebatch.engines.circuit import compile_rule, next_cells
 
 
-def lowest_bit(cells: int) -> int:
-    return (cells & -cells).bit_length() - 1
+def first_cell(cells: int) -> int:
+    """Only the lowest bit that is set."""
+    return cells & -cells
 
 
 def shape_of(cells: int) -> int:
-    """The same wherever they lie."""
-    return cells and cells >> lowest_bit(cells)
+    """A number that is the same wherever on a board the cells lie. There must be some."""
+    return cells >> _first_index(cells)
+
+
+def _first_index(cells: int) -> int:
+    return first_cell(cells).bit_length() - 1
 
 
 class Bitboard:
     """Its integers have a bit for each cell of a box, which the cells must not leave."""
 
     def __init__(self, box: Box, rule: Rule) -> None:
-        self.box, self.stride = box, 64 * words_for(box.width)
+        self.box = box
+        self.rule = rule
+        self.stride = 64 * words_for(box.width)
         self._circuit = compile_rule(rule)
 
     def of_cells(self, cells: Iterable[tuple[int, int]]) -> int:
-        origin = -self.box.y * self.stride - self.box.x
         stride = self.stride
-        return sum([1 << origin + y * stride + x for x, y in cells])
+        origin = -self.box.y * stride - self.box.x
+        return sum([1 << (origin + y * stride + x) for x, y in cells])
 
     def of_grid(self, grid: Grid) -> int:
         return int.from_bytes(packed(grid, self.box).tobytes(), "little")
 
-    def bounds(self, cells: int) -> Box:
-        top, bottom = lowest_bit(cells) // self.stride, (cells.bit_length() - 1) // self.stride
-        columns, rows = cells >> top * self.stride, bottom + 1 - top
-        while rows > 1:  # folded in half, since a row at a time would be quadratic
-            rows = (rows + 1) // 2
-            columns = columns >> rows * self.stride | columns & (1 << rows * self.stride) - 1
-        left = lowest_bit(columns)
-        return Box(
-            self.box.x + left, self.box.y + top, columns.bit_length() - left, bottom + 1 - top
-        )
-
     def next(self, cells: int) -> int:
         return next_cells(self._circuit, cells << 1, cells, cells >> 1, self._rows)
 
+    def phases(self, cells: int, count: int) -> Iterator[int]:
+        """So many generations, of which these cells are the first."""
+        yield cells
+        for _ in range(count - 1):
+            cells = self.next(cells)
+            yield cells
+
+    def swept(self, cells: int, count: int) -> int:
+        """Every cell that lives in any of those generations."""
+        swept = 0
+        for phase in self.phases(cells, count):
+            swept |= phase
+        return swept
+
+    def motion(self, cells: int, window: int) -> Velocity | None:
+        """How the cells come again, if they do within the window."""
+        later = islice(enumerate(self.phases(cells, window + 1)), 1, None)
+        return first_return(cells, later, self._shift_between)
+
+    def bounds(self, cells: int) -> Box:
+        top = _first_index(cells) // self.stride
+        bottom = (cells.bit_length() - 1) // self.stride
+        height = bottom + 1 - top
+        columns = self._as_one_row(cells >> (top * self.stride), height)
+        left = _first_index(columns)
+        return Box(self.box.x + left, self.box.y + top, columns.bit_length() - left, height)
+
     def halo(self, cells: int) -> int:
         """The cells and their neighbours."""
-        cells |= cells << 1 | cells >> 1
-        return cells | cells << self.stride | cells >> self.stride
+        cells |= (cells << 1) | (cells >> 1)
+        return cells | (cells << self.stride) | (cells >> self.stride)
 
     def connected(self, cells: int) -> Iterator[int]:
+        """The parts whose cells touch, by a side or a corner."""
         while cells:
-            part, before = cells & -cells, 0
-            while part != before:
-                part, before = self.halo(part) & cells, part
+            part = first_cell(cells)
+            while (larger := self.halo(part) & cells) != part:
+                part = larger
             cells ^= part
             yield part
 
@@ -67,14 +98,33 @@ class Bitboard:
         shift = dy * self.stride + dx
         return cells << shift if shift > 0 else cells >> -shift
 
-    def words(self, cells: int) -> Words:
-        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
-        return np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
-
     def cropped(self, cells: int) -> Bools:
-        rows = unpack(self.words(cells), self.box.width).view(np.bool_)
-        ys, xs = np.flatnonzero(rows.any(axis=1)), np.flatnonzero(rows.any(axis=0))
-        return rows[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]
+        """An array of the smallest box that holds the cells."""
+        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
+        words = np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
+        array = unpack(words, self.box.width).view(np.bool_)
+        ys = np.flatnonzero(array.any(axis=1))
+        xs = np.flatnonzero(array.any(axis=0))
+        return array[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]
+
+    def _shift_between(self, cells: int, later: int) -> Shift | None:
+        if later == cells:
+            return 0, 0
+        if later.bit_count() != cells.bit_count() or shape_of(later) != shape_of(cells):
+            return None
+        y, x = divmod(_first_index(cells), self.stride)
+        later_y, later_x = divmod(_first_index(later), self.stride)
+        return later_x - x, later_y - y
+
+    def _as_one_row(self, cells: int, height: int) -> int:
+        """Lays the rows over each other by halves, since one at a time would be quadratic."""
+        while height > 1:
+            height = (height + 1) // 2
+            bits = height * self.stride
+            upper_half = cells & ((1 << bits) - 1)
+            cells = upper_half | (cells >> bits)
+        return cells
 
     def _rows(self, cells: int) -> tuple[int, int, int]:
+        """For each cell, the one above it, itself, and the one below."""
         return cells << self.stride, cells, cells >> self.stride

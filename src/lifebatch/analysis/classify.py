@@ -4,21 +4,23 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, pairwise
-from math import inf, lcm
+from typing import NamedTuple
 
 from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.recurrence import recurrence
-from lifebatch.analysis.settling import Settler
-from lifebatch.analysis.unsettled import Unsettled
+from lifebatch.analysis.orbits import Orbit, Orbits
+from lifebatch.analysis.paths import Velocity
+from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.settling import LEAST_LOOK, Effort, Unsettled, can_settle, settle
+from lifebatch.analysis.wholes import ONLY_WHOLES, settle_as_a_whole
 from lifebatch.core.grid import Grid
-from lifebatch.core.rules import family_of
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import Rule
 from lifebatch.core.states import changed
-from lifebatch.engines.run import Run
+from lifebatch.engines import Resources
 from lifebatch.formats import apgcode
 
-LEAST_LOOK, MOST_LOOK = 1000, 100_000
-MOST_WORK = 1 << 27  # the population times the generation
+# With no limit given, the search goes as far as a bound on its work allows.
+USUAL_EFFORT = Effort(limit=100_000, most_work=1 << 27, last_window=LEAST_LOOK)
 MOST_CODED_PERIOD = 1 << 15
 
 
@@ -37,95 +39,102 @@ class Classification:
     volatility: float | None = None
 
 
-def fate_of(run: Run, limit: int | None) -> tuple[Ash | Unsettled, int | None]:
-    """With the lifespan, if it settles. With no limit, it looks as far as a bound on its work."""
-    start, first = run.engine.snapshot(), run.generation
-    look = MOST_LOOK if limit is None else limit
-    fate = _settled(run, start, limit) if family_of(run.rule).has_objects else recurrence(run, look)
-    if isinstance(fate, Unsettled):
-        return fate, None
-    lifespan = fate.lifespan(run, start, first)
-    return (
-        (fate, lifespan)
-        if limit is None or lifespan <= first + limit
-        else (Unsettled(first + limit), None)
-    )
+class Settled(NamedTuple):
+    ash: Ash
+    lifespan: int
 
 
-def _settled(run: Run, start: Grid, limit: int | None) -> Ash | Unsettled:
-    settler = Settler(run, most_work=MOST_WORK if limit is None else inf)
-    fate = settler.settle(run, start, MOST_LOOK if limit is None else limit)
-    if isinstance(fate, Unsettled) and not fate.why:
-        # One long period may not have fitted in a checkpoint's window.
-        grid, window = run.engine.snapshot(), LEAST_LOOK if limit is None else limit
-        is_affordable = grid.population * window <= MOST_WORK * 8
-        if is_affordable and (orbit := settler.orbits.of_grid(grid, window)):
-            return Ash(run.generation, [(orbit, 0, 0)])
-    return fate
+def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Settled | Unsettled:
+    effort = USUAL_EFFORT if limit is None else Effort(limit, last_window=limit)
+    if can_settle(start.rule):
+        found = settle(start, effort, resources, Orbits(Plane.of(start, resources)))
+    else:
+        found = settle_as_a_whole(start, effort.limit, resources)
+    if isinstance(found, Unsettled):
+        return found
+    lifespan = found.lifespan(start, resources)
+    if limit is not None and lifespan > start.generation + limit:
+        return Unsettled(start.generation + limit)
+    return Settled(found, lifespan)
 
 
-def motion_of(ash: Ash) -> tuple[int, int, int] | None:
-    """The displacement and the period of the whole, if it comes again."""
-    velocities = {orbit.velocity for orbit, _, _ in ash.pieces}
-    if len(velocities) != 1:
-        return None
-    (dx, dy, generations), period = velocities.pop(), lcm(*(o.period for o, _, _ in ash.pieces))
-    return dx * period // generations, dy * period // generations, period
-
-
-def kind_of(fate: Ash | Unsettled) -> str:
+def kind_of(fate: Settled | Unsettled) -> str:
     if isinstance(fate, Unsettled):
         return fate.growth.kind if fate.growth else "unknown"
-    if not (motion := motion_of(fate)):
-        return "settles" if fate.pieces else "dies"
-    return "spaceship" if any(motion[:2]) else "oscillator" if motion[2] > 1 else "still life"
+    if not fate.ash.pieces:
+        return "dies"
+    motion = fate.ash.motion
+    if not motion:
+        return "settles"
+    if motion.moves:
+        return "spaceship"
+    return "oscillator" if motion.period > 1 else "still life"
 
 
-def classification(run: Run, limit: int | None = None) -> Classification:
-    fate, lifespan = fate_of(run, limit)
+def kind_within(start: Pattern, generations: int, resources: Resources) -> str:
+    """The kind alone, from a side run that reports no progress."""
+    plane = Plane.of(start, resources)
+    on_the_plane = plane.pattern(start.grid, start.generation)
+    return kind_of(fate_of(on_the_plane, generations, plane.resources))
+
+
+def why_unknown(rule: Rule) -> str:
+    """What there is to say of any pattern whose kind is unknown under a rule, if anything."""
+    return "" if can_settle(rule) else ONLY_WHOLES
+
+
+def classification(start: Pattern, limit: int | None, resources: Resources) -> Classification:
+    fate = fate_of(start, limit, resources)
     kind = kind_of(fate)
     if isinstance(fate, Unsettled):
-        if growth := fate.growth:
-            return Classification(
-                kind=kind, period=growth.period, displacement=(growth.dx, growth.dy)
-            )
-        return Classification(kind=kind)
-    if not (motion := motion_of(fate)):
-        return Classification(kind=kind, since=lifespan)
-    orbits = Counter(orbit for orbit, _, _ in fate.pieces)
-    heat = sum(Fraction(n * _changes(orbit), orbit.period) for orbit, n in orbits.items())
+        if not fate.growth:
+            return Classification(kind=kind)
+        dx, dy, period = fate.growth.motion
+        return Classification(kind=kind, period=period, displacement=(dx, dy))
+    motion = fate.ash.motion
+    if not motion:
+        return Classification(kind=kind, since=fate.lifespan)
+    copies = Counter(piece.orbit for piece in fate.ash.pieces)
     return Classification(
         kind=kind,
-        period=motion[2],
-        displacement=motion[:2],
-        since=lifespan,
-        apgcode=_code_of(run, motion),
-        heat=float(heat),
-        volatility=_volatility(orbits) if kind == "oscillator" else None,
+        period=motion.period,
+        displacement=(motion.dx, motion.dy),
+        since=fate.lifespan,
+        apgcode=_code(fate.ash.at(fate.lifespan), motion, Plane.of(start, resources)),
+        heat=float(sum(count * _heat(orbit) for orbit, count in copies.items())),
+        volatility=_volatility(copies) if kind == "oscillator" else None,
     )
 
 
-def _changes(orbit: Orbit) -> int:
-    if orbit.orbits.run.rule.states == 2:
-        return 2 * sum(orbit.tally.births)  # over a period, as many cells die as are born
-    steps = pairwise(chain(orbit.phases(), [orbit.at(orbit.period)]))
-    return sum(changed(*step).population for step in steps)
-
-
-def _code_of(run: Run, motion: tuple[int, int, int]) -> str | None:
-    grid, period = run.engine.snapshot(), motion[2]
-    if period > MOST_CODED_PERIOD or run.rule.states > 2:
+def _code(grid: Grid, motion: Velocity, plane: Plane) -> str | None:
+    if motion.period > MOST_CODED_PERIOD or plane.rule.states > 2:
         return None
-    phases = map(run.grid_at, range(run.generation, run.generation + period))
+    phases = map(plane.run(grid).grid_at, range(motion.period))
     arrays = (phase.to_numpy() for phase in phases if apgcode.fits(phase.bounds))
-    return apgcode.apgcode(arrays, grid.population, period, moves=any(motion[:2]))
+    return apgcode.apgcode(arrays, grid.population, motion.period, moves=motion.moves)
 
 
-def _volatility(orbits: Counter[Orbit]) -> float:
-    ever = always = 0
-    for orbit, count in orbits.items():
-        lived = stayed = orbit.grid
+def _heat(orbit: Orbit) -> Fraction:
+    """How many cells change in a generation, on average."""
+    if orbit.plane.rule.states == 2:
+        changes = 2 * sum(orbit.tally.births)  # Over a period, as many cells die as are born.
+    else:
+        steps = pairwise(chain(orbit.phases(), [orbit.at(orbit.period)]))
+        changes = sum(changed(before, after).population for before, after in steps)
+    return Fraction(changes, orbit.period)
+
+
+def _volatility(copies: Counter[Orbit]) -> float:
+    """Of the cells that ever live, the share that do not always."""
+    ever = 0
+    always = 0
+    for orbit, count in copies.items():
+        lived = orbit.grid
+        stayed = orbit.grid
         for phase in orbit.phases():
-            lived, stayed = lived | phase, stayed - (stayed - phase)
-        ever, always = ever + count * lived.population, always + count * stayed.population
+            lived |= phase
+            died = stayed - phase
+            stayed -= died
+        ever += count * lived.population
+        always += count * stayed.population
     return 1 - always / ever

@@ -1,85 +1,123 @@
-"""One period of what a pattern really does: when to show it, and through what window."""
+"""One period of what a pattern really does: when to show it, and through what window.
+
+An oscillator or a spaceship is shown whole, from its lifespan on. A gun or a puffer never repeats
+as a whole, but a window on its engine does, once the ends of its streams and trails have left it.
+The camera moves with whatever moves, so that the last frame leads into the first.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
+from itertools import product
 
-from lifebatch.analysis.classify import fate_of, kind_of, motion_of
-from lifebatch.analysis.paths import encounter, sides_of
-from lifebatch.analysis.unsettled import Growth, Unsettled
+from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.classify import Settled, fate_of, kind_of
+from lifebatch.analysis.growth import Growth
+from lifebatch.analysis.paths import Path, encounter
+from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.settling import Unsettled, can_settle
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import NOWHERE, Box, grown, moved
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import packed
-from lifebatch.core.rules import family_of
+from lifebatch.core.pattern import Pattern
+from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION
 
 LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the engine's size
 MOST_SAMPLES = 256  # phases of an engine that its view is fitted to
+CLEARANCE = 2  # cells round a view that all loose things must have left too
 
 
 @dataclass(frozen=True)
 class Loop:
     period: int
     camera: Camera
-    earliest: int  # generation from which the views repeat
+    start: Pattern  # This is the earliest generation from which the views repeat.
 
 
-def find_loop(run: Run, limit: int, pad: int, views: Sequence[Box]) -> Loop:
-    """Leaves the run at or before the earliest generation. ``views`` are the user's own."""
-    anchor = run.generation
-    fate, lifespan = fate_of(run, limit)
-    if isinstance(fate, Unsettled) and fate.growth:
-        return _growing(run, fate.growth, anchor, pad, views)
-    if isinstance(fate, Unsettled) or lifespan is None:
-        why = (
-            fate.why
-            if isinstance(fate, Unsettled) and fate.why
-            else f"it has not come again within {limit} generations"
-        )
+def find_loop(
+    start: Pattern, limit: int, resources: Resources, pad: int, views: Sequence[Box]
+) -> Loop:
+    """``views`` are the user's own, which must repeat as well as the camera's."""
+    fate = fate_of(start, limit, resources)
+    if isinstance(fate, Unsettled):
+        if fate.growth:
+            return _loop_of_growth(fate.growth, start, resources, pad, views)
+        why = fate.why or f"it has not come again within {limit} generations"
         raise LifebatchError(
             f"no oscillator, spaceship, gun or puffer was found, so there is no --loop: {why}; "
             "give a plain -n instead"
         )
-    if not (motion := motion_of(fate)):
-        way = "--until-settled" if family_of(run.rule).has_objects else f"-n {lifespan - anchor}"
-        advice = f"{way} shows it up to there" if lifespan > anchor else "give a plain -n instead"
+    motion = fate.ash.motion
+    if not motion:
         raise LifebatchError(
-            f"it {kind_of(fate)} at generation {lifespan}, so it has no --loop; {advice}"
+            f"it {kind_of(fate)} at generation {fate.lifespan}, so it has no --loop; "
+            f"{_advice(fate, start)}"
         )
-    if (period := motion[2]) > MAX_GENERATION:
-        raise LimitError(f"its period, {period}, is past the limit of 2^63 - 1")
-    camera, box = Camera(NOWHERE, anchor, motion), NOWHERE
-    for orbit, x, y in fate.pieces:
-        if not camera.moves:
+    if motion.period > MAX_GENERATION:
+        raise LimitError(f"its period, {motion.period}, is past the limit of 2^63 - 1")
+    box = _box_round(fate.ash, Camera(NOWHERE, start.generation, motion))
+    camera = Camera(grown(box, pad), start.generation, motion)
+    first = Plane.of(start, resources).pattern(fate.ash.at(fate.lifespan), fate.lifespan)
+    return Loop(motion.period, camera, first)
+
+
+def _advice(fate: Settled, start: Pattern) -> str:
+    age = fate.lifespan - start.generation
+    if age == 0:
+        return "give a plain -n instead"
+    option = "--until-settled" if can_settle(start.rule) else f"-n {age}"
+    return f"{option} shows it up to there"
+
+
+def _box_round(ash: Ash, camera: Camera) -> Box:
+    """The least box that, moving with the camera, holds every phase of every piece."""
+    box = NOWHERE
+    for orbit, x, y in ash.pieces:
+        if camera.moves:
+            for generation, phase in enumerate(orbit.phases(), ash.generation):
+                box |= camera.held(moved(phase.bounds, x, y), generation)
+        else:
             box |= moved(orbit.swept, x, y)
-            continue
-        for generation, phase in enumerate(orbit.phases(), fate.generation):
-            box |= camera.held(moved(phase.bounds, x, y), generation)
-    return Loop(period, camera._replace(box=grown(box, pad)), lifespan)
+    return box
 
 
-def _growing(run: Run, growth: Growth, anchor: int, pad: int, views: Sequence[Box]) -> Loop:
-    velocity = growth.dx, growth.dy, growth.period
-    camera, now = Camera(NOWHERE, anchor, velocity), growth.generation
-    reach = max(LEAST_REACH, max(growth.engine.width, growth.engine.height) // 2)
-    near = camera._replace(box=camera.held(grown(growth.engine, reach), now))
-    # A view repeats once the ends of the streams, and all else that is loose, have left it.
-    shown = (camera._replace(box=grown(box, 2)).view(now) for box in (grown(near.box, pad), *views))
-    spans = (
-        encounter(sides_of(box), velocity, *mover) for box in shown for mover in growth.passing
-    )
-    earliest = now + int(
-        max((span[1] + 1 for span in spans if span and 0 <= span[1] < inf), default=0)
-    )
-    earliest += (anchor - earliest) % growth.period  # so that it starts in the seed's own phase
-    run.restart(growth.grid, now)
-    ahead, box = run.branch(run.grid_at(earliest), earliest), NOWHERE
-    for generation in range(earliest, earliest + growth.period, -(-growth.period // MOST_SAMPLES)):
-        region = near.view(generation)
-        box |= camera.held(
-            BitStore(packed(ahead.grid_at(generation), region), region).bounds, generation
-        )
-    return Loop(growth.period, camera._replace(box=grown(box, pad)), earliest)
+def _loop_of_growth(
+    growth: Growth, start: Pattern, resources: Resources, pad: int, views: Sequence[Box]
+) -> Loop:
+    def camera_on(box: Box) -> Camera:
+        return Camera(box, start.generation, growth.motion)
+
+    period = growth.motion.period
+    reach = max(LEAST_REACH, growth.engine.width // 2, growth.engine.height // 2)
+    near_engine = camera_on(NOWHERE).held(grown(growth.engine, reach), growth.generation)
+    shown = [grown(near_engine, pad), *views]
+    earliest = _when_clear([camera_on(grown(box, CLEARANCE)) for box in shown], growth)
+    earliest += (start.generation - earliest) % period  # It starts in the seed's own phase.
+
+    plane = Plane.of(start, resources)
+    run = Run(plane.pattern(growth.grid, growth.generation), resources)
+    first = plane.pattern(run.grid_at(earliest), earliest)
+    box = _box_of_cells_seen(camera_on(near_engine), plane.run(first.grid, earliest), period)
+    return Loop(period, camera_on(grown(box, pad)), first)
+
+
+def _when_clear(cameras: Sequence[Camera], growth: Growth) -> int:
+    """The generation by which the ends of the streams, and all else that is loose, have passed."""
+    views = [Path.of(camera.view(growth.generation), growth.motion) for camera in cameras]
+    spans = (encounter(view, loose) for view, loose in product(views, growth.passing))
+    waits = (int(span.last) + 1 for span in spans if span and span.has_yet_to_end)
+    return growth.generation + max(waits, default=0)
+
+
+def _box_of_cells_seen(camera: Camera, run: Run, period: int) -> Box:
+    """The least box that, moving with the camera, holds what it sees in the next period."""
+    box = NOWHERE
+    stride = (period + MOST_SAMPLES - 1) // MOST_SAMPLES
+    for generation in range(run.generation, run.generation + period, stride):
+        view = camera.view(generation)
+        seen = BitStore(packed(run.grid_at(generation), view), view)
+        box |= camera.held(seen.bounds, generation)
+    return box

@@ -1,117 +1,149 @@
-"""Separates an orbit into the smallest groups that evolve independently, and names them."""
+"""Separates an orbit into its objects, the smallest groups that evolve alone, and names them.
 
-from functools import reduce
-from itertools import accumulate, compress
-from operator import or_, xor
+Cells that lie close may be several objects, as two blocks side by side are. Cells that do not touch
+may be one, as the halves of an aircraft carrier are. So we start from the connected parts, and run
+each alone beside the whole for a period. Wherever the parts fail to add up to the whole, those at
+that cell are joined. The groups that are left add up for a whole period, and so for ever.
+"""
 
-from lifebatch.analysis.bitboards import Bitboard, shape_of
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lifebatch.analysis.bitboards import Bitboard, first_cell, shape_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbit
-from lifebatch.analysis.paths import STILL
-from lifebatch.core.bits import BitStore
+from lifebatch.analysis.paths import Velocity
 from lifebatch.core.box import grown, size_of
 from lifebatch.core.grid import Grid
 from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
 
-MOST_WORK = 1 << 36  # cells of the frame, times generations, times groups
+MOST_WORK = 1 << 36  # cells of the board, times generations, times groups
+
+_Key = tuple[bytes, int, int]  # the rule's table, the board's stride and the object's shape
+_known_codes: dict[_Key, str] = {}
+
+
+class _Group(NamedTuple):
+    """Some of an orbit's cells, as they started and as they are now."""
+
+    start: int
+    now: int
 
 
 def objects_of(orbit: Orbit) -> list[str]:
     """Their apgcodes."""
-    frame = Bitboard(grown(orbit.swept, 2), orbit.orbits.run.rule)
-    _check_work(frame, orbit, 1)
-    return [_code(frame, group, orbit) for group in _groups(frame, orbit)]
+    board = Bitboard(grown(orbit.swept, 2), orbit.plane.rule)
+    _check_work(board, orbit, groups=1)
+    return [_code(board, cells, orbit.period) for cells in _objects(board, orbit)]
 
 
-def separated(orbit: Orbit) -> list[Grid]:
-    """The objects themselves."""
-    frame = Bitboard(grown(orbit.swept, 2), orbit.orbits.run.rule)
-    return [Grid(BitStore(frame.words(group), frame.box)) for group in _groups(frame, orbit)]
-
-
-def _check_work(frame: Bitboard, orbit: Orbit, groups: int) -> None:
-    if frame.stride * frame.box.height * max(orbit.period, 16) * groups > MOST_WORK:
+def _check_work(board: Bitboard, orbit: Orbit, groups: int) -> None:
+    if board.stride * board.box.height * max(orbit.period, 16) * groups > MOST_WORK:
         raise LimitError(
-            f"a {size_of(frame.box)} cluster of period {orbit.period} is past the limit for a "
+            f"a {size_of(board.box)} cluster of period {orbit.period} is past the limit for a "
             "census"
         )
 
 
-def _groups(frame: Bitboard, orbit: Orbit) -> list[int]:
-    """Starts from the connected parts, and joins those that prove not to be independent."""
-    whole = swept = cells = (
-        frame.of_grid(orbit.cells)
-        if isinstance(orbit.cells, Grid)
-        else frame.of_cells(pairs_in(orbit.cells))
-    )
-    for _ in range(orbit.period - 1 if orbit.velocity == STILL else 0):
-        swept |= (cells := frame.next(cells))
-    groups: list[tuple[int, int]] = []  # each as it started, and as it is now
-    for part in frame.connected(swept):
-        groups.append((part & whole,) * 2)
-        _check_work(frame, orbit, len(groups))
-    # The commonest case: still lifes side by side, each already known to stand on its own.
-    key = orbit.orbits.run.rule.table, frame.stride
-    if orbit.period == 1 and all(
-        _codes.get((*key, shape_of(start)), "")[:2] == "xs" for start, _ in groups
-    ):
-        return [start for start, _ in groups]
+def _objects(board: Bitboard, orbit: Orbit) -> list[int]:
+    if isinstance(orbit.cells, Grid):
+        whole = board.of_grid(orbit.cells)
+    else:
+        whole = board.of_cells(pairs_in(orbit.cells))
+    parts = _connected_parts(board, whole, orbit)
+    # The commonest case is still lifes side by side, each already known to stand on its own.
+    if orbit.period == 1 and all(_is_known_still_life(board, part) for part in parts):
+        return parts
+    groups = [_Group(part, part) for part in parts]
     for _ in range(orbit.period):
         if len(groups) == 1:
             break
-        following = frame.next(whole)
-        while True:
-            alone = [frame.next(now) for _, now in groups]
-            if not (wrong := following ^ reduce(or_, alone) | following ^ reduce(xor, alone)):
-                break
-            near = frame.halo(wrong & -wrong)
-            groups = _joined(groups, [bool(now & near) for _, now in groups])
-        groups, whole = (
-            [(start, now) for (start, _), now in zip(groups, alone, strict=True)],
-            following,
-        )
-    # A spark dies on its own, and is made again by the group that it belongs to.
-    while len(groups) > 1 and (
-        odd := next(
-            (
-                (start, now)
-                for start, now in groups
-                if frame.moved(start, orbit.dx, orbit.dy) != now
-            ),
-            None,
-        )
-    ):
-        target = frame.moved(odd[0], orbit.dx, orbit.dy) | odd[1]
-        groups = _joined(
-            groups,
-            [
-                bool((frame.moved(start, orbit.dx, orbit.dy) | now) & target)
-                for start, now in groups
-            ],
-        )
-    return [start for start, _ in groups]
+        whole = board.next(whole)
+        groups = _stepped(board, groups, whole)
+    return [group.start for group in _with_sparks_joined(board, groups, orbit.motion)]
 
 
-def _joined(groups: list[tuple[int, int]], chosen: list[bool]) -> list[tuple[int, int]]:
-    starts, nows = zip(*compress(groups, chosen), strict=True)
-    others = [group for group, is_chosen in zip(groups, chosen, strict=True) if not is_chosen]
-    return [*others, (reduce(or_, starts), reduce(or_, nows))]
+def _connected_parts(board: Bitboard, whole: int, orbit: Orbit) -> list[int]:
+    """In an oscillator, cells are connected through any cell that lives in any phase."""
+    swept = whole if orbit.motion.moves else board.swept(whole, orbit.period)
+    parts = []
+    for region in board.connected(swept):
+        parts.append(region & whole)
+        _check_work(board, orbit, len(parts))
+    return parts
 
 
-_codes: dict[tuple[bytes, int, int], str] = {}
+def _stepped(board: Bitboard, groups: list[_Group], next_whole: int) -> list[_Group]:
+    """The groups a generation on, joined as far as they must be to add up to the whole."""
+    while True:
+        alone = [_Group(group.start, board.next(group.now)) for group in groups]
+        wrong = _miscounted(alone, next_whole)
+        if not wrong:
+            return alone
+        neighbourhood = board.halo(first_cell(wrong))
+        groups = _joined(groups, neighbourhood, lambda group: group.now)
 
 
-def _code(frame: Bitboard, cells: int, orbit: Orbit) -> str:
-    key = orbit.orbits.run.rule.table, frame.stride, shape_of(cells)
-    if key not in _codes:
-        period, later = 1, frame.next(cells)
-        while shape_of(later) != key[2]:
-            period, later = period + 1, frame.next(later)
-        phases = accumulate(range(period - 1), lambda each, _: frame.next(each), initial=cells)
-        if len(_codes) >= MOST_KEPT_SHAPES:
-            _codes.clear()
-        _codes[key] = apgcode.apgcode(
-            map(frame.cropped, phases), cells.bit_count(), period, moves=later != cells
-        )
-    return _codes[key]
+def _miscounted(groups: list[_Group], whole: int) -> int:
+    """The cells at which the groups do not add up to the whole."""
+    in_any = 0
+    in_an_odd_number = 0
+    for group in groups:
+        in_any |= group.now
+        in_an_odd_number ^= group.now
+    return (whole ^ in_any) | (whole ^ in_an_odd_number)
+
+
+def _with_sparks_joined(board: Bitboard, groups: list[_Group], motion: Velocity) -> list[_Group]:
+    """After a period, joins each group that has not come again to those that took its place.
+
+    Such a group is a spark: it dies on its own, and is made anew by the object it belongs to.
+    """
+
+    def expected(group: _Group) -> int:
+        return board.moved(group.start, motion.dx, motion.dy)
+
+    def expected_or_found(group: _Group) -> int:
+        return expected(group) | group.now
+
+    while len(groups) > 1:
+        spark = next((group for group in groups if group.now != expected(group)), None)
+        if spark is None:
+            break
+        groups = _joined(groups, expected_or_found(spark), expected_or_found)
+    return groups
+
+
+def _joined(groups: list[_Group], place: int, cells_of: Callable[[_Group], int]) -> list[_Group]:
+    """Makes one group of all those that have cells in a place."""
+    others = []
+    joint = _Group(0, 0)
+    for group in groups:
+        if cells_of(group) & place:
+            joint = _Group(joint.start | group.start, joint.now | group.now)
+        else:
+            others.append(group)
+    return [*others, joint]
+
+
+def _key(board: Bitboard, cells: int) -> _Key:
+    return board.rule.table, board.stride, shape_of(cells)
+
+
+def _is_known_still_life(board: Bitboard, cells: int) -> bool:
+    return _known_codes.get(_key(board, cells), "").startswith("xs")
+
+
+def _code(board: Bitboard, cells: int, longest_period: int) -> str:
+    key = _key(board, cells)
+    if known := _known_codes.get(key):
+        return known
+    motion = board.motion(cells, longest_period)
+    assert motion, "an object comes again when its orbit does, if not sooner"
+    phases = map(board.cropped, board.phases(cells, motion.period))
+    code = apgcode.apgcode(phases, cells.bit_count(), motion.period, moves=motion.moves)
+    if len(_known_codes) >= MOST_KEPT_SHAPES:
+        _known_codes.clear()
+    _known_codes[key] = code
+    return code

@@ -4,33 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from math import gcd
+from functools import cached_property
 
-from lifebatch.analysis.bitboards import Bitboard, shape_of
-from lifebatch.analysis.paths import Sides, Velocity, sides_of
+from lifebatch.analysis.bitboards import Bitboard
+from lifebatch.analysis.paths import STILL, Path, Velocity
+from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.recurrence import anywhere, first_return
 from lifebatch.core.box import Box, grown, moved
-from lifebatch.core.grid import NO_CELLS, Grid
-from lifebatch.engines.base import LAP, Tally, joined_tally
+from lifebatch.core.grid import Grid
+from lifebatch.engines.base import LAP, Tally
 from lifebatch.engines.islands import cells_in, pairs_in
-from lifebatch.engines.run import Run
 
 MOST_SUSPECTS = 1024  # generations with the first one's population, whose cells are compared
-TINY_SHAPE, TINY_WINDOW = 800, 24  # bytes, which are 100 cells; generations
-MOST_KEPT_PHASES, MOST_KEPT_SHAPES = 64, 1 << 14
+TINY_SHAPE = 800  # bytes, which are 100 cells
+TINY_WINDOW = 24  # generations for which a tiny shape is run on a bitboard
+MOST_KEPT_PHASES = 64
+MOST_KEPT_SHAPES = 1 << 14
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Orbit:
-    """The cells come again after ``period`` generations, moved by ``dx``, ``dy``."""
+    """Cells that come again. Whatever takes a run to know is worked out when first asked for."""
 
-    cells: Grid | bytes  # or an island's shape
-    period: int
-    dx: int
-    dy: int
-    swept: Box  # in a period
-    orbits: Orbits
+    cells: Grid | bytes  # Bytes are an island's shape, which a census never needs as a grid.
+    motion: Velocity  # This has the least period, and the move in that time.
+    swept: Box  # This holds every generation from 0 to the period.
+    plane: Plane
     _phases: dict[int, Grid] = field(default_factory=dict)
+
+    @property
+    def period(self) -> int:
+        return self.motion.period
 
     @cached_property
     def grid(self) -> Grid:
@@ -39,91 +43,119 @@ class Orbit:
     @cached_property
     def tally(self) -> Tally:
         """Of the generations from 1 to the period."""
-        return self.orbits.run_of(self.grid).tally(self.period)
+        return self.plane.run(self.grid).tally(self.period)
 
     @cached_property
     def velocity(self) -> Velocity:
-        """In lowest terms."""
-        common = gcd(self.dx, self.dy, self.period)
-        return self.dx // common, self.dy // common, self.period // common
+        """Equal for orbits that keep pace with each other, whatever their periods."""
+        return self.motion.in_lowest_terms()
 
     @cached_property
-    def hull(self) -> Sides:
-        """A box that, moving steadily at its velocity, always holds it."""
-        return sides_of(self.swept | moved(self.swept, -self.dx, -self.dy))
+    def path(self) -> Path:
+        """A box that, moving steadily, always holds it."""
+        a_period_back = moved(self.swept, -self.motion.dx, -self.motion.dy)
+        return Path.of(self.swept | a_period_back, self.velocity)
 
     def at(self, generation: int) -> Grid:
-        """Before 0 too, as if it had always been there."""
+        """Before generation 0 too, as if it had always been there."""
         laps, phase = divmod(generation, self.period)
-        if (grid := self._phases.get(phase) if phase else self.grid) is None:
-            grid = self.orbits.run_of(self.grid).grid_at(phase)
-            if len(self._phases) < MOST_KEPT_PHASES:
-                self._phases[phase] = grid
-        return grid.moved(laps * self.dx, laps * self.dy)
+        return self._phase(phase).moved(laps * self.motion.dx, laps * self.motion.dy)
 
     def phases(self) -> Iterator[Grid]:
-        run = self.orbits.run.branch(self.grid)
-        return map(run.grid_at, range(self.period))
+        return map(self.plane.run(self.grid).grid_at, range(self.period))
+
+    def _phase(self, phase: int) -> Grid:
+        if phase == 0:
+            return self.grid
+        if phase in self._phases:
+            return self._phases[phase]
+        grid = self.plane.run(self.grid).grid_at(phase)
+        if len(self._phases) < MOST_KEPT_PHASES:
+            self._phases[phase] = grid
+        return grid
+
+
+def orbit_with(motion: Velocity, grid: Grid, plane: Plane) -> Orbit:
+    """For cells whose motion is already known."""
+    later = plane.run(grid).tally(motion.period)
+    return Orbit(grid, motion, grid.bounds | later.bounds, plane)
+
+
+def orbit_of(grid: Grid, window: int, plane: Plane) -> Orbit | None:
+    """If its period is within the window."""
+    motion = first_return(grid, _equally_populous(grid, window, plane), anywhere)
+    return orbit_with(motion, grid, plane) if motion else None
+
+
+def _equally_populous(grid: Grid, window: int, plane: Plane) -> Iterator[tuple[int, Grid]]:
+    """The later generations that have the grid's population, with their ages.
+
+    Counts are far cheaper than cells. So one run counts ahead, in batches that double, and another
+    follows it only as far as cells are wanted.
+    """
+    counting = plane.run(grid)
+    following = None
+    suspects = 0
+    while counting.generation < window and suspects < MOST_SUSPECTS:
+        counted = counting.generation
+        batch = min(max(1, counted), window - counted)
+        populations = counting.tally(batch).populations
+        if populations[-1] == 0:
+            return
+        for age, population in enumerate(populations, counted + 1):
+            if population != grid.population:
+                continue
+            suspects += 1
+            if age == counting.generation:
+                yield age, counting.grid_at(age)
+            else:
+                following = following or plane.run(grid)
+                yield age, following.grid_at(age)
 
 
 class Orbits:
-    """Finds orbits by one rule, and remembers those of the shapes that it has met."""
+    """Finds the orbits of islands, and remembers them, since the same few shapes keep coming."""
 
-    def __init__(self, like: Run) -> None:
-        self.run = like.branch(NO_CELLS)
-        self.known: dict[bytes, Orbit] = {}
-
-    def run_of(self, grid: Grid) -> Run:
-        self.run.restart(grid, 0)
-        return self.run
+    def __init__(self, plane: Plane) -> None:
+        self.plane = plane
+        self._known: dict[bytes, Orbit] = {}
 
     def of_shape(self, shape: bytes, window: int) -> Orbit | None:
-        if not (orbit := self.known.get(shape)):
-            is_tiny = len(shape) <= TINY_SHAPE
-            orbit = self._of_tiny(shape, min(window, TINY_WINDOW)) if is_tiny else None
-            if not (orbit or (is_tiny and window <= TINY_WINDOW)):
-                orbit = self.of_grid(Grid.from_cells(cells_in(shape)), window)
-            if len(self.known) >= MOST_KEPT_SHAPES:
-                self.known.clear()
-            if orbit:
-                self.known[shape] = orbit
-        return orbit if orbit and orbit.period <= window else None
+        """If its period is within the window."""
+        if known := self._known.get(shape):
+            return known if known.period <= window else None
+        orbit = self._search(shape, window)
+        if orbit:
+            if len(self._known) >= MOST_KEPT_SHAPES:
+                self._known.clear()
+            self._known[shape] = orbit
+        return orbit
 
     def of_repeating(self, shape: bytes) -> Orbit:
-        """For a shape that is known to come again within a lap."""
-        orbit = self.of_shape(shape, LAP)
+        """For a shape that an engine has shown to come again within a lap."""
+        orbit = self._known.get(shape) or self.of_shape(shape, LAP)
         assert orbit
         return orbit
 
-    def _of_tiny(self, shape: bytes, window: int) -> Orbit | None:
-        pairs = list(pairs_in(shape))
-        box = Box(0, 0, max(pairs)[0] + 1, pairs[-1][1] + 1)
-        board = Bitboard(grown(box, window + 1), self.run.rule)
-        swept = start = cells = board.of_cells(pairs)
-        first = shape_of(cells)
-        for period in range(1, window + 1):
-            swept |= (cells := board.next(cells))
-            if shape_of(cells) == first:
-                corner = box if cells == start else board.bounds(cells)
-                hull = box if swept == start else board.bounds(swept)
-                return Orbit(shape, period, corner.x, corner.y, hull, self)
-        return None
+    def _search(self, shape: bytes, window: int) -> Orbit | None:
+        if len(shape) <= TINY_SHAPE:
+            orbit = self._on_a_bitboard(shape, min(window, TINY_WINDOW))
+            if orbit or window <= TINY_WINDOW:
+                return orbit
+        return orbit_of(Grid.from_cells(cells_in(shape)), window, self.plane)
 
-    def of_grid(self, grid: Grid, window: int) -> Orbit | None:
-        """If its period is within the window. Populations say when to compare the cells."""
-        counting, trailing = self.run_of(grid), cache(lambda: self.run.branch(grid))
-        parts: list[Tally] = []
-        suspects = 0
-        while (before := counting.generation) < window and suspects < MOST_SUSPECTS:
-            parts.append(counting.tally(min(max(1, before), window - before)))
-            if not parts[-1].populations[-1]:
-                break
-            for period, population in enumerate(parts[-1].populations, before + 1):
-                if population == grid.population:
-                    suspects, is_here = suspects + 1, period == counting.generation
-                    later = (counting if is_here else trailing()).grid_at(period)
-                    dx, dy = later.bounds.x - grid.bounds.x, later.bounds.y - grid.bounds.y
-                    if later == grid.moved(dx, dy):
-                        tally = joined_tally(parts) if is_here else self.run_of(grid).tally(period)
-                        return Orbit(grid, period, dx, dy, tally.bounds | grid.bounds, self)
-        return None
+    def _on_a_bitboard(self, shape: bytes, window: int) -> Orbit | None:
+        pairs = list(pairs_in(shape))
+        last_column, _ = max(pairs)
+        _, last_row = pairs[-1]
+        box = Box(0, 0, last_column + 1, last_row + 1)
+        # Nothing spreads faster than a cell a generation, so the cells cannot leave this board.
+        board = Bitboard(grown(box, window + 1), self.plane.rule)
+        cells = board.of_cells(pairs)
+        motion = board.motion(cells, window)
+        if not motion:
+            return None
+        if motion == STILL:
+            return Orbit(shape, motion, box, self.plane)
+        swept = board.swept(cells, motion.period + 1)
+        return Orbit(shape, motion, board.bounds(swept), self.plane)

@@ -1,6 +1,16 @@
-"""When a pattern on a torus first meets itself across the edges."""
+"""When a pattern on a torus first meets itself across the edges.
 
-from dataclasses import replace
+Until it does, its run on the torus is its run on the plane, folded onto the grid. Folding cells is
+dear, so the search has three steps, each reached only if the one before finds cause:
+
+1. Run it on the plane. While it is narrower and shorter than the torus, it cannot meet itself.
+2. From then on run both, until their populations or their births differ.
+3. Fold and compare the cells there, and step back to the first generation at which they differ.
+
+This is only for a word of advice, so the work is bounded, and a late meeting may be missed.
+"""
+
+from collections.abc import Iterator
 
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, each_plane, store_of
@@ -9,63 +19,98 @@ from lifebatch.core.rules import family_of
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources
-from lifebatch.engines.islands import cell_array
+from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
 
 MOST_GENERATIONS = 2000
-MOST_CELL_TICKS = 1 << 32
+MOST_WORK = 1 << 32  # cell-generations
+MOST_DENSE_WORK = 1 << 27  # the same, under a rule whose plane is stepped as one dense box
 
 
 def first_meeting(start: Pattern, generations: int, resources: Resources) -> int | None:
-    """The first generation that differs from the plane's run folded onto the grid.
-
-    Counts show a difference cheaply, and cells then show exactly where it began.
-    """
-    torus, resources = start.box, resources._replace(progress=None)
-    most, gap = (
-        MOST_CELL_TICKS // (1 if family_of(start.rule).has_objects else 32),
-        2 * start.rule.range,
-    )
-    generations = min(generations, MOST_GENERATIONS, most // (torus.width * torus.height))
-    starts = start, replace(start, topology=PLANE)
-
-    def differs(elapsed: int) -> bool:
-        bounded, free = (
-            next(Run(each, resources).snapshots([start.generation + elapsed])).grid
-            for each in starts
-        )
-        return bounded != _folded(free, torus)
-
-    plane, bounded, elapsed = Run(starts[1], resources), None, 0
-    while elapsed < generations:
-        count = min(100 + elapsed // 2, generations - elapsed)
-        if not family_of(start.rule).has_objects:  # its plane is one dense box, which may grow fast
-            count, box = min(count, 1 + 16 // gap), plane.engine.snapshot().bounds
-            if (most := most - count * box.width * box.height) < 0:
-                break
-        free, elapsed = plane.tally(count), elapsed + count
-        if not bounded:
-            span = free.bounds | start.grid.bounds
-            if span.width + gap <= torus.width and span.height + gap <= torus.height:
-                continue
-            bounded = Run(start, resources)
-            bounded.advance(elapsed - count)
-        counts = (zip(t.populations, t.births, strict=True) for t in (free, bounded.tally(count)))
-        unlike = (
-            row for row, pair in enumerate(zip(*counts, strict=True), 1) if pair[0] != pair[1]
-        )
-        if row := next(unlike, None):
-            elapsed += row - count
-            break
-    if not (bounded and differs(elapsed)):
+    """The first generation that differs from the plane's run folded onto the grid."""
+    quiet = Resources(threads=resources.threads, max_memory=resources.max_memory)
+    age = _suspected_age(start, generations, quiet)
+    if age is None or not _differs(start, age, quiet):
         return None
-    while differs(elapsed - 1):
-        elapsed -= 1
-    return start.generation + elapsed
+    while _differs(start, age - 1, quiet):
+        age -= 1
+    return start.generation + age
+
+
+def _suspected_age(start: Pattern, generations: int, resources: Resources) -> int | None:
+    """Where the counts first differ, or else where the search ends; None if it always fits."""
+    on_torus = None
+    age = 0
+    for free in _tallies_on_the_plane(start, generations, resources):
+        batch = len(free.populations)
+        if on_torus is None and not _fits(free.bounds | start.grid.bounds, start):
+            on_torus = Run(start, resources)
+            on_torus.advance(age)
+        if on_torus is not None:
+            row = _first_unequal_row(free, on_torus.tally(batch))
+            if row is not None:
+                return age + row + 1
+        age += batch
+    return None if on_torus is None else age
+
+
+def _tallies_on_the_plane(
+    start: Pattern, generations: int, resources: Resources
+) -> Iterator[Tally]:
+    """Of the generations after the start, a batch at a time, as far as the bounds on work allow."""
+    is_dense = not family_of(start.rule).has_objects
+    work_left = MOST_DENSE_WORK if is_dense else MOST_WORK
+    last_age = min(generations, MOST_GENERATIONS, work_left // _area(start.box))
+    run = Run(_on_the_plane(start), resources)
+    age = 0
+    while age < last_age:
+        batch = min(100 + age // 2, last_age - age)
+        if is_dense:
+            # The box may grow by the rule's range each generation, so it is measured often.
+            batch = min(batch, 1 + 8 // start.rule.range)
+            work_left -= batch * _area(run.engine.snapshot().bounds)
+            if work_left < 0:
+                return
+        yield run.tally(batch)
+        age += batch
+
+
+def _fits(box: Box, start: Pattern) -> bool:
+    """Whether a box leaves so wide a gap round the torus that no cell can see both its sides."""
+    torus = start.box
+    gap = 2 * start.rule.range
+    return box.width + gap <= torus.width and box.height + gap <= torus.height
+
+
+def _first_unequal_row(one: Tally, other: Tally) -> int | None:
+    for row, population in enumerate(one.populations):
+        if population != other.populations[row] or one.births[row] != other.births[row]:
+            return row
+    return None
+
+
+def _differs(start: Pattern, age: int, resources: Resources) -> bool:
+    generation = start.generation + age
+    on_torus = Run(start, resources).grid_at(generation)
+    free = Run(_on_the_plane(start), resources).grid_at(generation)
+    return on_torus != _folded(free, start.box)
 
 
 def _folded(grid: Grid, torus: Box) -> Grid:
-    def folded(plane: Store) -> Store:
-        return store_of(Grid.from_cells(cell_array(Grid(plane)) % (torus.width, torus.height)))
+    # Most runs never come this far, and should not pay to load this.
+    from lifebatch.engines.islands import cell_array
+
+    def folded(store: Store) -> Store:
+        cells = cell_array(Grid(store)) % (torus.width, torus.height)
+        return store_of(Grid.from_cells(cells))
 
     return each_plane(grid, folded)
+
+
+def _on_the_plane(start: Pattern) -> Pattern:
+    return Pattern(grid=start.grid, rule=start.rule, generation=start.generation, topology=PLANE)
+
+
+def _area(box: Box) -> int:
+    return box.width * box.height

@@ -2,7 +2,9 @@
 
 import pytest
 
-from lifebatch import World
+from lifebatch import Pattern, Topology, World
+from lifebatch.analysis.wrapping import first_meeting
+from lifebatch.engines import Resources
 
 import oracle
 from helpers import GLIDER, cells, parse
@@ -49,3 +51,9 @@ def test_it_names_the_first_generation_that_differs(cli, seed):
 )
 def test_it_needs_a_cause(cli, seed, options):
     assert cli("run", "-", *options.split(), stdin=seed).err == ""
+
+
+@pytest.mark.parametrize(("width", "meeting"), [(4, 1), (5, None)])
+def test_a_gap_of_one_cell_is_not_enough(width, meeting):
+    boat = Pattern(grid=parse("2o$obo$bo!").grid, topology=Topology("wrap", width, 9))
+    assert first_meeting(boat, 10, Resources()) == meeting

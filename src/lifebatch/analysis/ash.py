@@ -16,7 +16,7 @@ from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.store import Ints
 from lifebatch.engines import Resources
-from lifebatch.engines.islands import cell_array, cell_set
+from lifebatch.engines.islands import cell_set
 from lifebatch.engines.run import Run
 
 
@@ -65,7 +65,7 @@ class Ash:
             return self.pieces[0].at(elapsed)
         cells = []
         for orbit, places in self._places.items():
-            copies = cell_array(orbit.at(elapsed)) + places[:, np.newaxis]
+            copies = orbit.cells_at(elapsed) + places[:, np.newaxis]
             cells.append(copies.reshape(-1, 2))
         return Grid.from_cells(np.concatenate(cells))
 

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from lifebatch.analysis.bitboards import Bitboard
 from lifebatch.analysis.paths import STILL, Path, Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
 from lifebatch.core.box import Box, grown, moved
 from lifebatch.core.grid import Grid
+from lifebatch.core.store import Ints
 from lifebatch.engines.base import LAP, Tally
-from lifebatch.engines.islands import cells_in, pairs_in
+from lifebatch.engines.islands import cell_array, cells_in, pairs_in
 
 MOST_SUSPECTS = 1024  # generations with the first one's population, whose cells are compared
 TINY_SHAPE = 800  # bytes, which are 100 cells
@@ -31,6 +34,7 @@ class Orbit:
     swept: Box  # This holds every generation from 0 to the period.
     plane: Plane
     _phases: dict[int, Grid] = field(default_factory=dict)
+    _arrays: dict[int, Ints] = field(default_factory=dict)
 
     @property
     def period(self) -> int:
@@ -60,6 +64,17 @@ class Orbit:
         """Before generation 0 too, as if it had always been there."""
         laps, phase = divmod(generation, self.period)
         return self._phase(phase).moved(laps * self.motion.dx, laps * self.motion.dy)
+
+    def cells_at(self, generation: int) -> Ints:
+        """The same as a row of x and y for each cell."""
+        laps, phase = divmod(generation, self.period)
+        cells = self._arrays.get(phase)
+        if cells is None:
+            cells = cell_array(self._phase(phase))
+            if len(self._arrays) < MOST_KEPT_PHASES:
+                self._arrays[phase] = cells
+        shift: Ints = np.array([laps * self.motion.dx, laps * self.motion.dy])
+        return cells + shift
 
     def phases(self) -> Iterator[Grid]:
         return map(self.plane.run(self.grid).grid_at, range(self.period))

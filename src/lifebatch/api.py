@@ -9,8 +9,8 @@ from operator import index
 from typing import IO, Any, BinaryIO, cast
 
 from lifebatch import formats
-from lifebatch.analysis.census import codes_in
 from lifebatch.analysis.classify import Classification, classification
+from lifebatch.analysis.ending import census_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, public_errors, python_warning
@@ -19,7 +19,7 @@ from lifebatch.exporters.base import Exporter
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job.claims import Claims
-from lifebatch.job.course import Goal, Until, plot_course, settled
+from lifebatch.job.course import Goal, Until, plot_course
 from lifebatch.job.export import prepared
 from lifebatch.job.feeding import run_exports
 from lifebatch.job.schedule import Schedule
@@ -129,7 +129,9 @@ def _goal(
 def classify(pattern: Pattern, *, generations: int | None = None) -> Classification:
     """What a pattern does on the plane. ``generations`` is how far to look."""
     limit = None if generations is None else check_generation(generations)
-    return classification(run_of(World(pattern, edges="none")), limit)
+    return classification(
+        (run := run_of(World(pattern, edges="none"))).snapshot(), limit, run.resources
+    )
 
 
 def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
@@ -138,5 +140,4 @@ def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
         run_of(World(pattern, edges="none")),
         _goal(generations, 1, until_settled=True).limit,
     )
-    fate = settled(run, run.engine.snapshot(), limit, python_warning, None, wants_lifespan=False)
-    return Counter(codes_in(fate))
+    return Counter(census_of(run.snapshot(), limit, run.resources, python_warning))

@@ -68,7 +68,7 @@ def _facts(
     from dataclasses import asdict
 
     from lifebatch.analysis.classify import classification
-    from lifebatch.analysis.recurrence import ONLY_WHOLES
+    from lifebatch.analysis.wholes import ONLY_WHOLES
     from lifebatch.core.box import size_of
     from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
@@ -93,7 +93,9 @@ def _facts(
     if not classify:
         return facts
     with naming(seed.label):
-        found = classification(run_of(World(pattern, edges="none")), generations)
+        found = classification(
+            (run := run_of(World(pattern, edges="none"))).snapshot(), generations, run.resources
+        )
     if found.kind == "unknown" and not family_of(pattern.rule).has_objects:
         warn(f"{seed.label}: {ONLY_WHOLES}")
     return facts | asdict(found)

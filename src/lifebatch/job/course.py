@@ -1,16 +1,14 @@
 """From what the user asked for to which generations are exported."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol
 
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule, family_of
-from lifebatch.core.topology import PLANE
+from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
@@ -18,9 +16,7 @@ from lifebatch.errors import LifebatchError, Warn
 from lifebatch.job.schedule import Schedule
 
 if TYPE_CHECKING:
-    from lifebatch.analysis.ash import Ash
-    from lifebatch.analysis.settling import Settler
-    from lifebatch.analysis.unsettled import Unsettled
+    from lifebatch.analysis.ending import Ending
 
 GENERATIONS, SEARCHED_GENERATIONS = 100, 1_000_000
 PAD = 3
@@ -88,13 +84,13 @@ class Course:
     schedule: Schedule
     pad: int = 0
     cycle: Cycle | None = None
-    fate: "Ash | Unsettled | None" = None
+    fate: "Ending | None" = None
     period: int | None = None  # if the last frame leads into the first
     camera: Camera | None = None  # if it is known without a run
 
 
 def plot_course(
-    run: Run, goal: Goal, warn: Warn, exports: Sequence[Output], settler: "Settler | None" = None
+    run: Run, goal: Goal, warn: Warn, exports: Sequence[Output], is_soup: bool = False
 ) -> Course:
     first = run.generation
     if goal.pad is not None and run.topology.box:
@@ -107,7 +103,13 @@ def plot_course(
     start = run.engine.snapshot() if wants_all or goal.needs_plane else None
     if goal.until is Until.SETTLED:
         assert start is not None
-        fate = settled(run, start, goal.limit, warn, settler, wants_lifespan=True)
+        from lifebatch.analysis.ending import ending_of
+
+        fate = ending_of(run.snapshot(), goal.limit, run.resources, warn, is_soup=is_soup)
+        if fate.ash:
+            run.restart(fate.ash.at(fate.generation), fate.generation)
+        else:
+            run.advance(fate.generation - first)
         course = Course(goal.schedule(first, run.generation), goal.padding, fate=fate)
     elif (cycle := _cycle(run, goal, warn)) and goal.until is Until.CYCLE:
         run.generation = cycle.start  # the cells are the same
@@ -127,7 +129,8 @@ def _loop(run: Run, goal: Goal, warn: Warn, exports: Sequence[Output]) -> Course
 
     start = run.generation
     views = [view for each in exports if isinstance(view := each.settings.get("view"), Box)]
-    loop = find_loop(run, goal.limit, goal.padding, views)
+    loop = find_loop(run.snapshot(), goal.limit, run.resources, goal.padding, views)
+    run.restart(loop.start.grid, loop.start.generation)
     if loop.period % goal.every:
         warn(
             f"--every {goal.every} does not divide the period, {loop.period}, so the last step "
@@ -135,17 +138,18 @@ def _loop(run: Run, goal: Goal, warn: Warn, exports: Sequence[Output]) -> Course
         )
     # Its last generation is left out unless it falls on a step, which would put a jolt in the seam.
     length = (loop.period - 1) // goal.every * goal.every
-    schedule = goal.schedule(start, max(loop.earliest, goal.first or 0) + length, loop.earliest)
-    cycle = Cycle(loop.earliest, loop.period)
+    schedule = goal.schedule(
+        start, max(loop.start.generation, goal.first or 0) + length, loop.start.generation
+    )
+    cycle = Cycle(loop.start.generation, loop.period)
     return Course(schedule, goal.padding, cycle, period=loop.period, camera=loop.camera)
 
 
 def advice_on_a_cycle(start: Pattern, resources: Resources) -> str | None:
     """For a seed whose cycle on a bounded grid begins only after the seed itself has gone."""
-    from lifebatch.analysis.classify import fate_of, kind_of
+    from lifebatch.analysis.classify import kind_within
 
-    run = Run(replace(start, topology=PLANE), resources._replace(progress=None))
-    if (kind := kind_of(fate_of(run, QUICK_LOOK)[0])) not in ("gun", "puffer", "spaceship"):
+    if (kind := kind_within(start, QUICK_LOOK, resources)) not in ("gun", "puffer", "spaceship"):
         return None
     return f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop"
 
@@ -163,40 +167,6 @@ def _cycle(run: Run, goal: Goal, warn: Warn) -> Cycle | None:
 
 
 def check_can_settle(rule: Rule) -> None:
-    if not family_of(rule).has_objects:
-        raise LifebatchError(
-            f"objects are told apart only with two states on the 3x3 neighbourhood, so {rule} "
-            "has no --until-settled or --census; use --until-stable, --loop or a plain -n"
-        )
+    from lifebatch.analysis import ending
 
-
-def settled(
-    run: Run,
-    start: Grid,
-    limit: int,
-    warn: Warn,
-    settler: "Settler | None",
-    *,
-    wants_lifespan: bool,
-) -> "Ash | Unsettled":
-    """If the lifespan is wanted, the run is left at it, or else where the search ended."""
-    from lifebatch.analysis.settling import Settler
-    from lifebatch.analysis.unsettled import Unsettled
-
-    check_can_settle(run.rule)
-    first = run.generation
-    fate = (settler or Settler(run)).settle(run, start, limit)
-    if not isinstance(fate, Unsettled):
-        if not wants_lifespan and fate.generation <= first + limit:
-            return fate
-        if fate.lifespan(run, start, first) <= first + limit:
-            return fate
-        fate = Unsettled(first + limit)
-    if fate.why:
-        warn(f"given up as unsettled at generation {fate.generation}: {fate.why}")
-    else:
-        warn(f"it has not settled within {limit} generations; raise -n to look further")
-    if wants_lifespan and run.generation != fate.generation:
-        run.restart(start, first)
-        run.advance(fate.generation - first)
-    return fate
+    ending.check_can_settle(rule)

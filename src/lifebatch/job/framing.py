@@ -61,10 +61,8 @@ class Framing:
     def _without_spaceships(self) -> Box:
         if not self.course.fate:
             return NOWHERE
-        from lifebatch.analysis.ash import Ash
-
-        ash, area = self.course.fate, NOWHERE
-        if isinstance(ash, Ash) and any(orbit.dx or orbit.dy for orbit, _, _ in ash.pieces):
+        ash, area = self.course.fate.ash, NOWHERE
+        if ash and ash.has_spaceships:
             for each in self._rerun().snapshots(self.course.schedule):
                 area |= ash.bounds_without_spaceships(each.grid, each.generation)
         return area

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from lifebatch.analysis.wrapping import first_meeting
 from lifebatch.batch.census import Census
@@ -17,7 +16,7 @@ from lifebatch.core.topology import Topology, in_words, is_torus
 from lifebatch.engines.run import Run
 from lifebatch.errors import printable
 from lifebatch.job.checks import Checks, check_can_update
-from lifebatch.job.course import Course, Until, advice_on_a_cycle, plot_course, settled
+from lifebatch.job.course import Course, Until, advice_on_a_cycle, plot_course
 from lifebatch.job.export import Export
 from lifebatch.job.feeding import run_exports
 from lifebatch.job.inputs import Seed, SoupRange, soup_seed
@@ -25,11 +24,6 @@ from lifebatch.job.recipe import Recipe
 from lifebatch.job.result import Result, failed
 from lifebatch.job.staging import Outputs
 from lifebatch.limits import check_grid_size
-
-if TYPE_CHECKING:
-    from lifebatch.analysis.ash import Ash
-    from lifebatch.analysis.settling import Settler
-    from lifebatch.analysis.unsettled import Unsettled
 
 Progress = Callable[[int], None]
 
@@ -65,11 +59,11 @@ class Job:
             return
         surveyor = None
         if not (recipe.wants_last or recipe.own_censuses):
-            from lifebatch.analysis.surveyor import surveyor_for
+            from lifebatch.analysis.ending import quick_census
 
-            surveyor = surveyor_for(self._dish.run)
+            surveyor = quick_census(self._dish.run.snapshot(), self._resources)
         for key, grid in zip(keys, soups(keys, self._dish.blank.box, recipe.density), strict=True):
-            if surveyor and (codes := surveyor.quick_codes(grid, recipe.goal.limit)) is not None:
+            if surveyor and (codes := surveyor(grid, recipe.goal.limit)) is not None:
                 self.census.add(f"soup-{key}", codes)
             else:
                 yield self.run(soup_seed(key), grid)
@@ -95,20 +89,25 @@ class Job:
         exports = recipe.exports(seed)
         run, start = self._soup(exports) if seed.soup else self._file(exports)
         checks = Checks(seed, recipe, run.rule, self._warn, self._cleanup)
-        settler = self._settler(run) if recipe.goal.until is Until.SETTLED else None
         if not recipe.wants_last:
-            fate = settled(
-                run,
-                run.engine.snapshot(),
-                recipe.goal.limit,
-                self._warn,
-                settler,
-                wants_lifespan=False,
+            from lifebatch.analysis.ending import census_of
+
+            self._count(
+                census_of(
+                    run.snapshot(),
+                    recipe.goal.limit,
+                    run.resources,
+                    self._warn,
+                    is_soup=bool(seed.soup),
+                )
             )
-            self._count(fate)
             return
         course = plot_course(
-            run, checks.goal(run.generation), self._warn, [*exports, *checks.traces], settler
+            run,
+            checks.goal(run.generation),
+            self._warn,
+            [*exports, *checks.traces],
+            bool(seed.soup),
         )
         if start:
             self._advise(start, course)
@@ -128,17 +127,9 @@ class Job:
         else:
             checks.update(final, self._outputs)
         if recipe.censuses and course.fate:
-            self._count(course.fate)
+            self._count(course.fate.codes())
 
-    def _settler(self, run: Run) -> "Settler":
-        from lifebatch.analysis.surveyor import surveyor_for
-
-        return surveyor_for(run).for_soups if self._seed.soup else surveyor_for(run).for_files
-
-    def _count(self, fate: "Ash | Unsettled") -> None:
-        from lifebatch.analysis.census import codes_in
-
-        codes = codes_in(fate)
+    def _count(self, codes: list[str]) -> None:
         for template in self._recipe.own_censuses:
             own = Census()
             own.add(self._seed.label, codes)

@@ -20,8 +20,8 @@ from benchmarks.harness import (
     within,
 )
 from lifebatch import Box
+from lifebatch.batch import Seeds
 from lifebatch.core.soup import soup
-from lifebatch.job.inputs import Seeds
 
 SOUPS, SAMPLED = 10_000, 400
 

@@ -5,12 +5,12 @@ from math import inf
 
 import lifebatch
 from benchmarks.harness import best, row
+from lifebatch.batch import Seeds
 from lifebatch.core.rules import family_of
 from lifebatch.engines import chosen_vectors
 from lifebatch.engines.hashlife import HashLifeEngine
 from lifebatch.engines.plane import PlaneEngine
 from lifebatch.engines.sparse import SparseEngine
-from lifebatch.job.inputs import Seeds
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 LEAST_SECONDS = 0.02  # a tenth of the time that the command takes to start
@@ -44,8 +44,9 @@ def patterns_in(folder):
             pattern = lifebatch.read(seed.path)
         except (lifebatch.LifebatchError, lifebatch.LifebatchWarning):
             continue
-        family = family_of(pattern.rule)
-        if family.has_objects and not (family.fills_empty_space or pattern.topology):
+        if family_of(pattern.rule).has_objects and not (
+            family_of(pattern.rule).fills_empty_space or pattern.topology
+        ):
             yield seed.name.rpartition("/")[2], pattern
 
 

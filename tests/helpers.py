@@ -11,6 +11,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import lifebatch
+from lifebatch.cli import commands
 from lifebatch.core.grid import store_of
 from lifebatch.core.tree import as_tree
 from lifebatch.engines import chosen_vectors
@@ -128,3 +129,7 @@ def mottled(width, height, count, key=1):
     """An array of states, mostly 0 and 1."""
     any_state = np.random.default_rng(key).integers(0, count, (height, width))
     return np.where(noise(width, height, key + 1), any_state, noise(width, height, key + 2))
+
+
+def subcommands():
+    return [commands.lifebatch.get_command(None, name) for name in commands.SUBCOMMANDS]

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import lifebatch
+from lifebatch import exporters as registry
 from lifebatch.cli.commands import lifebatch as group
 from lifebatch.core.topology import suffix_of
-from lifebatch.exporters import registry
 
-from helpers import cells, states
+from helpers import cells, states, subcommands
 
 SNAPSHOT = Path(__file__).with_name("public_api.txt")
 SAVED = Path(__file__).with_name("saved")
@@ -60,7 +60,7 @@ def public_lines():
         yield from (
             class_lines(name, value) if isinstance(value, type) else [name + signature(value)]
         )
-    for command in (group, *group.commands.values()):
+    for command in (group, *subcommands()):
         yield from (
             f"{command.name} {' '.join(p.opts)}" for p in command.params if p.opts[0][0] == "-"
         )

@@ -18,7 +18,7 @@ import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 
 import oracle
-from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, slow_if
+from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, slow_if, subcommands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
@@ -62,7 +62,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_command_reference_is_the_help(refresh):
     top = click.Context(group, info_name="lifebatch", terminal_width=100, **group.context_settings)
-    contexts = [top, *(click.Context(c, top, name) for name, c in group.commands.items())]
+    contexts = [top, *(click.Context(each, top, each.name) for each in subcommands())]
     generated = "".join(f"\n## {c.command_path}\n\n```\n{c.get_help()}\n```\n" for c in contexts)
     page = ROOT / "docs" / "commands.md"
     if refresh:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "2.0.0"
 
 __all__ = [
+    "Animation",
     "Box",
     "Classification",
     "Cycle",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from lifebatch.engines.cycles import Cycle
     from lifebatch.engines.world import World
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
+    from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
 else:
@@ -55,6 +57,7 @@ else:
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
+        "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "formats": ("encode",),
         "core.grid": ("Grid",),

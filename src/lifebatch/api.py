@@ -3,48 +3,56 @@
 import io
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from operator import index
-from typing import IO, Any, BinaryIO, cast
+from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
-from lifebatch import formats
-from lifebatch.analysis.classify import Classification, classification
-from lifebatch.analysis.ending import census_of
-from lifebatch.core.pattern import Pattern
+from lifebatch import exporters, formats
+from lifebatch.core.pattern import Pattern, check_is_pattern
+from lifebatch.core.placement import Layout, place, topology_for
+from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, public_errors, python_warning
-from lifebatch.exporters import registry
 from lifebatch.exporters.base import Exporter
+from lifebatch.files import extension_of, fields_of
+from lifebatch.files.claims import check_writable
+from lifebatch.files.staging import LentStream, Outputs
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
-from lifebatch.job.claims import Claims
-from lifebatch.job.course import Goal, Until, plot_course
-from lifebatch.job.export import prepared
-from lifebatch.job.feeding import run_exports
-from lifebatch.job.schedule import Schedule
-from lifebatch.job.staging import LentStream, Outputs
+from lifebatch.job import run_seed
+from lifebatch.job.recipe import DEFAULT_SEARCH, Goal, Recipe, Request, Schedule, Until
+from lifebatch.job.seed import Seed
 from lifebatch.limits import check_generation
-from lifebatch.paths import extension_of, fields_of
+
+if TYPE_CHECKING:
+    from lifebatch.analysis.classify import Classification
+
+# The keywords of `export` that are about the run, and not about the exporter.
+_RUN_OPTIONS = ("loop", "until_settled", "from_", "pad")
 
 
 @public_errors()
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
     if isinstance(source, str | os.PathLike):
-        name, load = os.fspath(source), partial(decoding.load, os.fspath(source))
+        name = os.fspath(source)
+        load = partial(decoding.load, name)
     elif isinstance(source, bytes):
-        name, load = "bytes", partial(bytes, source)
+        name = "bytes"
+        load = partial(bytes, source)
     else:
-        name, load = str(getattr(source, "name", "stream")), partial(decoding.read_all, source)
-    return formats.decode(name, load, python_warning, Purpose())[0]
+        name = str(getattr(source, "name", "stream"))
+        load = partial(decoding.read_all, source)
+    pattern, _ = formats.decode(name, load, python_warning, Purpose())
+    return pattern
 
 
 @public_errors()
 def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None = None) -> None:
     """Writes a file, whole or not at all, in ``format`` or else that of its extension."""
     path = os.fspath(path)
-    Claims().claim(path)
+    check_writable(path)
     with Outputs() as outputs:
         outputs.write(path, formats.encode(pattern, format or extension_of(path)))
 
@@ -67,30 +75,51 @@ def export(
     **options: Any,
 ) -> Pattern:
     """Runs through an exporter, by name or class, with its options. Returns the last generation."""
-    name = exporter if isinstance(exporter, str) else exporter.__name__
-    chosen = registry.load(exporter) if isinstance(exporter, str) else exporter
     path, outputs = _destination(path)
-    given = {key: value for key, value in options.items() if value is not None}
-    # A plug-in's own option keeps its name.
-    asked = {
-        key: given.pop(key)
-        for key in _RUN_OPTIONS
-        if key in given and registry.spelled(key) not in registry.options_of(chosen)
-    }
-    goal = _goal(generations, every, **asked)
-    output = prepared(name, chosen, path, given)
-    output.check(None)
-    run = run_of(
-        World(start, edges="none") if goal.needs_plane and not isinstance(start, World) else start
-    )
-    if goal.needs_plane and run.topology.box:
-        raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
-    output.check(run.topology)
-    course = plot_course(run, goal, python_warning, [output])
-    for numbered in output.numbered_paths(course.schedule):
-        Claims().claim(numbered, creates_folders=True)
+    request, run_options = _request(exporter, path, options)
+    goal = _goal(generations, every, **run_options)
+    request.export.check(None)
+
+    if isinstance(start, World):
+        first = start.snapshot()
+        resources = run_of(start).resources
+        if goal.needs_plane and start.topology.box:
+            raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
+    else:
+        first = _placed(start, edges="none" if goal.needs_plane else None)
+        resources = Resources(usable_cores())
+
+    recipe = Recipe(goal, resources=resources, requests=(request,))
     with outputs:
-        return run_exports(run, course, [output], outputs, python_warning)
+        last = run_seed(Seed("pattern", pattern=first), recipe, outputs, python_warning).last
+    assert last
+    if isinstance(start, World):
+        run_of(start).restart(last.grid, last.generation)
+    return last
+
+
+def classify(pattern: Pattern, *, generations: int | None = None) -> "Classification":
+    """What a pattern does on the plane. ``generations`` is how far to look."""
+    from lifebatch.analysis.classify import classification
+
+    limit = None if generations is None else check_generation(generations)
+    return classification(_placed(pattern, edges="none"), limit, Resources(usable_cores()))
+
+
+def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
+    """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
+    from lifebatch.analysis.ending import census_of
+
+    start = _placed(pattern, edges="none")
+    limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
+    return Counter(census_of(start, limit, Resources(usable_cores()), python_warning))
+
+
+@public_errors()
+def _placed(pattern: Pattern, *, edges: str | None) -> Pattern:
+    check_is_pattern(pattern)
+    layout = Layout(edges=edges)
+    return place(pattern, topology_for(pattern, layout), layout, python_warning)
 
 
 def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs]:
@@ -98,14 +127,27 @@ def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs
         path = os.fspath(path)
         if fields_of(path) - {"gen"}:
             raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
-        Claims().claim(path, creates_folders="{gen}" in path)
+        check_writable(path, creates_folders="{gen}" in path)
         return path, Outputs()
     if isinstance(path, io.TextIOBase):
         raise LifebatchError("an exporter writes bytes, so open the stream in binary mode")
-    return "stream" + extension_of(str(getattr(path, "name", ""))), LentStream(cast(BinaryIO, path))
+    extension = extension_of(str(getattr(path, "name", "")))
+    return f"stream{extension}", LentStream(cast(BinaryIO, path))
 
 
-_RUN_OPTIONS = ("loop", "until_settled", "from_", "pad")
+def _request(
+    exporter: str | type[Exporter], path: str, options: Mapping[str, Any]
+) -> tuple[Request, dict[str, Any]]:
+    """The exporter with its own options, and the other options, which are about the run."""
+    name = exporter if isinstance(exporter, str) else exporter.__name__
+    kind = exporters.load(exporter) if isinstance(exporter, str) else exporter
+    given = {key: value for key, value in options.items() if value is not None}
+    run_options = {}
+    for key in _RUN_OPTIONS:
+        # A plug-in that has an option of the same name keeps it.
+        if key in given and exporters.spelled(key) not in exporters.options_of(kind):
+            run_options[key] = given.pop(key)
+    return Request(name, path, given, exporter=kind), run_options
 
 
 def _goal(
@@ -121,23 +163,11 @@ def _goal(
         raise LifebatchError("loop and until_settled end a run in different ways; give only one")
     if pad is not None and index(pad) < 0:
         raise LifebatchError(f"pad cannot be negative, as {pad} is")
-    until = Until.LOOP if loop else Until.SETTLED if until_settled else None
-    limit, first = (n if n is None else check_generation(n) for n in (generations, from_))
-    return Goal(until, limit, every, first, pad)
-
-
-def classify(pattern: Pattern, *, generations: int | None = None) -> Classification:
-    """What a pattern does on the plane. ``generations`` is how far to look."""
+    until = None
+    if loop:
+        until = Until.LOOP
+    elif until_settled:
+        until = Until.SETTLED
     limit = None if generations is None else check_generation(generations)
-    return classification(
-        (run := run_of(World(pattern, edges="none"))).snapshot(), limit, run.resources
-    )
-
-
-def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
-    """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
-    run, limit = (
-        run_of(World(pattern, edges="none")),
-        _goal(generations, 1, until_settled=True).limit,
-    )
-    return Counter(census_of(run.snapshot(), limit, run.resources, python_warning))
+    first = None if from_ is None else check_generation(from_)
+    return Goal(until, limit, every, first, pad)

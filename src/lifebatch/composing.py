@@ -7,13 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from lifebatch import values
+from lifebatch import formats, values
 from lifebatch.core.box import check_reach
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.formats.source import Purpose
-from lifebatch.job.inputs import Seed
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,9 @@ def part_from(text: str) -> Part:
 
 
 def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
-    read = cache(lambda path: Seed(path, path).read(path, warn, purpose)[0])
-    whole, rule = NO_CELLS, read(parts[0].path).rule
+    read = cache(lambda path: formats.read(path, warn, purpose)[0])
+    whole = NO_CELLS
+    rule = read(parts[0].path).rule
     for part in parts:
         pattern = read(part.path)
         with naming(part.label):
@@ -48,7 +48,8 @@ def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
                 raise LifebatchError(f"its rule is {pattern.rule}, but {parts[0].label} has {rule}")
             grid = part.placed(pattern.grid)
             check_reach(grid.bounds)
-        before, whole = whole.population, whole | grid
-        if shared := before + grid.population - whole.population:
+        apart = whole.population + grid.population
+        whole |= grid
+        if shared := apart - whole.population:
             warn(f"{part.label}: {shared} of its cells overlap an earlier part")
     return Pattern(grid=whole, rule=rule)

@@ -19,11 +19,11 @@ from lifebatch import (
     Pattern,
     World,
 )
-from lifebatch.engines.world import run_of
+from lifebatch.engines import Resources
 from lifebatch.exporters.raster import Raster, Style
 from lifebatch.formats.classics import CLASSICS
-from lifebatch.job.course import Goal, Until, plot_course
-from lifebatch.job.framing import Framing
+from lifebatch.job.recipe import Goal, Until
+from lifebatch.job.timeline import Framing, timeline_of
 
 import oracle
 from helpers import GLIDER, GUN, cells, dark, frames, lit, noise, parse, shown
@@ -56,16 +56,16 @@ def test_one_period_with_every_cell_in_view(name, period):
 @given(scale=st.integers(1, 7), trail=st.integers(0, 12), pad=st.integers(0, 9))
 def test_the_frame_after_the_last_would_be_the_first(name, scale, trail, pad):
     """Drawn by carrying on from the loop, with nothing taken on trust from its period."""
-    run = run_of(World(parse(SEEDS[name]), edges="none"))
-    course = plot_course(run, Goal(Until.LOOP, pad=pad), print, [])
+    start = World(parse(SEEDS[name]), edges="none").snapshot()
+    timeline = timeline_of(start, Goal(Until.LOOP, pad=pad), [], Resources(), print)
     style = Style((255, 255, 255), (0, 0, 0), scale, grid_lines=True, trail=trail)
-    raster = Raster(course.camera, style, 2, Framing(run, course).earlier(trail))
-    first = course.schedule.first
+    raster = Raster(timeline.camera, style, 2, Framing(timeline, Resources(), []).earlier(trail))
+    period = timeline.findings.period
     drawn = [
         raster.enlarged(raster.frame(each.grid, each.generation))
-        for each in run.snapshots(range(first, first + 4 * course.period + 1))
+        for each in lifebatch.simulate(timeline.start, 4 * period)
     ]
-    assert np.array_equal(drawn[course.period :], drawn[: -course.period])
+    assert np.array_equal(drawn[period:], drawn[:-period])
 
 
 def test_a_view_far_down_the_stream_waits_for_it():
@@ -170,3 +170,17 @@ def test_a_plug_in_keeps_an_option_that_is_now_ours_too():
 
     lifebatch.export(parse(GLIDER), Padded, "a", generations=0, pad="x")
     assert Path("a").read_text() == "x"
+
+
+@pytest.mark.parametrize("options", [{}, {"loop": True, "trail": 2, "counter": True, "fps": 8}])
+def test_a_plug_in_animation_is_shown_what_a_built_in_one_draws(options):
+    seen = []
+
+    class Mine(lifebatch.Animation):
+        def show(self, pixels, milliseconds):
+            assert (pixels[..., 3] == 255).all()
+            seen.append((pixels[..., :3], milliseconds))
+
+    export("glider", Mine, "mine", scale=2, hold=1, **options)
+    export("glider", "video", "a.apng", scale=2, hold=1, **options)
+    np.testing.assert_equal(seen, frames("a.apng"))

@@ -9,8 +9,8 @@ import pytest
 
 import lifebatch
 from lifebatch import LifebatchError, LifebatchWarning, LimitError, Pattern, World
-from lifebatch.exporters import ffmpeg
-from lifebatch.exporters.plot import BUCKETS, Thinned
+from lifebatch.exporters import ffmpeg, gif
+from lifebatch.exporters.plot import BUCKETS, Point, Thinned
 
 import oracle
 from helpers import (
@@ -159,7 +159,7 @@ def test_limits(name, path, options, cause):
 def test_thinning_keeps_the_peaks_and_the_ends():
     series = Thinned(100_001)
     for generation in range(100_001):
-        series.add((generation, {31_337: 900, 77_777: 1}.get(generation, 50)))
+        series.add(Point(generation, {31_337: 900, 77_777: 1}.get(generation, 50)))
     assert {(0, 50), (31_337, 900), (77_777, 1), (100_000, 50)} <= set(series.points())
     assert len(series.points()) <= 2 * BUCKETS + 2
 
@@ -188,3 +188,17 @@ def test_a_view_that_is_growing_too_large_is_refused_early():
     with pytest.raises(LimitError, match="built in memory"):
         export(world, "video", "a.apng", 99_999, scale=1)
     assert sum(ticks) < 5000
+
+
+@pytest.mark.parametrize("seed", [":gosper-glider-gun", "--soup=1"])
+def test_each_frame_of_a_gif_is_written_the_cheaper_way(cli, monkeypatch, seed):
+    def size():
+        cli.ok("run", seed, "--size", 64, "-n", 300, "--scale", 4, "--gif", "a.gif")
+        return Path("a.gif").stat().st_size
+
+    chosen = size()
+    sizes = []
+    for sign in (1, -1):  # always see-through, and then never
+        monkeypatch.setattr(gif, "_roughness", lambda cells, s=sign: -s * (cells == 3).any())
+        sizes.append(size())
+    assert chosen < min(sizes) or chosen == min(sizes) < 0.9 * max(sizes)

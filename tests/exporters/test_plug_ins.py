@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lifebatch.exporters import registry
+from lifebatch import exporters as registry
 
 from helpers import EXAMPLES, GLIDER, GLIDER_CELLS, GUN, files, save, shifted, spawn
 

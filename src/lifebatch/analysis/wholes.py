@@ -16,7 +16,7 @@ from lifebatch.analysis.settling import Unsettled
 from lifebatch.core.box import grown
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule
+from lifebatch.core.rules import family_of
 from lifebatch.engines import Resources
 from lifebatch.engines.growing import LEAST_MARGIN
 from lifebatch.engines.run import Run
@@ -46,7 +46,7 @@ def settle_as_a_whole(start: Pattern, limit: int, resources: Resources) -> Ash |
 def _next_generations(run: Run, most: int) -> Iterator[Grid]:
     """They end early if the pattern dies, or if the work passes its bound."""
     margin = max(LEAST_MARGIN, run.rule.range)
-    cost_of_a_cell = _cost_of_a_cell(run.rule)
+    cost_of_a_cell = family_of(run.rule).step_cost
     grid = run.engine.snapshot()
     work = 0
     for _ in range(most):
@@ -58,9 +58,3 @@ def _next_generations(run: Run, most: int) -> Iterator[Grid]:
         if grid.population == 0:
             return
         yield grid
-
-
-def _cost_of_a_cell(rule: Rule) -> int:
-    """A round neighbourhood costs something for each width that its rows have."""
-    counting = counting_of(rule)
-    return 1 + len(set(counting.widths)) // 4 if counting else 1

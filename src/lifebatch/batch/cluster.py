@@ -60,7 +60,8 @@ class DaskPool:
         # Standard error is for our own one-line messages.
         logging.disable(logging.CRITICAL)
         warnings.filterwarnings("ignore", module="distributed")
-        self._address, self._dask = address, distributed
+        self._address = address
+        self._dask = distributed
         connect: Any = distributed.Client
         try:
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)

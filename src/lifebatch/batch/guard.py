@@ -1,57 +1,80 @@
 """Refuses all that can be refused before a run, and keeps each file from being lost to another."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 
 from lifebatch import formats
+from lifebatch.batch import Seeds
+from lifebatch.batch.dispatch import Row, failed
 from lifebatch.errors import LifebatchError, naming
-from lifebatch.job.claims import Claims, UnwritableError
-from lifebatch.job.course import Until, check_can_settle
-from lifebatch.job.inputs import Seed, Seeds, fetched
-from lifebatch.job.recipe import Recipe
-from lifebatch.job.result import Result, failed
-from lifebatch.job.schedule import Schedule
-from lifebatch.job.staging import discard, is_direct
-from lifebatch.paths import check_extension, fields_of
+from lifebatch.files import check_extension, fields_of, is_direct
+from lifebatch.files.claims import Claims, UnwritableError
+from lifebatch.files.staging import discard
+from lifebatch.job.recipe import Recipe, Schedule, Until
+from lifebatch.job.seed import Seed
 
 
 def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
-    if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
-        check_can_settle(recipe.layout.rule)
-    for request in (*recipe.requests, *recipe.trace_updates):
+    """Refuses what would be wrong whatever the seeds held."""
+    _check_rule(recipe)
+    for request in recipe.requests:
         request.export.check(None)
-    templates = [*recipe.templates(), *(golden.path for golden in recipe.goldens)]
-    for path in [*templates, *recipe.censuses]:
+    _check_no_option_is_a_path(recipe)
+    if seeds.are_several:
+        _check_each_seed_has_its_own_files(recipe)
+    _check_whole_runs_have_one_file(recipe, reports)
+    _check_formats_of_goldens(recipe)
+    _check_standard_input_is_read_once(recipe, seeds)
+
+
+def _check_rule(recipe: Recipe) -> None:
+    if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
+        from lifebatch.analysis.ending import check_can_settle
+
+        check_can_settle(recipe.layout.rule)
+
+
+def _paths_for_each_seed(recipe: Recipe) -> list[str]:
+    return [*recipe.templates(), *(golden.path for golden in recipe.goldens)]
+
+
+def _check_no_option_is_a_path(recipe: Recipe) -> None:
+    for path in [*_paths_for_each_seed(recipe), *recipe.censuses]:
         if path.startswith("--"):
             raise LifebatchError(f"{path} is an option, but a path was expected before it")
-    for template in templates:
-        if not fields_of(template) - {"gen"} and seeds.are_several:
+        fields_of(path)
+
+
+def _check_each_seed_has_its_own_files(recipe: Recipe) -> None:
+    for template in _paths_for_each_seed(recipe):
+        if not fields_of(template) & {"stem", "name"}:
             raise LifebatchError(
                 f"{template}: with several seeds, each needs its own file; put {{stem}} or "
                 "{name} in the path"
             )
+
+
+def _check_whole_runs_have_one_file(recipe: Recipe, reports: Sequence[str]) -> None:
     for path in [*recipe.censuses, *(golden.path for golden in recipe.goldens)]:
         if "{gen}" in path:
             raise LifebatchError(
                 f"{path}: this is one file for a whole run, so it cannot have {{gen}}"
             )
+    for path in reports:
+        if fields_of(path):
+            raise LifebatchError(f"{path}: --report is one file for all the seeds, with no {{...}}")
+
+
+def _check_formats_of_goldens(recipe: Recipe) -> None:
     for golden in recipe.goldens:
-        with naming(golden.path):
-            if golden.update_as == "text" and golden.is_trace:
-                check_extension(golden.path, ".txt", ".jsonl", ".cells")
-            elif golden.update_as and not golden.is_trace:
+        if golden.update_as:
+            with naming(golden.path):
                 formats.format_named(golden.update_as)
-    for report in reports:
-        if fields_of(report):
-            raise LifebatchError(
-                f"{report}: --report is one file for all the seeds, with no {{...}}"
-            )
-    read = [
-        *(seed.path for seed in seeds.files),
-        *(g.path for g in recipe.goldens if recipe.reads(g)),
-    ]
-    if read.count("-") > 1:
+
+
+def _check_standard_input_is_read_once(recipe: Recipe, seeds: Seeds) -> None:
+    paths = [seed.path for seed in seeds.files]
+    paths += [golden.path for golden in recipe.goldens if golden.is_read]
+    if paths.count("-") > 1:
         raise LifebatchError("standard input can be only one of the seed and the golden files")
 
 
@@ -59,81 +82,93 @@ class Guard:
     """Claims every path that is known beforehand. A seed that cannot be written is marked so."""
 
     def __init__(self, recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
-        self._recipe, self._claims = recipe, Claims(seed.path for seed in seeds.files)
+        self._recipe = recipe
+        self._claims = Claims(seed.path for seed in seeds.files)
         self._is_numbered = any(request.export.path.is_numbered for request in recipe.requests)
-        self._foreseen: set[str] = set()
-        # A few soups stand for all, unless another file could share a soup's name.
-        soups = (
-            list(seeds.soups())
-            if recipe.templates() and (seeds.files or self._is_numbered)
-            else seeds.telling_soups()
-        )
+        self._foreseen: set[str] = set()  # the seeds whose numbered files are claimed
+
+        soups = self._soups_to_claim_for(seeds)
         for seed in [*seeds.files, *soups]:
-            for golden in recipe.goldens:
-                path = seed.output(golden.path).filled()
-                if not golden.update_as and path not in (seed.path, "-"):
-                    self._claims.protect(path, "an --expect file")
+            self._protect_goldens(seed)
         for path in [*reports, *recipe.shared_censuses]:
             self._claims.claim(path)
-        seeds.files = list(map(self._checked, seeds.files))
-        refusals = [seed.refusal for seed in [*seeds.files, *map(self._checked, soups)]]
+        seeds.files = [self._with_claims(seed) for seed in seeds.files]
+        soups = [self._with_claims(seed) for seed in soups]
+
+        refusals = [seed.refusal for seed in [*seeds.files, *soups]]
         if all(refusals) and refusals[0]:
             raise refusals[0]
-        for report in reports:
-            with naming(report):
-                check_extension(report, ".csv", ".jsonl", ".xml")
+        for path in reports:
+            with naming(path):
+                check_extension(path, ".csv", ".jsonl", ".xml")
         for path in recipe.censuses:
             with naming(path):
                 check_extension(path, ".csv", ".jsonl")
 
-    def admit(self, result: Result) -> Result:
+    def admit(self, row: Row) -> Row:
         """Claims the numbered files of a run whose length was not known beforehand."""
-        if result.numbered and result.seed not in self._foreseen:
+        if row.numbered and row.seed not in self._foreseen:
             try:
-                self._claim_numbered(*result.numbered)
+                self._claim_numbered(*row.numbered)
             except LifebatchError as error:
-                discard(result.written)
-                return failed(result.seed, error)
-        return result
+                discard(row.written)
+                return failed(row.seed, error)
+        return row
 
-    def _checked(self, seed: Seed) -> Seed:
+    def _soups_to_claim_for(self, seeds: Seeds) -> list[Seed]:
+        """A few soups stand for all, unless another file could come to have a soup's name."""
+        could_clash = self._recipe.templates() and (seeds.files or self._is_numbered)
+        return list(seeds.soups()) if could_clash else seeds.sample_of_soups()
+
+    def _protect_goldens(self, seed: Seed) -> None:
+        for golden in self._recipe.goldens:
+            path = seed.output(golden.path).filled()
+            is_compared = golden.is_read and not golden.update_as
+            if is_compared and path not in (seed.path, "-"):
+                self._claims.protect(path, "an --expect file")
+
+    def _with_claims(self, seed: Seed) -> Seed:
+        """Claims the seed's files. If one cannot be written, the seed comes back refused."""
         recipe = self._recipe
         finals = {request.path for request in recipe.requests if request.name == "final"}
+        has_known_length = not (recipe.goal.until or recipe.runs_to_goldens)
         try:
             for template in recipe.templates():
-                path = seed.output(template).filled()
                 self._claim(
                     seed,
-                    path,
+                    seed.output(template).filled(),
                     is_final=template in finals,
                     creates_folders=bool(fields_of(template)),
                 )
-            if self._is_numbered and not (recipe.goal.until or recipe.runs_to_goldens):
-                if (
-                    seed.path and is_direct(seed.path) and seed.path not in seed.carried
-                ):  # it can be read only once
-                    seed = replace(seed, carried={seed.path: fetched(seed.path)})
-                if schedule := self._schedule(seed):
-                    self._claim_numbered(seed, schedule)
-                    self._foreseen.add(seed.label)
+            if self._is_numbered and has_known_length:
+                seed = self._foresee(seed)
         except UnwritableError as error:
-            return replace(seed, refusal=error)
+            return seed._replace(refusal=error)
         return seed
 
-    def _schedule(self, seed: Seed) -> Schedule | None:
-        recipe = self._recipe
-        with suppress(LifebatchError):  # its job will say what is wrong
-            first = (
-                seed.read(seed.path, lambda _: None, recipe.purpose)[0].generation
-                if seed.path
-                else 0
-            )
-            return recipe.goal.schedule(first, first + recipe.goal.limit)
-        return None
+    def _foresee(self, seed: Seed) -> Seed:
+        """Claims the numbered files, whose numbers start from the seed's own generation."""
+        if seed.path and is_direct(seed.path):
+            seed = seed.carrying([seed.path])  # A pipe can be read only once.
+        goal = self._recipe.goal
+        try:
+            first = self._generation_of(seed)
+            schedule = goal.schedule(first, first + goal.limit)
+        except LifebatchError:
+            return seed  # Its own run will say what is wrong.
+        self._claim_numbered(seed, schedule)
+        self._foreseen.add(seed.label)
+        return seed
+
+    def _generation_of(self, seed: Seed) -> int:
+        if seed.is_soup:
+            return 0
+        pattern, _ = seed.read(self._recipe.purpose, warn=lambda _: None)
+        return pattern.generation
 
     def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:
-        for export in self._recipe.exports(seed):
-            for path in export.numbered_paths(schedule):
+        for export in seed.exports(self._recipe):
+            for path in schedule.numbered_paths(export.path):
                 self._claim(seed, path, is_final=export.name == "final", creates_folders=True)
 
     def _claim(self, seed: Seed, path: str, *, is_final: bool, creates_folders: bool) -> None:

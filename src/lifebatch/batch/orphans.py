@@ -1,30 +1,27 @@
 """Golden files that no seed accounts for, as when a case has been deleted or renamed."""
 
+import glob
 import os
 from collections.abc import Sequence
 
-from lifebatch.job.inputs import Seeds
+from lifebatch.batch import Seeds
+from lifebatch.files import OutputPath, identity
 from lifebatch.job.recipe import Recipe
-from lifebatch.paths import OutputPath, identity
 
 
 def orphans(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> list[str]:
-    if not (seeds.folders and recipe.goldens):
-        return []
-    import glob
-
-    # Not to any depth, since a template like {stem}.txt would walk everything below here.
-    deepest = max(seed.name.count("/") for seed in seeds.files) + 1
-    found = {
-        path
-        for golden in recipe.goldens
-        for depth in range(deepest + 1)
-        for anything in ["*/" * depth + "*"]
-        for path in glob.glob(OutputPath(glob.escape(golden.path), anything, anything).filled())
-    }
-    templates = [*recipe.templates(), *(golden.path for golden in recipe.goldens)]
+    golden_templates = [golden.path for golden in recipe.goldens]
     known = {identity(path) for path in [*reports, *recipe.shared_censuses]}
     for seed in seeds:
-        paths = [seed.path, *(seed.output(template).filled() for template in templates)]
-        known.update(map(identity, paths))
+        known.add(identity(seed.path))
+        for template in [*recipe.templates(), *golden_templates]:
+            known.add(identity(seed.output(template).filled()))
+
+    # Looking to any depth would make a template like {stem}.txt walk everything below here.
+    deepest = max(seed.name.count("/") for seed in seeds.files) + 1
+    found = set()
+    for template in golden_templates:
+        for depth in range(deepest + 1):
+            any_name = "*/" * depth + "*"
+            found.update(glob.glob(OutputPath(glob.escape(template), any_name, any_name).filled()))
     return sorted(path for path in found if identity(path) not in known and os.path.isfile(path))

@@ -65,12 +65,15 @@ class ProcessPool:
             worker.kill()
             worker.join()
         self._executor.shutdown()
-        self._executor, self._running = None, set()
+        self._executor = None
+        self._running = set()
 
 
 def _start_worker() -> None:
-    for name in ("SIGINT", "SIGHUP"):  # these are for the parent to act on
-        signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
+    # These two are for the parent to act on. Windows has no SIGHUP.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()
 

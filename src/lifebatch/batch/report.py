@@ -1,103 +1,109 @@
-"""A row for each seed, as CSV, JSON Lines or JUnit, written as the results arrive."""
+"""A row for each seed, as CSV, JSON Lines or JUnit, written as the rows arrive."""
 
-import csv
-import io
-import json
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from operator import attrgetter
 from typing import BinaryIO, cast
 
+from lifebatch.batch.dispatch import Row
 from lifebatch.errors import printable
-from lifebatch.job.result import Result
-from lifebatch.job.staging import Outputs, blaming, is_direct
-from lifebatch.paths import extension_of
+from lifebatch.files import extension_of, is_direct
+from lifebatch.files.staging import Outputs, blaming
+from lifebatch.files.tables import Cell, csv_lines, inert, json_lines
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
-_all_but_the_error = attrgetter(*COLUMNS[:-1])
 
 
-class Report:
-    """Is given the results, some at a time, and then finished."""
+class Report(ABC):
+    """Is given the rows, some at a time, and then finished."""
 
-    def __init__(self, path: str, outputs: Outputs, cleanup: ExitStack) -> None:
-        self._path, self._form, self._is_live = path, extension_of(path), is_direct(path)
-        self._stream = self._rows = cleanup.enter_context(outputs.open(path))
-        self._statuses: Counter[str] = Counter()
-        self._format = {".jsonl": _json_lines, ".xml": _cases}.get(self._form, _csv_rows)
-        if self._form == ".xml":
-            from tempfile import TemporaryFile
+    def __init__(self, path: str, stream: BinaryIO, cleanup: ExitStack) -> None:
+        self._path = path
+        self._stream = stream
+        self._is_live = is_direct(path)
 
-            # The totals come first in the file, so the cases wait on disk until they are known.
-            with blaming(path):
-                self._rows = cast(BinaryIO, cleanup.enter_context(TemporaryFile()))  # noqa: SIM115
-        self._heading = csv_lines([COLUMNS]) if self._format is _csv_rows else ""
-
-    def add(self, results: Sequence[Result]) -> None:
-        self._statuses.update(result.status for result in results)
+    def add(self, rows: Sequence[Row]) -> None:
         with blaming(self._path):
-            self._rows.write((self._heading + self._format(results)).encode())
+            self._stream.write(self._text_of(rows).encode())
             if self._is_live:
-                self._rows.flush()
+                self._stream.flush()
+
+    def finish(self) -> None:  # noqa: B027
+        """Called after the last row."""
+
+    @abstractmethod
+    def _text_of(self, rows: Sequence[Row]) -> str: ...
+
+
+class _Csv(Report):
+    _heading = csv_lines([COLUMNS])
+
+    def _text_of(self, rows: Sequence[Row]) -> str:
+        heading = self._heading
         self._heading = ""
+        return heading + csv_lines(_cells(row, is_inert=True) for row in rows)
+
+
+class _JsonLines(Report):
+    def _text_of(self, rows: Sequence[Row]) -> str:
+        return json_lines(COLUMNS, (_cells(row, is_inert=False) for row in rows))
+
+
+class _JUnit(Report):
+    """The totals come first in the file, so the cases wait on disk until those are known."""
+
+    def __init__(self, path: str, stream: BinaryIO, cleanup: ExitStack) -> None:
+        from tempfile import TemporaryFile
+
+        with blaming(path):
+            cases = cleanup.enter_context(TemporaryFile())  # noqa: SIM115
+        super().__init__(path, cast(BinaryIO, cases), cleanup)
+        self._file = stream
+        self._statuses: Counter[str] = Counter()
+
+    def _text_of(self, rows: Sequence[Row]) -> str:
+        self._statuses.update(row.status for row in rows)
+        return "".join(map(_case, rows))
 
     def finish(self) -> None:
-        if self._form != ".xml":
-            return
         statuses = self._statuses
         totals = (
             f'tests="{statuses.total()}" failures="{statuses["mismatch"]}" '
             f'errors="{statuses["error"]}"'
         )
+        opening = (
+            '<?xml version="1.0" encoding="utf-8"?>\n'
+            f'<testsuites {totals}>\n<testsuite name="lifebatch" {totals}>\n'
+        )
         with blaming(self._path):
-            self._stream.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
-            self._stream.write(
-                f'<testsuites {totals}>\n<testsuite name="lifebatch" {totals}>\n'.encode()
-            )
-            self._rows.seek(0)
-            self._stream.writelines(self._rows)
-            self._stream.write(b"</testsuite>\n</testsuites>\n")
+            self._file.write(opening.encode())
+            self._stream.seek(0)
+            self._file.writelines(self._stream)
+            self._file.write(b"</testsuite>\n</testsuites>\n")
 
 
-def _row(result: Result) -> tuple[str | int | None, ...]:
-    return (*_all_but_the_error(result), result.error and result.error.partition("\n")[0])
+def open_report(path: str, outputs: Outputs, cleanup: ExitStack) -> Report:
+    kind = {".jsonl": _JsonLines, ".xml": _JUnit}.get(extension_of(path), _Csv)
+    return kind(path, cleanup.enter_context(outputs.open(path)), cleanup)
 
 
-def _csv_rows(results: Iterable[Result]) -> str:
-    return csv_lines(
-        (inert(str(row[0])), *row[1:-1], row[-1] and inert(str(row[-1])))
-        for row in map(_row, results)
-    )
+def _cells(row: Row, *, is_inert: bool) -> tuple[Cell, ...]:
+    seed = row.seed
+    error = row.error.partition("\n")[0] if row.error else None
+    if is_inert:
+        seed = inert(seed)
+        error = inert(error) if error else None
+    figures = row.generation, row.population, row.cycle_start, row.period
+    return seed, row.status, *figures, row.digest, error
 
 
-def csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    lines = io.StringIO()
-    csv.writer(lines, lineterminator="\n").writerows(rows)
-    return lines.getvalue()
-
-
-def inert(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula, nor a terminal for a command."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
-
-
-def _json_lines(results: Iterable[Result]) -> str:
-    return "".join(
-        json.dumps(dict(zip(COLUMNS, _row(each), strict=True))) + "\n" for each in results
-    )
-
-
-def _cases(results: Iterable[Result]) -> str:
-    return "".join(map(_case, results))
-
-
-def _case(result: Result) -> str:
-    opening = f'<testcase classname="lifebatch" name="{_xml(result.seed)}"'
-    if result.error is None:
+def _case(row: Row) -> str:
+    opening = f'<testcase classname="lifebatch" name="{_xml(row.seed)}"'
+    if row.error is None:
         return f"{opening}/>\n"
-    tag = "failure" if result.status == "mismatch" else "error"
-    lines = [_xml(line) for line in result.error.split("\n")]
+    tag = "failure" if row.status == "mismatch" else "error"
+    lines = [_xml(line) for line in row.error.split("\n")]
     details = "\n".join(lines)
     return f'{opening}><{tag} message="{lines[0]}">{details}</{tag}></testcase>\n'
 

@@ -9,8 +9,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from lifebatch.cli.status import CLOSED_PIPE, DONE, ERROR
 from lifebatch.errors import LifebatchError, describe, printable
+
+# Exit statuses. A signal gives 128 plus its number.
+DONE = 0
+MISMATCH = 1
+ERROR = 2
+CLOSED_PIPE = 141
 
 CLEANING_SECONDS = 3
 
@@ -19,34 +24,49 @@ class _Signalled(BaseException):
     """Unwinds the run, so that its temporary files and its processes are removed."""
 
 
-def main() -> NoReturn:
-    tune_for_speed()
-    _fill_closed_streams()
-    received, deaf_until = 0, 0.0
+class _Signals:
+    """Turns the first signal into an exception. Later ones must not cut the cleaning up short."""
 
-    def stop(number: int, frame: object) -> None:
-        # A second signal must not cut the cleaning up short, unless a library swallowed the first.
-        nonlocal received, deaf_until
-        if time.monotonic() >= deaf_until:
-            received, deaf_until = number, time.monotonic() + CLEANING_SECONDS
-            raise _Signalled
+    def __init__(self) -> None:
+        self.received = 0
+        self._deaf_until = 0.0
 
-    try:
+    def listen(self) -> None:
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, stop)
+                signal.signal(number, self._stop)
+
+    def ignore_from_now(self) -> None:
+        self._deaf_until = float("inf")
+
+    def _stop(self, number: int, frame: object) -> None:
+        # It hears again after a while, in case a library has swallowed the first exception.
+        if time.monotonic() >= self._deaf_until:
+            self._deaf_until = time.monotonic() + CLEANING_SECONDS
+            self.received = number
+            raise _Signalled
+
+
+def main() -> NoReturn:
+    tune_for_speed()
+    _fill_closed_streams()
+    signals = _Signals()
+    try:
+        signals.listen()
         status = run_command(sys.argv[1:])
-        deaf_until = float("inf")
+        signals.ignore_from_now()
     except _Signalled:
-        status, deaf_until = ERROR, float("inf")
+        signals.ignore_from_now()
+        status = ERROR
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
-        except OSError:  # or else Python would try again as it exits, and change the status
+        except OSError:
+            # Python would try again as it exits, and its failure would change the status.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    gc.freeze()  # spares the interpreter a last collection, a tenth of a short run
-    sys.exit(128 + received if received else status)
+    gc.freeze()  # This spares the interpreter a last collection, a tenth of a short run.
+    sys.exit(128 + signals.received if signals.received else status)
 
 
 def tune_for_speed() -> None:

@@ -1,15 +1,62 @@
-"""The ``lifebatch`` command. Each subcommand imports what it works with only once it runs."""
+"""The ``lifebatch`` command, and what its subcommands share.
+
+A subcommand is the function of its name in the module of its name. It is imported only when it is
+named, and imports what it works with only once it runs, so that ``--help`` needs no NumPy.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
 
 import click
 
-from lifebatch import __version__
-from lifebatch.cli.compose import compose
-from lifebatch.cli.convert import convert
-from lifebatch.cli.exporters import exporters
-from lifebatch.cli.info import info
-from lifebatch.cli.options import print_data
-from lifebatch.cli.patterns import patterns
-from lifebatch.cli.run import run
+from lifebatch import __version__, values
+from lifebatch.errors import brief
+
+SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
+FORMAT_NAMES = "rle, text, json, life106, macrocell, csv or matrix"
+PATH = click.Path(allow_dash=True, readable=False)  # It checks nothing, but shells complete it.
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """An option's value, as one of the parsers in ``values`` reads it."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except ValueError as error:
+            self.fail(f"{brief(value)!r} {str(error).removeprefix('it ')}", param, ctx)
+
+
+live_mark_option = click.option(
+    "--live-mark",
+    type=Parsed("CHAR", values.mark),
+    metavar="CHAR",
+    help="In a drawing of cells, this mark is alive and every other is dead.",
+)
+quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
+
+
+def print_data(line: str) -> None:
+    from lifebatch.files.staging import blaming
+
+    with blaming("-"):
+        click.echo(line)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For a name that is unknown they are all loaded, so that Click can suggest one.
+        for name in [cmd_name] if cmd_name in SUBCOMMANDS else SUBCOMMANDS:
+            self.add_command(getattr(import_module(f"{__package__}.{name}"), name))
+        return super().get_command(ctx, cmd_name)
 
 
 def _show_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
@@ -17,14 +64,13 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
         from lifebatch.engines import chosen_vectors
 
         vectors = chosen_vectors()
-        print_data(
-            f"lifebatch {__version__}, engine {f'native ({vectors})' if vectors else 'numpy'}"
-        )
+        engine = f"native ({vectors})" if vectors else "numpy"
+        print_data(f"lifebatch {__version__}, engine {engine}")
         context.exit()
 
 
 @click.group(
-    commands=[run, convert, compose, info, patterns, exporters],
+    cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

@@ -1,7 +1,7 @@
 import click
 
-from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import FORMAT_NAMES, PATH, live_mark_option
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option
+from lifebatch.cli.console import Console
 
 
 @click.command(
@@ -28,12 +28,13 @@ def compose(
     from lifebatch import formats
     from lifebatch.composing import composed, part_from
     from lifebatch.errors import naming
+    from lifebatch.files import extension_of
+    from lifebatch.files.claims import Claims
+    from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
-    from lifebatch.job.claims import Claims
-    from lifebatch.job.staging import Outputs
-    from lifebatch.paths import extension_of
 
-    warn, parts = Console(quiet).warn, list(map(part_from, texts))
+    warn = Console(quiet).warn
+    parts = [part_from(text) for text in texts]
     with naming(output):
         format = formats.format_named(to or extension_of(output) or "rle")
     Claims(part.path for part in parts).claim(output)

@@ -10,10 +10,9 @@ import click
 
 from lifebatch.errors import printable
 
-BAR_DELAY, BAR_INTERVAL = 0.5, 0.1
+BAR_DELAY = 0.5  # seconds
+BAR_INTERVAL = 0.1
 ERASE_BAR = "\r\x1b[K\x1b[?25h"
-
-quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
 
 
 class Console:
@@ -43,7 +42,8 @@ class Console:
         """What to call as work is done. Quick work never shows a bar."""
         if not self._is_watched or not total:
             return None
-        done, due = 0, time.monotonic() + BAR_DELAY
+        done = 0
+        due = time.monotonic() + BAR_DELAY
 
         def advance(amount: int) -> None:
             nonlocal done, due

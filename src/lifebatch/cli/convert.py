@@ -1,8 +1,7 @@
 import click
 
-from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import FORMAT_NAMES, PATH, live_mark_option
-from lifebatch.paths import extension_of
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option
+from lifebatch.cli.console import Console
 
 
 @click.command(
@@ -24,15 +23,15 @@ def convert(source: str, target: str, to: str | None, live_mark: str | None, qui
     """Write the same cells in another format."""
     from lifebatch import formats
     from lifebatch.errors import naming
+    from lifebatch.files import extension_of
+    from lifebatch.files.claims import Claims
+    from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
-    from lifebatch.job.claims import Claims
-    from lifebatch.job.inputs import Seed
-    from lifebatch.job.staging import Outputs
 
     warn = Console(quiet).warn
     with naming(target):
         format = formats.format_named(to or extension_of(target))
     Claims().claim(target)
-    pattern, _ = Seed(source, source).read(source, warn, Purpose(live_mark=live_mark))
+    pattern, _ = formats.read(source, warn, Purpose(live_mark=live_mark))
     with Outputs() as outputs:
         outputs.write(target, formats.encode(pattern, format.name, warn=warn))

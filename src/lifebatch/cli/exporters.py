@@ -1,13 +1,13 @@
 import click
 
-from lifebatch.cli.options import print_data
+from lifebatch.cli.commands import print_data
 from lifebatch.errors import LifebatchError, printable
 
 
 @click.command()
 def exporters() -> None:
     """List the exporters, built in and installed, with their options."""
-    from lifebatch.exporters import registry
+    from lifebatch import exporters as registry
 
     for name in registry.names():
         try:

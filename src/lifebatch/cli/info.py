@@ -1,17 +1,15 @@
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from lifebatch import values
-from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH, Parsed, live_mark_option, print_data
-from lifebatch.cli.status import DONE, ERROR
-from lifebatch.errors import LifebatchError, Warn, printable
+from lifebatch.cli import DONE, ERROR
+from lifebatch.cli.commands import PATH, Parsed, live_mark_option, print_data, quiet_option
+from lifebatch.cli.console import Console
+from lifebatch.errors import LifebatchError, Warn, naming, printable
 
 if TYPE_CHECKING:
-    from lifebatch.job.inputs import Seed
+    from lifebatch.core.pattern import Pattern
 
 
 @click.command(
@@ -44,44 +42,35 @@ def info(
     """Say what each file holds, and what grid it would run on."""
     import json
 
-    from lifebatch.job.inputs import Seeds
+    from lifebatch.batch import Seeds
+    from lifebatch.formats.source import Purpose
 
-    console, status, gap = Console(quiet), DONE, ""
+    console = Console(quiet)
+    status = DONE
+    gap = ""
     for seed in Seeds(paths):
         try:
-            facts = _facts(seed, live_mark, classify, generations, console.warn)
+            pattern, format = seed.read(Purpose(live_mark=live_mark), console.warn)
+            facts = {"seed": seed.label, "format": format.name, **_facts(pattern)}
+            if classify:
+                facts |= _behaviour(seed.label, pattern, generations, console.warn)
         except LifebatchError as error:
             console.error(printable(str(error)))
             status = ERROR
             continue
-        rows = (
-            f"{key + ':':14}{_shown(value)}" for key, value in facts.items() if value is not None
-        )
-        print_data(json.dumps(facts) if as_json else gap + "\n".join(rows))
+        print_data(json.dumps(facts) if as_json else gap + _listed(facts))
         gap = "\n"
     return status
 
 
-def _facts(
-    seed: Seed, live_mark: str | None, classify: bool, generations: int | None, warn: Warn
-) -> dict[str, Any]:
-    from dataclasses import asdict
-
-    from lifebatch.analysis.classify import classification
-    from lifebatch.analysis.wholes import ONLY_WHOLES
+def _facts(pattern: "Pattern") -> dict[str, Any]:
     from lifebatch.core.box import size_of
     from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
-    from lifebatch.core.rules import family_of
-    from lifebatch.engines.world import World, run_of
-    from lifebatch.errors import naming
-    from lifebatch.formats.source import Purpose
 
-    pattern, format = seed.read(seed.path, warn, Purpose(live_mark=live_mark))
-    box, grid = own_box(pattern), topology_for(pattern, Layout()).box
-    facts = {
-        "seed": seed.label,
-        "format": format.name,
+    box = own_box(pattern)
+    grid = topology_for(pattern, Layout()).box
+    return {
         "name": pattern.name or None,
         "rule": str(pattern.rule),
         "width": box.width,
@@ -90,15 +79,26 @@ def _facts(
         "generation": pattern.generation,
         "grid": size_of(grid) if grid else "unbounded",
     }
-    if not classify:
-        return facts
-    with naming(seed.label):
-        found = classification(
-            (run := run_of(World(pattern, edges="none"))).snapshot(), generations, run.resources
-        )
-    if found.kind == "unknown" and not family_of(pattern.rule).has_objects:
-        warn(f"{seed.label}: {ONLY_WHOLES}")
-    return facts | asdict(found)
+
+
+def _behaviour(
+    label: str, pattern: "Pattern", generations: int | None, warn: Warn
+) -> dict[str, Any]:
+    from dataclasses import asdict
+
+    from lifebatch.analysis.classify import why_unknown
+    from lifebatch.api import classify
+
+    with naming(label):
+        found = classify(pattern, generations=generations)
+    if found.kind == "unknown" and why_unknown(pattern.rule):
+        warn(f"{label}: {why_unknown(pattern.rule)}")
+    return asdict(found)
+
+
+def _listed(facts: dict[str, Any]) -> str:
+    known = {key: value for key, value in facts.items() if value is not None}
+    return "\n".join(f"{key + ':':14}{_shown(value)}" for key, value in known.items())
 
 
 def _shown(value: object) -> str:

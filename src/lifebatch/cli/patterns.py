@@ -1,6 +1,6 @@
 import click
 
-from lifebatch.cli.options import print_data
+from lifebatch.cli.commands import print_data
 
 
 @click.command(

@@ -1,10 +1,170 @@
+"""``lifebatch run``: the command and its options."""
+
 from typing import Any
 
 import click
 
-from lifebatch.cli.console import Console, quiet_option
-from lifebatch.cli.options import PATH, live_mark_option
-from lifebatch.cli.run_options import OPTIONS, GroupedCommand, run_options
+from lifebatch import values
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, Parsed, live_mark_option, quiet_option
+from lifebatch.cli.console import Console
+from lifebatch.errors import closest
+
+
+def _option(usage: str, parse: Any, help: str) -> click.Option:
+    """``usage`` is its names, what it takes if it is no flag, and ``...`` if it may be repeated."""
+    names = [word for word in usage.split() if word.startswith("-")]
+    if not parse:
+        return click.Option(names, is_flag=True, help=help)
+    takes = usage.split()[len(names)]
+    kind = parse if isinstance(parse, click.ParamType) else Parsed(takes, parse)
+    return click.Option(names, type=kind, metavar=takes, help=help, multiple=usage.endswith("..."))
+
+
+def _length(text: str) -> int | str:
+    return text if text == "expected" else values.generations(text)
+
+
+_pair = values.parser(r"(?s)([^=]+)=(.*)", lambda *parts: parts, "like NAME=PATH")
+_setting = values.parser(r"(?s)([^=]+)\.([^=.]+)=(.*)", lambda *parts: parts, "like NAME.KEY=VALUE")
+_edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
+
+# Each runs the built-in exporter of its name.
+EXPORTER_FLAGS = [
+    _option("--final PATH ...", PATH,
+            "The last generation: .rle, .cells, .txt, .json, .lif, .mc or .csv."),
+    _option("--text PATH ...", PATH, "Each exported generation, as text."),
+    _option("--jsonl PATH ...", PATH, "Each exported generation, as a line of JSON."),
+    _option("--gif PATH ...", PATH, "An animation that loops."),
+    _option("--filmstrip PATH ...", PATH, "The exported generations side by side, as a PNG."),
+    _option("--png PATH ...", PATH, "A picture of the last generation."),
+    _option("--video PATH ...", PATH, "An animation: .mp4, .webm, .webp or .apng."),
+    _option("--stats PATH ...", PATH, "Population, births and deaths: CSV, or .jsonl."),
+    _option("--plot PATH ...", PATH, "A chart of the population, as a PNG."),
+]  # fmt: skip
+# Each sets the option of its name in every exporter that has one, and is parsed by that option.
+LOOK_FLAGS = [
+    _option("--to FMT", str, f"For --final: {FORMAT_NAMES}."),
+    _option("--alive CHAR", str, "A live cell's mark in text. Default O."),
+    _option("--dead CHAR", str, "A dead cell's mark in text. Default a full stop."),
+    _option("--scale PX", str, "Pixels a cell. By default, up to 16, within 640 a side."),
+    _option("--fps N", str, "Frames a second. Default 10, at most 50."),
+    _option("--alive-color COLOR", str, "A name or hex."),
+    _option("--dead-color COLOR", str, "A name or hex."),
+    _option("--grid-lines", None, "Draw lines between the cells."),
+    _option("--view X,Y,W,H", str, "The cells that pictures show."),
+    _option("--counter", None, "Show the generation and the population under the cells."),
+    _option("--trail N", str, "Let a cell that dies fade over N frames."),
+    _option("--hold SECONDS", str, "Keep the last frame that much longer."),
+]  # fmt: skip
+GROUPS = {
+    "The run": [
+        _option("-n --generations N", _length,
+                "Ticks to run. Default 100, or 1e6 when looking for an end. "
+                "'expected' runs to the --expect file's generation."),
+        _option("--rule RULE", str, "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco..."),
+        _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
+        _option("--until-settled", None,
+                "On the plane: stop once only objects that never meet again are left."),
+        _option("--cycle", None, "Export one period of the whole grid's cycle."),
+        _option("--loop", None,
+                "On the plane: one seamless period of an oscillator, ship, gun or puffer."),
+    ],
+    "The grid": [
+        _option("--size WxH", values.size,
+                "The grid. By default, the seed's own, or its box with a margin of 16."),
+        _option("--margin M", values.natural,
+                "Make the grid the seed's box, with M dead cells each side."),
+        _option("--at X,Y", values.cell,
+                "Where the box's top left cell goes. By default it is centred."),
+        _option("--edges wrap|dead|none", _edges,
+                "A torus (the default), a dead border, or the unbounded plane."),
+    ],
+    "Outputs (with none, the final state is printed)": [
+        *EXPORTER_FLAGS,
+        _option("--play", None, "Draw the run in the terminal."),
+        _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),
+        _option("--set NAME.KEY=VALUE ...", _setting, "An exporter's option."),
+        _option("--every K", values.positive,
+                "Export the first generation, every Kth, and the last."),
+        _option("--from G", values.generations, "The first generation to export."),
+    ],
+    "How outputs look": [
+        *LOOK_FLAGS,
+        _option("--pad N", values.natural,
+                "Dead cells round the plane's view. Default 0, or 3 when it loops or settles."),
+    ],
+    "Checks (a failure is status 1)": [
+        _option("--expect FILE ...", PATH, "The final cells must be this file's."),
+        _option("--expect-each FILE ...", PATH,
+                "The exported generations must be this file's: drawings, or JSON lines."),
+        _option("--update", None, "Write those files instead of comparing."),
+        _option("--expect-population N ...", values.natural, "The final population must be N."),
+        _option("--expect-period P ...", values.positive,
+                "The run must reach a cycle of this period."),
+    ],
+    "Many seeds": [
+        _option("--soup KEY ...", values.soup_keys,
+                "A random grid of --size, by key or by range: 7, 1..1000."),
+        _option("--density P", values.density,
+                "The share of a soup's cells that live. Default 0.5."),
+        _option("--report PATH ...", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
+        _option("--census PATH ...", PATH,
+                "Settle each seed, and count the objects left: CSV, or .jsonl."),
+        _option("--jobs N", values.positive, "Processes. By default, the usable cores."),
+        _option("--scheduler ADDRESS", str, "Run the seeds on a Dask cluster."),
+    ],
+    "Resources": [
+        _option("--threads N", values.positive, "At most so many threads step a grid."),
+        _option("--max-memory SIZE", values.memory, "For the cells of the plane. Default 2G."),
+    ],
+}  # fmt: skip
+OPTIONS = [option for group in GROUPS.values() for option in group]
+
+
+def _gathered(parsed: dict[str, Any]) -> dict[str, Any]:
+    """With the flags that stand for an exporter, and those that stand for an option, as two."""
+    flagged = []
+    for flag in EXPORTER_FLAGS:
+        flagged += [(flag.name or "", path) for path in parsed.pop(flag.name or "")]
+    given = {}
+    for flag in LOOK_FLAGS:
+        value = parsed.pop(flag.name or "")
+        if value not in (None, False):
+            given[flag.opts[0].removeprefix("--")] = value
+    first = parsed.pop("from")
+    return {**parsed, "flagged": flagged, "looks": given, "first": first}
+
+
+# What other programs call our options.
+SYNONYMS = {
+    **dict.fromkeys(("steps", "gens", "iterations", "ticks", "frames"), "-n"),
+    **dict.fromkeys(("wrap", "no-wrap", "torus", "toroidal", "boundary", "infinite"), "--edges"),
+    **dict.fromkeys(("width", "height", "rows", "cols", "columns"), "--size"),
+    **dict.fromkeys(("o", "out", "output"), "--final"),
+    **dict.fromkeys(("random", "seed"), "--soup"),
+    "format": "--to",
+}
+
+
+class GroupedCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            # Click's own guesses count the dashes as likeness, and so can be wild.
+            names = {name.lstrip("-"): name for option in self.params for name in option.opts}
+            flags = SYNONYMS | names
+            close = closest(error.option_name.lstrip("-"), flags, likeness=0.8)
+            advice = f"; did you mean {flags[close]}?" if close else ""
+            raise click.UsageError(f"no such option {error.option_name}{advice}", ctx) from None
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        others = [option for option in options if option not in OPTIONS]
+        for title, params in {**GROUPS, "Other": others}.items():
+            records = (param.get_help_record(ctx) for param in params)
+            with formatter.section(title):
+                formatter.write_dl([record for record in records if record])
 
 
 @click.command(
@@ -29,10 +189,11 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     patterns' lists. An output's path may be - for standard output, and may hold {stem} or {name}
     for the seed and {gen} for the generation.
     """
-    options = run_options(**parsed)
-    if not (paths or options.soup):
+    if not (paths or parsed["soup"]):
         raise click.UsageError("give a SEED: a file, a folder, -, a name like :glider, or --soup")
+    from lifebatch.cli.recipe import RunOptions
     from lifebatch.cli.runner import run_seeds
 
+    options = RunOptions(**_gathered(parsed))
     with Console(options.quiet) as console:
         return run_seeds(paths, options, console)

@@ -2,77 +2,69 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lifebatch.batch.census import Census
-from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
+from lifebatch.batch import Seeds
+from lifebatch.batch.dispatch import Finished, Pool, Progress, Row, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
-from lifebatch.batch.orphans import orphans
-from lifebatch.batch.report import Report
+from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
-from lifebatch.cli.run_options import RunOptions
-from lifebatch.cli.run_recipe import recipe_from, report_paths
-from lifebatch.cli.status import DONE, ERROR, MISMATCH
+from lifebatch.cli.recipe import RunOptions, recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
-from lifebatch.errors import LifebatchError
-from lifebatch.job.inputs import Seeds
-from lifebatch.job.job import Progress
-from lifebatch.job.result import Result
-from lifebatch.job.staging import Outputs, descriptor_of, is_direct
+from lifebatch.files import descriptor_of, is_direct
+from lifebatch.files.staging import Outputs
+from lifebatch.job.recipe import Recipe
 
-NAMED_FILES = 4
+if TYPE_CHECKING:
+    from lifebatch.batch.report import Report
+
+MOST_NAMED_FILES = 4  # in the summary
 
 
 def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> int:
-    chosen_vectors()  # a bad override is one error, not one for each seed
+    """Returns the exit status."""
+    chosen_vectors()  # A bad LIFEBATCH_ENGINE is one error, and not one for each seed.
     seeds = Seeds(paths, options.soup)
     jobs = min(options.jobs or usable_cores(), seeds.count)
-    threads = options.threads or (1 if options.scheduler else max(1, usable_cores() // jobs))
+    threads = _threads_for_each(jobs, options)
     recipe = recipe_from(options, several=seeds.are_several, threads=threads, warn=console.warn)
     reports = report_paths(options, several=seeds.are_several)
     check_recipe(recipe, seeds, reports)
     guard = Guard(recipe, seeds, reports)
-    if options.scheduler and options.play:
-        raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
+    if recipe.advises and recipe.goldens and seeds.folders:
+        from lifebatch.batch.orphans import orphans
 
-    for path in orphans(recipe, seeds, reports) if recipe.advises else ():
-        console.warn(f"{path}: no seed accounts for this golden file")
+        for path in orphans(recipe, seeds, reports):
+            console.warn(f"{path}: no seed accounts for this golden file")
 
-    # A bar would be drawn through whatever else is written to the terminal.
-    written = [*recipe.templates(), *reports, *recipe.shared_censuses]
-    has_bar = not (os.isatty(1) and any(descriptor_of(path) == 1 for path in written))
-    teller = _Teller(console, seeds, has_bar)
-    running = run_on(
-        _pool(
-            jobs,
-            options.scheduler,
-            teller.generations_bar(0 if recipe.runs_to_goldens else recipe.goal.limit),
-        ),
-        seeds,
-        recipe,
-    )
-    with closing(running), Outputs() as outputs, ExitStack() as streams:
-        writers = [Report(path, outputs, streams) for path in reports]
-        census = Census()
-        for finished in running:
-            census.add_later(finished.census)
-            results = list(map(guard.admit, finished.results))
-            if seeds.are_several:
-                results = list(map(committed, results))
-            else:  # a lone seed's files wait for the reports, so that all appear or none does
-                outputs.written += results[0].written
-            teller.count(results, finished.untold)
+    teller = _Teller(console, seeds, recipe, reports)
+    pool = _pool(jobs, options.scheduler, teller.generations_done)
+    with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:
+        writers = _open_reports(reports, outputs, files)
+        census = None
+        for finished in chunks:
+            rows = _take_files(finished, guard, None if seeds.are_several else outputs)
+            teller.tell(rows, finished.untold)
             for writer in writers:
-                writer.add(results)
+                writer.add(rows)
+            if census and finished.census:
+                census.add_later(finished.census)
+            census = census or finished.census
         for writer in writers:
             writer.finish()
-        if teller.statuses["error"] < seeds.count:
+        if census and teller.statuses["error"] < seeds.count:
             for path in recipe.shared_censuses:
                 census.write(path, outputs)
-    teller.summarise([*reports, *recipe.shared_censuses])
-    return ERROR if teller.statuses["error"] else MISMATCH if teller.statuses["mismatch"] else DONE
+    teller.summarise()
+    return teller.exit_status
+
+
+def _threads_for_each(jobs: int, options: RunOptions) -> int:
+    if options.threads:
+        return options.threads
+    return 1 if options.scheduler else max(1, usable_cores() // jobs)
 
 
 def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[Any]:
@@ -87,44 +79,92 @@ def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[A
     return ProcessPool(jobs)
 
 
+def _open_reports(paths: Sequence[str], outputs: Outputs, files: ExitStack) -> list["Report"]:
+    if not paths:
+        return []
+    from lifebatch.batch.report import open_report
+
+    return [open_report(path, outputs, files) for path in paths]
+
+
+def _take_files(finished: Finished, guard: Guard, waiting: Outputs | None) -> list[Row]:
+    """Commits each seed's files. A lone seed's wait for the reports, so that all appear or none."""
+    rows = [guard.admit(row) for row in finished.rows]
+    if not waiting:
+        return [committed(row) for row in rows]
+    for row in rows:
+        waiting.written += row.written
+    return rows
+
+
 class _Teller:
-    def __init__(self, console: Console, seeds: Seeds, has_bar: bool) -> None:
+    """Tells the user how it is going: warnings and errors, a bar, and a summary."""
+
+    def __init__(
+        self, console: Console, seeds: Seeds, recipe: Recipe, reports: Sequence[str]
+    ) -> None:
         self.statuses: Counter[str] = Counter()
-        self._console, self._seeds, self._has_bar = console, seeds, has_bar
-        self._seed_done = console.progress(seeds.count * (has_bar and seeds.are_several), "seeds")
-        self._files: list[str] = []
+        self._console = console
+        self._seeds = seeds
+        self._tables = [*reports, *recipe.shared_censuses]
+        self._named_files: list[str] = []
         self._file_count = 0
+        self._last_row: Row | None = None
 
-    def generations_bar(self, total: int) -> Progress | None:
-        return self._console.progress(
-            total * (self._has_bar and not self._seeds.are_several), "generations"
-        )
+        self.generations_done: Progress | None = None
+        self._seeds_done: Progress | None = None
+        if _reaches_the_terminal([*recipe.templates(), *self._tables]):
+            return  # A bar would be drawn through it.
+        if seeds.are_several:
+            self._seeds_done = console.progress(seeds.count, "seeds")
+        elif not recipe.runs_to_goldens:
+            self.generations_done = console.progress(recipe.goal.limit, "generations")
 
-    def count(self, results: Sequence[Result], untold: int) -> None:
-        self.statuses.update(["ok"] * untold + [result.status for result in results])
-        self._last = results[-1]
-        for result in results:
-            if result.is_quiet:
-                continue
-            self._file_count += len(result.written)
-            self._files = [*self._files, *(file.path for file in result.written)][:NAMED_FILES]
-            for warning in result.warnings:
-                self._console.warn(warning)
-            if result.error:
-                self._console.error(result.error)
-        if self._seed_done:
-            self._seed_done(len(results) + untold)
+    @property
+    def exit_status(self) -> int:
+        if self.statuses["error"]:
+            return ERROR
+        return MISMATCH if self.statuses["mismatch"] else DONE
 
-    def summarise(self, reports: Sequence[str]) -> None:
-        last = self._last
+    def tell(self, rows: Sequence[Row], untold: int) -> None:
+        if untold:
+            self.statuses["ok"] += untold
+        self.statuses.update(row.status for row in rows)
+        for row in rows:
+            self._last_row = row
+            if not row.is_quiet:
+                self._tell_of(row)
+        if self._seeds_done:
+            self._seeds_done(len(rows) + untold)
+
+    def _tell_of(self, row: Row) -> None:
+        self._file_count += len(row.written)
+        if self._file_count <= MOST_NAMED_FILES:
+            self._named_files += [file.path for file in row.written]
+        for warning in row.warnings:
+            self._console.warn(warning)
+        if row.error:
+            self._console.error(row.error)
+
+    def summarise(self) -> None:
+        row = self._last_row
         if self._seeds.are_several:
             counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
             line = f"{self._seeds.count} seeds: {counts}"
-        elif last.status == "error":
-            return
+        elif row and row.status != "error":
+            line = f"{row.setting}, generation {row.generation}, population {row.population}"
+            if row.period:
+                line += f", period {row.period} from {row.cycle_start}"
         else:
-            line = f"{last.setting}, generation {last.generation}, population {last.population}"
-            line += f", period {last.period} from {last.cycle_start}" if last.period else ""
-        files = self._files if self._file_count <= NAMED_FILES else [f"{self._file_count} files"]
-        files = [*files, *(path for path in reports if not is_direct(path))]
-        self._console.summary(line + (f"; wrote {', '.join(files)}" if files else ""))
+            return
+        files = self._named_files
+        if self._file_count > MOST_NAMED_FILES:
+            files = [f"{self._file_count} files"]
+        files = files + [path for path in self._tables if not is_direct(path)]
+        if files:
+            line += f"; wrote {', '.join(files)}"
+        self._console.summary(line)
+
+
+def _reaches_the_terminal(paths: Iterable[str]) -> bool:
+    return os.isatty(1) and any(descriptor_of(path) == 1 for path in paths)

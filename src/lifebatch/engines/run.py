@@ -111,11 +111,6 @@ class Run:
         self.generation += self.engine.ticks - ticks
         return islands
 
-    def branch(self, grid: Grid, generation: int = 0) -> Run:
-        """Another run by the same rule, on the same grid, which reports no progress."""
-        start = Pattern(grid=grid, rule=self.rule, generation=generation, topology=self.topology)
-        return Run(start, self.resources._replace(progress=None))
-
     def grid_at(self, generation: int) -> Grid:
         self.advance(generation - self.generation)
         return self.engine.snapshot()

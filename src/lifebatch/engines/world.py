@@ -73,5 +73,7 @@ def run_of(start: Pattern | World) -> Run:
 def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:
     if numbers is None:
         return None
-    first, second = map(index, numbers if isinstance(numbers, Iterable) else (numbers, numbers))
-    return first, second
+    if not isinstance(numbers, Iterable):
+        return index(numbers), index(numbers)
+    first, second = numbers
+    return index(first), index(second)

@@ -1,1 +1,193 @@
-"""What writes generations: a module for each exporter, and the loop that feeds them."""
+"""What turns generations into bytes. An exporter only writes: it runs and analyses nothing.
+
+This module finds exporters by name, reads their settings, and names them when they fail.
+"""
+
+import os
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from lifebatch.core.box import Box
+from lifebatch.core.topology import Topology
+from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, suggest
+from lifebatch.exporters.base import Exporter, Option
+from lifebatch.files import OutputPath
+
+GROUP = "lifebatch.exporters"
+# Each is a module and a class in it. The module is imported only if a run uses it.
+BUILT_IN = {
+    "final": ("text", "FinalExporter"),
+    "text": ("text", "TextExporter"),
+    "jsonl": ("text", "JsonlExporter"),
+    "gif": ("gif", "GifExporter"),
+    "png": ("png", "PngExporter"),
+    "video": ("video", "VideoExporter"),
+    "stats": ("stats", "StatsExporter"),
+    "plot": ("plot", "PlotExporter"),
+    "play": ("play", "PlayExporter"),
+    "filmstrip": ("filmstrip", "FilmstripExporter"),
+}
+# No plug-in could ever have these names. It keeps any other, even one that is later built in.
+RESERVED = ("final", "text", "gif", "png", "video", "stats", "plot", "play")
+
+
+class Export(NamedTuple):
+    """An exporter with its settings and its path, ready to run."""
+
+    name: str
+    exporter: type[Exporter]
+    settings: Mapping[str, Any]
+    path: OutputPath
+
+    @property
+    def wants_every_generation(self) -> bool:
+        return self.path.is_numbered or not self.exporter.last_only or self.frames_back > 0
+
+    @property
+    def frames_back(self) -> int:
+        """How many earlier frames a still needs, for its trail."""
+        is_still = self.exporter.last_only and _is_built_in(self.exporter)
+        return int(self.settings.get("trail", 0)) if is_still else 0
+
+    @property
+    def view(self) -> Box | None:
+        """The cells that the user chose for it to show."""
+        view = self.settings.get("view")
+        return view if isinstance(view, Box) else None
+
+    def check(self, topology: Topology | None) -> None:
+        """With no topology, refuses all that can be refused without a seed."""
+        path = self.path.filled() if topology else self.path.template
+        with self.blaming(path):
+            if self.path.is_numbered and not self.exporter.splittable:
+                raise LifebatchError(
+                    "{gen} is for --final, --text and --png, not for one file of them all"
+                )
+            self.exporter.check(path, self.settings, topology)
+
+    def blaming(self, path: str) -> AbstractContextManager[None]:
+        """Whatever the exporter raises becomes an error that names its output, and any plug-in."""
+        return _Blaming(path, plug_in=None if _is_built_in(self.exporter) else self.name)
+
+
+def names() -> list[str]:
+    return [*BUILT_IN, *sorted(_plug_ins().keys() - BUILT_IN.keys())]
+
+
+@cache
+def load(name: str, *, built_in: bool = False) -> type[Exporter]:
+    if not (built_in or name in RESERVED) and name in _plug_ins():
+        return _load_plug_in(name)
+    if name not in BUILT_IN:
+        raise LifebatchError(f"unknown exporter {name!r}; {suggest(name, names())}")
+    module, member = BUILT_IN[name]
+    exporter: type[Exporter] = getattr(import_module(f"{__name__}.{module}"), member)
+    return exporter
+
+
+def _plug_ins() -> dict[str, Any]:
+    from importlib.metadata import entry_points  # It is slow to import, and to scan.
+
+    return {entry.name: entry for entry in entry_points(group=GROUP)}
+
+
+def _load_plug_in(name: str) -> type[Exporter]:
+    failure = f"exporter {name!r} failed to load"
+    try:
+        found = _plug_ins()[name].load()
+    except (Exception, SystemExit) as error:
+        raise LifebatchError(f"{failure}: {describe(error)}") from error
+    if not (isinstance(found, type) and issubclass(found, Exporter)):
+        raise LifebatchError(f"{failure}: it is not a lifebatch.Exporter")
+    is_listed = isinstance(found.options, list | tuple)
+    if not (is_listed and all(isinstance(option, Option) for option in found.options)):
+        raise LifebatchError(f"{failure}: its options are not Options")
+    return found
+
+
+def _is_built_in(exporter: type[Exporter]) -> bool:
+    return exporter.__module__.startswith(f"{__name__}.")
+
+
+def spelled(key: str) -> str:
+    """An option's name as the command line has it."""
+    return key.replace("_", "-")
+
+
+def options_of(exporter: type[Exporter]) -> dict[str, Option]:
+    return {spelled(option.name): option for option in exporter.options}
+
+
+def settings_for(
+    name: str, exporter: type[Exporter], given: Mapping[str, object]
+) -> dict[str, Any]:
+    """The value of each of an exporter's options: parsed if it is given, or else the default."""
+    options = options_of(exporter)
+    settings = {option.name: option.default for option in options.values()}
+    for key, value in given.items():
+        option = options.get(spelled(key))
+        if not option:
+            raise LifebatchError(
+                f"exporter {name!r} has no option {key!r}; {suggest(key, options)}"
+            )
+        settings[option.name] = parsed(option, value, f"{name}.{key}")
+
+    return settings
+
+
+def parsed(option: Option, value: object, called: str) -> Any:
+    """``called`` is what the user called the option, for an error."""
+    text = _as_typed(value)
+    try:
+        return option.parse(text)
+    except Exception as error:
+        cause = str(error) if isinstance(error, ValueError) else describe(error)
+        raise LifebatchError(f"{called} cannot be {text!r}: {cause}") from None
+
+
+def _as_typed(value: object) -> str:
+    """An option parses text, so what the library was given is spelled as it would be typed."""
+    if isinstance(value, Box):
+        value = value.x, value.y, value.width, value.height
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value))
+    return str(value)
+
+
+def require_extra(module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        package = module.replace("_", "-")
+        raise LifebatchError(
+            f"this needs the {extra!r} extra, lifebatch[{extra}]; run: pip install {package}"
+        )
+
+
+class _Blaming(AbstractContextManager[None]):
+    def __init__(self, path: str, plug_in: str | None) -> None:
+        self._place = "standard output" if path == "-" else path
+        self._plug_in = plug_in
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, BrokenPipeError) or not isinstance(error, Exception | SystemExit):
+            return
+        cause = describe(error)
+        if self._plug_in:
+            cause = f"exporter {self._plug_in!r} failed: {cause}{_where(error)}"
+        new_kind = LimitError if isinstance(error, LimitError) else OutputError
+        raise new_kind(f"{self._place}: {cause}") from error
+
+
+def _where(error: BaseException) -> str:
+    """For a plug-in's author: the line of theirs that was running."""
+    from traceback import extract_tb
+
+    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    frames = extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    if not theirs or isinstance(error, LifebatchError):
+        return ""
+    return f" (at {theirs[0].filename}:{theirs[0].lineno})"

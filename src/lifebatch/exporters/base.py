@@ -1,17 +1,37 @@
 """The class that every exporter extends, and what it is handed."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO, ClassVar, Protocol
 
-if TYPE_CHECKING:
-    from lifebatch.core.box import Box
-    from lifebatch.core.pattern import Pattern
-    from lifebatch.core.topology import Topology
-    from lifebatch.job.framing import Framing
+from lifebatch.core.box import Box
+from lifebatch.core.camera import Camera
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import Rule
+from lifebatch.core.topology import Topology
+
+# While a view of the plane is being found, this is shown the least and the most that the view can
+# come to. It raises if even the least is too large, which spares the rest of the search.
+SizeCheck = Callable[[Box, Box], None]
+
+
+class Scene(Protocol):
+    """What the built-in exporters may ask about a run, beyond what ``Plan`` publishes."""
+
+    rule: Rule
+    first: int  # exported generation
+    last: int
+
+    def camera(self, check: SizeCheck | None = None) -> Camera:
+        """What pictures show by default. On the plane, finding that can take a run of its own."""
+
+    def following(self, view: Box) -> Camera:
+        """A view that the user chose, which moves as the default would."""
+
+    def earlier(self, count: int) -> list[Grid]:
+        """Up to so many frames before the present one. Before a loop's first come its last."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +56,7 @@ class Plan:
     topology: Topology
     count: int  # of the generations that ``add`` will be given
     warn: Callable[[str], None]
-    _framing: Framing = field(repr=False)
+    _scene: Scene = field(repr=False)
 
     @property
     def area(self) -> Box:
@@ -44,16 +64,15 @@ class Plan:
 
         On the plane that takes a run of its own, so ask only if it is needed.
         """
-        schedule = self._framing.course.schedule
-        return self.view(schedule.first) | self.view(schedule.last)
+        return self.view(self._scene.first) | self.view(self._scene.last)
 
     def view(self, generation: int) -> Box:
         """The cells that a picture shows by default. In a loop it may move, but keeps its size."""
-        return self._framing.camera().view(generation)
+        return self._scene.camera().view(generation)
 
 
-def framing_of(plan: Plan) -> Framing:
-    return plan._framing
+def scene_of(plan: Plan) -> Scene:
+    return plan._scene
 
 
 class Exporter(ABC):
@@ -69,7 +88,9 @@ class Exporter(ABC):
     splittable: ClassVar[bool] = False
 
     def __init__(self, stream: BinaryIO, plan: Plan, settings: Mapping[str, Any]) -> None:
-        self.stream, self.plan, self.settings = stream, plan, settings
+        self.stream = stream
+        self.plan = plan
+        self.settings = settings
 
     @classmethod  # noqa: B027
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
@@ -90,3 +111,17 @@ class Exporter(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Called last of all, however the run ended."""
+
+
+class CountingExporter(Exporter):
+    """Wants only counts, which a run can give many times faster than it can give cells."""
+
+    @abstractmethod
+    def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
+        """Called with some of the exported generations at a time.
+
+        A birth is a cell that the exported generation before lacked.
+        """
+
+    def add(self, pattern: Pattern) -> None:
+        """It has no use for cells."""

@@ -7,8 +7,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifebatch.exporters.palette import ALIVE, LINE, Pixels
 
-LETTER_WIDTH, LINE_HEIGHT, MARGIN, MOST_ZOOM = 6, 11, 3, 3
+LETTER_WIDTH = 6
+LINE_HEIGHT = 11
+MARGIN = 3
+MOST_ZOOM = 3
 ZOOM_WIDTH = 320  # pixels of a picture's width for each size of lettering
+LONG_WORDS = ("generation", "population")
+SHORT_WORDS = ("gen", "pop")
 
 
 class Caption:
@@ -18,38 +23,51 @@ class Caption:
     """
 
     def __init__(self, width: int, digits: Sequence[int]) -> None:
-        self._digits, self._font = digits, ImageFont.load_default_imagefont()
+        self._digits = digits
+        self._font = ImageFont.load_default_imagefont()
         self._zoom = min(MOST_ZOOM, 1 + width // ZOOM_WIDTH)
-        room = (width // self._zoom - 2 * MARGIN) // LETTER_WIDTH
+        letters = (width // self._zoom - 2 * MARGIN) // LETTER_WIDTH
 
-        def lengths(words: Sequence[str]) -> list[int]:
-            return [len(word) + 1 + count for word, count in zip(words, digits, strict=False)]
+        def fits_on_a_line(words: Sequence[str]) -> bool:
+            return sum(self._lengths(words)) + 2 <= letters
 
-        is_roomy = sum(lengths(("generation", "population"))) + 2 <= room
-        self._words = ("generation", "population") if is_roomy else ("gen", "pop")
-        self._lines = 1 if sum(lengths(self._words)) + 2 <= room else len(digits)
-        least = (max(lengths(self._words)) * LETTER_WIDTH + 2 * MARGIN) * self._zoom
-        self.width = max(width, least)
+        self._words = LONG_WORDS if fits_on_a_line(LONG_WORDS) else SHORT_WORDS
+        self._lines = 1 if fits_on_a_line(self._words) else len(digits)
+        least_width = max(self._lengths(self._words)) * LETTER_WIDTH + 2 * MARGIN
+        self.width = max(width, least_width * self._zoom)
         self.height = (self._lines * LINE_HEIGHT + 2 * MARGIN - 2) * self._zoom
 
     def under(self, picture: Pixels, numbers: Sequence[int]) -> Pixels:
-        zoom, (height, width) = self._zoom, picture.shape
-        bar = Image.new("1", (-(-self.width // zoom), self.height // zoom))
-        for place, (word, room) in enumerate(zip(self._words, self._digits, strict=False)):
-            text = f"{word} {_within(numbers[place], room)}"
-            is_right = place and self._lines == 1
-            x = bar.width - MARGIN - LETTER_WIDTH * (len(word) + 1 + room) if is_right else MARGIN
-            y = MARGIN - 1 + LINE_HEIGHT * place * (self._lines > 1)
-            ImageDraw.Draw(bar).text((x, y), text, 1, self._font)
-        ink = np.array(bar).repeat(zoom, 0).repeat(zoom, 1)[:, : self.width]
+        height, width = picture.shape
         whole = np.full((height + self.height, self.width), LINE, np.uint8)
         left = (self.width - width) // 2
         whole[:height, left : left + width] = picture
-        whole[height:][ink] = ALIVE
+        ink = np.array(self._lettering(numbers)).repeat(self._zoom, 0).repeat(self._zoom, 1)
+        whole[height:][ink[:, : self.width]] = ALIVE
         return whole
+
+    def _lengths(self, words: Sequence[str]) -> list[int]:
+        """Of each word with its number."""
+        return [len(word) + 1 + room for word, room in zip(words, self._digits, strict=False)]
+
+    def _lettering(self, numbers: Sequence[int]) -> Image.Image:
+        """The generation is at the top left. The population is at the right, or else below it."""
+        bar = Image.new("1", (-(-self.width // self._zoom), self.height // self._zoom))
+        top = MARGIN - 1
+        if self._lines == 1:
+            second = bar.width - MARGIN - LETTER_WIDTH * self._lengths(self._words)[-1], top
+        else:
+            second = MARGIN, top + LINE_HEIGHT
+        labels = zip([(MARGIN, top), second], self._words, numbers, self._digits, strict=False)
+        for place, word, number, room in labels:
+            ImageDraw.Draw(bar).text(place, f"{word} {_within(number, room)}", 1, self._font)
+        return bar
 
 
 def _within(number: int, room: int) -> str:
     """Like 17e12, if its digits do not fit."""
     digits = str(number)
-    return digits if len(digits) <= room else f"{digits[: room - 3]}e{len(digits) - room + 3}"
+    if len(digits) <= room:
+        return digits
+    kept = room - len("e12")
+    return f"{digits[:kept]}e{len(digits) - kept}"

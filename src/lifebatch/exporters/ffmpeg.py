@@ -35,8 +35,10 @@ class FfmpegEncoder:
         self._raster = raster
         # Browsers want chroma at half resolution, and that wants even sides.
         self._padding = (0, raster.height % 2), (0, raster.width % 2)
-        width, height = (side + side % 2 for side in (raster.width, raster.height))
-        self._palette = np.full((256, 4), 255, np.uint8)  # ffmpeg's follows each frame, as BGRA
+        width = raster.width + raster.width % 2
+        height = raster.height + raster.height % 2
+        # ffmpeg reads a whole palette, as BGRA, after each frame.
+        self._palette = np.full((256, 4), 255, np.uint8)
         self._palette[: len(raster.palette.colours), :3] = raster.palette.colours[:, ::-1]
         self._log = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._path, inherited = _scratch_file(cleanup)

@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import Any, ClassVar
 
@@ -8,13 +7,17 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import framing_of
+from lifebatch.exporters.base import scene_of
 from lifebatch.exporters.palette import LINE, save_png
 from lifebatch.exporters.pictures import MAX_PIXELS, PictureExporter, style_of
 from lifebatch.exporters.raster import Style
 
 MAX_STRIP_FRAMES = 400
-FRAME_SIDE, ROW_WIDTH, LEAST_COLUMNS, GAP = 256, 2048, 4, 4
+LEAST_COLUMNS = 4
+# These are in pixels.
+FRAME_SIDE = 256
+ROW_WIDTH = 2048
+GAP = 4
 
 
 class FilmstripExporter(PictureExporter):
@@ -24,10 +27,11 @@ class FilmstripExporter(PictureExporter):
 
     @classmethod
     def style(cls, settings: Mapping[str, Any]) -> Style:
-        return replace(style_of(settings), fitted_side=FRAME_SIDE)
+        return style_of(settings)._replace(fitted_side=FRAME_SIDE)
 
     def caption_digits(self, box: Box) -> Sequence[int]:
-        return super().caption_digits(box) or [len(str(framing_of(self.plan).course.schedule.last))]
+        """A frame is labelled with its generation, even with no counter."""
+        return super().caption_digits(box) or [len(str(scene_of(self.plan).last))]
 
     def start(self) -> None:
         if (count := self.plan.count) > MAX_STRIP_FRAMES:
@@ -36,10 +40,12 @@ class FilmstripExporter(PictureExporter):
                 "--every, or lower -n"
             )
         super().start()
-        across, down = self.raster.width + GAP, self.raster.height + GAP
+        across = self.raster.width + GAP
+        down = self.raster.height + GAP
         rows = -(-count // max(LEAST_COLUMNS, ROW_WIDTH // across))
         columns = -(-count // rows)
-        width, height = columns * across + GAP, rows * down + GAP
+        width = columns * across + GAP
+        height = rows * down + GAP
         if max(width, height) > self.max_side(self.plan.path) or width * height > MAX_PIXELS:
             raise LimitError(
                 f"a {width}x{height} filmstrip is past the limit of 65,535 pixels a side, or "
@@ -49,10 +55,9 @@ class FilmstripExporter(PictureExporter):
         self._places = product(range(GAP, height, down), range(GAP, width, across))
 
     def add(self, pattern: Pattern) -> None:
-        (top, left), raster = next(self._places), self.raster
-        self._sheet[top : top + raster.height, left : left + raster.width] = raster.frame(
-            pattern.grid, pattern.generation
-        )
+        top, left = next(self._places)
+        frame = self.raster.frame(pattern.grid, pattern.generation)
+        self._sheet[top : top + self.raster.height, left : left + self.raster.width] = frame
 
     def finish(self) -> None:
         save_png(self._sheet, self.raster.palette, self.stream)

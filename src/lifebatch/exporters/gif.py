@@ -43,50 +43,56 @@ class GifExporter(AnimationExporter):
 
     def start(self) -> None:
         super().start()
-        raster, colours = self.raster, self.raster.palette.colours
+        colours = self.raster.palette.colours
         self._bits = (len(colours) - 1).bit_length()
         table = colours.tobytes().ljust(3 << self._bits, b"\0")
-        screen = struct.pack(
-            "<HHBBB", raster.width, raster.height, HAS_COLOURS | self._bits - 1, 0, 0
-        )
+        flags = HAS_COLOURS | (self._bits - 1)
+        screen = struct.pack("<HHBBB", self.raster.width, self.raster.height, flags, 0, 0)
         self.stream.write(b"GIF89a" + screen + table + LOOP_FOR_EVER)
 
     def show(self, cells: Pixels, ticks: int) -> None:
         if self._shown is None:
             image = self._image(cells, 0, 0)
         else:
-            changed = cells != self._shown
-            rows, columns = (np.flatnonzero(changed.any(axis)) for axis in (1, 0))
-            crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-            patch = self._cheapest(cells[crop], changed[crop].view(np.uint8))
-            image = self._image(patch, int(columns[0]), int(rows[0]))
+            image = self._changes(self._shown, cells)
         self._shown = cells
         while ticks:
             # A still life can outlast one delay. Halving leaves no remainder too short to honour.
             delay = ticks if ticks <= MAX_DELAY else min(MAX_DELAY, ticks // 2)
             control = struct.pack("<BHBB", KEEP_AND_SEE_THROUGH, delay, UNCHANGED, 0)
             self.stream.write(b"!\xf9\x04" + control + image)
-            if ticks := ticks - delay:
+            ticks -= delay
+            if ticks:
                 image = self._image(np.full((1, 1), UNCHANGED, np.uint8), 0, 0)
 
     def finish(self) -> None:
         super().finish()
         self.stream.write(b";")
 
+    def _changes(self, before: Pixels, cells: Pixels) -> bytes:
+        """An image of the smallest rectangle that holds every change."""
+        changed = cells != before
+        rows = np.flatnonzero(changed.any(axis=1))
+        columns = np.flatnonzero(changed.any(axis=0))
+        crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        patch = self._cheapest(cells[crop], changed[crop].view(np.uint8))
+        return self._image(patch, int(columns[0]), int(rows[0]))
+
     def _cheapest(self, cells: Pixels, changed: Pixels) -> Pixels:
-        """With unchanged cells drawn or see-through, whichever has fewer changes of colour."""
+        """With unchanged cells drawn or see-through, whichever will compress better."""
+        # This is np.where, at a third of the cost.
         see_through: Pixels = cells * changed + (changed ^ 1) * np.uint8(UNCHANGED)
-        if (self.raster.has_lines and self.raster.unit > 1) or _roughness(see_through) < _roughness(
-            cells
-        ):
+        lines_are_yet_to_be_drawn = self.raster.has_lines and self.raster.unit > 1
+        if lines_are_yet_to_be_drawn or _roughness(see_through) < _roughness(cells):
             return see_through
         return cells
 
     def _image(self, cells: Pixels, left: int, top: int) -> bytes:
-        pixels, scale = self.raster.enlarged(cells, left, top), self.raster.unit
+        pixels = self.raster.enlarged(cells, left, top)
         height, width = pixels.shape
+        unit = self.raster.unit
         descriptor = struct.pack(
-            "<cHHHHBB", b",", left * scale, top * scale, width, height, 0, self._bits
+            "<cHHHHBB", b",", left * unit, top * unit, width, height, 0, self._bits
         )
         is_plain = self._bits == LEAST_BITS
         packed = compress(pixels) if is_plain else compress_with_pillow(pixels, self._bits)
@@ -94,4 +100,5 @@ class GifExporter(AnimationExporter):
 
 
 def _roughness(cells: Pixels) -> int:
+    """The changes of colour along the rows, which is roughly what the compressor pays for."""
     return int(np.count_nonzero(cells[:, 1:] != cells[:, :-1]))

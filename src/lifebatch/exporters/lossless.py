@@ -10,21 +10,23 @@ from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.raster import Raster
 
 MAX_BUFFERED_PIXELS = 1 << 28
-APNG_MAX_COUNT, WEBP_MAX_MILLISECONDS = 65_535, 2**24 - 1
+APNG_MAX_COUNT = 65_535
+WEBP_MAX_MILLISECONDS = 2**24 - 1
 
 
 def check_fits_memory(extension: str, frames: int, width: int, height: int) -> None:
     if frames * width * height > MAX_BUFFERED_PIXELS:
         raise LimitError(
             f"{frames:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
-            "since "
-            f"{extension} is built in memory; raise --every, lower --scale, or use --gif or .mp4"
+            f"since {extension} is built in memory; raise --every, lower --scale, or use --gif "
+            "or .mp4"
         )
 
 
 class LosslessEncoder:
     def __init__(self, extension: str, raster: Raster) -> None:
-        self._extension, self._raster = extension, raster
+        self._extension = extension
+        self._raster = raster
         self._frames: list[Pixels] = []
         self._durations: list[int] = []
 
@@ -42,7 +44,8 @@ class LosslessEncoder:
         # Frames given to imageio itself would all be encoded as it closes, even after Ctrl-C.
         rest = [Image.fromarray(self._rgb(cells)) for cells in self._frames[1:]]
         options: dict[str, Any] = {"duration": durations, "loop": 0, "lossless": True}
-        options |= {"save_all": True, "append_images": rest} if rest else {}
+        if rest:
+            options |= {"save_all": True, "append_images": rest}
         file = io.BytesIO()
         with imageio.imopen(file, "w", plugin="pillow", extension=self._extension) as writer:
             writer.write(self._rgb(self._frames[0]), **options)

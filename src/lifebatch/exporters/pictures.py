@@ -14,7 +14,7 @@ from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Exporter, Option, Plan, framing_of
+from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
 from lifebatch.exporters.palette import Colour, Pixels
 from lifebatch.exporters.raster import (
     AMBER,
@@ -26,11 +26,13 @@ from lifebatch.exporters.raster import (
     Style,
     least_size,
 )
-from lifebatch.job.framing import Check
-from lifebatch.paths import check_extension, extension_of
+from lifebatch.files import check_extension, extension_of
 
-MAX_FRAMES, MAX_PIXELS, MAX_FPS = 100_000, 1 << 28, 50
-MAX_TRAIL, MAX_HOLD = 250, 3600
+MAX_FRAMES = 100_000
+MAX_PIXELS = 1 << 28
+MAX_FPS = 50
+MAX_TRAIL = 250  # frames
+MAX_HOLD = 3600  # seconds
 LEAST_POPULATION_DIGITS = 5
 
 
@@ -38,8 +40,10 @@ def _colour(text: str) -> Colour:
     from PIL import ImageColor
 
     # A shell takes an unquoted # for a comment, so it may be left out.
-    text = f"#{text}" if re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", text) else text
-    text = f"rgb({text})" if re.fullmatch(r"[0-9]+,[0-9]+,[0-9]+", text) else text
+    if re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", text):
+        text = f"#{text}"
+    elif re.fullmatch(r"[0-9]+,[0-9]+,[0-9]+", text):
+        text = f"rgb({text})"
     try:
         red, green, blue, *alpha = ImageColor.getrgb(text)
     except ValueError:
@@ -93,22 +97,22 @@ def check_frames(plan: Plan) -> None:
         )
 
 
-def camera_for(plan: Plan, view: Box | None, check: Check | None = None) -> Camera:
-    camera = framing_of(plan).following(view) if view else framing_of(plan).camera(check)
+def camera_for(plan: Plan, view: Box | None, check: SizeCheck | None = None) -> Camera:
+    scene = scene_of(plan)
+    camera = scene.following(view) if view else scene.camera(check)
     return camera if camera.box else Camera(ONE_CELL)
 
 
 def earlier_frames(plan: Plan, count: int) -> Iterator[Grid]:
-    """Not looked for until they are wanted, by when a still's have been run."""
-    yield from framing_of(plan).earlier(count)
+    """A generator, since a still starts before the frames that precede its own have been run."""
+    yield from scene_of(plan).earlier(count)
 
 
 def _check_sides(width: int, height: int, max_side: int) -> None:
     if max(width, height) > max_side or width * height > MAX_PIXELS:
         raise LimitError(
             f"a picture of {width}x{height} or more is past the limit of {max_side:,} pixels a "
-            "side, "
-            "or 2^28 in all; lower --scale, or choose a --view"
+            "side, or 2^28 in all; lower --scale, or choose a --view"
         )
 
 
@@ -137,7 +141,7 @@ class PictureExporter(Exporter):
     def caption_digits(self, box: Box) -> Sequence[int]:
         if not self.settings["counter"]:
             return ()
-        last = framing_of(self.plan).course.schedule.last
+        last = scene_of(self.plan).last
         return len(str(last)), max(LEAST_POPULATION_DIGITS, len(str(box.width * box.height)))
 
     def start(self) -> None:
@@ -149,13 +153,8 @@ class PictureExporter(Exporter):
 
         camera = camera_for(self.plan, self.settings["view"], check)
         earlier = earlier_frames(self.plan, style.trail)
-        self.raster = Raster(
-            camera,
-            style,
-            framing_of(self.plan).rule.states,
-            earlier,
-            self.caption_digits(camera.box),
-        )
+        states = scene_of(self.plan).rule.states
+        self.raster = Raster(camera, style, states, earlier, self.caption_digits(camera.box))
         self.check_size(self.raster.width, self.raster.height)
         if style.grid_lines and not self.raster.has_lines:
             self.plan.warn(
@@ -169,7 +168,8 @@ class AnimationExporter(PictureExporter):
     options = (*STILL_OPTIONS, FPS, HOLD)
     ticks_per_second: float
     _held: Pixels | None = None
-    _frames = _shown_until = 0
+    _frames = 0  # so far, the held one included
+    _shown_until = 0  # in ticks
 
     @abstractmethod
     def show(self, cells: Pixels, ticks: int) -> None: ...

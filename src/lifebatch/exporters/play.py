@@ -8,7 +8,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.base import Exporter, framing_of
+from lifebatch.exporters.base import Exporter, scene_of
 from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
 from lifebatch.exporters.pictures import (
     COLOURS,
@@ -22,10 +22,14 @@ from lifebatch.exporters.pictures import (
     style_of,
 )
 
-# Two cells to a character, by upper + 2 * lower.
+# A character shows two cells. The upper one adds 1 to its place here, and the lower one 2.
 HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")
-HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
-CLEAR_RIGHT, CLEAR_BELOW, PLAIN = "\x1b[K", "\x1b[J", "\x1b[0m"
+UPPER_HALF = "\u2580"
+HIDE_CURSOR = "\x1b[?25l"
+SHOW_CURSOR = "\x1b[?25h"
+CLEAR_RIGHT = "\x1b[K"
+CLEAR_BELOW = "\x1b[J"
+PLAIN = "\x1b[0m"
 
 
 class PlayExporter(Exporter):
@@ -41,7 +45,7 @@ class PlayExporter(Exporter):
             check_frames(self.plan)  # the whole run is needed to choose the view
         self._camera = camera_for(self.plan, self.settings["view"])
         style = style_of(self.settings)
-        palette = Palette(style.dead, style.alive, style.trail, framing_of(self.plan).rule.states)
+        palette = Palette(style.dead, style.alive, style.trail, scene_of(self.plan).rule.states)
         # The window may be resized, so even a camera that is still gives no fixed box.
         self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]
@@ -49,10 +53,10 @@ class PlayExporter(Exporter):
         self._due = time.monotonic()
 
     def add(self, pattern: Pattern) -> None:
-        columns, lines = os.get_terminal_size(self.stream.fileno())
-        columns, lines = columns or 80, lines or 24
-        # One line is for the caption, and one for the cursor.
-        box = _middle(self._camera.view(pattern.generation), columns, 2 * max(1, lines - 2))
+        window = os.get_terminal_size(self.stream.fileno())
+        columns = window.columns or 80
+        lines = max(1, (window.lines or 24) - 2)  # One is for the caption, and one for the cursor.
+        box = _middle(self._camera.view(pattern.generation), columns, 2 * lines)
         cells = np.pad(self._painter.cells(pattern.grid, box), ((0, box.height % 2), (0, 0)))
         rows = list(map(self._row, cells[::2], cells[1::2]))
         caption = f"generation {pattern.generation}, population {pattern.grid.population}"
@@ -69,13 +73,15 @@ class PlayExporter(Exporter):
         time.sleep(self.settings["hold"])
 
     def _row(self, upper: Pixels, lower: Pixels) -> str:
-        if len(self._colours) > FIRST_SHADE and self._has_colour:
-            pairs = groupby(zip(upper.tolist(), lower.tolist(), strict=True))
-            return (
-                "".join(self._ink(*pair) + "\u2580" * len(list(run)) for pair, run in pairs) + PLAIN
-            )
-        blocks = HALF_BLOCKS[(upper == ALIVE) + 2 * (lower == ALIVE)].tobytes().decode("utf-32-le")
-        return f"{self._ink(ALIVE, DEAD) * self._has_colour}{blocks}{PLAIN}"
+        has_shades = len(self._colours) > FIRST_SHADE
+        if has_shades and self._has_colour:
+            runs = groupby(zip(upper.tolist(), lower.tolist(), strict=True))
+            inked = (self._ink(*pair) + UPPER_HALF * len(list(run)) for pair, run in runs)
+            return "".join(inked) + PLAIN
+        codes = HALF_BLOCKS[(upper == ALIVE) + 2 * (lower == ALIVE)]
+        blocks: str = codes.tobytes().decode("utf-32-le")
+        ink = self._ink(ALIVE, DEAD) if self._has_colour else ""
+        return ink + blocks + PLAIN
 
     def _ink(self, front: int, back: int) -> str:
         return f"\x1b[38;2;{self._colours[front]};48;2;{self._colours[back]}m"
@@ -88,5 +94,6 @@ class PlayExporter(Exporter):
 
 
 def _middle(box: Box, width: int, height: int) -> Box:
-    width, height = min(box.width, width), min(box.height, height)
+    width = min(box.width, width)
+    height = min(box.height, height)
     return Box(box.x + (box.width - width) // 2, box.y + (box.height - height) // 2, width, height)

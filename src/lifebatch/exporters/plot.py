@@ -1,37 +1,43 @@
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from lifebatch.core.topology import Topology
-from lifebatch.engines.base import Tally
-from lifebatch.exporters.counting import CountingExporter
-from lifebatch.exporters.registry import require_extra
-from lifebatch.paths import check_extension
+from lifebatch.exporters import require_extra
+from lifebatch.exporters.base import CountingExporter
+from lifebatch.files import check_extension
 
 BUCKETS = 2000  # more than the chart has pixels across
 
-Point = tuple[int, int]  # generation, population
+
+class Point(NamedTuple):
+    generation: int
+    population: int
 
 
 class Thinned:
-    """A series in bounded memory. Of each stretch it keeps the lowest point and the highest."""
+    """A series in bounded memory: its ends, and the lowest and highest point of each stretch."""
 
     def __init__(self, count: int) -> None:
-        self._stretch, self._seen = -(-count // BUCKETS), 0
+        self._stretch = -(-count // BUCKETS)
+        self._seen = 0
         self._buckets: list[tuple[Point, Point]] = []
-        self._ends: list[Point] = []
 
     def add(self, point: Point) -> None:
-        rivals = (*self._buckets.pop(), point) if self._seen % self._stretch else (point,)
+        if not self._seen:
+            self._first = point
+        self._last = point
+        starts_a_stretch = self._seen % self._stretch == 0
+        rivals = (point,) if starts_a_stretch else (*self._buckets.pop(), point)
         self._buckets.append((min(rivals, key=_height), max(rivals, key=_height)))
-        self._ends[1:] = [point]
         self._seen += 1
 
     def points(self) -> list[Point]:
-        return sorted({*self._ends, *(point for bucket in self._buckets for point in bucket)})
+        extremes = (point for bucket in self._buckets for point in bucket)
+        return sorted({self._first, self._last, *extremes})
 
 
 def _height(point: Point) -> int:
-    return point[1]
+    return point.population
 
 
 class PlotExporter(CountingExporter):
@@ -45,8 +51,8 @@ class PlotExporter(CountingExporter):
     def start(self) -> None:
         self._series = Thinned(self.plan.count)
 
-    def count(self, generations: range, tally: Tally) -> None:
-        for point in zip(generations, tally.populations, strict=True):
+    def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
+        for point in map(Point, generations, populations):
             self._series.add(point)
 
     def finish(self) -> None:
@@ -54,7 +60,8 @@ class PlotExporter(CountingExporter):
         from matplotlib.ticker import MaxNLocator
 
         points = self._series.points()
-        generations, populations = ([float(point[axis]) for point in points] for axis in (0, 1))
+        generations = [float(point.generation) for point in points]
+        populations = [float(point.population) for point in points]
         figure = Figure(figsize=(8, 4.5), dpi=100, layout="constrained")
         axes = figure.subplots()
         axes.plot(
@@ -62,7 +69,7 @@ class PlotExporter(CountingExporter):
             populations,
             color="#2b5fad",
             linewidth=1.2,
-            marker="o" * (len(points) == 1),
+            marker="o" if len(points) == 1 else "",
         )
         axes.set(xlabel="Generation", ylabel="Population", ylim=(0, max(1, *populations) * 1.05))
         axes.margins(x=0.01)

@@ -13,8 +13,5 @@ class PngExporter(PictureExporter):
     max_sides: ClassVar = {".png": 65_535}
 
     def add(self, pattern: Pattern) -> None:
-        save_png(
-            self.raster.enlarged(self.raster.frame(pattern.grid, pattern.generation)),
-            self.raster.palette,
-            self.stream,
-        )
+        frame = self.raster.frame(pattern.grid, pattern.generation)
+        save_png(self.raster.enlarged(frame), self.raster.palette, self.stream)

@@ -1,10 +1,13 @@
-"""Cells to pixels, once for every picture."""
+"""Cells to pixels, once for every picture.
 
-from __future__ import annotations
+A *frame* holds numbers of the palette's colours. Where it can, it has one element for each cell,
+and is enlarged to pixels later: an animation then compares small arrays, and enlarges only what
+changed. If the camera moves by parts of a cell, or there is a caption, it is pixels from the start.
+"""
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +16,16 @@ from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
 from lifebatch.exporters.palette import LINE, UNCHANGED, Colour, Painter, Palette, Pixels, save_png
 
-FITTED_SIDE, MOST_FITTED_SCALE, SHRUNK_SIDE = 640, 16, 2048
+FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
+MOST_FITTED_SCALE = 16
+SHRUNK_SIDE = 2048  # cells, past which several share a pixel
 LEAST_LINED_SCALE = 3
-AMBER, SLATE = (255, 209, 102), (31, 42, 68)  # slate stands out from a white page and a black one
+AMBER = (255, 209, 102)
+SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
 ONE_CELL = Box(0, 0, 1, 1)
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     dead: Colour = SLATE
     alive: Colour = AMBER
     scale: int | None = None
@@ -29,26 +34,29 @@ class Style:
     fitted_side: int = FITTED_SIDE
 
 
-def _fitted(box: Box, style: Style) -> tuple[int, int]:
-    """Pixels to a cell, and cells to a pixel."""
-    longer = max(box.width, box.height, 1)
+class Zoom(NamedTuple):
+    scale: int  # pixels to a cell
+    shrink: int  # cells to a pixel
+
+    def pixels(self, cells: int) -> int:
+        return -(-cells // self.shrink) * self.scale
+
+
+def zoom_for(box: Box, style: Style) -> Zoom:
     if style.scale:
-        return style.scale, 1
-    return max(1, min(MOST_FITTED_SCALE, style.fitted_side // longer)), -(-longer // SHRUNK_SIDE)
+        return Zoom(style.scale, 1)
+    longer = max(box.width, box.height, 1)
+    scale = max(1, min(MOST_FITTED_SCALE, style.fitted_side // longer))
+    return Zoom(scale, -(-longer // SHRUNK_SIDE))
 
 
 def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
     """The least width and height of the picture of any box between two."""
-    scale, shrink = _fitted(most, style)
-    return -(-least.width // shrink) * scale, -(-least.height // shrink) * scale
+    zoom = zoom_for(most, style)
+    return zoom.pixels(least.width), zoom.pixels(least.height)
 
 
 class Raster:
-    """A frame is small, an element to a cell, until it is enlarged: only what changes need be.
-
-    Where a camera moves by parts of a cell, or there is a caption, a frame is pixels already.
-    """
-
     def __init__(
         self,
         camera: Camera,
@@ -58,58 +66,76 @@ class Raster:
         digits: Sequence[int] = (),
     ) -> None:
         """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
-        self._camera, self.palette = camera, Palette(style.dead, style.alive, style.trail, states)
+        self.palette = Palette(style.dead, style.alive, style.trail, states)
+        self._camera = camera
         self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
-        self._scale, self._shrink = _fitted(camera.box, style)
-        self.width, self.height = self._cells_size = least_size(camera.box, camera.box, style)
-        self.has_lines = style.grid_lines and self._scale >= LEAST_LINED_SCALE
+        self._zoom = zoom_for(camera.box, style)
+        self.has_lines = style.grid_lines and self._zoom.scale >= LEAST_LINED_SCALE
+        self.width = self._zoom.pixels(camera.box.width)
+        self.height = self._zoom.pixels(camera.box.height)
         self._caption = None
         if digits:
             from lifebatch.exporters.caption import Caption
 
             self._caption = Caption(self.width, digits)
-            self.width, self.height = self._caption.width, self.height + self._caption.height
-        self._is_pixels = camera.moves or bool(digits)
-        self.unit = 1 if self._is_pixels else self._scale  # pixels to a frame's element
+            self.width = self._caption.width
+            self.height += self._caption.height
+        self._frames_are_pixels = camera.moves or bool(digits)
+        self.unit = 1 if self._frames_are_pixels else self._zoom.scale  # pixels to an element
 
     def frame(self, grid: Grid, generation: int) -> Pixels:
-        camera, scale = self._camera, self._scale
-        if not camera.moves:
-            frame = self._painter.cells(grid, camera.box, self._shrink)
-            frame = self._zoomed(frame, 0, 0) if self._is_pixels else frame
+        if self._camera.moves:
+            frame = self._moving_view(grid, generation)
         else:
-            (x, left), (y, top) = (divmod(n, scale) for n in camera.offset(generation, scale))
-            box = Box(
-                camera.box.x + x, camera.box.y + y, camera.box.width + 1, camera.box.height + 1
-            )
-            pixels = self._zoomed(self._painter.cells(grid, box, self._shrink), 1, 1)
-            frame = pixels[top : top + self._cells_size[1], left : left + self._cells_size[0]]
+            frame = self._painter.cells(grid, self._camera.box, self._zoom.shrink)
+            if self._frames_are_pixels:
+                frame = self._zoomed(frame, 0, 0)
         if self._caption:
             return self._caption.under(frame, (generation, grid.population))
         return frame
 
     def enlarged(self, frame: Pixels, left: int = 0, top: int = 0) -> Pixels:
         """The pixels of a frame, or of a part that is so far from its corner."""
-        return np.ascontiguousarray(frame) if self._is_pixels else self._zoomed(frame, left, top)
+        if self._frames_are_pixels:
+            return np.ascontiguousarray(frame)
+        return self._zoomed(frame, left, top)
+
+    def _moving_view(self, grid: Grid, generation: int) -> Pixels:
+        """Draws a cell more each way, and cuts off the part of one that the camera has passed."""
+        view = self._camera.box
+        zoom = self._zoom
+        across, down = self._camera.offset(generation, zoom.scale)
+        dx, left = divmod(across, zoom.scale)
+        dy, top = divmod(down, zoom.scale)
+        box = Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1)
+        pixels = self._zoomed(self._painter.cells(grid, box, zoom.shrink), 1, 1)
+        return pixels[top : top + zoom.pixels(view.height), left : left + zoom.pixels(view.width)]
 
     def _zoomed(self, cells: Pixels, left: int, top: int) -> Pixels:
-        scale = self._scale
-        if scale in (2, 4, 8):  # the same as repeating, and several times faster
-            rows = (cells * np.dtype(f"u{scale}").type(int("01" * scale, 16))).view(np.uint8)
-        else:
-            rows = cells.repeat(scale, axis=1) if scale > 1 else cells
-        pixels: Pixels = rows.repeat(scale, axis=0)
+        scale = self._zoom.scale
+        pixels: Pixels = _widened(cells, scale).repeat(scale, axis=0)
         if self.has_lines:
             # Lines go between cells, so none is drawn along the picture's own top or left.
-            for lines in (
-                pixels[0 if top else scale :: scale],
-                pixels[:, 0 if left else scale :: scale],
-            ):
+            rows = pixels[0 if top else scale :: scale]
+            columns = pixels[:, 0 if left else scale :: scale]
+            for lines in (rows, columns):
                 lines[lines != UNCHANGED] = LINE
         return pixels
 
 
+def _widened(cells: Pixels, scale: int) -> Pixels:
+    if scale == 1:
+        return cells
+    if scale not in (2, 4, 8):
+        return cells.repeat(scale, axis=1)
+    # Multiplying by 0x0101 repeats each byte, several times faster than `repeat` does.
+    each_byte = np.dtype(f"u{scale}").type(int("01" * scale, 16))
+    wide: Pixels = (cells * each_byte).view(np.uint8)
+    return wide
+
+
 def png_of(grid: Grid, box: Box, states: int) -> bytes:
-    raster, file = Raster(Camera(box or ONE_CELL), Style(), states, ()), io.BytesIO()
+    raster = Raster(Camera(box or ONE_CELL), Style(), states, earlier=())
+    file = io.BytesIO()
     save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
     return file.getvalue()

@@ -1,12 +1,11 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from operator import add, sub
 from typing import Any
 
 from lifebatch.core.topology import Topology
-from lifebatch.engines.base import Tally
-from lifebatch.exporters.counting import CountingExporter
-from lifebatch.paths import check_extension, extension_of
+from lifebatch.exporters.base import CountingExporter
+from lifebatch.files import check_extension, extension_of
 
 CSV_HEADER = b"generation,population,births,deaths\n"
 CSV_ROW = b"%d,%d,%d,%d\n"
@@ -21,15 +20,17 @@ class StatsExporter(CountingExporter):
         check_extension(path, ".csv", ".jsonl")
 
     def start(self) -> None:
-        self._before: int | None = None
+        self._last_population: int | None = None
         self._row = JSON_ROW if extension_of(self.plan.path) == ".jsonl" else CSV_ROW
 
-    def count(self, generations: range, tally: Tally) -> None:
-        if self._before is None and self._row == CSV_ROW:
-            self.stream.write(CSV_HEADER)
-        populations, births = tally.populations, tally.births
-        befores = [populations[0] if self._before is None else self._before, *populations]
-        deaths = map(sub, map(add, befores, births), populations)
-        rows = zip(generations, populations, births, deaths, strict=True)
-        self.stream.write(self._row * len(generations) % tuple(chain.from_iterable(rows)))
-        self._before = populations[-1]
+    def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
+        if self._last_population is None:
+            self._last_population = populations[0]
+            if self._row == CSV_ROW:
+                self.stream.write(CSV_HEADER)
+        populations_before = [self._last_population, *populations]
+        deaths = map(sub, map(add, populations_before, births), populations)
+        # Formatting all the rows in one operation is several times faster than a row at a time.
+        numbers = chain.from_iterable(zip(generations, populations, births, deaths, strict=True))
+        self.stream.write(self._row * len(generations) % tuple(numbers))
+        self._last_population = populations[-1]

@@ -1,33 +1,35 @@
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+"""Generations as pattern files: the last alone, or each as text or as a line of JSON."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
 
 from lifebatch.core.grid import NO_CELLS
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
-from lifebatch.exporters.base import Exporter, Option, framing_of
+from lifebatch.exporters.base import Exporter, Option, scene_of
+from lifebatch.files import check_extension, extension_of
 from lifebatch.formats import encode
-from lifebatch.paths import extension_of
 
-_FLAGS = {
+MARK_OPTIONS = (
+    Option("alive", "the mark of a live cell", "O"),
+    Option("dead", "the mark of a dead cell", "."),
+)
+FLAG_FOR_EXTENSION = {
     **dict.fromkeys((".rle", ".mc", ".lif", ".life", ".csv"), "--final"),
     **dict.fromkeys((".mp4", ".webm", ".webp", ".apng"), "--video"),
-    **{extension: f"--{extension[1:]}" for extension in (".jsonl", ".gif", ".png")},
+    ".jsonl": "--jsonl",
     ".json": "--jsonl or --final",
+    ".gif": "--gif",
+    ".png": "--png",
 }
 
 
-class TextExporter(Exporter):
-    """Each exported generation as text, one after another."""
-
-    options: ClassVar[Sequence[Option]] = (
-        Option("alive", "the mark of a live cell", "O"),
-        Option("dead", "the mark of a dead cell", "."),
-    )
-    splittable = True
-
+class _EncodingExporter(Exporter):
     @classmethod
+    @abstractmethod
     def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-        return {"format": "text", "alive": settings["alive"], "dead": settings["dead"]}
+        """The format and the marks, as ``encode`` takes them."""
 
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
@@ -36,16 +38,49 @@ class TextExporter(Exporter):
         encode(empty, **cls.form(path, settings), warn=lambda _: None)
 
     def start(self) -> None:
-        self._form, extension = (
-            self.form(self.plan.path, self.settings),
-            extension_of(self.plan.path),
-        )
-        if (rule := framing_of(self.plan).rule).states > 2:
-            encode(Pattern(grid=NO_CELLS, rule=rule), **self._form, warn=lambda _: None)
-        if type(self) is TextExporter and extension in _FLAGS:
-            self.plan.warn(
-                f"--text writes text, not {extension}; for that, use {_FLAGS[extension]}"
-            )
+        self._form = self.form(self.plan.path, self.settings)
+        # Only now is the rule known, which may have more states than the format.
+        empty = Pattern(grid=NO_CELLS, rule=scene_of(self.plan).rule)
+        encode(empty, **self._form, warn=lambda _: None)
 
     def add(self, pattern: Pattern) -> None:
         self.stream.writelines(encode(pattern, **self._form, warn=self.plan.warn))
+
+
+class FinalExporter(_EncodingExporter):
+    """The last generation as a pattern file, from which a run resumes exactly."""
+
+    options = (Option("to", "the format, if not that of the extension"), *MARK_OPTIONS)
+    last_only = True
+    splittable = True
+
+    @classmethod
+    def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        format = settings["to"] or extension_of(path)
+        return {"format": format, "alive": settings["alive"], "dead": settings["dead"]}
+
+
+class TextExporter(_EncodingExporter):
+    """Each exported generation as text, one after another."""
+
+    options = MARK_OPTIONS
+    splittable = True
+
+    @classmethod
+    def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {"format": "text", "alive": settings["alive"], "dead": settings["dead"]}
+
+    def start(self) -> None:
+        super().start()
+        extension = extension_of(self.plan.path)
+        if flag := FLAG_FOR_EXTENSION.get(extension):
+            self.plan.warn(f"--text writes text, not {extension}; for that, use {flag}")
+
+
+class JsonlExporter(_EncodingExporter):
+    """Each exported generation as a line of JSON."""
+
+    @classmethod
+    def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        check_extension(path, ".jsonl", ".json")
+        return {"format": "json"}

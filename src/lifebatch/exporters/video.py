@@ -4,12 +4,12 @@ from typing import Any, ClassVar
 
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
+from lifebatch.exporters import require_extra
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.pictures import AnimationExporter
-from lifebatch.exporters.registry import require_extra
-from lifebatch.paths import extension_of
+from lifebatch.files import extension_of
 
 
 class VideoExporter(AnimationExporter):
@@ -33,7 +33,8 @@ class VideoExporter(AnimationExporter):
     def start(self) -> None:
         self._cleanup = ExitStack()
         super().start()
-        extension, fps = extension_of(self.plan.path), self.settings["fps"]
+        extension = extension_of(self.plan.path)
+        fps = self.settings["fps"]
         self._encoder: FfmpegEncoder | LosslessEncoder
         if extension in CODECS:
             self._encoder = FfmpegEncoder(extension, self.raster, fps, self._cleanup)

@@ -1,104 +1,121 @@
 """What a seed's run is expected to give."""
 
-from contextlib import ExitStack
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
 
 from lifebatch import formats
 from lifebatch.core.pattern import Pattern, hint_of
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, Warn, printable
+from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
-from lifebatch.job.course import Goal
-from lifebatch.job.inputs import Seed
-from lifebatch.job.recipe import Golden, Recipe
-from lifebatch.job.staging import Outputs
+from lifebatch.job.recipe import Goal, Golden, Recipe
+from lifebatch.job.seed import Seed
 
 if TYPE_CHECKING:
     from lifebatch.job.traces import TraceCheck
 
-_OWN_PERIOD = (
-    " (that is of the whole grid, in place; info --classify gives a gun's or a ship's own)"
-)
-
-
-def check_can_update(format: str, empty: Pattern) -> None:
-    """Refuses a golden file that could not hold such a grid, or would fail its own check."""
-    formats.encode(empty, format, warn=lambda _: None)
-    chosen = formats.format_named(format)
-    if chosen.holds_only_cells and chosen.is_cropped and empty.topology == PLANE:
-        raise LifebatchError(
-            f"{chosen.name} cannot say where cells lie on the plane; keep the golden file as .rle"
-        )
-
 
 class Checks:
-    """One seed's. Its golden files are read, or opened, before its first tick."""
+    """One seed's. Entering it reads or opens the golden files, before the first tick."""
 
-    def __init__(
-        self, seed: Seed, recipe: Recipe, rule: Rule, warn: Warn, cleanup: ExitStack
-    ) -> None:
-        self._recipe, self._warn = recipe, warn
-        self._paths = {golden: seed.output(golden.path).filled() for golden in recipe.goldens}
+    def __init__(self, seed: Seed, recipe: Recipe, rule: Rule, warn: Warn) -> None:
+        self._seed = seed
+        self._recipe = recipe
+        self._rule = rule
+        self._warn = warn
         self._finals: dict[Golden, Pattern] = {}
-        self.traces: list[TraceCheck] = []
-        purpose = Purpose(replaces_rule=True, is_golden=True, live_mark=recipe.live_mark, rule=rule)
-        for golden in filter(recipe.reads, recipe.goldens):
-            try:
-                if golden.is_trace:
-                    from lifebatch.job import traces
+        self._traces: list[TraceCheck] = []
 
-                    path = self._paths[golden]
-                    self.traces.append(traces.TraceCheck(seed, path, warn, purpose, cleanup))
-                else:
-                    self._finals[golden] = seed.read(self._paths[golden], warn, purpose)[0]
-            except MissingFileError as error:
-                advice = "give -n a number, and " * recipe.runs_to_goldens
-                raise LifebatchError(f"{error}; {advice}--update creates it") from None
+    def __enter__(self) -> Self:
+        try:
+            for golden in self._recipe.goldens:
+                if golden.is_read:
+                    self._open(golden)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        for trace in self._traces:
+            trace.close()
+
+    @property
+    def judges(self) -> list[Callable[[Pattern], None]]:
+        """Each is to be shown every exported generation."""
+        return [trace.add for trace in self._traces]
 
     def goal(self, start: int) -> Goal:
+        """The recipe's, with the length that the golden files state if that was asked for."""
         if not self._recipe.runs_to_goldens:
             return self._recipe.goal
         for golden, pattern in self._finals.items():
             if not hint_of(pattern).has_generation:
-                raise LifebatchError(f"{self._paths[golden]} states no generation for -n expected")
-        first, *others = sorted({pattern.generation for pattern in self._finals.values()})
+                raise LifebatchError(f"{self._path(golden)} states no generation for -n expected")
+        last, *others = sorted({pattern.generation for pattern in self._finals.values()})
         if others:
-            raise LifebatchError(f"the --expect files state generations {first} and {others[0]}")
-        if first < start:
-            raise LifebatchError(f"the expected generation, {first}, is before the seed's, {start}")
-        return replace(self._recipe.goal, generations=first - start)
+            raise LifebatchError(f"the --expect files state generations {last} and {others[0]}")
+        if last < start:
+            raise LifebatchError(f"the expected generation, {last}, is before the seed's, {start}")
+        return self._recipe.goal._replace(generations=last - start)
 
-    def mismatches(self, final: Pattern, period: int | None) -> list[str]:
-        recipe, population = self._recipe, final.grid.population
-        found = [
-            f"the population is {population}, not {n}"
-            for n in recipe.populations
-            if n != population
-        ]
-        found += [
-            f"the period is {period or 'unknown'}, not {n}{_OWN_PERIOD}"
-            for n in recipe.periods
-            if n != period
-        ]
-        found += filter(None, [trace.mismatch() for trace in self.traces])
-        compared = (golden for golden in self._finals if not golden.update_as)
-        return [*found, *filter(None, (self._difference(final, golden) for golden in compared))]
+    def conclude(self, last: Pattern, period: int | None, outputs: Outputs) -> list[str]:
+        """Returns the mismatches. Golden files are updated only if there is none."""
+        mismatches = self._wrong_numbers(last, period) + self._wrong_cells(last)
+        for golden in self._recipe.goldens:
+            if mismatches and golden.is_trace and not golden.is_read:
+                # A trace is written as the run goes, before it is known that another check fails.
+                outputs.withdraw(self._path(golden))
+            elif golden.update_as and not mismatches:
+                pieces = formats.encode(last, golden.update_as, warn=self._warn)
+                outputs.write(self._path(golden), pieces)
+        return mismatches
 
-    def _difference(self, final: Pattern, golden: Golden) -> str | None:
+    def _path(self, golden: Golden) -> str:
+        return self._seed.output(golden.path).filled()
+
+    def _open(self, golden: Golden) -> None:
+        path = self._path(golden)
+        purpose = Purpose(
+            replaces_rule=True, is_golden=True, live_mark=self._recipe.live_mark, rule=self._rule
+        )
+        try:
+            if golden.is_trace:
+                from lifebatch.job.traces import TraceCheck
+
+                self._traces.append(TraceCheck(self._seed, path, self._warn, purpose))
+            else:
+                pattern, _ = formats.read(path, self._warn, purpose, self._seed.fetch)
+                self._finals[golden] = pattern
+        except MissingFileError as error:
+            advice = "--update creates it"
+            if self._recipe.runs_to_goldens:
+                advice = f"give -n a number, and {advice}"
+            raise LifebatchError(f"{error}; {advice}") from None
+
+    def _wrong_numbers(self, last: Pattern, period: int | None) -> list[str]:
+        found = []
+        for expected in self._recipe.expected_populations:
+            if expected != last.grid.population:
+                found.append(f"the population is {last.grid.population}, not {expected}")
+        for expected in self._recipe.expected_periods:
+            if expected != period:
+                found.append(
+                    f"the period is {period or 'unknown'}, not {expected} (that is of the whole "
+                    "grid, in place; info --classify gives a gun's or a ship's own)"
+                )
+        return found
+
+    def _wrong_cells(self, last: Pattern) -> list[str]:
+        found = [trace.mismatch() for trace in self._traces]
+        found += [self._difference(last, golden) for golden in self._finals if not golden.update_as]
+        return [mismatch for mismatch in found if mismatch]
+
+    def _difference(self, last: Pattern, golden: Golden) -> str | None:
         from lifebatch.job.compare import difference
 
-        path = printable(self._paths[golden])
-        how = difference(final, self._finals[golden], warn=lambda why: self._warn(f"{path}: {why}"))
-        return how and f"generation {final.generation} differs from {path}: {how}"
-
-    def update(self, final: Pattern, outputs: Outputs) -> None:
-        for golden, path in self._paths.items():
-            if golden.update_as and not golden.is_trace:
-                outputs.write(path, formats.encode(final, golden.update_as, warn=self._warn))
-
-    def withdraw_updates(self, outputs: Outputs) -> None:
-        """A trace is written as the run goes, before it is known that another check fails."""
-        outputs.withdraw([path for golden, path in self._paths.items() if golden.update_as])
+        path = printable(self._path(golden))
+        how = difference(last, self._finals[golden], warn=lambda why: self._warn(f"{path}: {why}"))
+        return f"generation {last.generation} differs from {path}: {how}" if how else None

@@ -16,8 +16,11 @@ from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology, is_plain, is_torus, suffix_of
 from lifebatch.errors import Warn
 
-LISTED, MOST_WALKED, STRETCH = 5, 1 << 24, 1024
-PICTURE_WIDTH, PICTURE_HEIGHT = 32, 12
+LISTED = 5  # cells of each kind of difference
+MOST_WALKED = 1 << 24  # cells, past which only the start of the top row is listed
+STRETCH = 1024  # cells of that row
+PICTURE_WIDTH = 32
+PICTURE_HEIGHT = 12
 
 
 def difference(
@@ -31,7 +34,8 @@ def difference(
 
 
 def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, warn: Warn) -> list[str]:
-    topology, stated = actual.topology, stated_topology(golden)
+    topology = actual.topology
+    stated = stated_topology(golden)
     assert topology is not None
     board_on_plane = hint_of(golden).form is Form.BOARD and not (topology.box or golden.topology)
     if stated and stated.box != topology.box and not board_on_plane:
@@ -49,18 +53,21 @@ def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, warn: Warn) -> l
 
 
 def _other_statements(actual: Pattern, golden: Pattern) -> str:
-    hint, said = hint_of(golden), []
+    hint = hint_of(golden)
+    said = []
     if hint.has_generation and golden.generation != actual.generation:
         said.append(f"generation {golden.generation}")
     if hint.has_rule and golden.rule != actual.rule:
         said.append(f"the rule {golden.rule}")
-    theirs, ours = golden.topology, actual.topology
+    theirs = golden.topology
+    ours = actual.topology
     if theirs and ours and theirs.box == ours.box and theirs != ours:
         said.append(
             f"{theirs.edges} edges" if is_plain(theirs) else f"the grid {suffix_of(theirs)}"
         )
-    listed = " and ".join(filter(None, (", ".join(said[:-1]), *said[-1:])))
-    return f"; it states {listed}" if said else ""
+    if len(said) > 1:
+        return f"; it states {', '.join(said[:-1])} and {said[-1]}"
+    return f"; it states {said[0]}" if said else ""
 
 
 def _grid_name(topology: Topology) -> str:
@@ -82,15 +89,23 @@ def _move_between(shape: Grid, grid: Grid, topology: Topology) -> tuple[int, int
         return None
     if shape.bounds.width > torus.width or shape.bounds.height > torus.height:
         return None
-    # Only a move that lines up the counts in each column and each row can be right.
-    start = wrapped(shape, 0, 0, torus)
+    return _move_round_a_torus(wrapped(shape, 0, 0, torus), grid, torus)
+
+
+def _move_round_a_torus(start: Grid, grid: Grid, torus: Box) -> tuple[int, int] | None:
+    """Only a move that lines up the counts in each column and each row can be right.
+
+    Each of those is tried on a sample of the cells, and then, if it passes, on them all.
+    """
     across, down = map(_rotations, _counts(start, torus), _counts(grid, torus))
     words = packed(grid, torus)
-    xs, ys = (axis[:: max(1, len(axis) // 64)] for axis in next(cells_of(start.runs())))
+    xs, ys = next(cells_of(start.runs()))
+    sample = slice(None, None, max(1, len(xs) // 64))
+    columns = (xs[sample] + across[:, None]) % torus.width
     for dy in down.tolist():
-        columns, rows = (xs + across[:, None]) % torus.width, (ys + dy) % torus.height
-        sampled = words[rows, columns >> 6] >> (columns & 63).astype(np.uint64) & 1
-        for dx in across[sampled.all(axis=1)].tolist():
+        rows = (ys[sample] + dy) % torus.height
+        is_live = words[rows, columns >> 6] >> (columns & 63).astype(np.uint64) & 1
+        for dx in across[is_live.all(axis=1)].tolist():
             if wrapped(start, dx, dy, torus) == grid:
                 return _shortest(dx, torus.width), _shortest(dy, torus.height)
     return None
@@ -110,8 +125,10 @@ def _counts(grid: Grid, box: Box) -> tuple[Ints, Ints]:
 
 def _rotations(before: Ints, after: Ints) -> Ints:
     """Every k for which ``np.roll(before, k)`` is ``after``."""
-    # The marker keeps a match from starting in the middle of a number.
-    needle, haystack = ((counts | -1 << 56).tobytes() for counts in (before, np.tile(after, 2)))
+    # A top byte that no count has keeps a match from starting in the middle of a number.
+    marker = -1 << 56
+    needle = (before | marker).tobytes()
+    haystack = (np.tile(after, 2) | marker).tobytes()
     first = haystack.find(needle)
     if first < 0:
         return np.empty(0, np.int64)
@@ -122,43 +139,54 @@ def _rotations(before: Ints, after: Ints) -> Ints:
 def _describe(
     actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None
 ) -> list[str]:
-    kinds = {"missing": wanted - actual, "extra": actual - wanted}
-    headline = f"{kinds['missing'].population} cells missing, {kinds['extra'].population} extra"
-    other = NO_CELLS
+    missing = wanted - actual
+    extra = actual - wanted
+    altered = NO_CELLS
+    headline = f"{missing.population} cells missing, {extra.population} extra"
     if ages_of(actual) or ages_of(wanted):
-        other = kinds["in another state"] = (
-            changed(actual, wanted) - kinds["missing"] - kinds["extra"]
-        )
-        headline += f", {other.population} in another state"
+        altered = changed(actual, wanted) - missing - extra
+        headline += f", {altered.population} in another state"
     if move:
         headline += f"; the shape is right, but moved by {move[0]},{move[1]}"
-    lines, firsts = [headline], []
-    for label, grid in kinds.items():
+
+    lines = [headline]
+    first_cells = []
+    for label, grid in (("missing", missing), ("extra", extra), ("in another state", altered)):
         if cells := list(islice(_cells(grid), LISTED)):
             more = " ..." if grid.population > len(cells) else ""
             lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
-            firsts.append(cells[0])
-    x, y = min(firsts, key=lambda cell: cell[::-1])
+            first_cells.append(cells[0])
+
+    y, x = min((y, x) for x, y in first_cells)
     near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
     box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
-    marks = np.array(list(".+-O~"))[
-        actual.to_numpy(box) + 2 * wanted.to_numpy(box) + other.to_numpy(box)
-    ]
-    key = "O as expected, - missing, + extra" + ", ~ in another state" * bool(other.population)
-    lines.append(f"  from {box.x},{box.y} ({key}):")
-    return [*lines, *(f"    {''.join(row)}" for row in marks)]
+    return lines + _drawing(actual, wanted, altered, box)
+
+
+def _drawing(actual: Grid, wanted: Grid, altered: Grid, box: Box) -> list[str]:
+    is_actual = actual.to_numpy(box)
+    is_wanted = wanted.to_numpy(box)
+    cases = [altered.to_numpy(box), is_actual & is_wanted, is_wanted, is_actual]
+    marks = np.select(cases, ["~", "O", "-", "+"], default=".")
+    key = "O as expected, - missing, + extra"
+    if altered.population:
+        key += ", ~ in another state"
+    return [f"  from {box.x},{box.y} ({key}):", *(f"    {''.join(row)}" for row in marks)]
 
 
 def _cells(grid: Grid) -> Iterator[tuple[int, int]]:
-    """In reading order. Of a vast grid, whose every row may be too long to list, only a few."""
+    """The first few cells of each batch of runs, in reading order."""
     if grid.population > MOST_WALKED:
-        x, y, width = grid.bounds.x, grid.bounds.y, grid.bounds.width
-        while width > STRETCH:
-            side = -(-width // STRETCH)
-            x, width = (
-                x + side * int(grid.to_numpy(Box(x, y, width, 1), shrink=side).argmax()),
-                side,
-            )
-        grid = Grid.from_numpy(grid.to_numpy(Box(x, y, STRETCH, 1))).moved(x, y)
+        grid = _start_of_top_row(grid)
     for xs, ys in cells_of(grid.runs()):
         yield from zip(xs[:LISTED].tolist(), ys[:LISTED].tolist(), strict=True)
+
+
+def _start_of_top_row(grid: Grid) -> Grid:
+    """A vast grid's row may be too long to list, so this closes in on its first cell."""
+    row = Box(grid.bounds.x, grid.bounds.y, grid.bounds.width, 1)
+    while row.width > STRETCH:
+        part_width = -(-row.width // STRETCH)
+        first_busy_part = int(grid.to_numpy(row, shrink=part_width).argmax())
+        row = Box(row.x + part_width * first_busy_part, row.y, part_width, 1)
+    return Grid.from_numpy(grid.to_numpy(Box(row.x, row.y, STRETCH, 1))).moved(row.x, row.y)

@@ -1,122 +1,151 @@
-"""Advances a run to each wanted generation, and hands the snapshot to the exporters."""
+"""The one pass over a timeline, which hands each exported generation to all that want it."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import replace
-from functools import partial
 from typing import BinaryIO
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.engines.base import Tally
+from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import Warn
-from lifebatch.exporters.base import Plan
-from lifebatch.exporters.counting import CountingExporter
-from lifebatch.exporters.registry import blaming_exporter
-from lifebatch.job.course import Course
-from lifebatch.job.export import Export, check_numbered
-from lifebatch.job.framing import Framing
-from lifebatch.job.schedule import Schedule, tallied
-from lifebatch.job.staging import Outputs, is_direct
+from lifebatch.exporters import Export
+from lifebatch.exporters.base import CountingExporter, Plan
+from lifebatch.files import is_direct
+from lifebatch.files.claims import check_writable
+from lifebatch.files.staging import Outputs
+from lifebatch.job.timeline import Framing, Timeline, tallied
+
+Watcher = Callable[[Pattern], None]
 
 
-def run_exports(
-    run: Run,
-    course: Course,
-    exports: Sequence[Export],
-    outputs: Outputs,
-    warn: Warn,
-    judges: Sequence[Callable[[Pattern], None]] = (),
-) -> Pattern:
-    """Feeds every exporter and judge from one pass, and returns the last generation."""
-    if not (exports or judges):
-        if run.generation < course.schedule.last:
-            run.advance(course.schedule.last - run.generation)
-        return run.snapshot()
-    last_alone = replace(course.schedule, first=course.schedule.last)
-    if not (judges or any(export.wants_every_generation for export in exports)):
-        course = replace(course, schedule=last_alone)
-    schedule, numbered = course.schedule, [each for each in exports if each.path.is_numbered]
-    if numbered:
-        check_numbered(schedule)
-    recent: deque[Grid] = deque(maxlen=max((export.frames_back for export in exports), default=0))
-    framing = Framing(run, course, recent)
+class Pass:
+    """Is made with a timeline, and run once. A judge is shown each exported generation."""
 
-    def feed(export: Export, framing: Framing = framing) -> AbstractContextManager[_Feed]:
-        path = export.path.numbered(run.generation, schedule.digits)
-        count = 1 if export.exporter.last_only or export.path.is_numbered else schedule.count
-        return _feeding(export, outputs, Plan(path, run.topology, count, warn, framing))
+    def __init__(
+        self,
+        timeline: Timeline,
+        exports: Sequence[Export],
+        judges: Sequence[Watcher],
+        resources: Resources,
+    ) -> None:
+        self._known_last = None if exports or judges else timeline.end
+        if self._known_last:
+            return
+        if not (judges or any(export.wants_every_generation for export in exports)):
+            timeline = timeline.last_alone()
+        self._exports = exports
+        self._judges = judges
+        self._schedule = timeline.schedule
+        self._run = Run(timeline.start, resources)
+        longest_trail = max((export.frames_back for export in exports), default=0)
+        self._recent: deque[Grid] = deque(maxlen=longest_trail)
+        self._framing = Framing(timeline, resources, self._recent)
+        # With no fixed view, a still is framed by the last generation alone.
+        has_view = self._run.topology.box or timeline.camera
+        self._unframed = None if has_view else timeline
 
-    # A still of the plane has no size until its generation is at hand. All else starts at once,
-    # so that whatever it refuses is refused before the first tick.
-    stills = [each for each in exports if each.exporter.last_only and each not in numbered]
-    late = [] if run.topology.box or course.camera else stills
-    with ExitStack() as stack:
-        feeds = [stack.enter_context(feed(each)) for each in exports if each not in late + numbered]
-        counters = [each for each in feeds if isinstance(each.exporter, CountingExporter)]
-        watchers: list[Callable[[Pattern], None]] = [
-            each.add for each in feeds if not (each in counters or each.exporter.last_only)
-        ]
-        watchers += judges
-        wants_cells = bool(watchers or numbered or recent.maxlen)
-        for snapshot in _counted(run, schedule, counters, wants_cells=wants_cells):
+    def run(self, outputs: Outputs, warn: Warn) -> Pattern:
+        """Returns the last generation."""
+        if self._known_last:
+            return self._known_last
+        self._outputs = outputs
+        self._warn = warn
+        numbered = [export for export in self._exports if export.path.is_numbered]
+        self._check_paths(numbered)
+        single = [export for export in self._exports if not export.path.is_numbered]
+        late = [export for export in single if export.exporter.last_only and self._unframed]
+        with ExitStack() as stack:
+            # All that can start at once does, so that it refuses before the first tick.
+            early = [export for export in single if export not in late]
+            feeds = [stack.enter_context(self._open(export, self._framing)) for export in early]
+            last = self._go_through(feeds, numbered)
+            if late:
+                framing = self._framing_of_the_end(last)
+                feeds += [stack.enter_context(self._open(export, framing)) for export in late]
+            for feed in feeds:
+                if feed.exporter.last_only:
+                    feed.add(last)
+        return last
+
+    def _check_paths(self, numbered: Sequence[Export]) -> None:
+        for export in numbered:
+            paths = self._schedule.numbered_paths(export.path)
+            # A worker that keeps its outputs in memory cannot see the disk that they are for.
+            if not self._outputs.in_memory:
+                for path in paths:
+                    check_writable(path, creates_folders=True)
+
+    def _go_through(self, feeds: Sequence["_Feed"], numbered: Sequence[Export]) -> Pattern:
+        counters = [feed for feed in feeds if isinstance(feed.exporter, CountingExporter)]
+        watching = [feed for feed in feeds if not (feed in counters or feed.exporter.last_only)]
+        watchers = [*(feed.add for feed in watching), *self._judges]
+        wants_cells = bool(watchers or numbered or self._recent.maxlen)
+        for snapshot in self._snapshots(counters, wants_cells=wants_cells):
             for watch in watchers:
                 watch(snapshot)
             for export in numbered:
-                with feed(export) as each:
-                    each.add(snapshot)
-            if snapshot.generation < schedule.last:
-                recent.append(snapshot.grid)
-        if late:
-            ending = Framing(
-                run,
-                replace(course, schedule=last_alone, period=None),
-                framing.earlier(recent.maxlen or 0),
-            )
-            feeds += [stack.enter_context(feed(export, ending)) for export in late]
-        for each in feeds:
-            if each.exporter.last_only:
-                each.add(snapshot)
-    return snapshot
+                with self._open(export, self._framing) as feed:
+                    feed.add(snapshot)
+            if snapshot.generation < self._schedule.last:
+                self._recent.append(snapshot.grid)
+        return snapshot
 
+    def _snapshots(self, counters: Sequence["_Feed"], *, wants_cells: bool) -> Iterator[Pattern]:
+        """Feeds the counters on the way. If nothing wants cells, only the last's are given."""
+        run = self._run
+        if not counters:
+            yield from run.snapshots(self._schedule)
+            return
+        for generations, tally in tallied(run, self._schedule, singly=wants_cells):
+            for counter in counters:
+                counter.count(generations, tally.populations, tally.births)
+            if wants_cells or run.generation == self._schedule.last:
+                yield run.snapshot()
 
-def _counted(
-    run: Run, schedule: Schedule, counters: Sequence["_Feed"], *, wants_cells: bool
-) -> Iterator[Pattern]:
-    """Feeds the counters, and gives each generation's cells or else only the last's."""
-    if not counters:
-        yield from run.snapshots(schedule)
-        return
-    for generations, tally in tallied(run, schedule, singly=wants_cells):
-        for counter in counters:
-            counter.count(generations, tally)
-        if wants_cells or run.generation == schedule.last:
-            yield run.snapshot()
+    def _framing_of_the_end(self, last: Pattern) -> Framing:
+        assert self._unframed
+        the_end = self._unframed._replace(end=last, repeats=False).last_alone()
+        earlier = self._framing.earlier(self._recent.maxlen or 0)
+        return Framing(the_end, self._run.resources, earlier)
+
+    def _open(self, export: Export, framing: Framing) -> AbstractContextManager["_Feed"]:
+        path = export.path.numbered(self._run.generation, self._schedule.digits)
+        gets_one = export.exporter.last_only or export.path.is_numbered
+        count = 1 if gets_one else self._schedule.count
+        plan = Plan(path, self._run.topology, count, self._warn, framing)
+        return _feeding(export, self._outputs, plan)
 
 
 class _Feed:
     """An exporter, whose failures are named, and whose stream is flushed if someone is waiting."""
 
     def __init__(self, export: Export, stream: BinaryIO, plan: Plan) -> None:
-        self._blaming = partial(blaming_exporter, export.name, export.exporter, plan.path)
-        self._stream, self._is_live = stream, is_direct(plan.path)
-        with self._blaming():
+        self._blaming = export.blaming(plan.path)
+        self._stream = stream
+        self._is_live = is_direct(plan.path)
+        with self._blaming:
             self.exporter = export.exporter(stream, plan, dict(export.settings))
 
-    def call(self, method: Callable[..., None], *arguments: object) -> None:
-        with self._blaming():
-            method(*arguments)
-            if self._is_live and arguments:
-                self._stream.flush()
+    def call(self, method: Callable[[], None]) -> None:
+        with self._blaming:
+            method()
 
     def add(self, snapshot: Pattern) -> None:
-        self.call(self.exporter.add, snapshot)
+        with self._blaming:
+            self.exporter.add(snapshot)
+            self._flush()
 
-    def count(self, generations: range, tally: Tally) -> None:
+    def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
         assert isinstance(self.exporter, CountingExporter)
-        self.call(self.exporter.count, generations, tally)
+        with self._blaming:
+            self.exporter.count(generations, populations, births)
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._is_live:
+            self._stream.flush()
 
 
 @contextmanager

@@ -1,67 +1,176 @@
-"""What is done to each seed: plain values, which can travel to another process."""
+"""What is to be done to each seed: plain values, which can travel to another process."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
+from lifebatch import exporters
 from lifebatch.core.placement import Layout
 from lifebatch.engines import Resources
-from lifebatch.exporters import registry
+from lifebatch.errors import LifebatchError, LimitError
+from lifebatch.exporters import Export
 from lifebatch.exporters.base import Exporter
+from lifebatch.files import OutputPath, fields_of
 from lifebatch.formats.source import Purpose
-from lifebatch.job.course import Goal
-from lifebatch.job.export import Export, prepared
-from lifebatch.job.inputs import Seed
-from lifebatch.paths import fields_of
+from lifebatch.limits import MAX_NUMBERED_FILES, check_generation
+
+DEFAULT_GENERATIONS = 100
+DEFAULT_SEARCH = 1_000_000  # generations
+DEFAULT_PAD = 3
 
 
-@dataclass(frozen=True)
+class Schedule:
+    """The generations that are exported: the first, every so many after it, and the last."""
+
+    def __init__(self, first: int, last: int, every: int = 1, digits: int = 0) -> None:
+        check_generation(last - first)
+        check_generation(last)
+        if every < 1:
+            raise LifebatchError(f"every is at least 1, not {every}")
+        self.first = first
+        self.last = last
+        self.every = every
+        self.digits = digits  # to which {gen} is padded
+
+    @property
+    def count(self) -> int:
+        steps, rest = divmod(self.last - self.first, self.every)
+        return steps + 2 if rest else steps + 1
+
+    def __iter__(self) -> Iterator[int]:
+        yield from range(self.first, self.last, self.every)
+        yield self.last
+
+    def last_alone(self) -> "Schedule":
+        return Schedule(self.last, self.last, self.every, self.digits)
+
+    def numbered_paths(self, path: OutputPath) -> list[str]:
+        """The files that ``{gen}`` stands for, if it is in the path."""
+        if not path.is_numbered:
+            return []
+        if self.count > MAX_NUMBERED_FILES:
+            raise LimitError(
+                f"{self.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for {{gen}}; "
+                "raise --every"
+            )
+        return [path.numbered(generation, self.digits) for generation in self]
+
+
+class Until(Enum):
+    """What a run looks for. Each is named by its flag."""
+
+    STABLE = "--until-stable"
+    CYCLE = "--cycle"
+    SETTLED = "--until-settled"
+    LOOP = "--loop"
+
+
+class Goal(NamedTuple):
+    """How far a run goes and which generations it shows, as the user put it."""
+
+    until: Until | None = None
+    generations: int | None = None
+    every: int = 1
+    first: int | None = None
+    pad: int | None = None
+
+    @property
+    def needs_plane(self) -> bool:
+        return self.until in (Until.SETTLED, Until.LOOP)
+
+    @property
+    def limit(self) -> int:
+        """The generations to run, or the most to search."""
+        if self.generations is not None:
+            return self.generations
+        return DEFAULT_SEARCH if self.until else DEFAULT_GENERATIONS
+
+    @property
+    def padding(self) -> int:
+        if self.pad is not None:
+            return self.pad
+        return DEFAULT_PAD if self.needs_plane else 0
+
+    def first_from(self, earliest: int) -> int:
+        """The first generation to export, of a run that cannot show any before ``earliest``."""
+        if self.first is None:
+            return earliest
+        if self.first < earliest:
+            raise LifebatchError(
+                f"--from {self.first} is before {earliest}, the earliest that it can be"
+            )
+        return self.first
+
+    def schedule(self, seed_generation: int, last: int, first: int | None = None) -> Schedule:
+        if first is None:
+            first = self.first_from(seed_generation)
+        if first > last:
+            raise LifebatchError(f"--from {first} is after the run's last generation, {last}")
+        digits = len(str(seed_generation + self.limit))
+        return Schedule(first, last, self.every, digits)
+
+
 class Request:
     """An exporter by name, with its path and its options as they were given."""
 
-    name: str
-    path: str
-    given: Mapping[str, object] = field(default_factory=dict)
-    is_flag: bool = False  # which always means the built-in exporter
+    def __init__(
+        self,
+        name: str,
+        path: str,
+        given: Mapping[str, object] | None = None,
+        is_flag: bool = False,
+        exporter: type[Exporter] | None = None,
+    ) -> None:
+        self.name = name
+        self.path = path
+        self.given = given or {}
+        self.is_flag = is_flag  # A flag always means the built-in exporter, and never a plug-in.
+        self._exporter = exporter  # if the library was given the class itself
 
     @property
     def exporter(self) -> type[Exporter]:
-        return registry.load(self.name, built_in=self.is_flag)
+        return self._exporter or exporters.load(self.name, built_in=self.is_flag)
 
     @cached_property
     def export(self) -> Export:
-        return prepared(self.name, self.exporter, self.path, self.given)
+        settings = exporters.settings_for(self.name, self.exporter, self.given)
+        return Export(self.name, self.exporter, settings, OutputPath(self.path))
 
     def __reduce__(self) -> tuple[object, ...]:
         # A plug-in, or what it parsed, may not survive pickling: each process prepares its own.
         return Request, (self.name, self.path, self.given, self.is_flag)
 
 
-@dataclass(frozen=True)
-class Golden:
+class Golden(NamedTuple):
+    """A file of expected cells."""
+
     path: str
-    update_as: str | None = None  # a format, or a trace's exporter, if it is to be written
-    is_trace: bool = False  # of every exported generation
+    is_trace: bool = False  # It holds every exported generation, and not only the last.
+    is_read: bool = True
+    update_as: str | None = None  # the format in which the last generation is written to it
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    layout: Layout = field(default_factory=Layout)
-    density: float = 0.5
-    goal: Goal = field(default_factory=Goal)
-    requests: tuple[Request, ...] = ()
-    goldens: tuple[Golden, ...] = ()
-    runs_to_goldens: bool = False  # each seed runs to the generation that they state
-    populations: tuple[int, ...] = ()  # expected
-    periods: tuple[int, ...] = ()
-    censuses: tuple[str, ...] = ()  # paths
-    wants_last: bool = True  # or else nothing asks for the last generation, or when it is
+class Recipe(NamedTuple):
+    goal: Goal = Goal()
+    layout: Layout = Layout()
     live_mark: str | None = None
-    advises: bool = False  # whether to spend time looking for causes to warn
-    wants_rows: bool = False  # for a report
-    resources: Resources = field(default_factory=Resources)
+    density: float = 0.5  # of soups
+    resources: Resources = Resources()
 
-    @cached_property
+    requests: tuple[Request, ...] = ()
+    censuses: tuple[str, ...] = ()  # paths
+
+    goldens: tuple[Golden, ...] = ()
+    runs_to_goldens: bool = False  # Each seed runs to the generation that its golden files state.
+    expected_populations: tuple[int, ...] = ()
+    expected_periods: tuple[int, ...] = ()
+
+    wants_last: bool = True  # If not, a census is all that is asked for.
+    wants_rows: bool = False  # for a report
+    advises: bool = False  # It spends time looking for causes to warn.
+
+    @property
     def own_censuses(self) -> list[str]:
         """Those that have a file for each seed."""
         return [path for path in self.censuses if fields_of(path)]
@@ -72,32 +181,16 @@ class Recipe:
 
     def templates(self) -> list[str]:
         """Of every file that a seed's run writes."""
-        goldens = [golden.path for golden in self.goldens if golden.update_as]
-        return [*(request.path for request in self.requests), *goldens, *self.own_censuses]
-
-    def inputs(self, seed: Seed) -> Iterator[str]:
-        """Every file that a seed's run reads."""
-        if seed.path:
-            yield seed.path
-        for golden in self.goldens:
-            if self.reads(golden):
-                yield seed.output(golden.path).filled()
-
-    def reads(self, golden: Golden) -> bool:
-        return not golden.update_as or (self.runs_to_goldens and not golden.is_trace)
-
-    @cached_property
-    def trace_updates(self) -> list[Request]:
-        traces = (golden for golden in self.goldens if golden.is_trace)
-        return [Request(t.update_as, t.path, is_flag=True) for t in traces if t.update_as]
-
-    def exports(self, seed: Seed) -> list[Export]:
-        requests = (*self.requests, *self.trace_updates)
-        return [replace(each.export, path=seed.output(each.path)) for each in requests]
+        exported = [request.path for request in self.requests]
+        updated = [golden.path for golden in self.goldens if golden.update_as]
+        return [*exported, *updated, *self.own_censuses]
 
     @property
     def purpose(self) -> Purpose:
-        layout = self.layout
+        """What the reader of a seed needs to know of the run."""
         return Purpose(
-            bool(layout.rule), layout.chooses_grid, live_mark=self.live_mark, rule=layout.rule
+            replaces_rule=self.layout.rule is not None,
+            replaces_grid=self.layout.chooses_grid,
+            live_mark=self.live_mark,
+            rule=self.layout.rule,
         )

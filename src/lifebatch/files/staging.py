@@ -1,51 +1,27 @@
 """Files that appear whole or not at all.
 
 Each is written under a temporary name beside its place. Once all the work is done they are renamed,
-all or none.
-Pipes and devices cannot be renamed onto, and are written directly.
+all or none. Pipes and devices cannot be renamed onto, and are written directly.
 """
 
 import errno
 import io
 import os
-import re
 import select
 import signal
 import stat
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
-from typing import Any, BinaryIO, Self, cast
+from typing import Any, BinaryIO, NamedTuple, Self, cast
 
 from lifebatch.errors import OutputError, describe
+from lifebatch.files import TEMPORARY_PREFIX, descriptor_of, is_direct, nearest_folder
 
-_STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
-PREFIX = ".lifebatch-"
 STOPPING_SIGNALS = [
     number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
 ]
-
-
-def descriptor_of(path: str) -> int | None:
-    """For a path that names an open file, which opening again would truncate."""
-    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", path)
-    return int(numbered[1]) if numbered else _STANDARD_STREAMS.get(path)
-
-
-def is_direct(path: str) -> bool:
-    if descriptor_of(path) is not None:
-        return True
-    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
-
-
-def nearest_folder(path: str) -> str:
-    """The closest thing above a path that exists."""
-    folder = os.path.dirname(os.path.realpath(path))
-    while not os.path.exists(folder) and folder != os.path.dirname(folder):  # a drive may be absent
-        folder = os.path.dirname(folder)
-    return folder
 
 
 class blaming(AbstractContextManager[None]):
@@ -62,8 +38,7 @@ class blaming(AbstractContextManager[None]):
             raise OutputError(f"{name}: {describe(error)}") from None
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """A finished output that is not yet in its place: on disk, or on its way from a cluster."""
 
     path: str
@@ -80,7 +55,9 @@ class Outputs:
 
     def __init__(self, token: str = "", *, in_memory: bool = False) -> None:
         self.written: list[Written] = []
-        self._token, self._numbers, self._in_memory = token or new_token(), count(), in_memory
+        self.in_memory = in_memory
+        self._token = token or new_token()
+        self._numbers = count()
 
     def __enter__(self) -> Self:
         return self
@@ -95,7 +72,7 @@ class Outputs:
     @contextmanager
     def open(self, path: str) -> Iterator[BinaryIO]:
         """A stream for a path, compressed if that ends in ``.gz``."""
-        with self._held(path) if self._in_memory else self._on_disk(path) as stream:
+        with self._held(path) if self.in_memory else self._on_disk(path) as stream:
             if not path.lower().endswith(".gz"):
                 yield stream
                 return
@@ -135,7 +112,9 @@ class Outputs:
             below = os.path.join(folder, os.path.relpath(target, folder).split(os.sep)[0])
             os.makedirs(below, exist_ok=True)
             undoing.callback(_quietly, os.rmdir, below)
-        if has_older := not is_last and os.path.isfile(target):
+        # Nothing can fail after the last file, so what that one replaces need not be kept.
+        has_older = not is_last and os.path.isfile(target)
+        if has_older:
             older = output.temporary + "-older"
             try:
                 os.link(target, older)
@@ -147,9 +126,15 @@ class Outputs:
         if not has_older:
             undoing.callback(_quietly, os.unlink, target)
 
-    def withdraw(self, paths: Collection[str]) -> None:
-        discard(output for output in self.written if output.path in paths)
-        self.written = [output for output in self.written if output.path not in paths]
+    def hand_over(self) -> list[Written]:
+        """Gives up the files so far, for someone else to commit."""
+        written = self.written
+        self.written = []
+        return written
+
+    def withdraw(self, path: str) -> None:
+        discard(output for output in self.written if output.path == path)
+        self.written = [output for output in self.written if output.path != path]
 
     def discard(self) -> None:
         discard(self.written)
@@ -181,7 +166,7 @@ class Outputs:
         if is_direct(path):
             return os.open(path, flags)
         temporary = os.path.join(
-            nearest_folder(path), f"{PREFIX}{self._token}-{next(self._numbers)}"
+            nearest_folder(path), f"{TEMPORARY_PREFIX}{self._token}-{next(self._numbers)}"
         )
         # Listed before it exists, so that no signal can come between and strand it.
         self.written.append(Written(path, temporary))
@@ -250,5 +235,5 @@ def sweep(token: str, paths: Iterable[str]) -> None:
     for folder in folders:
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.name.startswith(f"{PREFIX}{token}-"):
+                if entry.name.startswith(f"{TEMPORARY_PREFIX}{token}-"):
                     os.unlink(entry.path)

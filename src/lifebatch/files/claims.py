@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from lifebatch.errors import OutputError, describe
-from lifebatch.job.staging import PREFIX, is_direct, nearest_folder
-from lifebatch.paths import identity
+from lifebatch.files import TEMPORARY_PREFIX, identity, is_direct, nearest_folder
 
 
 class UnwritableError(OutputError):
@@ -34,15 +33,15 @@ class Claims:
         """``owner`` is the seed that it is for; ``may_replace``, the one input that it may be."""
         key = self._key(path)
         if key in self._outputs and key != os.devnull:
-            rival, advice = self._outputs[key], "give each its own path"
+            rival = self._outputs[key]
+            advice = "give each its own path"
             if owner and rival not in (owner, ""):
                 advice = f"they are for {rival} and {owner}: use {{name}}, or give their folder"
             raise OutputError(f"{path}: two outputs would be written there; {advice}")
         if key in self._inputs and not (may_replace and key == self._key(may_replace)):
             raise OutputError(f"{path}: it is {self._inputs[key]}, and would be lost to an output")
         self._outputs[key] = owner
-        if not is_direct(path) and (problem := _problem_with(path, creates_folders)):
-            raise UnwritableError(f"{path}: {problem}" if path else "an output's path is empty")
+        check_writable(path, creates_folders=creates_folders)
 
     def _key(self, path: str) -> str:
         """The same for every name of one file."""
@@ -51,16 +50,25 @@ class Claims:
         return first if first != key and ignores_case(nearest_folder(key)) else key
 
 
+def check_writable(path: str, *, creates_folders: bool = False) -> None:
+    if not path:
+        raise UnwritableError("an output's path is empty")
+    if is_direct(path):
+        return
+    if problem := _problem_with(path, creates_folders):
+        raise UnwritableError(f"{path}: {problem}")
+
+
 def ignores_case(folder: str) -> bool:
     from tempfile import NamedTemporaryFile
 
-    with suppress(OSError), NamedTemporaryFile(prefix=PREFIX, dir=folder) as probe:
+    with suppress(OSError), NamedTemporaryFile(prefix=TEMPORARY_PREFIX, dir=folder) as probe:
         return os.path.exists(os.path.join(folder, os.path.basename(probe.name).upper()))
     return False
 
 
 def _problem_with(path: str, creates_folders: bool) -> str | None:
-    if not path or os.path.isdir(path) or path.endswith(os.sep):
+    if os.path.isdir(path) or path.endswith(os.sep):
         return "it is a folder; name a file in it"
     try:
         with suppress(FileNotFoundError, NotADirectoryError):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from lifebatch import LifebatchError
-from lifebatch.job.claims import Claims
-from lifebatch.job.staging import Outputs, sweep
-from lifebatch.paths import OutputPath
+from lifebatch.files import OutputPath
+from lifebatch.files.claims import Claims
+from lifebatch.files.staging import Outputs, sweep
 
 from helpers import files, save
 

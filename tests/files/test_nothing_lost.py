@@ -11,8 +11,8 @@ import pytest
 
 import lifebatch
 from lifebatch import LifebatchError
-from lifebatch.job import claims, staging
-from lifebatch.job.staging import Outputs
+from lifebatch.files import claims, staging
+from lifebatch.files.staging import Outputs
 
 from helpers import GLIDER, drawn, files, parse, save, spawn
 

@@ -1,0 +1,204 @@
+"""From the options of ``lifebatch run`` to a recipe."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifebatch import exporters
+from lifebatch.core.placement import Layout, split_rule
+from lifebatch.engines import Resources
+from lifebatch.errors import LifebatchError, Warn, naming
+from lifebatch.files import check_extension, extension_of
+from lifebatch.formats import PATTERN_EXTENSIONS
+from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until
+from lifebatch.limits import DEFAULT_MAX_MEMORY
+
+
+class RunOptions(NamedTuple):
+    generations: int | str | None
+    rule: str | None
+    until_stable: bool
+    until_settled: bool
+    cycle: bool
+    loop: bool
+    size: tuple[int, int] | None
+    margin: int | None
+    at: tuple[int, int] | None
+    edges: str | None
+    flagged: list[tuple[str, str]]  # a built-in exporter's name, and a path
+    play: bool
+    export: tuple[tuple[str, str], ...]
+    set: tuple[tuple[str, str, str], ...]
+    every: int | None
+    first: int | None
+    pad: int | None
+    looks: dict[str, str | bool]  # by the flag's name, for those that were given
+    expect: tuple[str, ...]
+    expect_each: tuple[str, ...]
+    update: bool
+    expect_population: tuple[int, ...]
+    expect_period: tuple[int, ...]
+    soup: tuple[Sequence[str] | range, ...]
+    density: float | None
+    report: tuple[str, ...]
+    census: tuple[str, ...]
+    jobs: int | None
+    scheduler: str | None
+    threads: int | None
+    max_memory: int | None
+    live_mark: str | None
+    quiet: bool
+
+
+def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
+    goal = _goal(options)
+    layout = _layout(options, goal)
+    _check_options_agree(options, layout)
+
+    outputs = _outputs(options)
+    is_checked = bool(
+        options.expect or options.expect_each or options.expect_population or options.expect_period
+    )
+    if _names_no_output(options) and not (is_checked or several):
+        outputs = [Request("final", "-", is_flag=True)]
+    is_census_alone = options.census and several and not (outputs or is_checked or options.report)
+    return Recipe(
+        goal=goal,
+        layout=layout,
+        live_mark=options.live_mark,
+        density=0.5 if options.density is None else options.density,
+        resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
+        requests=(*_with_their_options(outputs, options, warn), *_trace_updates(options)),
+        censuses=options.census,
+        goldens=_goldens(options),
+        runs_to_goldens=options.generations == "expected",
+        expected_populations=options.expect_population,
+        expected_periods=options.expect_period,
+        wants_last=not is_census_alone,
+        wants_rows=bool(report_paths(options, several=several)),
+        advises=not options.quiet,
+    )
+
+
+def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
+    return ["-"] if several and _names_no_output(options) else options.report
+
+
+def _names_no_output(options: RunOptions) -> bool:
+    return not (_outputs(options) or options.report or options.census)
+
+
+def _check_options_agree(options: RunOptions, layout: Layout) -> None:
+    if options.soup and not layout.chosen_size:
+        raise LifebatchError("--soup needs a --size to fill")
+    if options.density is not None and not options.soup:
+        raise LifebatchError("--density is for --soup, which was not given")
+    if options.generations == "expected" and not options.expect:
+        raise LifebatchError("-n expected needs --expect FILE, which states the generation")
+    if options.update and not (options.expect or options.expect_each):
+        raise LifebatchError("--update needs --expect FILE, the file to write")
+    if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
+        raise LifebatchError("--expect, --report and --scheduler cannot be empty")
+    if options.scheduler and options.play:
+        raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
+
+
+def _goal(options: RunOptions) -> Goal:
+    length = options.generations if isinstance(options.generations, int) else None
+    return Goal(_until(options), length, options.every or 1, options.first, options.pad)
+
+
+def _until(options: RunOptions) -> Until | None:
+    flags = [
+        ("--cycle", options.cycle, Until.CYCLE),
+        ("--until-stable", options.until_stable, Until.STABLE),
+        ("--expect-period", options.expect_period, Until.STABLE),
+        ("--loop", options.loop, Until.LOOP),
+        ("--until-settled", options.until_settled, Until.SETTLED),
+        ("--census", options.census, Until.SETTLED),
+    ]
+    given = {flag: until for flag, value, until in flags if value}
+    ends = set(given.values())
+    if Until.CYCLE in ends:
+        ends.discard(Until.STABLE)  # A search for a cycle finds where the run becomes stable too.
+    if len(ends) > 1:
+        raise LifebatchError(f"{' and '.join(given)} end a run in different ways; give only one")
+    return ends.pop() if ends else None
+
+
+def _layout(options: RunOptions, goal: Goal) -> Layout:
+    rule, suffix = split_rule(options.rule)
+    edges = options.edges
+    if goal.until and goal.needs_plane:
+        has_grid = suffix or options.margin is not None or (options.size and not options.soup)
+        if has_grid or edges not in (None, "none"):
+            flag = "--census" if options.census else goal.until.value
+            raise LifebatchError(
+                f"{flag} runs on the unbounded plane, so it takes no other --edges, no --margin, "
+                "and --size only for a --soup; on a bounded grid, use --until-stable or --cycle"
+            )
+        edges = "none"
+    return Layout(options.size, options.margin, options.at, edges, rule, suffix)
+
+
+def _outputs(options: RunOptions) -> list[Request]:
+    outputs = [Request(name, path, is_flag=True) for name, path in options.flagged]
+    if options.play:
+        outputs.append(Request("play", "-", is_flag=True))
+    return outputs + [Request(name, path) for name, path in options.export]
+
+
+def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn) -> list[Request]:
+    """A flag such as --scale is for every output that has the option. --set is for one."""
+    names = {output.name for output in outputs}
+    given: dict[Request, dict[str, object]] = {output: {} for output in outputs}
+    for key, value in options.looks.items():
+        takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
+        if key != "to" and "text" in names:
+            # The marks are meant for the listing, so a state saved beside it keeps its own.
+            takers = [output for output in takers if output.name != "final"]
+        for output in takers:
+            given[output][key] = value
+        if not (takers or (key == "to" and options.update)):
+            warn(f"--{key} has no effect on these outputs")
+    for name, key, value in options.set:
+        for output in outputs:
+            if output.name == name:
+                given[output][exporters.spelled(key)] = value
+        if name not in names:
+            exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
+            warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
+    return [Request(each.name, each.path, given[each], each.is_flag) for each in outputs]
+
+
+def _goldens(options: RunOptions) -> tuple[Golden, ...]:
+    is_compared = not options.update
+    finals = [
+        Golden(
+            path,
+            is_read=is_compared or options.generations == "expected",
+            update_as=None if is_compared else _golden_format(path, options),
+        )
+        for path in options.expect
+    ]
+    traces = [Golden(path, is_trace=True, is_read=is_compared) for path in options.expect_each]
+    return (*finals, *traces)
+
+
+def _golden_format(path: str, options: RunOptions) -> str:
+    extension = extension_of(path)
+    if extension in PATTERN_EXTENSIONS:
+        return extension
+    return str(options.looks.get("to") or extension or "text")
+
+
+def _trace_updates(options: RunOptions) -> list[Request]:
+    """With --update, the file of --expect-each is written as --text or --jsonl would write it."""
+    requests = []
+    for path in options.expect_each if options.update else ():
+        if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
+            requests.append(Request("jsonl", path, is_flag=True))
+            continue
+        with naming(path):
+            check_extension(path, ".txt", ".jsonl", ".cells")
+        requests.append(Request("text", path, is_flag=True))
+    return requests

@@ -1,0 +1,47 @@
+"""What the built-in animations are made with, for a plug-in."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifebatch.core.pattern import Pattern
+from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.palette import Pixels
+from lifebatch.exporters.pictures import AnimationExporter
+
+
+class Animation(Exporter):
+    """An exporter that is shown pixels, drawn and timed as a GIF's are, with a GIF's options.
+
+    A subclass that defines ``start`` or ``finish`` calls this class's first.
+    """
+
+    options = AnimationExporter.options
+
+    @abstractmethod
+    def show(self, pixels: NDArray[np.uint8], milliseconds: int) -> None:
+        """Called with each frame as RGBA, indexed ``[y, x]``. Equal frames are merged."""
+
+    def start(self) -> None:
+        self.__frames = _Frames(self.stream, self.plan, self.settings)
+        self.__frames.shown_to = self.show
+        self.__frames.start()
+
+    def add(self, pattern: Pattern) -> None:
+        self.__frames.add(pattern)
+
+    def finish(self) -> None:
+        self.__frames.finish()
+
+
+class _Frames(AnimationExporter):
+    max_sides: ClassVar = {"": 65_535}
+    ticks_per_second = 1000
+    shown_to: Callable[[Pixels, int], None]
+
+    def show(self, cells: Pixels, ticks: int) -> None:
+        colours = np.pad(self.raster.palette.colours, ((0, 0), (0, 1)), constant_values=255)
+        self.shown_to(colours.take(self.raster.enlarged(cells), axis=0), ticks)

@@ -1,0 +1,200 @@
+"""What a run starts from, and how that becomes a pattern on its grid."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifebatch import formats
+from lifebatch.core.box import Box, size_of
+from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.pattern import Pattern, stated_topology
+from lifebatch.core.placement import Layout, is_default_grid, place, topology_for
+from lifebatch.core.rules import LIFE, Rule, family_of
+from lifebatch.core.topology import PLANE, Topology, is_torus
+from lifebatch.engines import Resources
+from lifebatch.errors import LifebatchError, Warn
+from lifebatch.exporters import Export
+from lifebatch.files import OutputPath
+from lifebatch.formats import decoding
+from lifebatch.formats.source import Purpose
+from lifebatch.job.recipe import Recipe
+from lifebatch.job.timeline import Timeline
+from lifebatch.limits import check_grid_size
+
+QUICK_LOOK = 512  # generations that are run for a word of advice
+
+
+class Placing(NamedTuple):
+    """How a seed came by its grid, which decides whether the grid may have spoilt its run."""
+
+    is_default: bool = False  # Neither the seed nor the user chose the grid.
+    is_shape: bool = False  # The seed states no grid, and would run on the plane too.
+
+    def advise(self, start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
+        """Warns if what is about to be shown is the grid's doing, and not the pattern's."""
+        if not (self.is_shape and start.topology and start.topology.box):
+            return
+        cycle = timeline.findings.cycle
+        if timeline.repeats and cycle and cycle.start > start.generation:
+            _warn_of_a_wreck(start, resources, warn)
+        if self.is_default and is_torus(start.topology):
+            _warn_of_wrapping(start, timeline.schedule.last, resources, warn)
+
+
+class Seed(NamedTuple):
+    """One seed, not yet read: a path, a soup's key, or a pattern that is already on its grid."""
+
+    label: str  # in messages and reports
+    name: str = ""  # in the paths of its outputs
+    path: str = ""
+    soup: str = ""
+    soup_cells: Grid | None = None  # if they were made beforehand, along with other soups'
+    pattern: Pattern | None = None
+    # Files that were read ahead for a worker that cannot reach them, or why they could not be.
+    carried: Mapping[str, bytes | LifebatchError] | None = None
+    refusal: LifebatchError | None = None  # why it is not to be run
+
+    @property
+    def is_soup(self) -> bool:
+        return bool(self.soup)
+
+    def output(self, template: str) -> OutputPath:
+        stem, _ = os.path.splitext(re.sub(r"(?i)\.gz$", "", self.name))
+        return OutputPath(template, stem, self.name)
+
+    def exports(self, recipe: Recipe) -> list[Export]:
+        return [each.export._replace(path=self.output(each.path)) for each in recipe.requests]
+
+    def inputs(self, recipe: Recipe) -> list[str]:
+        """Every file that its run reads."""
+        goldens = [self.output(each.path).filled() for each in recipe.goldens if each.is_read]
+        return [self.path, *goldens] if self.path else goldens
+
+    def carries(self, path: str) -> bool:
+        return path in (self.carried or ())
+
+    def carrying(self, paths: Sequence[str]) -> "Seed":
+        """The same seed, with those files read now."""
+        carried = dict(self.carried or {})
+        for path in set(paths) - carried.keys():
+            try:
+                carried[path] = decoding.load(path)
+            except LifebatchError as error:
+                carried[path] = error
+        return self._replace(carried=carried)
+
+    def fetch(self, path: str) -> bytes:
+        """Its own file, or another that its run needs."""
+        if not self.carried or path not in self.carried:
+            return decoding.load(path)
+        data = self.carried[path]
+        if isinstance(data, LifebatchError):
+            raise data
+        return data
+
+    def read(self, purpose: Purpose, warn: Warn) -> tuple[Pattern, formats.Format]:
+        return formats.read(self.path, warn, purpose, self.fetch)
+
+    def placed(
+        self, recipe: Recipe, exports: Sequence[Export], warn: Warn
+    ) -> tuple[Pattern, Placing]:
+        """The pattern on its grid. A grid that an output could not hold is refused first."""
+        if self.refusal:
+            raise self.refusal
+        if self.pattern and self.pattern.topology:
+            _check_outputs(self.pattern.topology, self.pattern.rule, recipe, exports)
+            return self.pattern, Placing()
+        if self.is_soup:
+            return self._placed_soup(recipe, exports, warn), Placing()
+
+        layout = recipe.layout
+        pattern, _ = self.read(recipe.purpose, warn)
+        topology = topology_for(pattern, layout)
+        _check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
+        start = place(pattern, topology, layout, warn)
+        is_shape = not (stated_topology(pattern) or family_of(start.rule).fills_empty_space)
+        return start, Placing(is_default_grid(pattern, layout), is_shape)
+
+    def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
+        dish = dish_for(recipe.layout)
+        _check_outputs(dish.topology, dish.rule, recipe, exports)
+        cells = self.soup_cells
+        if cells is None:
+            from lifebatch.core.soup import soup
+
+            cells = soup(self.soup, dish.box, recipe.density)
+        # It is the whole soup that --at moves, and not the bounds of its live cells.
+        own_grid = Topology("wrap", dish.box.width, dish.box.height) if dish.layout.at else None
+        pattern = Pattern(grid=cells, topology=own_grid or dish.topology)
+        return place(pattern, dish.topology, dish.layout, warn)
+
+
+def soup_seed(key: object, cells: Grid | None = None) -> Seed:
+    name = f"soup-{key}"
+    return Seed(name, name, soup=str(key), soup_cells=cells)
+
+
+class Dish(NamedTuple):
+    """What all the soups of a recipe have in common."""
+
+    box: Box  # that a soup fills
+    topology: Topology
+    rule: Rule
+    layout: Layout
+
+
+@lru_cache(maxsize=8)
+def dish_for(layout: Layout) -> Dish:
+    assert layout.chosen_size
+    width, height = layout.chosen_size
+    check_grid_size(width, height)
+    if layout.edges == "none":
+        # The plane has no size, so there --size is the soup's alone.
+        layout = replace(layout, size=None)
+    blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", width, height))
+    return Dish(Box(0, 0, width, height), topology_for(blank, layout), layout.rule or LIFE, layout)
+
+
+def _check_outputs(
+    topology: Topology, rule: Rule, recipe: Recipe, exports: Sequence[Export]
+) -> None:
+    check_grid_size(topology.width, topology.height)
+    for export in exports:
+        export.check(topology)
+    for golden in recipe.goldens:
+        if golden.update_as:
+            _check_can_update(golden.update_as, topology, rule)
+
+
+def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
+    """Refuses a golden file that could not hold such a grid, or would fail its own check."""
+    empty = Pattern(grid=NO_CELLS, topology=topology, rule=rule)
+    formats.encode(empty, format_name, warn=lambda _: None)
+    format = formats.format_named(format_name)
+    if format.holds_only_cells and format.is_cropped and topology == PLANE:
+        raise LifebatchError(
+            f"{format.name} cannot say where cells lie on the plane; keep the golden file as .rle"
+        )
+
+
+def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:
+    """The cycle begins only after the seed, so it may be of debris that the seed never makes."""
+    from lifebatch.analysis.classify import kind_within
+
+    kind = kind_within(start, QUICK_LOOK, resources)
+    if kind in ("gun", "puffer", "spaceship"):
+        warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")
+
+
+def _warn_of_wrapping(start: Pattern, last: int, resources: Resources, warn: Warn) -> None:
+    from lifebatch.analysis.wrapping import first_meeting
+
+    meeting = first_meeting(start, last - start.generation, resources)
+    if meeting is not None:
+        warn(
+            f"from generation {meeting} the pattern meets itself across the edges of the default "
+            f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a larger grid"
+        )

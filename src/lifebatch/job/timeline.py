@@ -1,0 +1,238 @@
+"""From what the user asked for to the generations that are exported, and where they are seen.
+
+A plain run's timeline follows from its numbers. Any other needs a search first, which has an engine
+of its own. What the search found is frozen in the timeline, so the pass that follows does not
+depend on where the search stopped.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from lifebatch.core.box import NOWHERE, Box, grown
+from lifebatch.core.camera import Camera
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.engines import Resources
+from lifebatch.engines.base import Tally
+from lifebatch.engines.run import Run
+from lifebatch.errors import LifebatchError, Warn
+from lifebatch.exporters import Export
+from lifebatch.exporters.base import SizeCheck
+from lifebatch.job.recipe import Goal, Schedule, Until
+
+if TYPE_CHECKING:
+    from lifebatch.analysis.ending import Ending
+    from lifebatch.engines.cycles import Cycle
+
+
+class Findings(NamedTuple):
+    cycle: "Cycle | None" = None
+    ending: "Ending | None" = None
+
+    @property
+    def period(self) -> int | None:
+        return self.cycle.period if self.cycle else None
+
+
+class Timeline(NamedTuple):
+    start: Pattern  # at or before the schedule's first generation
+    schedule: Schedule
+    pad: int  # dead cells round the view of the plane
+    findings: Findings = Findings()
+    end: Pattern | None = None  # the schedule's last generation, if a search already has it
+    repeats: bool = False  # The last frame leads into the first.
+    camera: Camera | None = None  # if a search chose it
+
+    def last_alone(self) -> "Timeline":
+        """For when nothing wants the generations before the last."""
+        return self._replace(start=self.end or self.start, schedule=self.schedule.last_alone())
+
+
+def timeline_of(
+    start: Pattern,
+    goal: Goal,
+    exports: Sequence[Export],
+    resources: Resources,
+    warn: Warn,
+    *,
+    is_soup: bool = False,
+) -> Timeline:
+    if goal.pad is not None and start.topology and start.topology.box:
+        warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
+    match goal.until:
+        case None:
+            schedule = goal.schedule(start.generation, start.generation + goal.limit)
+            return Timeline(start, schedule, goal.padding)
+        case Until.STABLE:
+            return _until_stable(start, goal, resources, warn)
+        case Until.CYCLE:
+            return _one_cycle(start, goal, resources)
+        case Until.SETTLED:
+            return _until_settled(start, goal, resources, warn, is_soup=is_soup)
+        case Until.LOOP:
+            return _one_loop(start, goal, exports, resources, warn)
+
+
+def _until_stable(start: Pattern, goal: Goal, resources: Resources, warn: Warn) -> Timeline:
+    cycle, end = _search_for_a_cycle(start, goal, resources)
+    if not cycle:
+        warn(_no_cycle(start, goal))
+    schedule = goal.schedule(start.generation, end.generation)
+    return Timeline(start, schedule, goal.padding, Findings(cycle), end)
+
+
+def _one_cycle(start: Pattern, goal: Goal, resources: Resources) -> Timeline:
+    cycle, end = _search_for_a_cycle(start, goal, resources)
+    if not cycle:
+        raise LifebatchError(f"{_no_cycle(start, goal)}; for a gun or a spaceship, use --loop")
+    first = goal.first_from(cycle.start)
+    schedule = goal.schedule(start.generation, first + cycle.period - 1, first)
+    # The search ended on the cells with which every lap begins.
+    lap_start = first - (first - cycle.start) % cycle.period
+    resumed = replace(end, generation=lap_start)
+    return Timeline(resumed, schedule, goal.padding, Findings(cycle), repeats=True)
+
+
+def _search_for_a_cycle(
+    start: Pattern, goal: Goal, resources: Resources
+) -> tuple["Cycle | None", Pattern]:
+    """With the first generation that equals an earlier one, or else the one at the limit."""
+    run = Run(start, resources)
+    cycle = run.advance_until_stable(goal.limit, may_resume=False)
+    return cycle, run.snapshot()
+
+
+def _no_cycle(start: Pattern, goal: Goal) -> str:
+    message = f"no cycle within {goal.limit} generations; raise -n to look further"
+    if start.topology and start.topology.box:
+        return message
+    return f"{message}, or use --until-settled, which allows for spaceships"
+
+
+def _until_settled(
+    start: Pattern, goal: Goal, resources: Resources, warn: Warn, *, is_soup: bool
+) -> Timeline:
+    from lifebatch.analysis.ending import ending_of
+
+    ending = ending_of(start, goal.limit, resources, warn, is_soup=is_soup)
+    schedule = goal.schedule(start.generation, ending.generation)
+    end = None
+    if ending.ash:
+        end = replace(start, grid=ending.ash.at(ending.generation), generation=ending.generation)
+    return Timeline(start, schedule, goal.padding, Findings(ending=ending), end)
+
+
+def _one_loop(
+    start: Pattern, goal: Goal, exports: Sequence[Export], resources: Resources, warn: Warn
+) -> Timeline:
+    from lifebatch.analysis.loop import find_loop
+    from lifebatch.engines.cycles import Cycle
+
+    views = [export.view for export in exports if export.view]
+    loop = find_loop(start, goal.limit, resources, goal.padding, views)
+    if loop.period % goal.every:
+        warn(
+            f"--every {goal.every} does not divide the period, {loop.period}, so the last step "
+            "is shorter"
+        )
+    first = goal.first_from(loop.start.generation)
+    # It ends on a whole step, since a shorter one just before the seam would show as a jolt.
+    steps = (loop.period - 1) // goal.every
+    schedule = goal.schedule(start.generation, first + steps * goal.every, first)
+    findings = Findings(Cycle(loop.start.generation, loop.period))
+    return Timeline(loop.start, schedule, goal.padding, findings, repeats=True, camera=loop.camera)
+
+
+def tallied(run: Run, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:
+    """Takes a run through a schedule. Gives some generations at a time, with their counts."""
+    run.advance(schedule.first - run.generation)
+    yield range(run.generation, run.generation + 1), _tally_of_now(run)
+    while run.generation < schedule.last:
+        before = run.generation
+        stride = min(schedule.every, schedule.last - before)
+        most_rows = 1 if singly else (schedule.last - before) // stride
+        tally = next(run.tallies(stride, most_rows))
+        yield range(before + stride, run.generation + 1, stride), tally
+
+
+def _tally_of_now(run: Run) -> Tally:
+    grid = run.engine.snapshot()
+    return Tally([grid.population], [0], run.topology.box or grid.bounds)
+
+
+class Framing:
+    """What exporters are told of a timeline. ``exporters.base.Scene`` says what each part means.
+
+    ``recent`` holds the frames that the pass has just been through.
+    """
+
+    def __init__(self, timeline: Timeline, resources: Resources, recent: Sequence[Grid]) -> None:
+        self.rule = timeline.start.rule
+        self.first = timeline.schedule.first
+        self.last = timeline.schedule.last
+        self._resources = resources
+        self._recent = recent
+        self._loop_camera = timeline.camera
+        self._camera = timeline.camera
+        topology = timeline.start.topology
+        if topology and topology.box:
+            self._camera = Camera(topology.box)
+        # The timeline holds the first cells, so it is kept only if they may be run again.
+        self._timeline = timeline if timeline.repeats or not self._camera else None
+
+    def camera(self, check: SizeCheck | None = None) -> Camera:
+        if not self._camera:
+            assert self._timeline
+            area = self._area_without_spaceships(self._timeline)
+            if not area:
+                area = self._whole_area(self._timeline, check)
+            self._camera = Camera(grown(area, self._timeline.pad) if area else area)
+        return self._camera
+
+    def following(self, view: Box) -> Camera:
+        if not self._loop_camera:
+            return Camera(view)
+        return self._loop_camera._replace(box=view)
+
+    def earlier(self, count: int) -> list[Grid]:
+        frames = list(self._recent)
+        if self._timeline and self._timeline.repeats and len(frames) < count:
+            frames = self._lead_in(self._timeline, count - len(frames)) + frames
+        return frames[-count:] if count else []
+
+    def _lead_in(self, timeline: Timeline, count: int) -> list[Grid]:
+        """At least so many frames before a loop's first: its last ones, moved back by laps."""
+        assert timeline.findings.period
+        last_generations = deque(timeline.schedule, count)
+        run = Run(timeline.start, self._resources)
+        lap = [snapshot.grid for snapshot in run.snapshots(last_generations)]
+        camera = timeline.camera or Camera(NOWHERE)
+        frames: list[Grid] = []
+        generations_back = 0
+        while len(frames) < count:
+            generations_back += timeline.findings.period
+            dx, dy = camera.offset(camera.anchor - generations_back, 1)
+            frames = [grid.moved(dx, dy) for grid in lap] + frames
+        return frames
+
+    def _whole_area(self, timeline: Timeline, check: SizeCheck | None) -> Box:
+        start = timeline.start
+        furthest = (self.last - start.generation) * start.rule.range
+        most = grown(start.grid.bounds, furthest + timeline.pad)
+        area = NOWHERE
+        for _, tally in tallied(Run(start, self._resources), timeline.schedule):
+            area |= tally.bounds
+            if check:
+                check(area, most)
+        return area
+
+    def _area_without_spaceships(self, timeline: Timeline) -> Box:
+        """Empty unless the pattern settles, and spaceships escape from it."""
+        ending = timeline.findings.ending
+        area = NOWHERE
+        if ending and ending.ash and ending.ash.has_spaceships:
+            for snapshot in Run(timeline.start, self._resources).snapshots(timeline.schedule):
+                area |= ending.ash.bounds_without_spaceships(snapshot.grid, snapshot.generation)
+        return area

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 import lifebatch
 from lifebatch.batch import Seeds, Soups
+from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import in_words
 from lifebatch.errors import LifebatchError, OutputError, describe, printable
 from lifebatch.files.staging import Outputs, Written, new_token, sweep
@@ -96,6 +97,11 @@ class _Worker:
         self._recipe = chunk.recipe._replace(resources=watched)
         self._outputs = Outputs(chunk.token, in_memory=chunk.is_remote)
         self._is_numbered = any("{gen}" in request.path for request in self._recipe.requests)
+        self._digest: Callable[[Pattern], str | None] | None = None
+        if self._recipe.wants_rows:
+            from lifebatch.formats.plaintext.codec import digest
+
+            self._digest = digest
         self.census: Census | None = None
         if self._recipe.censuses:
             from lifebatch.job import census
@@ -147,20 +153,13 @@ class _Worker:
             last.grid.population,
             cycle_start=cycle.start if cycle else None,
             period=cycle.period if cycle else None,
-            digest=self._digest(result),
+            digest=self._digest(last) if self._digest else None,
             error=f"{printable(seed.label)}: {mismatch}" if mismatch else None,
             warnings=warnings,
             written=self._outputs.hand_over(),
             setting=_setting(result) if len(self._chunk.seeds) == 1 else "",
             numbered=(seed, result.schedule) if self._is_numbered else None,
         )
-
-    def _digest(self, result: Result) -> str | None:
-        if not (self._recipe.wants_rows and result.last):
-            return None
-        from lifebatch.formats.plaintext import codec
-
-        return codec.digest(result.last)
 
 
 def _setting(result: Result) -> str:

@@ -20,11 +20,11 @@ from lifebatch.limits import DEFAULT_MAX_MEMORY
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine
 
-    Builder = Callable[[Rule, Topology, "Resources"], Engine]
+    Builder = Callable[[Rule, Topology, "Resources", str | None], Engine]
 
 OVERRIDE = "LIFEBATCH_ENGINE"
 
-# Each engine is the module of that name, which has a function ``build(rule, topology, resources)``.
+# Each engine is the module of that name, with a function ``build`` that is a ``Builder``.
 ENGINES = {
     "dense": {"needs_c": True},
     "portable": {"needs_c": False},
@@ -55,8 +55,9 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
             f"{family.title} runs on a wrapped or dead-edged grid, or on the plane; "
             f"not on {suffix_of(topology)}"
         )
-    build = _first_that_runs(family.engines[kind], chosen_vectors())
-    engine = build(rule, topology, resources)
+    vectors = chosen_vectors()
+    build = _first_that_runs(family.engines[kind], vectors)
+    engine = build(rule, topology, resources, vectors)
     # On the plane, the engine makes bounded ones of its own, and those see to the decay.
     if family.decays and topology.box:
         from lifebatch.engines.decay import DecayEngine

@@ -8,7 +8,7 @@ from lifebatch.core.bits import BitStore, words_for
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, chosen_vectors, compiled
+from lifebatch.engines import Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 
@@ -18,8 +18,7 @@ PASS = 30  # generations that the C takes at a time
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
 
-def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
-    vectors = chosen_vectors()
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
     assert vectors
     return DenseEngine(rule, topology, vectors=vectors, threads=resources.threads)
 

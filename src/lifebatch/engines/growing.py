@@ -16,7 +16,7 @@ from lifebatch.limits import fits_in_memory, in_bytes
 LEAST_MARGIN = 60
 
 
-def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
     bounded = partial(new_engine, rule, resources=resources._replace(progress=None))
     return GrowingEngine(rule, bounded, resources.max_memory)
 

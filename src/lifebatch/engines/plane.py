@@ -25,7 +25,7 @@ from typing import TYPE_CHECKING, TypeVar
 from lifebatch.core.grid import NO_CELLS, Grid, store_of
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, chosen_vectors
+from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine, Tally
 from lifebatch.engines.circuit import Logic, compile_rule
 from lifebatch.engines.sparse import PASS, SparseEngine
@@ -139,8 +139,7 @@ class Account:
         return SHARE_OF_FORECAST * self._forecast(generations) + SHARE_OF_PAST * self._spent
 
 
-def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
-    vectors = chosen_vectors()
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
     assert vectors
     return PlaneEngine(rule, vectors=vectors, max_memory=resources.max_memory)
 

@@ -17,7 +17,7 @@ from lifebatch.engines.base import Engine
 from lifebatch.engines.circuit import compile_rule, next_cells
 
 
-def build(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
     return PortableEngine(rule, topology)
 
 

@@ -15,7 +15,7 @@ from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.rules.wide import Counting, LargerThanLife
 from lifebatch.core.store import Bytes, Ints, Words
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, chosen_vectors
+from lifebatch.engines import Resources
 from lifebatch.engines.portable import WordsEngine
 
 TILE_WIDTH = 4096
@@ -26,10 +26,10 @@ MOST_ROW_SUMS = 1 << 16  # for a tile, so that signals do not wait long
 Stepper = Callable[[Words, int, Ints, Bytes], Words]
 
 
-def build(rule: Rule, topology: Topology, resources: Resources) -> WordsEngine:
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> WordsEngine:
     family = family_of(rule)
     assert isinstance(family, LargerThanLife)
-    return WideEngine(family.counting, topology, vectors=chosen_vectors())
+    return WideEngine(family.counting, topology, vectors=vectors)
 
 
 class WideEngine(WordsEngine):

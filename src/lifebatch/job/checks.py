@@ -63,7 +63,9 @@ class Checks:
 
     def conclude(self, last: Pattern, period: int | None, outputs: Outputs) -> list[str]:
         """Returns the mismatches. Golden files are updated only if there is none."""
-        mismatches = self._wrong_numbers(last, period) + self._wrong_cells(last)
+        mismatches = self._wrong_numbers(last, period)
+        if self._recipe.goldens:
+            mismatches += self._wrong_cells(last)
         for golden in self._recipe.goldens:
             if mismatches and golden.is_trace and not golden.is_read:
                 # A trace is written as the run goes, before it is known that another check fails.

@@ -12,7 +12,7 @@ from lifebatch.core.box import Box, size_of
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern, stated_topology
 from lifebatch.core.placement import Layout, is_default_grid, place, topology_for
-from lifebatch.core.rules import LIFE, Rule, family_of
+from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import PLANE, Topology, is_torus
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn
@@ -120,16 +120,20 @@ class Seed(NamedTuple):
 
     def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
         dish = dish_for(recipe.layout)
-        _check_outputs(dish.topology, dish.rule, recipe, exports)
+        if exports or recipe.goldens:
+            _check_outputs(dish.topology, dish.rule, recipe, exports)
         cells = self.soup_cells
         if cells is None:
             from lifebatch.core.soup import soup
 
             cells = soup(self.soup, dish.box, recipe.density)
-        # It is the whole soup that --at moves, and not the bounds of its live cells.
-        own_grid = Topology("wrap", dish.box.width, dish.box.height) if dish.layout.at else None
-        pattern = Pattern(grid=cells, topology=own_grid or dish.topology)
-        return place(pattern, dish.topology, dish.layout, warn)
+        if dish.layout.at:
+            # It is the whole soup that --at moves, and not the bounds of its live cells.
+            whole = Pattern(grid=cells, topology=Topology("wrap", dish.box.width, dish.box.height))
+            return place(whole, dish.topology, dish.layout, warn)
+        for warning in dish.warnings:
+            warn(warning)
+        return Pattern(grid=cells, rule=dish.rule, topology=dish.topology)
 
 
 def soup_seed(key: object, cells: Grid | None = None) -> Seed:
@@ -144,6 +148,7 @@ class Dish(NamedTuple):
     topology: Topology
     rule: Rule
     layout: Layout
+    warnings: Sequence[str]
 
 
 @lru_cache(maxsize=8)
@@ -155,7 +160,10 @@ def dish_for(layout: Layout) -> Dish:
         # The plane has no size, so there --size is the soup's alone.
         layout = replace(layout, size=None)
     blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", width, height))
-    return Dish(Box(0, 0, width, height), topology_for(blank, layout), layout.rule or LIFE, layout)
+    topology = topology_for(blank, layout)
+    warnings: list[str] = []
+    rule = place(blank, topology, layout, warnings.append).rule
+    return Dish(topology.box or blank.box, topology, rule, layout, warnings)
 
 
 def _check_outputs(

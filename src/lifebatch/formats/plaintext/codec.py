@@ -15,6 +15,7 @@ from lifebatch.formats.header import comment_lines, rule_and_grid
 from lifebatch.formats.source import MARKS
 from lifebatch.limits import MAX_FILE_BYTES
 
+FEW_WORDS = 20
 BAND_CELLS = 1 << 18
 
 # The comment that makes a file a run's own. It is compiled only when it is first used.
@@ -80,17 +81,17 @@ def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Itera
 
 def _two_state_rows(words: Words, box: Box, alive: str, dead: str) -> Iterator[bytes]:
     step = max(1, BAND_CELLS // (box.width + 1))
-    is_ascii = (alive + dead).isascii()
-    # Marks of several bytes are drawn as the bytes 1 and 0, and are put in afterwards.
-    on = ord(alive) if is_ascii else 1
-    off = ord(dead) if is_ascii else 0
+    # NumPy is faster for many cells, but only if each mark is one byte.
+    by_arithmetic = words.size > FEW_WORDS and (alive + dead).isascii()
     for top in range(0, box.height, step):
-        marks = unpack(words[top : top + step], box.width + 1)
-        # In place, and modulo 256, this turns each 1 into ``on`` and each 0 into ``off``.
-        marks *= (on - off) % 256
-        marks += off
-        marks[:, -1] = ord("\n")
-        if is_ascii:
-            yield marks.tobytes()
+        cells = unpack(words[top : top + step], box.width + 1)
+        if by_arithmetic:
+            # In place, and modulo 256, this turns each 1 into one mark and each 0 into the other.
+            cells *= (ord(alive) - ord(dead)) % 256
+            cells += ord(dead)
+        cells[:, -1] = ord("\n")
+        rows = cells.tobytes()
+        if by_arithmetic:
+            yield rows
         else:
-            yield marks.tobytes().replace(b"\0", dead.encode()).replace(b"\1", alive.encode())
+            yield rows.replace(b"\0", dead.encode()).replace(b"\1", alive.encode())

@@ -89,13 +89,15 @@ class Ash:
     def lifespan(self, start: Pattern, resources: Resources) -> int:
         """The first generation from which ``start``, which left this ash, is always its pieces.
 
-        Run backwards, the pieces give a picture of each earlier generation. Call a generation
-        *right* if the pattern really was that picture. The lifespan is the generation after the
-        last wrong one.
+        Run backwards, each on its own, the pieces give a guess at every earlier generation. Call a
+        generation *right* if the pattern really was that guess. The lifespan is the generation
+        after the last wrong one. The first right one will not do, since pieces that are run
+        backwards pass through each other, where real ones may have met.
 
-        Comparing cells is dear, so two things spare nearly all of it. A generation whose counts
-        differ from its picture's is wrong, so nothing up to the last such one matters. And a right
-        generation is followed by a right one, unless two pieces are within reach of each other.
+        Comparing cells is dear, so two things spare nearly all of it. A first run only counts: a
+        generation whose population or births differ from the guess's shows a wrong one, so the
+        second run compares nothing before the last of those. And a right generation is followed by
+        a right one, unless two pieces are within reach of each other, so it skips to such times.
         """
         run = Run(start, resources)
         lifespan = self._after_last_miscount(run)
@@ -135,7 +137,10 @@ class Ash:
         return populations, births
 
     def _next_in_doubt(self, right: int, meetings: Sequence[Span]) -> int:
-        """After a right generation, the first that follows one with two pieces within reach."""
+        """The next generation that could be wrong, given a right one.
+
+        It is the one after pieces next come within reach, or the ash's own if they never do.
+        """
         elapsed = right - self.generation
         in_reach = [max(elapsed, span.first) for span in meetings if span.last >= elapsed]
         if not in_reach:

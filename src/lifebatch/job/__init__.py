@@ -4,7 +4,8 @@
 
     seed -> placed pattern -> timeline -> one pass -> exporters and checks -> staged files
 
-Each step takes values and gives a value. Only the pass has an engine that moves on.
+Each step takes values and gives a value. A step that needs later generations runs an engine of its
+own, so none depends on where another stopped.
 """
 
 from collections.abc import Sequence
@@ -60,7 +61,7 @@ def run_seed(seed: Seed, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
 def _census_alone(
     seed: Seed, start: Pattern, recipe: Recipe, outputs: Outputs, warn: Warn
 ) -> Sequence[str]:
-    """A census needs no lifespan, and finding that would take longer than the census."""
+    """Skips the timeline, whose search for the lifespan would take longer than the census."""
     from lifebatch.analysis.ending import census_of
 
     objects = census_of(start, recipe.goal.limit, recipe.resources, warn, is_soup=seed.is_soup)

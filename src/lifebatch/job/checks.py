@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Checks:
-    """One seed's. Entering it reads or opens the golden files, before the first tick."""
+    """The checks of one seed. Entering it reads or opens the golden files, before any tick."""
 
     def __init__(self, seed: Seed, recipe: Recipe, rule: Rule, warn: Warn) -> None:
         self._seed = seed
@@ -44,11 +44,11 @@ class Checks:
 
     @property
     def judges(self) -> list[Callable[[Pattern], None]]:
-        """Each is to be shown every exported generation."""
+        """The checks of traces, each of which is to be shown every exported generation."""
         return [trace.add for trace in self._traces]
 
     def goal(self, start: int) -> Goal:
-        """The recipe's, with the length that the golden files state if that was asked for."""
+        """The recipe's goal. With ``-n expected``, it ends where the golden files say."""
         if not self._recipe.runs_to_goldens:
             return self._recipe.goal
         for golden, pattern in self._finals.items():

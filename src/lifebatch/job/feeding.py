@@ -21,7 +21,11 @@ Watcher = Callable[[Pattern], None]
 
 
 class Pass:
-    """Is made with a timeline, and run once. A judge is shown each exported generation."""
+    """Runs once through a timeline, for the exporters and the judges, which check each generation.
+
+    Making it loads the first cells into an engine. That is apart from ``run`` so that the caller
+    can let go of its own copy of them in between.
+    """
 
     def __init__(
         self,
@@ -30,6 +34,7 @@ class Pass:
         judges: Sequence[Watcher],
         resources: Resources,
     ) -> None:
+        # If a search reached the last generation and nothing else is wanted, nothing need run.
         self._known_last = None if exports or judges else timeline.end
         if self._known_last:
             return
@@ -42,9 +47,10 @@ class Pass:
         longest_trail = max((export.frames_back for export in exports), default=0)
         self._recent: deque[Grid] = deque(maxlen=longest_trail)
         self._framing = Framing(timeline, resources, self._recent)
-        # With no fixed view, a still is framed by the last generation alone.
+        # With no fixed view, a still is framed by the last generation alone. Its exporter then
+        # starts late, once that is known, and the timeline is kept to frame it.
         has_view = self._run.topology.box or timeline.camera
-        self._unframed = None if has_view else timeline
+        self._timeline_for_stills = None if has_view else timeline
 
     def run(self, outputs: Outputs, warn: Warn) -> Pattern:
         """Returns the last generation."""
@@ -55,9 +61,10 @@ class Pass:
         numbered = [export for export in self._exports if export.path.is_numbered]
         self._check_paths(numbered)
         single = [export for export in self._exports if not export.path.is_numbered]
-        late = [export for export in single if export.exporter.last_only and self._unframed]
+        stills = [export for export in single if export.exporter.last_only]
+        late = stills if self._timeline_for_stills else []
         with ExitStack() as stack:
-            # All that can start at once does, so that it refuses before the first tick.
+            # Every exporter that can start now does, so that any refusal comes before the run.
             early = [export for export in single if export not in late]
             feeds = [stack.enter_context(self._open(export, self._framing)) for export in early]
             last = self._go_through(feeds, numbered)
@@ -105,8 +112,8 @@ class Pass:
                 yield run.snapshot()
 
     def _framing_of_the_end(self, last: Pattern) -> Framing:
-        assert self._unframed
-        the_end = self._unframed._replace(end=last, repeats=False).last_alone()
+        assert self._timeline_for_stills
+        the_end = self._timeline_for_stills._replace(end=last, repeats=False).last_alone()
         earlier = self._framing.earlier(self._recent.maxlen or 0)
         return Framing(the_end, self._run.resources, earlier)
 

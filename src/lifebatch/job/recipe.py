@@ -72,7 +72,7 @@ class Goal(NamedTuple):
     until: Until | None = None
     generations: int | None = None
     every: int = 1
-    first: int | None = None
+    first: int | None = None  # generation to export, which is --from
     pad: int | None = None
 
     @property
@@ -168,7 +168,7 @@ class Recipe(NamedTuple):
 
     wants_last: bool = True  # If not, a census is all that is asked for.
     wants_rows: bool = False  # for a report
-    advises: bool = False  # It spends time looking for causes to warn.
+    advises: bool = False  # The run takes time to look for signs that its grid has spoilt it.
 
     @property
     def own_censuses(self) -> list[str]:

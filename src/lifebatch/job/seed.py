@@ -189,7 +189,7 @@ def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
 
 
 def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:
-    """The cycle begins only after the seed, so it may be of debris that the seed never makes."""
+    """A cycle that begins after the seed may be only the debris of a crash on a small grid."""
     from lifebatch.analysis.classify import kind_within
 
     kind = kind_within(start, QUICK_LOOK, resources)

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class Findings(NamedTuple):
+    """What a search found. A plain run has none, and so finds nothing."""
+
     cycle: "Cycle | None" = None
     ending: "Ending | None" = None
 
@@ -37,6 +39,8 @@ class Findings(NamedTuple):
 
 
 class Timeline(NamedTuple):
+    """All that the pass needs: the cells to start from, and the generations to stop at."""
+
     start: Pattern  # at or before the schedule's first generation
     schedule: Schedule
     pad: int  # dead cells round the view of the plane
@@ -89,7 +93,8 @@ def _one_cycle(start: Pattern, goal: Goal, resources: Resources) -> Timeline:
         raise LifebatchError(f"{_no_cycle(start, goal)}; for a gun or a spaceship, use --loop")
     first = goal.first_from(cycle.start)
     schedule = goal.schedule(start.generation, first + cycle.period - 1, first)
-    # The search ended on the cells with which every lap begins.
+    # The search ended on the cells with which every lap of the cycle begins. So they can stand for
+    # the start of the lap that holds the first frame, and the laps before it need not be run.
     lap_start = first - (first - cycle.start) % cycle.period
     resumed = replace(end, generation=lap_start)
     return Timeline(resumed, schedule, goal.padding, Findings(cycle), repeats=True)
@@ -98,7 +103,7 @@ def _one_cycle(start: Pattern, goal: Goal, resources: Resources) -> Timeline:
 def _search_for_a_cycle(
     start: Pattern, goal: Goal, resources: Resources
 ) -> tuple["Cycle | None", Pattern]:
-    """With the first generation that equals an earlier one, or else the one at the limit."""
+    """The cycle, and the first generation that equals an earlier one; or None, and the last."""
     run = Run(start, resources)
     cycle = run.advance_until_stable(goal.limit, may_resume=False)
     return cycle, run.snapshot()

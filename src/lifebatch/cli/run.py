@@ -125,7 +125,7 @@ def _gathered(parsed: dict[str, Any]) -> dict[str, Any]:
     """With the flags that stand for an exporter, and those that stand for an option, as two."""
     flagged = []
     for flag in EXPORTER_FLAGS:
-        flagged += [(flag.name or "", path) for path in parsed.pop(flag.name or "")]
+        flagged += [(flag.opts[0].removeprefix("--"), path) for path in parsed.pop(flag.name or "")]
     given = {}
     for flag in LOOK_FLAGS:
         value = parsed.pop(flag.name or "")

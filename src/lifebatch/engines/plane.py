@@ -12,6 +12,9 @@ pays for itself.
                <--------------------------------------------------
                               the budget is spent
 
+Cells that arrive as a tree may start on HashLife, and it is kept past its budget if the pattern has
+outgrown the forecast.
+
 ``Account`` keeps the costs and makes these decisions, and ``PlaneEngine`` carries them out. There
 is no choice when the patches do not fit in memory, or when fingerprints are wanted: then it is
 HashLife. Costs are counted in patches stepped, not in seconds, so a run chooses alike anywhere.
@@ -35,10 +38,11 @@ if TYPE_CHECKING:
     from lifebatch.engines.hashlife import HashLifeEngine
     from lifebatch.engines.islands import Island
 
-NODE_COST = 4  # of one turn of HashLife's loops
+TURN_COST = 4  # of one turn of HashLife's loops
 MOVE_COST = 20_000  # of taking any cells into or out of a tree
 MOVE_COST_PER_PATCH = 40
 LEARNING_COST_PER_PATCH = 120  # HashLife seldom spends less before it begins to gain
+LONG_RUN = 4  # moves, which a run must outweigh before HashLife is tried on it
 SHARE_OF_FORECAST = 0.75
 SHARE_OF_PAST = 0.25
 HOPELESS = 1 << 34  # a forecast of some twenty minutes
@@ -73,13 +77,13 @@ class Account:
         return self.is_too_big_for_patches or self.budget(generations) > trial
 
     def should_try_hashlife(self, generations: int) -> bool:
-        is_long = self._forecast(generations) > 4 * self._move_cost
+        is_long = self._forecast(generations) > LONG_RUN * self._move_cost
         # Whatever earlier trials lost counts again, so that trials which fail grow rarer.
         trial = self._move_cost + self._patches * LEARNING_COST_PER_PATCH + self._lost
         return is_long and not self.is_cooling and self._share(generations) - self._lost > trial
 
     def should_stay_on_hashlife(self, generations: int) -> bool:
-        """Once a budget has been spent, only a much larger one is worth going on with."""
+        """A spent budget is renewed only if the new one is at least half of what was lost."""
         return self.budget(generations) > self._lost / 2
 
     def budget(self, generations: int) -> float:
@@ -123,7 +127,7 @@ class Account:
         self._patches = patches
 
     def record_leap(self, generations: int, turns: int) -> None:
-        self._lost = max(0, self._lost + NODE_COST * turns - self._forecast(generations))
+        self._lost = max(0, self._lost + TURN_COST * turns - self._forecast(generations))
 
     def record_snapshot_of_tree(self) -> None:
         self._lost += self._move_cost
@@ -156,6 +160,7 @@ class PlaneEngine(Engine):
         self._waiting: Grid | None = None  # loaded, but not yet given to an engine
         self._ticks_before = 0  # run by engines that have been dropped
         self._is_fingerprinted = False
+        self.load(NO_CELLS)
 
     @property
     def ticks(self) -> int:
@@ -265,7 +270,7 @@ class PlaneEngine(Engine):
     def _step_hashlife(self, engine: HashLifeEngine, most: int) -> int:
         if self._needs_hashlife:
             return engine.step(most)
-        most_turns = int(self._account.budget(most) / NODE_COST)
+        most_turns = int(self._account.budget(most) / TURN_COST)
         with engine.within_memory():
             try:
                 done, turns = engine.leap_within(most, most_turns)

@@ -1,8 +1,6 @@
 #include "crew.h"
 
-#include <sched.h>
-
-static void *help(void *shared)
+static void help(void *shared)
 {
     struct crew *crew = shared;
     /* A helper is hired for a job already posted, and no other is posted until it is done. */
@@ -10,9 +8,9 @@ static void *help(void *shared)
         crew->job(crew->context);
         crew->helpers_done++;
         while (crew->jobs_posted == seen)
-            sched_yield();
+            thread_yield();
         if (!crew->job)
-            return NULL;
+            return;
     }
 }
 
@@ -28,17 +26,16 @@ void crew_run(struct crew *crew, size_t threads, void (*job)(void *), void *cont
 {
     post(crew, job, context);
     /* If the system refuses a thread, the others do its share. */
-    while (crew->helpers + 1 < threads &&
-           !pthread_create(&crew->threads[crew->helpers], NULL, help, crew))
+    while (crew->helpers + 1 < threads && thread_start(&crew->threads[crew->helpers], help, crew))
         crew->helpers++;
     job(context);
     while (crew->helpers_done < crew->helpers)
-        sched_yield();
+        thread_yield();
 }
 
 void crew_dismiss(struct crew *crew)
 {
     post(crew, NULL, NULL);
     while (crew->helpers)
-        pthread_join(crew->threads[--crew->helpers], NULL);
+        thread_join(&crew->threads[--crew->helpers]);
 }

@@ -6,16 +6,16 @@
 #ifndef LIFEBATCH_CREW_H
 #define LIFEBATCH_CREW_H
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stddef.h>
+
+#include "system.h"
 
 enum { MAX_THREADS = 256 };
 
 /* Starts as all zeros. */
 struct crew {
     size_t helpers;
-    pthread_t threads[MAX_THREADS];
+    struct thread threads[MAX_THREADS];
     void (*job)(void *context); /* NULL sends the helpers home */
     void *context;
     atomic_size_t jobs_posted, helpers_done;

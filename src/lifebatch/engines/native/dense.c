@@ -53,7 +53,7 @@ static bool cut_tiles(struct dense *dense)
         tile->rows = (i / across + 1) * dense->height / down - tile->row;
         dense->scratch_words = larger(dense->scratch_words, tile_scratch_words(dense, tile));
     }
-    dense->scratch = aligned_alloc(64, 8 * dense->threads * dense->scratch_words);
+    dense->scratch = aligned_memory(8 * dense->threads * dense->scratch_words);
     return dense->scratch != NULL;
 }
 
@@ -86,7 +86,7 @@ void dense_free(struct dense *dense)
     free(dense->next ? dense->next - LEAD_WORDS : NULL);
     free(dense->tiles);
     free(dense->due);
-    free(dense->scratch);
+    aligned_free(dense->scratch);
     free(dense);
 }
 

@@ -1,6 +1,8 @@
 /* The Python module, on the stable ABI. compiled.pyi lists its functions. */
 #include "module.h"
 
+#include "system.h"
+
 static const struct kernel *kernels[5]; /* those that this processor runs, fastest first */
 static int kernel_count;
 
@@ -85,11 +87,12 @@ PyMODINIT_FUNC PyInit_compiled(void)
 {
     kernel_count = 0;
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2"))
+    struct processor processor = this_processor();
+    if (processor.avx512vbmi2)
         kernels[kernel_count++] = &kernel_avx512;
-    if (__builtin_cpu_supports("avx512vl"))
+    if (processor.avx512vl)
         kernels[kernel_count++] = &kernel_avx512vl;
-    if (__builtin_cpu_supports("avx2"))
+    if (processor.avx2)
         kernels[kernel_count++] = &kernel_avx2;
 #endif
     kernels[kernel_count++] = &kernel_128;

@@ -153,7 +153,7 @@ FUNCTION(sparse_tally)
     unsigned int rows;
     if (!PyArg_ParseTuple(args, "O&KIKK", as_sparse, &call, &stride, &rows, &budget, &crowded))
         return NULL;
-    struct count *counts = malloc((rows + 1ul) * sizeof *counts);
+    struct count *counts = malloc(((size_t)rows + 1) * sizeof *counts);
     if (!counts)
         return PyErr_NoMemory();
     struct bounds bounds;

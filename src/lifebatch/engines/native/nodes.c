@@ -1,9 +1,9 @@
-#define _DEFAULT_SOURCE /* for madvise */
 #include "nodes.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "system.h"
 
 enum {
     FIRST_CAPACITY = 1024,
@@ -11,18 +11,6 @@ enum {
     /* The node, its level, a slot and a half of the index, and its number while it is saved. */
     BYTES_PER_NODE = sizeof(union node) + 1 + 12 + 4,
 };
-
-/* Lookups land at random in hundreds of megabytes, where small pages double their cost. */
-static void prefer_huge_pages(void *memory, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    size_t before = (uintptr_t)memory % 4096;
-    if (bytes >= 4 << 20)
-        madvise((char *)memory - before, before + bytes, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)bytes;
-#endif
-}
 
 /* The lowest bit tells leaves from branches, so that one is never compared with the other. */
 static uint32_t hash_of(const void *key, bool is_leaf)

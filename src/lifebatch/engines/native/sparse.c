@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "system.h"
+
 enum {
     FEWEST_SLOTS = 256,
     FIRST_COLLECTION = 128,
@@ -60,7 +62,7 @@ static bool make_room(struct sparse *sparse)
         }
         sparse->capacity = capacity;
     }
-    struct patch *patch = aligned_alloc(_Alignof(struct patch), sizeof *patch);
+    struct patch *patch = aligned_memory(sizeof *patch);
     if (patch)
         sparse->all[sparse->allocated++] = patch;
     return patch != NULL;
@@ -223,7 +225,7 @@ void sparse_touch(struct sparse *sparse, struct patch *patch)
 
 struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, size_t max_bytes)
 {
-    struct sparse *sparse = aligned_alloc(_Alignof(struct sparse), sizeof *sparse);
+    struct sparse *sparse = aligned_memory(sizeof *sparse);
     if (!sparse)
         return NULL;
     *sparse = (struct sparse){.rule = *rule, .kernel = kernel->patches};
@@ -231,17 +233,17 @@ struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, 
     sparse_clear(sparse);
     if (sparse->index)
         return sparse;
-    free(sparse);
+    aligned_free(sparse);
     return NULL;
 }
 
 void sparse_free(struct sparse *sparse)
 {
     for (size_t i = 0; i < sparse->allocated; i++)
-        free(sparse->all[i]);
+        aligned_free(sparse->all[i]);
     free(sparse->all);
     free(sparse->due);
     free(sparse->due_next);
     free(sparse->index);
-    free(sparse);
+    aligned_free(sparse);
 }

@@ -1,40 +1,36 @@
-"""The optional C extensions. Everything else is in pyproject.toml."""
+"""The C extensions, without which lifebatch runs on NumPy. All else is in pyproject.toml."""
 
 import os
-import sysconfig
-from glob import glob
+from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
+
+from building import compilers
+
+
+class BuildWithAnyCompiler(build_ext):
+    def build_extension(self, extension):
+        output = Path(self.get_ext_fullpath(extension.name))
+        try:
+            compilers.compiler_for_this_machine().build(list(map(Path, extension.sources)), output)
+        except (compilers.BuildError, OSError) as error:
+            # For an optional extension, setuptools turns this into a warning and goes on.
+            raise CompileError(str(error)) from None
 
 
 def extension(name, folder):
-    return Extension(
-        name,
-        sources=sorted(glob(f"{folder}/*.c")),
-        depends=sorted(glob(f"{folder}/*.h")),
-        extra_compile_args=[
-            "-std=c11",
-            "-O3",
-            "-Wall",
-            "-Wextra",
-            "-Wno-psabi",
-            "-fvisibility=hidden",
-        ],
-        extra_link_args=["-pthread"],
-        py_limited_api=True,
-        # With no compiler the install goes on, and lifebatch runs on NumPy and Pillow.
-        optional=not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"),
-    )
+    sources = [path.as_posix() for path in compilers.sources_in(folder)]
+    is_optional = not os.environ.get("LIFEBATCH_REQUIRE_NATIVE")
+    return Extension(name, sources, py_limited_api=True, optional=is_optional)
 
 
-# Free-threaded Python has no stable ABI, so there lifebatch runs on NumPy.
-if sysconfig.get_config_var("Py_GIL_DISABLED") and not os.environ.get("LIFEBATCH_REQUIRE_NATIVE"):
-    setup()
-else:
+if compilers.is_wanted() or os.environ.get("LIFEBATCH_REQUIRE_NATIVE"):
     setup(
-        ext_modules=[
-            extension("lifebatch.engines.compiled", "src/lifebatch/engines/native"),
-            extension("lifebatch.exporters.lzw", "src/lifebatch/exporters"),
-        ],
+        ext_modules=[extension(name, folder) for name, folder in compilers.EXTENSIONS.items()],
+        cmdclass={"build_ext": BuildWithAnyCompiler},
         options={"bdist_wheel": {"py_limited_api": "cp311"}},
     )
+else:
+    setup()

@@ -1,0 +1,1 @@
+"""Builds the C: for an install, and for the wheels of other systems."""

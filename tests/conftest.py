@@ -6,6 +6,12 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lifebatch.engines import lacks_its_c
+
+# Where the C was not built, NumPy is asked for by name, so that no run warns of it.
+if lacks_its_c():
+    os.environ["LIFEBATCH_ENGINE"] = "numpy"
+
 settings.register_profile(
     "quick",
     derandomize=True,

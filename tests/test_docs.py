@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 import numpy as np
@@ -116,3 +117,10 @@ def test_the_example_of_a_wrapping_bug_is_caught_by_its_own_line():
     )
     assert done.returncode == 1
     assert f"generation {first + 1} differs" in done.stderr
+
+
+def test_the_workflow_example_runs_its_check():
+    shutil.copytree(EXAMPLES / "regression", ".", dirs_exist_ok=True)
+    line = re.search(r"run: (lifebatch .*)", Path("workflow.yml").read_text())[1]
+    subprocess.run(line, shell=True, check=True)
+    assert 'tests="3" failures="0"' in Path("junit.xml").read_text()

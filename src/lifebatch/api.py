@@ -4,14 +4,14 @@ import io
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from operator import index
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
 from lifebatch import exporters, formats
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import Layout, place, topology_for
-from lifebatch.engines import Resources, usable_cores
+from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
@@ -102,6 +102,7 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> "Classifica
     """What a pattern does on the plane. ``generations`` is how far to look."""
     from lifebatch.analysis.classify import classification
 
+    _warn_if_c_is_missing()
     limit = None if generations is None else check_generation(generations)
     return classification(_placed(pattern, edges="none"), limit, Resources(usable_cores()))
 
@@ -110,9 +111,16 @@ def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
     from lifebatch.analysis.ending import census_of
 
+    _warn_if_c_is_missing()
     start = _placed(pattern, edges="none")
     limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
     return Counter(census_of(start, limit, Resources(usable_cores()), python_warning))
+
+
+@cache  # It is said once.
+def _warn_if_c_is_missing() -> None:
+    if lacks_its_c():
+        python_warning(C_IS_MISSING)
 
 
 @public_errors()

@@ -4,6 +4,7 @@ This module says what the command line's seeds stand for: files, folders, standa
 """
 
 import os
+import posixpath
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -81,12 +82,16 @@ class Seeds:
 
 
 def _expanded(path: str) -> list[str]:
-    """Windows's shells leave ``*.rle`` to the program."""
-    if sys.platform != "win32" or os.path.exists(path):
+    """Windows's shells leave ``*.rle`` to the program.
+
+    Its paths are given forward slashes, so that a report has the same bytes on every system.
+    """
+    if sys.platform != "win32":
         return [path]
     import glob
 
-    return sorted(glob.glob(path)) or [path]
+    found = [] if os.path.exists(path) else glob.glob(path)
+    return sorted(each.replace("\\", "/") for each in found or [path])
 
 
 def _seeds_at(path: str, *, is_alone: bool) -> list[Seed]:
@@ -113,7 +118,7 @@ def _seeds_in_folder(folder: str) -> list[Seed]:
         raise LifebatchError(f"the folder holds no pattern files ({extensions})")
     seeds = []
     for name in names:
-        path = os.path.join(folder, name)
+        path = posixpath.join(folder, name)
         # Reading a pipe that happens to lie in the folder would wait for ever.
         carried = {path: LifebatchError("not a regular file")} if is_direct(path) else None
         seeds.append(Seed(path, name, path, carried=carried))

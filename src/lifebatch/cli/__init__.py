@@ -1,6 +1,7 @@
 """The command line, and the only place that knows Click. This module is the process's manners."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -51,6 +52,8 @@ class _Signals:
 def main() -> NoReturn:
     tune_for_speed()
     _fill_closed_streams()
+    if sys.platform == "win32":
+        _write_as_other_systems_do()
     signals = _Signals()
     try:
         signals.listen()
@@ -85,6 +88,13 @@ def _fill_closed_streams() -> None:
         pass
     os.close(descriptor)
     sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
+
+
+def _write_as_other_systems_do() -> None:
+    """Windows would give a pipe CRLF line ends, and a code page that lacks most characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
 
 
 def run_command(arguments: Sequence[str]) -> int:

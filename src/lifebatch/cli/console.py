@@ -12,6 +12,7 @@ from lifebatch.errors import printable
 
 BAR_DELAY = 0.5  # seconds
 BAR_INTERVAL = 0.1
+SLOW_SECONDS = 1.5
 ERASE_BAR = "\r\x1b[K\x1b[?25h"
 
 
@@ -20,11 +21,14 @@ class Console:
         self._quiet = quiet
         self._is_watched = not quiet and sys.stderr is not None and sys.stderr.isatty()
         self._bar: Any = None
+        self._timer: Any = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *failure: object) -> None:
+        if self._timer:
+            self._timer.cancel()
         self.erase_bar()
 
     def error(self, message: str) -> None:
@@ -33,6 +37,21 @@ class Console:
     def warn(self, message: str) -> None:
         if not self._quiet:
             self._say(f"warning: {printable(message)}")
+
+    def warn_if_slow_for_lack_of_c(self, *, is_sure_to_be: bool) -> None:
+        """At once if the work is sure to suffer, and otherwise only when it has taken a while."""
+        from lifebatch.engines import C_IS_MISSING, lacks_its_c
+
+        if self._quiet or not lacks_its_c():
+            return
+        if is_sure_to_be:
+            self.warn(C_IS_MISSING)
+            return
+        import threading
+
+        self._timer = threading.Timer(SLOW_SECONDS, self.warn, [C_IS_MISSING])
+        self._timer.daemon = True
+        self._timer.start()
 
     def summary(self, message: str) -> None:
         if self._is_watched:

@@ -46,6 +46,8 @@ def info(
     from lifebatch.formats.source import Purpose
 
     console = Console(quiet)
+    if classify:
+        console.warn_if_slow_for_lack_of_c(is_sure_to_be=True)
     status = DONE
     gap = ""
     for seed in Seeds(paths):
@@ -86,11 +88,12 @@ def _behaviour(
 ) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from lifebatch.analysis.classify import why_unknown
-    from lifebatch.api import classify
+    from lifebatch.analysis.classify import classification, why_unknown
+    from lifebatch.core.placement import on_the_plane
+    from lifebatch.engines import Resources, usable_cores
 
     with naming(label):
-        found = classify(pattern, generations=generations)
+        found = classification(on_the_plane(pattern), generations, Resources(usable_cores()))
     if found.kind == "unknown" and why_unknown(pattern.rule):
         warn(f"{label}: {why_unknown(pattern.rule)}")
     return asdict(found)

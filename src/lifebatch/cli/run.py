@@ -176,7 +176,7 @@ Examples:
   lifebatch run :copperhead --loop --grid-lines --gif ship.gif
   lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
   lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
-  lifebatch run patterns/ -n 1000 --expect 'golden/{stem}.rle' --report junit.xml
+  lifebatch run patterns/ -n 1000 --expect "golden/{stem}.rle" --report junit.xml
   lifebatch run --soup 1..10000 --size 16 --census census.csv""",
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)

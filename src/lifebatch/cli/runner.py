@@ -15,7 +15,7 @@ from lifebatch.cli.recipe import RunOptions, recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
 from lifebatch.files import descriptor_of, is_direct
 from lifebatch.files.staging import Outputs
-from lifebatch.job.recipe import Recipe
+from lifebatch.job.recipe import Recipe, Until
 
 if TYPE_CHECKING:
     from lifebatch.batch.report import Report
@@ -39,6 +39,8 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
         for path in orphans(recipe, seeds, reports):
             console.warn(f"{path}: no seed accounts for this golden file")
 
+    if not options.scheduler:
+        console.warn_if_slow_for_lack_of_c(is_sure_to_be=recipe.goal.until is Until.SETTLED)
     teller = _Teller(console, seeds, recipe, reports)
     pool = _pool(jobs, options.scheduler, teller.generations_done)
     with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:

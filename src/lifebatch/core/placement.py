@@ -112,6 +112,10 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
     return Pattern(grid=grid, rule=rule, generation=seed.generation, topology=topology)
 
 
+def on_the_plane(seed: Pattern) -> Pattern:
+    return place(seed, PLANE, Layout(edges="none"), warn=lambda _: None)
+
+
 def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
     grid = seed.grid
     whole = topology.box

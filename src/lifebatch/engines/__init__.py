@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     Builder = Callable[[Rule, Topology, "Resources", str | None], Engine]
 
 OVERRIDE = "LIFEBATCH_ENGINE"
+C_IS_MISSING = (
+    "lifebatch's C engine is not installed, so this runs on NumPy, which can be a hundred times "
+    "slower; install lifebatch again with pip, which builds it with a compiler or fetches one, and "
+    "set LIFEBATCH_REQUIRE_NATIVE=1 to see why if that fails. LIFEBATCH_ENGINE=numpy stops this"
+)
 
 # Each engine is the module of that name, with a function ``build`` that is a ``Builder``.
 ENGINES = {
@@ -100,6 +105,11 @@ def chosen_vectors() -> str | None:
             f"{OVERRIDE} is {name!r}, which does not run here; {suggest('', choices)}"
         )
     return None if name == "numpy" else name
+
+
+def lacks_its_c() -> bool:
+    """Whether NumPy is in use although nobody asked for it."""
+    return not (vector_sets() or os.environ.get(OVERRIDE))
 
 
 def usable_cores() -> int:

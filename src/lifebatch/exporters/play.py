@@ -1,7 +1,9 @@
 import os
+import sys
 import time
 from contextlib import suppress
 from itertools import groupby
+from typing import BinaryIO
 
 import numpy as np
 
@@ -41,6 +43,7 @@ class PlayExporter(Exporter):
     def start(self) -> None:
         if not self.stream.isatty():
             raise LifebatchError("--play needs a terminal; for a pipe or a file, use --text")
+        _prepare_windows_console(self.stream)
         if not (self.plan.topology.box or self.settings["view"]):
             check_frames(self.plan)  # the whole run is needed to choose the view
         self._camera = camera_for(self.plan, self.settings["view"])
@@ -97,3 +100,16 @@ def _middle(box: Box, width: int, height: int) -> Box:
     width = min(box.width, width)
     height = min(box.height, height)
     return Box(box.x + (box.width - width) // 2, box.y + (box.height - height) // 2, width, height)
+
+
+def _prepare_windows_console(stream: BinaryIO) -> None:
+    """Its console takes neither UTF-8 nor escapes until it is asked to."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        utf_8 = 65001
+        wrapping_with_escapes = 0b111
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        ctypes.windll.kernel32.SetConsoleOutputCP(utf_8)
+        ctypes.windll.kernel32.SetConsoleMode(console, wrapping_with_escapes)

@@ -5,6 +5,7 @@
 
 import os
 import re
+import sys
 from typing import NamedTuple
 
 from lifebatch.errors import LifebatchError, suggest
@@ -68,9 +69,16 @@ def descriptor_of(path: str) -> int | None:
     return _STANDARD_STREAMS.get(path)
 
 
+def is_null(path: str) -> bool:
+    """Whether it is the device that swallows everything, which any number of outputs may share."""
+    if sys.platform == "win32":
+        return path.upper() in ("NUL", "NUL:", "\\\\.\\NUL")
+    return os.path.realpath(path) == os.devnull
+
+
 def is_direct(path: str) -> bool:
     """Whether it is a pipe or a device, which is written as it is and never replaced."""
-    if descriptor_of(path) is not None:
+    if descriptor_of(path) is not None or (sys.platform == "win32" and is_null(path)):
         return True
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from lifebatch.errors import OutputError, describe
-from lifebatch.files import TEMPORARY_PREFIX, identity, is_direct, nearest_folder
+from lifebatch.files import TEMPORARY_PREFIX, identity, is_direct, is_null, nearest_folder
 
 
 class UnwritableError(OutputError):
@@ -32,7 +32,7 @@ class Claims:
     ) -> None:
         """``owner`` is the seed that it is for; ``may_replace``, the one input that it may be."""
         key = self._key(path)
-        if key in self._outputs and key != os.devnull:
+        if key in self._outputs and not is_null(path):
             rival = self._outputs[key]
             advice = "give each its own path"
             if owner and rival not in (owner, ""):
@@ -68,7 +68,7 @@ def ignores_case(folder: str) -> bool:
 
 
 def _problem_with(path: str, creates_folders: bool) -> str | None:
-    if os.path.isdir(path) or path.endswith(os.sep):
+    if os.path.isdir(path) or path.endswith((os.sep, "/")):
         return "it is a folder; name a file in it"
     try:
         with suppress(FileNotFoundError, NotADirectoryError):

@@ -15,11 +15,17 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
-    from lifebatch import LifebatchError, Rule, encode, formats, read
+    from lifebatch import LifebatchError, Rule, World, encode, formats, read
     from lifebatch.core.placement import split_rule
-    from lifebatch.formats import classics, trace  # noqa: F401
+    from lifebatch.engines import Resources
+    from lifebatch.formats import classics  # noqa: F401
     from lifebatch.formats.rle import states, writing  # noqa: F401
     from lifebatch.formats.source import Purpose
+    from lifebatch.job import compare, slips  # noqa: F401
+    from lifebatch.job.recipe import Schedule
+    from lifebatch.job.seed import Seed
+    from lifebatch.job.timeline import Timeline
+    from lifebatch.job.traces import TraceCheck
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
 
@@ -56,6 +62,9 @@ SAMPLES = {
         "! generation 0, rule B3/S23:T2,1\n.O\n",
         "0,12,1\n3,0,29\n\n1,2\n0,3\n",
         "[[0,1,1]]\n[[1,0,0]]\n",
+        "\x1b[H0| # |\n1|## |\n2|   |\n\f\x1b[41m  \x1b[0m  \n",
+        "[[False  True False]\n [1. 1.\n 0.]\n ['.', '.', '.']]\n",
+        "t=0\n *\n**\n\nt=1\n**\n**\n\n",
     ],
     "life106": ["#Life 1.05\n#R 23/3\n#P -1 1\n***\n.*\n"],
     "rle": ["x = 3, y = 3, rule = LifeHistory bA$2.C$3o!"],
@@ -88,9 +97,11 @@ def fuzz_name(data):
 
 
 def fuzz_trace(data):
-    purpose = Purpose(rule=Rule("/2/30" if len(data) % 2 else "Life"))
+    seed = Seed("seed", carried={"trace": data})
+    start = World(read(b".O.\nOO.\n...\n"), rule="/2/30" if len(data) % 5 == 0 else None).snapshot()
+    timeline = Timeline(start, Schedule(0, 1), 0)
     with suppress(LifebatchError):
-        list(trace.generations_in("trace", io.BufferedReader(io.BytesIO(data)), len, purpose))
+        TraceCheck(seed, "trace", len, Purpose(rule=start.rule)).mismatch(timeline, Resources())
 
 
 def main(target, *options):

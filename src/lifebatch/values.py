@@ -86,5 +86,7 @@ memory = parser(
     "a size like 512M or 4G, from 64K up",
 )
 mark = parser(
-    r"(?s)(\S)", lambda mark: mark if mark.isprintable() else None, "one visible character"
+    "(?s)(\\S)\N{VARIATION SELECTOR-16}?",
+    lambda mark: mark if mark.isprintable() else None,
+    "one visible character",
 )

@@ -116,6 +116,14 @@ FORMATS = (
     Format(
         "matrix", ".matrices:JSON", max_bytes=MAX_JSON_BYTES, holds_only_cells=True, is_cropped=True
     ),
+    Format(
+        "rows",
+        ".matrices:ROWS",
+        max_states=len(MARKS),
+        holds_only_cells=True,
+        is_cropped=True,
+        takes_marks=True,
+    ),
 )
 BY_NAME = {format.name: format for format in FORMATS if format.max_states}
 BY_EXTENSION = {ending: format for format in FORMATS for ending in format.extensions}

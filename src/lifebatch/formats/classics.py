@@ -67,6 +67,18 @@ CLASSICS = (
     Classic("acorn", "settles", "Charles Corderman", "", "bo$3bo$2o2b3o!"),
     Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
+    # A torus on which all 512 neighbourhoods occur. tools/find_test_card.py finds it.
+    Classic("test-card", "settles", "", "",
+            "x = 30, y = 29, rule = B3/S23:T30,29\n"
+            "o6bo4bobob4o3bo2bob2o$ob2ob3ob2obob2o3bob2obob3o$obobob5obo5b4obobo2b2o$3b3o2b2obob2"
+            "obob7o3bo$3b2o2b2obobo3b3o4b3o2b2o$2b3o2bo4b2o6bo2b2obobo$bo4bo3bobo8bo3bo3bo$b10o2b"
+            "4obo3bob3obo$b3obob6ob8o3bob2o$5o2bobobo2bobobobob2o2bob2o$2bob4ob4o4b2obob5ob2o$b3o"
+            "bo2b2ob2ob5o3b2ob2obo$3ob2o3bo2bo2b2ob2obobo2b4o$4obo3bo2b2o2b5ob3o3b2o$o2b2ob2obobo"
+            "2b2ob5o2b2obobo$b2obob2o2b2o2b3o3b3o2bo$2bo2bo4b3obo2bob2o3bob2o$3bo2b2o2bobobobo2bo"
+            "2b2o4bo$bob5obo5bo3bobob3obo$3o3bob2o2b3o7bo2b2obo$bo2b3obo3bo4bo2bobo4b3o$obobobo2b"
+            "2o4bobo4b3o2bo$2b4o2b2o3b2ob2ob3obob2obo$3b3ob2ob2ob2o6bo3bo$2b4ob2o2bo2bobobob3o4b2"
+            "o$o3b2o3bobobobobo2bob2obo$o3bo2b4o2bob3obob3obo2bo$bob2o2bo4b5ob2o2b3ob4o$2obo3b5o2"
+            "bo5b3obo2b2o!"),
 )  # fmt: skip
 NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}
 _LIKE_AN_APGCODE = r"x[spq]\d|ov_|yl\d"

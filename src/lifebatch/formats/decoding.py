@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
 
 GZIP = b"\x1f\x8b"
+BLOCK_BYTES = 1 << 16
+_BINARY = "a binary file, or UTF-16 cut short or with no byte order mark: not a pattern"
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 _CONTROL_BYTE = rb"[\x01-\x08]"
@@ -80,8 +82,17 @@ def reading() -> Iterator[None]:
         raise kind(cause) from None
 
 
-class _Waiting(io.RawIOBase):
+def read_some(stream: IO[bytes], size: int) -> bytes:
     """Waits for data even if the stream is non-blocking, as an inherited pipe may be."""
+    while (piece := stream.read(size)) is None:
+        import select
+
+        select.select([stream], [], [])
+    return piece
+
+
+class _Waiting(io.RawIOBase):
+    """Reads a stream by ``read_some``, and leaves it open."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -90,21 +101,18 @@ class _Waiting(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any, /) -> int:
-        while (piece := self._stream.read(len(buffer))) is None:
-            import select
-
-            select.select([self._stream], [], [])
+        piece = read_some(self._stream, len(buffer))
         buffer[: len(piece)] = piece
         return len(piece)
 
 
-def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
-    """The lines of a file too long to hold, each fit to be a part of what ``plain_text`` takes."""
-    data: Any = io.BufferedReader(_Waiting(stream))
+def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
+    """A file too long to hold, some whole lines at a time, for ``plain_text`` or ``as_text``."""
+    data: Any = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
     if data.peek(len(GZIP)).startswith(GZIP):
         data = _gunzipping(data)
     # The head alone can state an encoding for the whole file, so only the head is decoded here.
-    head = data.peek(4)
+    head = data.peek(4)[:4]
     stated = None
     if not head.isascii():
         decoded = _decoded(head)
@@ -112,16 +120,20 @@ def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
         data.read(len(head) - len(decoded.markup))
     # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
     text = io.TextIOWrapper(data, stated or "latin-1", errors="replace")
-    while line := text.readline(MAX_FILE_BYTES + 1):
-        yield line.encode("utf-8" if stated else "latin-1")
+    while block := text.read(BLOCK_BYTES):
+        if "\0" in block:
+            raise LifebatchError(_BINARY)
+        end_of_line = "" if block.endswith("\n") else text.readline(longest_line + 1)
+        if len(end_of_line) > longest_line:
+            raise LimitError(f"a line is past the limit of {in_bytes(longest_line)}")
+        yield (block + end_of_line).encode("utf-8" if stated else "latin-1")
 
 
 def read_all(stream: IO[bytes]) -> bytes:
     if isinstance(stream, io.TextIOBase):
         raise LifebatchError("open the stream in binary mode, so that its encoding can be found")
     whole = io.BytesIO()
-    waiting = _Waiting(stream)
-    while piece := waiting.read(1 << 16):
+    while piece := read_some(stream, BLOCK_BYTES):
         check_size(whole.tell() + len(piece))
         whole.write(piece)
     return whole.getvalue()
@@ -150,20 +162,24 @@ def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
 def plain_text(data: bytes) -> bytes:
     """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern."""
     if not data.isascii():
-        text = _decoded(data).unicode_markup or ""
-        for mark, meaning in _PASTED.items():
-            text = text.replace(mark, meaning)
-        data = text.encode()
+        data = as_text(data).encode()
     if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
-        raise LifebatchError(
-            "a binary file, or UTF-16 cut short or with no byte order mark: not a pattern"
-        )
+        raise LifebatchError(_BINARY)
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = _unfenced(data.removesuffix(_DOS_END_OF_FILE))
     if not data or data.isspace():
         raise LifebatchError("the file is empty")
     return data
+
+
+def as_text(data: bytes) -> str:
+    if data.isascii():  # Most files are, and so are spared the import of a decoder.
+        return data.decode()
+    text = _decoded(data).unicode_markup or ""
+    for mark, meaning in _PASTED.items():
+        text = text.replace(mark, meaning)
+    return text
 
 
 def _decoded(data: bytes) -> "UnicodeDammit":

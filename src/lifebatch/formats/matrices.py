@@ -1,4 +1,4 @@
-"""Every cell as a number, and nothing else: CSV, or one JSON array of rows.
+"""Every cell, and nothing else: as CSV, as one JSON array of rows, or as rows of marks.
 
 What these write is read as text, or as JSON.
 """
@@ -11,7 +11,9 @@ import numpy as np
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
 from lifebatch.core.states import state_bands
+from lifebatch.core.topology import PLANE
 from lifebatch.formats import numerals
+from lifebatch.formats.plaintext import codec
 from lifebatch.formats.plaintext.codec import shown
 
 
@@ -28,8 +30,7 @@ class Matrix:
         return box.width * box.height * (1 + len(self.between_cells))
 
     def dropped(self, pattern: Pattern) -> list[str]:
-        """Names only what changes the cells' future, since a matrix is expected to be bare."""
-        return [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
+        return _dropped(pattern)
 
     def write(self, pattern: Pattern) -> Iterator[bytes]:
         box = shown(pattern)
@@ -48,3 +49,25 @@ class Matrix:
 
 CSV = Matrix(b",", b"\n", b"", b"\n", empty=b"")
 JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
+
+
+class Rows:
+    def least_bytes(self, pattern: Pattern) -> int:
+        return codec.least_bytes(pattern)
+
+    def dropped(self, pattern: Pattern) -> list[str]:
+        return _dropped(pattern)
+
+    def write(self, pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
+        return codec.drawn_rows(pattern.grid, shown(pattern), alive, dead)
+
+
+ROWS = Rows()
+
+
+def _dropped(pattern: Pattern) -> list[str]:
+    """Only what changes the cells' place or future, since these are expected to be bare."""
+    dropped = [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
+    if pattern.topology == PLANE:
+        dropped.append("where they lie on the plane")
+    return dropped

@@ -76,7 +76,7 @@ def read(source: Source) -> Pattern:
     edges = _edges(fields, header.topology, size)
     has_states = max(header.states, (header.rule or LIFE).states) > 2
     lists_states = has_states and fields.get("version") == 2
-    reading = Reading(key, orders, source.purpose.live_mark, header.states, lists_states)
+    reading = Reading(key, orders, source.purpose, header.states, lists_states)
     grid, hint = json_cells.read(fields[key], reading)
     if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(

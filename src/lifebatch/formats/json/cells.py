@@ -26,8 +26,8 @@ from lifebatch.core.pattern import Form, Hint
 from lifebatch.core.states import of_cells
 from lifebatch.core.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.plaintext.marks import RowError, read_drawing
-from lifebatch.formats.source import lacking
+from lifebatch.formats.plaintext.marks import RowError, live_mark_in, read_drawing
+from lifebatch.formats.source import Purpose, lacking
 from lifebatch.limits import TOO_FAR
 
 _ONLY_MATRIX_KEYS = ("grid", "board", "matrix")
@@ -108,7 +108,7 @@ class Reading:
 
     key: str  # This is empty for a bare array.
     orders: set[str]  # "xy" if the size is a width and height, "yx" if it is rows and columns.
-    live_mark: str | None
+    purpose: Purpose
     states: int
     lists_states: bool  # The file's version says that three numbers are a cell and its state.
 
@@ -277,7 +277,8 @@ def _matrix(values: Ints, states: int) -> tuple[Grid, Hint]:
 def _row_strings(rows: list[str], reading: Reading) -> tuple[Grid, Hint]:
     text = "\n".join(row.replace("\n", "\\n") for row in rows).encode(errors="replace")
     try:
-        drawing = read_drawing(text, reading.live_mark, reading.states, keep_empty_rows=True)
+        live_mark = live_mark_in(text, reading.purpose)
+        drawing = read_drawing(text, live_mark, reading.states, keep_empty_rows=True)
     except RowError as error:
         raise LifebatchError(f"row {error.row + 1}: {error}") from None
     if not drawing.box:

@@ -6,7 +6,7 @@ from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Rows, Text
-from lifebatch.formats.plaintext.marks import Drawing, RowError, read_drawing
+from lifebatch.formats.plaintext.marks import Drawing, RowError, live_mark_in, read_drawing
 
 
 def is_own(text: Text) -> bool:
@@ -49,7 +49,7 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
 
 def draw(header: Header, rows: Rows, *, keep_empty_rows: bool = False) -> Drawing:
     source = header.source
-    mark = source.purpose.live_mark
+    mark = live_mark_in(rows.text, source.purpose)
     if mark and mark.encode() not in rows.text:
         if header.is_opened:  # A run's own file, such as a golden one, has the usual marks.
             mark = None

@@ -67,6 +67,8 @@ class Text(NamedTuple):
 def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
     data = source.data
     live_mark = source.purpose.live_mark
+    if live_mark and live_mark.encode() not in data:
+        live_mark = None
     if not marks_in(data, b"!#"):
         return Rows(data.removesuffix(b"\n"), []), []
     plain = b"".join(_SURE_ROW.findall(data)).replace(BLOCK, b"O")

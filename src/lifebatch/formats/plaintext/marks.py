@@ -16,7 +16,7 @@ from lifebatch.core.grid import Grid, layered
 from lifebatch.core.runs import RunStore
 from lifebatch.core.store import Runs
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.source import MARKS, lacking, unexpected
+from lifebatch.formats.source import MARKS, Purpose, lacking, unexpected
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE = b"OoXx*#1"
@@ -59,6 +59,19 @@ class Drawing:
 
 def marks_in(text: bytes, marks: bytes) -> bytes:
     return bytes(mark for mark in marks if mark in text)
+
+
+def live_mark_in(text: bytes, purpose: Purpose) -> str | None:
+    """The user's live mark, unless it was plainly meant for another file than this drawing."""
+    mark = purpose.live_mark
+    if not mark or mark.encode() in text:
+        return mark
+    others = set(_without_spreadsheet_dress(text).decode(errors="replace")) - set(",;\t \n")
+    spaces_are_cells = re.search(rb"\S {2,}\S", text) or (
+        b" " in text and re.search(rb"[^\s,;]{2}", text) and others <= set(LIVE.decode())
+    )
+    has_two_marks = len(others) > 1 or (others and spaces_are_cells and not marks_in(text, DEAD))
+    return None if has_two_marks or purpose.is_checked else mark
 
 
 def read_drawing(

@@ -1,0 +1,65 @@
+"""What other programs print: many generations in one file, for ``--expect-each``.
+
+There are two ways to read such a file, and each gives one board at a time.
+
+- ``sections`` cuts it at titles and empty lines, and reads each part as it would a seed. That takes
+  our own text and JSON, lists of coordinates and any number of states, on any grid.
+- ``finding`` knows the size of the board, and looks for it in any text at all. It rests on
+  ``views``, which cleans the lines, ``rows``, which reads one, and ``layouts``, which groups them.
+"""
+
+import io
+from collections.abc import Iterator
+from typing import IO, Any
+
+from lifebatch.formats import decoding
+
+KEPT_BYTES = 8 << 20  # of a pipe, besides what its reader asks for
+
+
+class Printed:
+    """A program's output, which can be read from its start more than once, one reading at a time.
+
+    A pipe cannot be rewound, so its start is kept. Once more than that has passed, it is spent.
+    """
+
+    def __init__(self, name: str, stream: IO[bytes], more_to_keep: int = 0) -> None:
+        self.name = name
+        self._stream = stream
+        self._start = stream.tell() if stream.seekable() else None
+        self._kept = bytearray()
+        self._most_kept = KEPT_BYTES + more_to_keep
+        self.is_spent = False
+
+    def blocks(self, longest_line: int) -> Iterator[bytes]:
+        """Whole lines, some thousands at a time, as ``decoding.blocks_of`` gives them."""
+        assert not self.is_spent
+        if self._start is None:
+            stream: Any = _Replay(self)
+        else:
+            self._stream.seek(self._start)
+            stream = self._stream
+        with decoding.reading():
+            yield from decoding.blocks_of(stream, longest_line)
+
+    def piece_at(self, offset: int, size: int) -> bytes:
+        if offset < len(self._kept):
+            return bytes(self._kept[offset : offset + size])
+        piece = decoding.read_some(self._stream, size)
+        if len(self._kept) + len(piece) > self._most_kept:
+            self.is_spent = True
+            self._kept.clear()
+        if not self.is_spent:
+            self._kept += piece
+        return piece
+
+
+class _Replay(io.RawIOBase):
+    def __init__(self, printed: Printed) -> None:
+        self._printed = printed
+        self._offset = 0
+
+    def read(self, size: int = -1) -> bytes:
+        piece = self._printed.piece_at(self._offset, size)
+        self._offset += len(piece)
+        return piece

@@ -25,6 +25,7 @@ __all__ = [
     "Runs",
     "Topology",
     "World",
+    "assert_evolves",
     "census",
     "classify",
     "encode",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.formats import encode
+    from lifebatch.testing import assert_evolves
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
@@ -57,6 +59,7 @@ else:
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
+        "testing": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "formats": ("encode",),

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 Warn = Callable[[str], None]
 
+CAUSE = "likely cause: "  # It starts the last line of a mismatch, if a cause is known.
+
 
 class LifebatchError(Exception):
     """Bad input, bad usage, or an output that could not be written. The message is for users."""
@@ -17,6 +19,13 @@ class LimitError(LifebatchError):
 
 class OutputError(LifebatchError):
     """An output could not be written. The message starts with its path."""
+
+
+class StrictError(LifebatchError):
+    """A warning, under ``--strict``. It says what it is about, so nothing is put before it."""
+
+    def __init__(self, warning: str) -> None:
+        super().__init__(f"{warning} (a warning, which --strict makes an error)")
 
 
 class LifebatchWarning(UserWarning):
@@ -70,6 +79,8 @@ def naming(name: str, line: Callable[[], int | None] = lambda: None) -> Iterator
     """Puts a file's name, and the line if there is one, before any error."""
     try:
         yield
+    except StrictError:
+        raise
     except LifebatchError as error:
         place = f"{name}:{line()}" if line() else name
         raise type(error)(f"{place}: {error}") from None

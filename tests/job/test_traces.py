@@ -1,15 +1,11 @@
 """Checking another program, generation by generation."""
 
 import gzip
-import io
 import json
 import tracemalloc
 from pathlib import Path
 
 import pytest
-
-from lifebatch.formats.source import Purpose
-from lifebatch.formats.trace import generations_in
 
 import oracle
 from helpers import GLIDER_CELLS, GUN, files, save, shifted
@@ -112,10 +108,10 @@ def test_an_empty_board_may_be_all_spaces(cli):
     ("given", "words"),
     [
         ("", "stdin: the file is empty"),
-        (trace(UNWRAPPED[:12]) + "Traceback (most recent call last):\n", "stdin:85:"),
-        (trace(RIGHT[:3], "matrices") + "[[0, 1,\n", "stdin:4: a JSON value is not whole"),
-        (json.dumps(rows(START), indent=2), "jq -c"),
-        (trace(RIGHT[:3], "titles") + "Generation 3:\n", "stdin:22:"),
+        ("Traceback (most recent call last):\n  File x\n    ^^^^\n", "a 7x6 board"),
+        (trace(UNWRAPPED[:12], "cells") + "[[0, 1,\n", "stdin:25: a JSON value is not whole"),
+        (json.dumps({"cells": sorted(START)}, indent=2), "jq -c"),
+        ("[[0 1 0 ... 0 0 0]\n [0 0 0 ... 0 1 0]]\n", "set_printoptions"),
         (gzip.compress(trace(RIGHT).encode())[:-20], "gzip"),
         (b"\x89PNG\0\0", "binary"),
     ],
@@ -162,11 +158,13 @@ def test_refusals(cli, arguments, words):
     assert words in cli.refused("run", *arguments.split())
 
 
-def test_a_long_trace_takes_no_more_memory_than_a_short_one():
+@pytest.mark.parametrize("edges", ["wrap", "none"])
+def test_a_long_trace_takes_no_more_memory_than_a_short_one(cli, edges):
     def peak(count):
-        stream = io.BytesIO((("." * 499 + "\n") * 20 + "\n").encode() * count)
+        save("a.txt", (("." * 499 + "\n") * 20 + "\n") * (count + 1))
+        seed = save("seed.txt", ("." * 499 + "\n") * 20)
         tracemalloc.start()
-        assert sum(1 for _ in generations_in("a", stream, print, Purpose())) == count
+        cli.ok("run", seed, "-n", count, "--edges", edges, "--expect-each", "a.txt")
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

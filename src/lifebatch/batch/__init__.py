@@ -45,11 +45,19 @@ class Seeds:
         self.folders = [path for path in paths if path != "-" and os.path.isdir(path)]
         has_range = any(isinstance(keys, range) for keys in soups)
         self.are_several = bool(self.folders) or has_range or self.count > 1
+        self.is_marking = False  # One seed stands here once for each output that is held to it.
         self._soups = soups
 
     def __iter__(self) -> Iterator[Seed]:
         yield from self.files
         yield from self.soups()
+
+    def replace_with_copies(self, copies: list[Seed]) -> None:
+        self.files = copies
+        self.count = len(copies)
+        self.are_several = True
+        self.is_marking = True
+        self._soups = ()
 
     def soups(self) -> Iterator[Seed]:
         return map(soup_seed, chain.from_iterable(self._soups))
@@ -116,13 +124,16 @@ def _seeds_in_folder(folder: str) -> list[Seed]:
     if not names:
         extensions = " ".join(formats.PATTERN_EXTENSIONS)
         raise LifebatchError(f"the folder holds no pattern files ({extensions})")
-    seeds = []
-    for name in names:
-        path = posixpath.join(folder, name)
-        # Reading a pipe that happens to lie in the folder would wait for ever.
-        carried = {path: LifebatchError("not a regular file")} if is_direct(path) else None
-        seeds.append(Seed(path, name, path, carried=carried))
-    return seeds
+    paths = [posixpath.join(folder, name) for name in names]
+    return [
+        Seed(path, name, path, carried=refusal_if_irregular(path))
+        for name, path in zip(names, paths, strict=True)
+    ]
+
+
+def refusal_if_irregular(path: str) -> dict[str, bytes | LifebatchError]:
+    """For a seed to carry. Reading a pipe that happens to lie in a folder would wait for ever."""
+    return {path: LifebatchError("not a regular file")} if is_direct(path) else {}
 
 
 def names_under(root: str, is_wanted: Callable[[str], bool]) -> list[str]:

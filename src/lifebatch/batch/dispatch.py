@@ -13,7 +13,7 @@ import lifebatch
 from lifebatch.batch import Seeds, Soups
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import in_words
-from lifebatch.errors import LifebatchError, OutputError, describe, printable
+from lifebatch.errors import LifebatchError, OutputError, StrictError, describe, printable
 from lifebatch.files.staging import Outputs, Written, new_token, sweep
 from lifebatch.job import Result, run_seed
 from lifebatch.job.recipe import Recipe, Schedule
@@ -41,6 +41,7 @@ class Row(NamedTuple):
     period: int | None = None
     digest: str | None = None
     error: str | None = None
+    checked: str = ""  # the file, if it is one of a folder of outputs
     # The fields below are not columns of a report.
     warnings: Sequence[str] = ()
     written: Sequence[Written] = ()
@@ -52,12 +53,12 @@ class Row(NamedTuple):
         return not (self.error or self.warnings or self.written)
 
 
-def failed(label: str, error: BaseException) -> Row:
+def failed(label: str, error: BaseException, checked: str = "") -> Row:
     message = printable(describe(error))
     prefix = printable(f"{label}:")
     if not (isinstance(error, OutputError) or message.startswith(prefix)):
         message = f"{prefix} {message}"
-    return Row(label, "error", error=message)
+    return Row(label, "error", error=message, checked=checked)
 
 
 class Chunk(NamedTuple):
@@ -123,6 +124,8 @@ class _Worker:
         def warn(message: str) -> None:
             if not message.startswith(f"{seed.label}:"):
                 message = f"{seed.label}: {message}"
+            if self._recipe.is_strict:
+                raise StrictError(message)
             if message not in warnings:
                 warnings.append(message)
 
@@ -134,7 +137,7 @@ class _Worker:
             self._outputs.discard()
             if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
                 raise
-            return failed(seed.label, error)
+            return failed(seed.label, error, seed.checked)
 
     def _count_objects(self, label: str, objects: Sequence[str]) -> None:
         if self.census:
@@ -155,6 +158,7 @@ class _Worker:
             period=cycle.period if cycle else None,
             digest=self._digest(last) if self._digest else None,
             error=f"{printable(seed.label)}: {mismatch}" if mismatch else None,
+            checked=seed.checked,
             warnings=warnings,
             written=self._outputs.hand_over(),
             setting=_setting(result) if len(self._chunk.seeds) == 1 else "",
@@ -246,7 +250,7 @@ def _one_by_one(pool: Pool[Ticket], chunk: Chunk) -> Iterator[Finished]:
             yield pool.wait(pool.submit(alone))
         except WorkerDied as death:
             _sweep(alone)
-            yield Finished([failed(seed.label, LifebatchError(str(death)))])
+            yield Finished([failed(seed.label, LifebatchError(str(death)), seed.checked)])
 
 
 def _packed(

@@ -19,7 +19,7 @@ def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
     for request in recipe.requests:
         request.export.check(None)
     _check_no_option_is_a_path(recipe)
-    if seeds.are_several:
+    if seeds.are_several and not seeds.is_marking:
         _check_each_seed_has_its_own_files(recipe)
     _check_whole_runs_have_one_file(recipe, reports)
     _check_formats_of_goldens(recipe)
@@ -72,7 +72,8 @@ def _check_formats_of_goldens(recipe: Recipe) -> None:
 
 
 def _check_standard_input_is_read_once(recipe: Recipe, seeds: Seeds) -> None:
-    paths = [seed.path for seed in seeds.files]
+    paths = list({seed.path for seed in seeds.files})
+    paths += [seed.checked for seed in seeds.files]
     paths += [golden.path for golden in recipe.goldens if golden.is_read]
     if paths.count("-") > 1:
         raise LifebatchError("standard input can be only one of the seed and the golden files")
@@ -122,7 +123,7 @@ class Guard:
 
     def _protect_goldens(self, seed: Seed) -> None:
         for golden in self._recipe.goldens:
-            path = seed.output(golden.path).filled()
+            path = seed.path_of(golden)
             is_compared = golden.is_read and not golden.update_as
             if is_compared and path not in (seed.path, "-"):
                 self._claims.protect(path, "an --expect file")

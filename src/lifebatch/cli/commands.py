@@ -14,7 +14,7 @@ from lifebatch import __version__, values
 from lifebatch.errors import brief
 
 SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
-FORMAT_NAMES = "rle, text, json, life106, macrocell, csv or matrix"
+FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix or rows"
 PATH = click.Path(allow_dash=True, readable=False)  # It checks nothing, but shells complete it.
 
 
@@ -39,6 +39,7 @@ live_mark_option = click.option(
     help="In a drawing of cells, this mark is alive and every other is dead.",
 )
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
+strict_option = click.option("--strict", is_flag=True, help="Make a warning an error.")
 
 
 def print_data(line: str) -> None:

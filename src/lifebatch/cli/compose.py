@@ -1,6 +1,6 @@
 import click
 
-from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option, strict_option
 from lifebatch.cli.console import Console
 
 
@@ -17,8 +17,14 @@ Examples:
 @click.option("--to", metavar="FMT", help=f"{FORMAT_NAMES}. By default, OUT's extension, or rle.")
 @live_mark_option
 @quiet_option
+@strict_option
 def compose(
-    texts: tuple[str, ...], output: str, to: str | None, live_mark: str | None, quiet: bool
+    texts: tuple[str, ...],
+    output: str,
+    to: str | None,
+    live_mark: str | None,
+    quiet: bool,
+    strict: bool,
 ) -> None:
     """Turn and place patterns, and write them as one.
 
@@ -33,7 +39,7 @@ def compose(
     from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
 
-    warn = Console(quiet).warn
+    warn = Console(quiet, strict).warn
     parts = [part_from(text) for text in texts]
     with naming(output):
         format = formats.format_named(to or extension_of(output) or "rle")

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import click
 
-from lifebatch.errors import printable
+from lifebatch.errors import StrictError, printable
 
 BAR_DELAY = 0.5  # seconds
 BAR_INTERVAL = 0.1
@@ -17,8 +17,9 @@ ERASE_BAR = "\r\x1b[K\x1b[?25h"
 
 
 class Console:
-    def __init__(self, quiet: bool) -> None:
+    def __init__(self, quiet: bool, strict: bool) -> None:
         self._quiet = quiet
+        self._strict = strict
         self._is_watched = not quiet and sys.stderr is not None and sys.stderr.isatty()
         self._bar: Any = None
         self._timer: Any = None
@@ -35,21 +36,29 @@ class Console:
         self._say(message)
 
     def warn(self, message: str) -> None:
+        if self._strict:
+            raise StrictError(message)
+        self._remark(message)
+
+    def _remark(self, message: str) -> None:
         if not self._quiet:
             self._say(f"warning: {printable(message)}")
 
     def warn_if_slow_for_lack_of_c(self, *, is_sure_to_be: bool) -> None:
-        """At once if the work is sure to suffer, and otherwise only when it has taken a while."""
+        """At once if the work is sure to suffer, and otherwise only when it has taken a while.
+
+        No result is in doubt, so --strict does not make this an error.
+        """
         from lifebatch.engines import C_IS_MISSING, lacks_its_c
 
         if self._quiet or not lacks_its_c():
             return
         if is_sure_to_be:
-            self.warn(C_IS_MISSING)
+            self._remark(C_IS_MISSING)
             return
         import threading
 
-        self._timer = threading.Timer(SLOW_SECONDS, self.warn, [C_IS_MISSING])
+        self._timer = threading.Timer(SLOW_SECONDS, self._remark, [C_IS_MISSING])
         self._timer.daemon = True
         self._timer.start()
 

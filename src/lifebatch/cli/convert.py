@@ -1,6 +1,6 @@
 import click
 
-from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option, strict_option
 from lifebatch.cli.console import Console
 
 
@@ -19,7 +19,10 @@ Examples:
 )
 @live_mark_option
 @quiet_option
-def convert(source: str, target: str, to: str | None, live_mark: str | None, quiet: bool) -> None:
+@strict_option
+def convert(
+    source: str, target: str, to: str | None, live_mark: str | None, quiet: bool, strict: bool
+) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
     from lifebatch.errors import naming
@@ -28,7 +31,7 @@ def convert(source: str, target: str, to: str | None, live_mark: str | None, qui
     from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
 
-    warn = Console(quiet).warn
+    warn = Console(quiet, strict).warn
     with naming(target):
         format = formats.format_named(to or extension_of(target))
     Claims().claim(target)

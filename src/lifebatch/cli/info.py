@@ -4,7 +4,14 @@ import click
 
 from lifebatch import values
 from lifebatch.cli import DONE, ERROR
-from lifebatch.cli.commands import PATH, Parsed, live_mark_option, print_data, quiet_option
+from lifebatch.cli.commands import (
+    PATH,
+    Parsed,
+    live_mark_option,
+    print_data,
+    quiet_option,
+    strict_option,
+)
 from lifebatch.cli.console import Console
 from lifebatch.errors import LifebatchError, Warn, naming, printable
 
@@ -31,6 +38,7 @@ Examples:
 )
 @live_mark_option
 @quiet_option
+@strict_option
 def info(
     paths: tuple[str, ...],
     as_json: bool,
@@ -38,6 +46,7 @@ def info(
     generations: int | None,
     live_mark: str | None,
     quiet: bool,
+    strict: bool,
 ) -> int:
     """Say what each file holds, and what grid it would run on."""
     import json
@@ -45,7 +54,7 @@ def info(
     from lifebatch.batch import Seeds
     from lifebatch.formats.source import Purpose
 
-    console = Console(quiet)
+    console = Console(quiet, strict)
     if classify:
         console.warn_if_slow_for_lack_of_c(is_sure_to_be=True)
     status = DONE

@@ -1,5 +1,6 @@
 """From the options of ``lifebatch run`` to a recipe."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ class RunOptions(NamedTuple):
     max_memory: int | None
     live_mark: str | None
     quiet: bool
+    strict: bool
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
@@ -75,12 +77,18 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         expected_periods=options.expect_period,
         wants_last=not is_census_alone,
         wants_rows=bool(report_paths(options, several=several)),
-        advises=not options.quiet,
+        is_strict=options.strict,
+        advises=options.strict or not options.quiet,
     )
 
 
 def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
     return ["-"] if several and _names_no_output(options) else options.report
+
+
+def is_marking(options: RunOptions) -> bool:
+    """Whether one seed is held to each file in a folder of outputs."""
+    return not options.update and any(map(os.path.isdir, options.expect_each))
 
 
 def _names_no_output(options: RunOptions) -> bool:
@@ -98,6 +106,8 @@ def _check_options_agree(options: RunOptions, layout: Layout) -> None:
         raise LifebatchError("--update needs --expect FILE, the file to write")
     if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
+    if is_marking(options) and (_outputs(options) or options.census):
+        raise LifebatchError("a folder for --expect-each gives a --report, and no other output")
     if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
@@ -180,7 +190,9 @@ def _goldens(options: RunOptions) -> tuple[Golden, ...]:
         )
         for path in options.expect
     ]
-    traces = [Golden(path, is_trace=True, is_read=is_compared) for path in options.expect_each]
+    # When files are marked, each has a run of its own, in which it takes this one's place.
+    trace_paths = ["outputs"] if is_marking(options) else options.expect_each
+    traces = [Golden(path, is_trace=True, is_read=is_compared) for path in trace_paths]
     return (*finals, *traces)
 
 

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 from lifebatch import values
-from lifebatch.cli.commands import FORMAT_NAMES, PATH, Parsed, live_mark_option, quiet_option
+from lifebatch.cli.commands import (
+    FORMAT_NAMES,
+    PATH,
+    Parsed,
+    live_mark_option,
+    quiet_option,
+    strict_option,
+)
 from lifebatch.cli.console import Console
 from lifebatch.errors import closest
 
@@ -96,7 +103,7 @@ GROUPS = {
     "Checks (a failure is status 1)": [
         _option("--expect FILE ...", PATH, "The final cells must be this file's."),
         _option("--expect-each FILE ...", PATH,
-                "The exported generations must be this file's: drawings, or JSON lines."),
+                "What a program printed must be the exported generations. Or a folder of such."),
         _option("--update", None, "Write those files instead of comparing."),
         _option("--expect-population N ...", values.natural, "The final population must be N."),
         _option("--expect-period P ...", values.positive,
@@ -182,6 +189,7 @@ Examples:
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @live_mark_option
 @quiet_option
+@strict_option
 def run(paths: tuple[str, ...], **parsed: Any) -> int:
     """Evolve seeds and write outputs.
 
@@ -195,5 +203,5 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     from lifebatch.cli.runner import run_seeds
 
     options = RunOptions(**_gathered(parsed))
-    with Console(options.quiet) as console:
+    with Console(options.quiet, options.strict) as console:
         return run_seeds(paths, options, console)

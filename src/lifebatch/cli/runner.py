@@ -11,7 +11,7 @@ from lifebatch.batch.dispatch import Finished, Pool, Progress, Row, ThisProcess,
 from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
-from lifebatch.cli.recipe import RunOptions, recipe_from, report_paths
+from lifebatch.cli.recipe import RunOptions, is_marking, recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
 from lifebatch.files import descriptor_of, is_direct
 from lifebatch.files.staging import Outputs
@@ -27,6 +27,10 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     """Returns the exit status."""
     chosen_vectors()  # A bad LIFEBATCH_ENGINE is one error, and not one for each seed.
     seeds = Seeds(paths, options.soup)
+    if is_marking(options):
+        from lifebatch.batch.marking import hold_to_each
+
+        hold_to_each(seeds, options.expect_each)
     jobs = min(options.jobs or usable_cores(), seeds.count)
     threads = _threads_for_each(jobs, options)
     recipe = recipe_from(options, several=seeds.are_several, threads=threads, warn=console.warn)
@@ -44,7 +48,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     teller = _Teller(console, seeds, recipe, reports)
     pool = _pool(jobs, options.scheduler, teller.generations_done)
     with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:
-        writers = _open_reports(reports, outputs, files)
+        writers = _open_reports(reports, outputs, files, is_marking=seeds.is_marking)
         census = None
         for finished in chunks:
             rows = _take_files(finished, guard, None if seeds.are_several else outputs)
@@ -81,12 +85,14 @@ def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[A
     return ProcessPool(jobs)
 
 
-def _open_reports(paths: Sequence[str], outputs: Outputs, files: ExitStack) -> list["Report"]:
+def _open_reports(
+    paths: Sequence[str], outputs: Outputs, files: ExitStack, *, is_marking: bool
+) -> list["Report"]:
     if not paths:
         return []
     from lifebatch.batch.report import open_report
 
-    return [open_report(path, outputs, files) for path in paths]
+    return [open_report(path, outputs, files, is_marking=is_marking) for path in paths]
 
 
 def _take_files(finished: Finished, guard: Guard, waiting: Outputs | None) -> list[Row]:
@@ -111,6 +117,7 @@ class _Teller:
         self._tables = [*reports, *recipe.shared_censuses]
         self._named_files: list[str] = []
         self._file_count = 0
+        self._said: set[str] = set()
         self._last_row: Row | None = None
 
         self.generations_done: Progress | None = None
@@ -144,7 +151,10 @@ class _Teller:
         if self._file_count <= MOST_NAMED_FILES:
             self._named_files += [file.path for file in row.written]
         for warning in row.warnings:
-            self._console.warn(warning)
+            if warning not in self._said:
+                self._console.warn(warning)
+            if self._seeds.is_marking:
+                self._said.add(warning)  # Every row has the same seed, and so its warnings.
         if row.error:
             self._console.error(row.error)
 
@@ -152,7 +162,9 @@ class _Teller:
         row = self._last_row
         if self._seeds.are_several:
             counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
-            line = f"{self._seeds.count} seeds: {counts}"
+            line = (
+                f"{self._seeds.count} {'outputs' if self._seeds.is_marking else 'seeds'}: {counts}"
+            )
         elif row and row.status != "error":
             line = f"{row.setting}, generation {row.generation}, population {row.population}"
             if row.period:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from lifebatch.core.box import Box
 from lifebatch.core.topology import Topology
-from lifebatch.errors import LifebatchError, LimitError, OutputError, describe, suggest
+from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
 from lifebatch.exporters.base import Exporter, Option
 from lifebatch.files import OutputPath
 
@@ -172,7 +172,9 @@ class _Blaming(AbstractContextManager[None]):
         self._plug_in = plug_in
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, BrokenPipeError) or not isinstance(error, Exception | SystemExit):
+        if not isinstance(error, Exception | SystemExit):
+            return
+        if isinstance(error, BrokenPipeError | StrictError):
             return
         cause = describe(error)
         if self._plug_in:

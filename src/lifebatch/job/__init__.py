@@ -43,9 +43,11 @@ def run_seed(seed: Seed, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
         if recipe.advises:
             placing.advise(start, timeline, recipe.resources, warn)
 
+        checks.check_traces(timeline)
+
         schedule = timeline.schedule
         findings = timeline.findings
-        one_pass = Pass(timeline, exports, checks.judges, recipe.resources)
+        one_pass = Pass(timeline, exports, recipe.resources)
         del start, timeline  # The pass has the cells now, and a large grid is not held twice.
         last = one_pass.run(outputs, warn)
 

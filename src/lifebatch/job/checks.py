@@ -1,6 +1,5 @@
 """What a seed's run is expected to give."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from lifebatch import formats
@@ -12,6 +11,7 @@ from lifebatch.formats.decoding import MissingFileError
 from lifebatch.formats.source import Purpose
 from lifebatch.job.recipe import Goal, Golden, Recipe
 from lifebatch.job.seed import Seed
+from lifebatch.job.timeline import Timeline
 
 if TYPE_CHECKING:
     from lifebatch.job.traces import TraceCheck
@@ -27,6 +27,7 @@ class Checks:
         self._warn = warn
         self._finals: dict[Golden, Pattern] = {}
         self._traces: list[TraceCheck] = []
+        self._wrong_traces: list[str] = []
 
     def __enter__(self) -> Self:
         try:
@@ -42,11 +43,6 @@ class Checks:
         for trace in self._traces:
             trace.close()
 
-    @property
-    def judges(self) -> list[Callable[[Pattern], None]]:
-        """The checks of traces, each of which is to be shown every exported generation."""
-        return [trace.add for trace in self._traces]
-
     def goal(self, start: int) -> Goal:
         """The recipe's goal. With ``-n expected``, it ends where the golden files say."""
         if not self._recipe.runs_to_goldens:
@@ -60,6 +56,11 @@ class Checks:
         if last < start:
             raise LifebatchError(f"the expected generation, {last}, is before the seed's, {start}")
         return self._recipe.goal._replace(generations=last - start)
+
+    def check_traces(self, timeline: Timeline) -> None:
+        """Each follows the timeline with a run of its own."""
+        found = (trace.mismatch(timeline, self._recipe.resources) for trace in self._traces)
+        self._wrong_traces = [mismatch for mismatch in found if mismatch]
 
     def conclude(self, last: Pattern, period: int | None, outputs: Outputs) -> list[str]:
         """Returns the mismatches. Golden files are updated only if there is none."""
@@ -76,7 +77,7 @@ class Checks:
         return mismatches
 
     def _path(self, golden: Golden) -> str:
-        return self._seed.output(golden.path).filled()
+        return self._seed.path_of(golden)
 
     def _open(self, golden: Golden) -> None:
         path = self._path(golden)
@@ -111,9 +112,8 @@ class Checks:
         return found
 
     def _wrong_cells(self, last: Pattern) -> list[str]:
-        found = [trace.mismatch() for trace in self._traces]
-        found += [self._difference(last, golden) for golden in self._finals if not golden.update_as]
-        return [mismatch for mismatch in found if mismatch]
+        found = [self._difference(last, golden) for golden in self._finals if not golden.update_as]
+        return [mismatch for mismatch in found if mismatch] + self._wrong_traces
 
     def _difference(self, last: Pattern, golden: Golden) -> str | None:
         from lifebatch.job.compare import difference

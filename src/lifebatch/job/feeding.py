@@ -17,11 +17,9 @@ from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import Outputs
 from lifebatch.job.timeline import Framing, Timeline, tallied
 
-Watcher = Callable[[Pattern], None]
-
 
 class Pass:
-    """Runs once through a timeline, for the exporters and the judges, which check each generation.
+    """Runs once through a timeline, for all the exporters.
 
     Making it loads the first cells into an engine. That is apart from ``run`` so that the caller
     can let go of its own copy of them in between.
@@ -31,17 +29,15 @@ class Pass:
         self,
         timeline: Timeline,
         exports: Sequence[Export],
-        judges: Sequence[Watcher],
         resources: Resources,
     ) -> None:
         # If a search reached the last generation and nothing else is wanted, nothing need run.
-        self._known_last = None if exports or judges else timeline.end
+        self._known_last = None if exports else timeline.end
         if self._known_last:
             return
-        if not (judges or any(export.wants_every_generation for export in exports)):
+        if not any(export.wants_every_generation for export in exports):
             timeline = timeline.last_alone()
         self._exports = exports
-        self._judges = judges
         self._schedule = timeline.schedule
         self._run = Run(timeline.start, resources)
         longest_trail = max((export.frames_back for export in exports), default=0)
@@ -87,7 +83,7 @@ class Pass:
     def _go_through(self, feeds: Sequence["_Feed"], numbered: Sequence[Export]) -> Pattern:
         counters = [feed for feed in feeds if isinstance(feed.exporter, CountingExporter)]
         watching = [feed for feed in feeds if not (feed in counters or feed.exporter.last_only)]
-        watchers = [*(feed.add for feed in watching), *self._judges]
+        watchers = [feed.add for feed in watching]
         wants_cells = bool(watchers or numbered or self._recent.maxlen)
         for snapshot in self._snapshots(counters, wants_cells=wants_cells):
             for watch in watchers:

@@ -168,7 +168,12 @@ class Recipe(NamedTuple):
 
     wants_last: bool = True  # If not, a census is all that is asked for.
     wants_rows: bool = False  # for a report
+    is_strict: bool = False  # A warning is an error.
     advises: bool = False  # The run takes time to look for signs that its grid has spoilt it.
+
+    @property
+    def has_checks(self) -> bool:
+        return bool(self.goldens or self.expected_populations or self.expected_periods)
 
     @property
     def own_censuses(self) -> list[str]:
@@ -192,5 +197,6 @@ class Recipe(NamedTuple):
             replaces_rule=self.layout.rule is not None,
             replaces_grid=self.layout.chooses_grid,
             live_mark=self.live_mark,
+            is_checked=self.has_checks,
             rule=self.layout.rule,
         )

@@ -20,7 +20,7 @@ from lifebatch.exporters import Export
 from lifebatch.files import OutputPath
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
-from lifebatch.job.recipe import Recipe
+from lifebatch.job.recipe import Golden, Recipe
 from lifebatch.job.timeline import Timeline
 from lifebatch.limits import check_grid_size
 
@@ -53,6 +53,7 @@ class Seed(NamedTuple):
     soup: str = ""
     soup_cells: Grid | None = None  # if they were made beforehand, along with other soups'
     pattern: Pattern | None = None
+    checked: str = ""  # one file of a folder of outputs, which is the trace that it is held to
     # Files that were read ahead for a worker that cannot reach them, or why they could not be.
     carried: Mapping[str, bytes | LifebatchError] | None = None
     refusal: LifebatchError | None = None  # why it is not to be run
@@ -68,9 +69,14 @@ class Seed(NamedTuple):
     def exports(self, recipe: Recipe) -> list[Export]:
         return [each.export._replace(path=self.output(each.path)) for each in recipe.requests]
 
+    def path_of(self, golden: Golden) -> str:
+        if golden.is_trace and self.checked:
+            return self.checked
+        return self.output(golden.path).filled()
+
     def inputs(self, recipe: Recipe) -> list[str]:
         """Every file that its run reads."""
-        goldens = [self.output(each.path).filled() for each in recipe.goldens if each.is_read]
+        goldens = [self.path_of(golden) for golden in recipe.goldens if golden.is_read]
         return [self.path, *goldens] if self.path else goldens
 
     def carries(self, path: str) -> bool:

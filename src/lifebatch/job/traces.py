@@ -1,53 +1,218 @@
-"""Holds each exported generation to the next one in a file."""
+"""Holds what a program printed to the generations that it should have printed.
+
+The output is read in up to two ways, each against a run of its own. If either finds every board
+right, the program passes. Otherwise the reading that got further says what is wrong, and only then
+is the file read once more, to look for the cause.
+"""
 
 import io
-from contextlib import ExitStack
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
+from itertools import chain, count, islice
+from typing import IO, NamedTuple
 
-from lifebatch.core.pattern import Pattern
-from lifebatch.errors import Warn, naming, printable
+import numpy as np
+
+from lifebatch.core.bits import BitStore
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, packed
+from lifebatch.core.pattern import Form, Hint, Pattern, stated_topology
+from lifebatch.engines import Resources
+from lifebatch.engines.run import Run
+from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
 from lifebatch.formats import decoding
+from lifebatch.formats.printed import Printed, finding, sections
+from lifebatch.formats.printed.layouts import Board, Misfit
 from lifebatch.formats.source import Purpose
-from lifebatch.formats.trace import generations_in
-from lifebatch.job.compare import difference
 from lifebatch.job.seed import Seed
+from lifebatch.job.timeline import Timeline
+from lifebatch.limits import MAX_FILE_BYTES
+
+Shown = Board | Misfit | tuple[int, Pattern]
+Reading = Callable[[], Iterator[Shown]]
+
+
+class Verdict(NamedTuple):
+    right_boards: int
+    mismatch: str | None = None
+    is_of_size: bool = False  # The first wrong board is not the size of the grid.
 
 
 class TraceCheck:
-    """It reads on after a mismatch, since a file that is malformed is an error instead."""
+    """One file. Making it opens the file, so that a missing one is known before any run."""
 
     def __init__(self, seed: Seed, path: str, warn: Warn, purpose: Purpose) -> None:
-        name = "stdin" if path == "-" else path
+        self._name = "stdin" if path == "-" else path
+        self._warn = warn
+        self._purpose = purpose
         self._cleanup = ExitStack()
-        with naming(name):
-            is_held = seed.carries(path) or decoding.is_name(path)
-            stream = io.BytesIO(seed.fetch(path)) if is_held else decoding.opened(path)
-        self._expected = generations_in(name, self._cleanup.enter_context(stream), warn, purpose)
-        self._name = printable(name)
-        self._count = 0
-        self._mismatch: str | None = None
-        self._first: Pattern | None = None  # of the file, until it has been tried a step later
+        with naming(self._name):
+            self._stream = self._cleanup.enter_context(_opened(seed, path))
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def add(self, actual: Pattern) -> None:
-        self._count += 1
-        self._generation = generation = actual.generation
-        line, expected = next(self._expected, (0, None))
-        if self._first and self._mismatch and not difference(actual, self._first, in_place=True):
-            headline, *rest = self._mismatch.split("\n")
-            advice = f"; it starts at generation {generation}, so try --from {generation}"
-            self._mismatch = "\n".join([headline + advice, *rest])
-        self._first = expected if self._count == 1 else None
-        if self._mismatch:
-            return
-        if expected is None:
-            self._mismatch = f"{self._name} ends before generation {generation}; check -n"
-        elif how := difference(actual, expected, in_place=True):
-            self._mismatch = f"generation {generation} differs from {self._name}:{line}: {how}"
+    def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
+        self._timeline = timeline
+        self._resources = resources
+        self._wanted = self._what_to_look_for()
+        to_keep = finding.SAMPLED_BOARDS * self._wanted.most_bytes if self._wanted else 0
+        self._printed = Printed(self._name, self._stream, to_keep)
+        verdict, reading = self._best_reading()
+        if not verdict.mismatch:
+            return None
+        cause = self._cause(reading)
+        return f"{verdict.mismatch}\n{CAUSE}{cause}" if cause else verdict.mismatch
 
-    def mismatch(self) -> str | None:
-        """Once the run has ended."""
-        if next(self._expected, None) and not self._mismatch:
-            return f"{self._name} goes on after generation {self._generation}; check -n"
-        return self._mismatch
+    def _expected(self, resources: Resources) -> Iterator[Pattern]:
+        return Run(self._timeline.start, resources).snapshots(self._timeline.schedule)
+
+    def _what_to_look_for(self) -> finding.Wanted | None:
+        """None where the run gives no size of board, or its cells need more than two marks."""
+        start = self._timeline.start
+        grid = start.topology.box if start.topology else None
+        if not grid or start.rule.states > 2 or grid.width * grid.height > finding.MOST_CELLS:
+            return None
+        first = islice(self._expected(Resources()), finding.SAMPLED_BOARDS)
+        boards = [packed(pattern.grid, grid).tobytes() for pattern in first]
+        return finding.Wanted(grid.width, grid.height, boards, self._purpose.live_mark)
+
+    def _best_reading(self) -> tuple[Verdict, Reading]:
+        found = self._by_finding()
+        if found and (self._printed.is_spent or not found[0].mismatch):
+            return found
+        warnings: list[str] = []
+        try:
+            verdict = self._verdict(self._sections(warnings.append), reads_on=True)
+        except LifebatchError:
+            if found and (found[0].right_boards or not self._opens_like(sections.OUR_OWN)):
+                return found
+            if not self._wanted or self._opens_like(sections.A_FORMAT):
+                raise
+            raise self._no_board(self._wanted) from None
+        if found and _is_better(found[0], verdict):
+            return found
+        for warning in warnings:
+            self._warn(warning)
+        return verdict, lambda: self._sections(lambda _: None)
+
+    def _by_finding(self) -> tuple[Verdict, Reading] | None:
+        wanted = self._wanted
+        if not wanted:
+            return None
+        with naming(self._name):
+            best = None
+            for style in finding.find_styles(self._printed, wanted):
+                reading = partial(style.boards, self._printed, wanted)
+                verdict = self._verdict(reading(), reads_on=False)
+                if not verdict.mismatch or self._printed.is_spent:
+                    return verdict, reading
+                if not best or verdict.right_boards > best[0].right_boards:
+                    best = verdict, reading
+            return best
+
+    def _sections(self, warn: Warn) -> Iterator[Shown]:
+        most_bytes = self._wanted.most_bytes if self._wanted else MAX_FILE_BYTES
+        return sections.generations_in(self._printed, most_bytes, warn, self._purpose)
+
+    def _opens_like(self, pattern: bytes) -> bool:
+        if self._printed.is_spent:
+            return False
+        with naming(self._name):
+            start = next(self._printed.blocks(MAX_FILE_BYTES), b"")
+        return bool(re.match(pattern, start))
+
+    def _no_board(self, wanted: finding.Wanted) -> LifebatchError:
+        """What is wrong with a file as a seed is no help, unless it was meant to be one."""
+        what = "the file is empty" if self._opens_like(rb"\s*+\Z") else "no board was found"
+        size = f"{wanted.width}x{wanted.height}"
+        return LifebatchError(
+            f"{self._name}: {what}; a {size} board is {wanted.height} lines of {wanted.width} cells"
+        )
+
+    def _verdict(self, boards: Iterator[Shown], *, reads_on: bool) -> Verdict:
+        """With ``reads_on``, a fault later in the file is an error even after a mismatch."""
+        name = printable(self._name)
+        right_boards = 0
+        for actual in self._expected(self._resources):
+            shown = next(boards, None)
+            if shown is None:
+                ending = f"{name} ends before generation {actual.generation}; check -n"
+                return Verdict(right_boards, ending)
+            if how := _difference(actual, shown):
+                if reads_on:
+                    for _ in islice(boards, self._timeline.schedule.count - right_boards):
+                        pass
+                place = f"generation {actual.generation} differs from {name}:{shown[0]}"
+                return Verdict(right_boards, f"{place}: {how}", _is_of_size(actual, shown))
+            right_boards += 1
+        extra = next(boards, None)
+        if extra is None:
+            return Verdict(right_boards)
+        going_on = f"{name} goes on after generation {actual.generation}"
+        if isinstance(extra, Misfit):
+            return Verdict(right_boards, f"{going_on}, with {extra.what} at line {extra.line}")
+        return Verdict(right_boards, f"{going_on}; check -n")
+
+    def _cause(self, reading: Reading) -> str | None:
+        """Nothing is said of a file that is too long to be tried whole."""
+        from lifebatch.job import slips
+
+        if self._printed.is_spent:
+            return None
+        seed = self._timeline.start
+        schedule = self._timeline.schedule
+        generations: list[int] = []
+        boards: list[Pattern] = []
+        going_on = chain(schedule, count(schedule.last + schedule.every, schedule.every))
+        with suppress(LifebatchError):
+            for shown, generation in zip(reading(), going_on, strict=False):
+                if isinstance(shown, Misfit) or not slips.can_afford(seed, generation):
+                    return None
+                generations.append(generation)
+                boards.append(_pattern_of(shown))
+            return slips.likely_cause(slips.Case(seed, generations, boards))
+        return None
+
+
+def _opened(seed: Seed, path: str) -> AbstractContextManager[IO[bytes]]:
+    if seed.carries(path) or decoding.is_name(path):
+        return io.BytesIO(seed.fetch(path))
+    return decoding.opened(path)
+
+
+def _is_better(found: Verdict, in_sections: Verdict) -> bool:
+    if not in_sections.mismatch:
+        return False
+    if found.right_boards != in_sections.right_boards:
+        return found.right_boards > in_sections.right_boards
+    return in_sections.is_of_size and not found.is_of_size
+
+
+def _pattern_of(shown: Board | tuple[int, Pattern]) -> Pattern:
+    if not isinstance(shown, Board):
+        return shown[1]
+    box = Box(0, 0, shown.width, shown.height)
+    words = np.frombuffer(shown.cells, np.uint64).reshape(shown.height, -1)
+    return Pattern(grid=Grid(BitStore(words, box)), hint=Hint(Form.BOARD, box))
+
+
+def _is_of_size(actual: Pattern, shown: Shown) -> bool:
+    if isinstance(shown, Misfit):
+        return True
+    stated = stated_topology(_pattern_of(shown))
+    return bool(stated and stated.box != actual.box)
+
+
+def _difference(actual: Pattern, shown: Shown) -> str | None:
+    grid = actual.box
+    if isinstance(shown, Misfit):
+        return f"it has {shown.what}, where a board is {grid.width}x{grid.height}"
+    is_right_size = isinstance(shown, Board) and shown[2:] == (grid.width, grid.height)
+    if is_right_size and shown[1] == packed(actual.grid, grid).tobytes():
+        return None
+    from lifebatch.job.compare import difference
+
+    return difference(actual, _pattern_of(shown), in_place=True)

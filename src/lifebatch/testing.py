@@ -1,0 +1,87 @@
+"""The check of ``--expect-each``, for people who write their Life test-first."""
+
+import json
+import os
+from collections.abc import Iterable, Set
+from typing import Any
+
+import numpy as np
+
+from lifebatch.api import read
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid
+from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.core.placement import split_rule
+from lifebatch.core.rules import LIFE, Rule
+from lifebatch.core.topology import Topology
+from lifebatch.engines.world import World
+from lifebatch.errors import CAUSE, LifebatchError
+from lifebatch.job.compare import difference
+from lifebatch.job.slips import Case, can_afford, likely_cause
+
+
+def assert_evolves(
+    seed: Any, boards: Iterable[Any], *, edges: str | None = None, rule: Rule | str | None = None
+) -> None:
+    """Raises ``AssertionError`` unless the boards are generations 1, 2 and on from the seed.
+
+    The seed is what ``read`` takes, a ``Pattern``, an array or nested lists. A board is an array,
+    nested lists or a set of ``(x, y)``. None is asked for after the first that is wrong.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line, and not these.
+    world = World(_as_seed(seed, rule), edges=edges, rule=rule)
+    start = world.snapshot()
+    kept: list[Pattern] = []
+    for given in boards:
+        world.advance()
+        generation = world.generation
+        try:
+            board = _as_board(given, start.rule)
+        except (LifebatchError, TypeError, ValueError) as error:
+            raise AssertionError(f"generation {generation} is no board: {error}") from None
+        if can_afford(start, generation):
+            kept.append(board)
+        if how := difference(world.snapshot(), board, in_place=True):
+            raise AssertionError(
+                f"generation {generation} differs: {how}{_cause(start, kept, generation)}"
+            )
+    if world.generation == start.generation:
+        raise AssertionError("there was no board to check")
+
+
+def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:
+    generations = range(start.generation + 1, last + 1)
+    if len(boards) < len(generations):
+        return ""
+    cause = likely_cause(Case(start, generations, boards))
+    return f"\n{CAUSE}{cause}" if cause else ""
+
+
+def _as_seed(seed: Any, rule: Rule | str | None) -> Pattern:
+    if isinstance(seed, Pattern):
+        return seed
+    if isinstance(seed, str | bytes | os.PathLike) or hasattr(seed, "read"):
+        return read(seed)
+    grid, box = _cells_of(seed)
+    topology = Topology("wrap", box.width, box.height)
+    return Pattern(grid=grid, rule=split_rule(rule)[0] or LIFE, topology=topology)
+
+
+def _as_board(given: Any, rule: Rule) -> Pattern:
+    """A copy, so that the caller may go on to change what it gave."""
+    if isinstance(given, Pattern):
+        return given
+    if isinstance(given, Set):
+        return Pattern(grid=Grid.from_cells(list(given)), rule=rule)
+    grid, box = _cells_of(given)
+    return Pattern(grid=grid, rule=rule, hint=Hint(Form.BOARD, box))
+
+
+def _cells_of(rows: Any) -> tuple[Grid, Box]:
+    array = np.asarray(rows)
+    if array.dtype.kind == "U":  # Marks are read as they would be in a file.
+        pattern = read(json.dumps({"grid": array.tolist()}).encode())
+        return pattern.grid, pattern.box
+    grid = Grid.from_states(array)
+    height, width = array.shape
+    return grid, Box(0, 0, width, height)

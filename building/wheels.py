@@ -29,6 +29,7 @@ SYSTEMS = {
 }
 
 PYCONFIG = """
+#pragma once
 #include <stddef.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -39,7 +40,9 @@ PYCONFIG = """
 #define SIZEOF_SIZE_T __SIZEOF_SIZE_T__
 #define SIZEOF_VOID_P __SIZEOF_POINTER__
 #define SIZEOF_WCHAR_T __SIZEOF_WCHAR_T__
-#define HAVE_SSIZE_T 1
+#define HAVE_PY_SSIZE_T 1
+#define PY_SSIZE_T_MAX __PTRDIFF_MAX__
+typedef ssize_t Py_ssize_t;
 #ifdef _WIN32
 #define MS_WINDOWS 1
 #define Py_ENABLE_SHARED 1

@@ -25,6 +25,17 @@ GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 BLACK_ON_WHITE = ("--alive-color", "black", "--dead-color", "white")
 needs_speed = pytest.mark.skipif(not chosen_vectors(), reason="slow without the native engine")
 
+IS_WINDOWS = sys.platform == "win32"
+needs_devices = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no /dev and no FIFOs")
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+needs_limits = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no resource limits")
+needs_posix_files = pytest.mark.skipif(
+    IS_WINDOWS, reason="Windows lacks POSIX's permissions, free names and unprivileged links"
+)
+needs_pty = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no pseudo-terminals")
+needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no sh")
+needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows cannot send POSIX signals")
+
 
 def slow_if(is_slow, *values, **keywords):
     """A test's parameters, which are skipped if they are slow and there is no native engine."""
@@ -85,7 +96,7 @@ def save(name, content):
 
 
 def files():
-    return sorted(str(path) for path in Path().rglob("*") if not path.is_dir())
+    return sorted(path.as_posix() for path in Path().rglob("*") if not path.is_dir())
 
 
 def frames(path):
@@ -109,6 +120,13 @@ def shown(path, tick=100):
 def spawn(*arguments, **keywords):
     keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **keywords}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **keywords)
+
+
+def limiting(name, most):
+    """What sets a resource limit, such as ``RLIMIT_AS``, in a process that is about to start."""
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, name), (most, most))
 
 
 def wait_for(condition):

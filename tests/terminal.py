@@ -1,11 +1,8 @@
 """Runs lifebatch on a pseudo-terminal of 40 columns and 6 lines."""
 
-import fcntl
 import os
-import pty
 import signal
 import struct
-import termios
 from contextlib import suppress
 
 from helpers import spawn
@@ -17,7 +14,11 @@ def interruptible():
 
 class Terminal:
     def __init__(self, *arguments, streams=("stdout", "stderr")):
-        self.screen, tty = pty.openpty()
+        # Windows lacks these two, and must still be able to import this file.
+        import fcntl
+        import termios
+
+        self.screen, tty = os.openpty()
         fcntl.ioctl(tty, termios.TIOCSWINSZ, struct.pack("4H", 6, 40, 0, 0))
         self.run = spawn(*arguments, **dict.fromkeys(streams, tty), preexec_fn=interruptible)
         os.close(tty)

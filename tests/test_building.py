@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from building import backend, compilers
+from building import audit, backend, compilers
 
 from helpers import GUN
 
@@ -47,6 +47,30 @@ def test_zig_is_not_fetched_where_it_could_not_help(requirements, monkeypatch):
         assert requirements() == []
     monkeypatch.setattr(sysconfig, "get_path", lambda name: "no-headers")
     assert requirements() == []
+
+
+@pytest.mark.parametrize(
+    ("tag", "fit_for", "libraries", "fault"),
+    [
+        ("manylinux_2_17_x86_64", "manylinux_2_17_x86_64", [], ""),
+        ("manylinux_2_17_x86_64", "manylinux_2_5_x86_64", [], ""),
+        ("manylinux_2_17_x86_64", "manylinux_2_34_x86_64", [], "2_34"),
+        ("manylinux_2_17_x86_64", "manylinux_2_17_aarch64", [], "aarch64"),
+        ("manylinux_2_17_x86_64", "manylinux_2_17_x86_64", ["libc.so"], "libc.so"),
+        ("musllinux_1_2_x86_64", "musllinux_1_2_x86_64", ["libc.so"], ""),
+        ("musllinux_1_2_x86_64", "musllinux_1_2_x86_64", ["libc.so", "libgomp.so.1"], "libgomp"),
+    ],
+)
+def test_a_wheel_is_held_to_its_tag(tag, fit_for, libraries, fault):
+    found = {
+        "overall_tag": "linux_x86_64" if libraries else fit_for,
+        "sym_tag": fit_for,
+        "external_libs": dict.fromkeys(libraries),
+        "unsupported_isa": False,
+    }
+    said = " ".join(audit.faults_in(found, tag))
+    assert fault in said
+    assert bool(said) == bool(fault)
 
 
 def warnings_without_c(line, slow_seconds=1000, engine=""):

@@ -19,7 +19,7 @@ import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 
 import oracle
-from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, slow_if, subcommands
+from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, needs_sh, slow_if, subcommands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
@@ -87,6 +87,7 @@ def test_each_picture_in_the_gallery_is_what_its_line_makes(cli, refresh, line, 
     np.testing.assert_equal(frames(made), frames(ROOT / picture))
 
 
+@needs_sh
 def test_the_pipeline_example():
     facts = json.loads(subprocess.check_output(["sh", EXAMPLES / "pipeline.sh"]))
     live = cells(lifebatch.World(lifebatch.read(GUN)).snapshot())
@@ -95,6 +96,7 @@ def test_the_pipeline_example():
     assert (facts["generation"], facts["rule"], facts["population"]) == (90, "B36/S23", len(live))
 
 
+@needs_sh
 def test_the_regression_example_passes_and_its_golden_files_are_right():
     suite = EXAMPLES / "regression"
     assert subprocess.run(["sh", suite / "check.sh"], capture_output=True).returncode == 0
@@ -109,7 +111,7 @@ def test_the_regression_example_passes_and_its_golden_files_are_right():
 
 def test_the_example_of_a_wrapping_bug_is_caught_by_its_own_line():
     line = re.search(r"python .*", (EXAMPLES / "buggy_life.py").read_text())[0]
-    done = subprocess.run(["sh", "-c", line], cwd=EXAMPLES, capture_output=True, text=True)
+    done = subprocess.run(line, shell=True, cwd=EXAMPLES, capture_output=True, text=True)
     start = drawn((EXAMPLES / "board.txt").read_text())
     # It is right until the bottom row needs to count a cell in the top one.
     first = next(

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import oracle
-from helpers import dark, drawn, frames, lit, save, shifted, shown
+from helpers import dark, drawn, frames, lit, needs_pty, save, shifted, shown
 from terminal import Terminal
 
 GOLDEN = Path(__file__).with_name("golden")
@@ -114,7 +114,12 @@ def check_against_the_oracle(path, case):
         assert states_in(path, origin) == (states[-1:] if is_still else states)
 
 
-@pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.toml")), ids=lambda path: path.stem)
+def marked(path):
+    marks = [needs_pty] if "--play" in path.read_text() else []
+    return pytest.param(path, marks=marks, id=path.stem)
+
+
+@pytest.mark.parametrize("path", [marked(path) for path in sorted(GOLDEN.glob("*.toml"))])
 def test_golden(cli, refresh, monkeypatch, path):
     case = DEFAULTS | tomllib.loads(path.read_text())
     fresh, golden = Path(case["golden"]), GOLDEN / case["golden"]

@@ -1,12 +1,10 @@
 """A small input is answered in little memory, however much it stands for."""
 
-import resource
-
 import pytest
 
 from lifebatch.engines import chosen_vectors
 
-from helpers import GUN, save, spawn
+from helpers import GUN, limiting, needs_limits, save, spawn
 
 
 def blocks(level):
@@ -14,6 +12,7 @@ def blocks(level):
     return save(f"blocks{level}.mc", "[M2]\n$.**$.**$\n" + nodes)
 
 
+@needs_limits
 @pytest.mark.parametrize(
     ("line", "status", "said"),
     [
@@ -28,8 +27,6 @@ def test_within_a_gigabyte(line, status, said):
     if "line.rle" in line and not chosen_vectors():
         pytest.skip("needs HashLife")
     blocks(15), blocks(20), blocks(40), save("line.rle", "100000000o!")
-    with spawn(
-        *line.split(), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2)
-    ) as run:
+    with spawn(*line.split(), preexec_fn=limiting("RLIMIT_AS", 1 << 30)) as run:
         message = run.communicate()[1].decode()
     assert (run.returncode, said in message, "out of memory" in message) == (status, True, False)

@@ -13,7 +13,7 @@ import pytest
 from lifebatch.batch.processes import ProcessPool
 from lifebatch.exporters.stats import StatsExporter
 
-from helpers import GLIDER, files, save, spawn
+from helpers import GLIDER, files, needs_fork, save, spawn
 
 SOUPS = ("run", "--soup", "1..40", "--size", 16, "--until-stable")
 
@@ -134,6 +134,7 @@ def test_a_digest_past_the_limit_of_text_is_empty(cli):
     assert (row["status"], row["population"], row["digest"]) == ("ok", "2", "")
 
 
+@needs_fork
 def test_a_worker_that_dies_is_one_row_and_no_seed_runs_twice(cli, monkeypatch):
     def finish(exporter):
         if exporter.plan.path == "s/07.csv":

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -51,7 +50,7 @@ class Cluster(ExitStack):
         log = self.folder / f"{time.monotonic_ns()}.log"
         with log.open("w") as file:
             process = subprocess.Popen(
-                f"dask {command} {LOCAL}".split(),
+                [sys.executable, "-m", "dask", *f"{command} {LOCAL}".split()],
                 cwd=self.folder,
                 stderr=file,
                 env=os.environ | environment,
@@ -137,10 +136,12 @@ def test_a_fatal_seed_kills_no_more_than_two_workers(cli, cluster):
     assert [worker.poll() for worker in workers].count(None) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGSTOP, signal.SIGKILL])
-def test_a_scheduler_that_freezes_or_dies(cli, cluster, monkeypatch, number):
+@pytest.mark.parametrize("stop", [psutil.Process.suspend, psutil.Process.kill])
+def test_a_scheduler_that_freezes_or_dies(cli, cluster, monkeypatch, stop):
+    scheduler = psutil.Process(cluster.scheduler.pid)
+
     def stop_it(report, result):
-        cluster.scheduler.send_signal(number)
+        stop(scheduler)
 
     monkeypatch.setattr("lifebatch.batch.cluster.LOST_SECONDS", 2)
     monkeypatch.setattr("lifebatch.batch.report.Report.add", stop_it)

@@ -1,7 +1,6 @@
 """Manners that only a real process shows: signals, pipes, terminals, limits and imports."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -11,7 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from helpers import COMMAND, GLIDER, GUN, files, save, spawn, wait_for
+from helpers import (
+    COMMAND,
+    GLIDER,
+    GUN,
+    files,
+    limiting,
+    needs_limits,
+    needs_pty,
+    needs_sh,
+    needs_signals,
+    save,
+    spawn,
+    wait_for,
+)
 from terminal import Terminal, interruptible
 
 ENDLESS = {
@@ -23,6 +35,7 @@ ENDLESS = {
 }
 
 
+@needs_signals
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize("options", ENDLESS.values(), ids=ENDLESS)
 def test_a_signal_leaves_no_file_and_no_process(options, number):
@@ -58,6 +71,7 @@ def test_a_closed_pipe_is_silent(line):
         assert (run.wait(), run.stderr.read(), files()) == (141, b"", [])
 
 
+@needs_sh
 @pytest.mark.parametrize(
     "line", [f"run {GUN}", f"info {GUN}", "run --soup 1..3 --size 8", "--help"]
 )
@@ -70,11 +84,10 @@ def test_output_that_goes_nowhere_is_an_error(line, redirection):
     assert done.stderr.startswith(b"standard output: ")
 
 
+@needs_limits
 @pytest.mark.parametrize("output", ["--gif", "--text"])
 def test_a_disk_that_fills_keeps_the_older_file(output):
-    def shrink_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
+    shrink_disk = limiting("RLIMIT_FSIZE", 20_000)
     with spawn(
         "run", GUN, output, save("a", "older"), "--final", "b.rle", preexec_fn=shrink_disk
     ) as run:
@@ -91,6 +104,7 @@ def test_an_ascii_locale_changes_nothing():
             assert run.wait() == 0
 
 
+@needs_pty
 def test_a_summary_on_a_terminal():
     assert Terminal("run", GUN, "--final", "a.rle").finish() == (
         "68x41 wrapped grid (the default; see --size and --edges), rule B3/S23, "
@@ -100,6 +114,7 @@ def test_a_summary_on_a_terminal():
     assert "3 seeds: 3 ok" in Terminal("run", "--soup", "1..3", "--size", 8).finish()
 
 
+@needs_pty
 @pytest.mark.parametrize(
     ("options", "label"),
     [(ENDLESS["kernel"], "generations"), ("--soup 1..999999 --size 64 --report a.csv", "seeds")],
@@ -110,6 +125,7 @@ def test_long_work_shows_a_bar_and_erases_it(options, label):
     assert terminal.finish(signal.SIGINT).endswith("\r\x1b[K\x1b[?25h")
 
 
+@needs_pty
 def test_play_draws_half_blocks_within_the_window(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     seed = save("a.rle", GLIDER)
@@ -129,6 +145,7 @@ def test_play_draws_half_blocks_within_the_window(monkeypatch):
     assert text.endswith("\x1b[?25h")
 
 
+@needs_pty
 def test_play_restores_the_cursor_when_it_is_stopped():
     terminal = Terminal("run", GUN, "-n", "1e9", "--play")
     terminal.read_until(b"generation 1,")

@@ -11,7 +11,7 @@ from lifebatch.files import OutputPath
 from lifebatch.files.claims import Claims
 from lifebatch.files.staging import Outputs, sweep
 
-from helpers import files, save
+from helpers import files, needs_devices, needs_posix_files, save
 
 
 def write(*paths):
@@ -36,6 +36,7 @@ def test_a_failure_keeps_every_older_file_and_leaves_nothing():
     assert (os.listdir(), Path("a").read_text()) == (["a"], "older")
 
 
+@needs_posix_files
 def test_links_and_permissions_are_kept():
     os.chmod(save("real/a", "older"), 0o640)
     os.symlink("real/a", "link")
@@ -45,6 +46,7 @@ def test_links_and_permissions_are_kept():
     assert os.stat("fresh").st_mode == os.stat(save("usual", "")).st_mode
 
 
+@needs_devices
 def test_a_pipe_is_written_directly():
     os.mkfifo("pipe")
     writer = threading.Thread(target=write, args=["pipe"])

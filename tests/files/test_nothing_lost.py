@@ -14,7 +14,7 @@ from lifebatch import LifebatchError
 from lifebatch.files import claims, staging
 from lifebatch.files.staging import Outputs
 
-from helpers import GLIDER, drawn, files, parse, save, spawn
+from helpers import GLIDER, drawn, files, needs_devices, parse, save, spawn
 
 
 def contents():
@@ -96,6 +96,7 @@ def test_a_signal_waits_for_the_renames(monkeypatch):
     assert contents() == {"a": "new", "b": "new"}
 
 
+@needs_devices
 def test_one_odd_entry_does_not_stop_a_batch(cli):
     (
         save("d/a.rle", GLIDER),

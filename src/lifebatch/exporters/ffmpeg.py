@@ -7,6 +7,7 @@ for success and Ctrl-C would wait for the encoder. The process is therefore run 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from typing import BinaryIO
@@ -58,7 +59,7 @@ class FfmpegEncoder:
         assert self._process.stdin
         try:
             self._process.stdin.writelines([pixels.data, self._palette.data] * frames)
-        except BrokenPipeError:
+        except OSError:  # Windows reports a closed pipe as an invalid argument
             raise self._failure() from None
 
     def finish(self, stream: BinaryIO) -> None:
@@ -86,7 +87,7 @@ def _scratch_file(cleanup: ExitStack) -> tuple[str, list[int]]:
     Both containers go back to fill in their index, so they cannot be written to a pipe. Where the
     system allows, the file has no name, and so is not left behind if we are killed.
     """
-    if os.path.isdir("/proc/self/fd"):
+    if sys.platform == "linux" and os.path.isdir("/proc/self/fd"):
         descriptor = cleanup.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115
         return f"/proc/self/fd/{descriptor}", [descriptor]
     folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lifebatch-"))

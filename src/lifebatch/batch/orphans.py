@@ -24,4 +24,5 @@ def orphans(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> list[str]:
         for depth in range(deepest + 1):
             any_name = "*/" * depth + "*"
             found.update(glob.glob(OutputPath(glob.escape(template), any_name, any_name).filled()))
-    return sorted(path for path in found if identity(path) not in known and os.path.isfile(path))
+    unknown = (path for path in found if identity(path) not in known and os.path.isfile(path))
+    return sorted(path.replace(os.sep, "/") for path in unknown)

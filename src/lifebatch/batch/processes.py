@@ -6,12 +6,13 @@ import signal
 import sys
 import threading
 import time
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 
 from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
 
 GRACE_SECONDS = 0.4
+WAKING_SECONDS = 0.2
 WINDOWS_MOST_WORKERS = 61
 
 
@@ -42,6 +43,9 @@ class ProcessPool:
 
     def wait(self, future: Future[Finished]) -> Finished:
         try:
+            # On Windows, Ctrl-C is heard only once a wait has ended.
+            while not future.done():
+                wait([future], WAKING_SECONDS)
             return future.result()
         except BrokenProcessPool:
             # One death breaks the executor, and every future that it holds.

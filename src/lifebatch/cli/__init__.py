@@ -119,6 +119,10 @@ def run_command(arguments: Sequence[str]) -> int:
         command = error.ctx.command_path if error.ctx else "lifebatch"
         lines = [f"{error.format_message().rstrip('.')} (see '{command} --help')"]
     except OSError as error:  # every other file is named where it is used; this is Click's help
+        from lifebatch.files import is_closed_pipe
+
+        if is_closed_pipe(error, error.filename or "-"):
+            return CLOSED_PIPE
         lines = [f"{error.filename or 'standard output'}: {describe(error)}"]
     except (LifebatchError, MemoryError) as error:
         lines = [describe(error)]

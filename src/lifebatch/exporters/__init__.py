@@ -15,7 +15,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
 from lifebatch.exporters.base import Exporter, Option
-from lifebatch.files import OutputPath
+from lifebatch.files import OutputPath, is_closed_pipe
 
 GROUP = "lifebatch.exporters"
 # Each is a module and a class in it. The module is imported only if a run uses it.
@@ -168,19 +168,20 @@ def require_extra(module: str, extra: str) -> None:
 
 class _Blaming(AbstractContextManager[None]):
     def __init__(self, path: str, plug_in: str | None) -> None:
-        self._place = "standard output" if path == "-" else path
+        self._path = path
         self._plug_in = plug_in
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if not isinstance(error, Exception | SystemExit):
+        if not isinstance(error, Exception | SystemExit) or isinstance(error, StrictError):
             return
-        if isinstance(error, BrokenPipeError | StrictError):
-            return
+        if is_closed_pipe(error, self._path):
+            raise BrokenPipeError(*error.args) from None
+        place = "standard output" if self._path == "-" else self._path
         cause = describe(error)
         if self._plug_in:
             cause = f"exporter {self._plug_in!r} failed: {cause}{_where(error)}"
         new_kind = LimitError if isinstance(error, LimitError) else OutputError
-        raise new_kind(f"{self._place}: {cause}") from error
+        raise new_kind(f"{place}: {cause}") from error
 
 
 def _where(error: BaseException) -> str:

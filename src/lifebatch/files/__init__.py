@@ -3,15 +3,18 @@
 ``claims`` refuses a path before a run, and ``staging`` makes its file appear whole.
 """
 
+import errno
 import os
 import re
 import sys
-from typing import NamedTuple
+import time
+from typing import Any, NamedTuple
 
 from lifebatch.errors import LifebatchError, suggest
 
 FIELDS = ("stem", "name", "gen")
 TEMPORARY_PREFIX = ".lifebatch-"
+POLLING_SECONDS = 0.005
 
 _FIELD = re.compile(r"\{(\w*)\}")
 _STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -81,6 +84,23 @@ def is_direct(path: str) -> bool:
     if descriptor_of(path) is not None or (sys.platform == "win32" and is_null(path)):
         return True
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+
+
+def is_closed_pipe(error: BaseException | None, path: str) -> bool:
+    """Whether writing failed because the reader has gone. Windows calls that a bad argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return is_direct(path)
+    return isinstance(error, BrokenPipeError)
+
+
+def wait_for_pipes(readers: list[Any], writers: list[Any]) -> None:
+    """Waits until pipes that do not block are worth trying again."""
+    if sys.platform == "win32":  # There, select takes only sockets.
+        time.sleep(POLLING_SECONDS)
+    else:
+        import select
+
+        select.select(readers, writers, [])
 
 
 def identity(path: str) -> str:

@@ -4,20 +4,24 @@ Each is written under a temporary name beside its place. Once all the work is do
 all or none. Pipes and devices cannot be renamed onto, and are written directly.
 """
 
-import errno
 import io
 import os
-import select
 import signal
 import stat
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import count
 from typing import Any, BinaryIO, NamedTuple, Self, cast
 
 from lifebatch.errors import OutputError, describe
-from lifebatch.files import TEMPORARY_PREFIX, descriptor_of, is_direct, nearest_folder
+from lifebatch.files import (
+    TEMPORARY_PREFIX,
+    descriptor_of,
+    is_closed_pipe,
+    is_direct,
+    nearest_folder,
+    wait_for_pipes,
+)
 
 STOPPING_SIGNALS = [
     number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
@@ -31,9 +35,9 @@ class blaming(AbstractContextManager[None]):
         self._path = path
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
-            if sys.platform == "win32" and error.errno == errno.EINVAL and is_direct(self._path):
-                raise BrokenPipeError from None  # which is how Windows says so
+        if isinstance(error, OSError):
+            if is_closed_pipe(error, self._path):
+                raise BrokenPipeError(*error.args) from None
             name = "standard output" if self._path == "-" else self._path
             raise OutputError(f"{name}: {describe(error)}") from None
 
@@ -217,7 +221,7 @@ def _signals_held() -> Iterator[None]:
 class _Patient(io.FileIO):
     def write(self, data: Any, /) -> int:
         while (written := super().write(data)) is None:  # a full pipe that does not block
-            select.select([], [self], [])
+            wait_for_pipes([], [self])
         return written
 
 

@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO, TYPE_CHECKING, Any
 
 from lifebatch.errors import LifebatchError, LimitError
+from lifebatch.files import wait_for_pipes
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
 if TYPE_CHECKING:
@@ -85,9 +86,7 @@ def reading() -> Iterator[None]:
 def read_some(stream: IO[bytes], size: int) -> bytes:
     """Waits for data even if the stream is non-blocking, as an inherited pipe may be."""
     while (piece := stream.read(size)) is None:
-        import select
-
-        select.select([stream], [], [])
+        wait_for_pipes([stream], [])
     return piece
 
 

@@ -2,6 +2,7 @@
 
 A block marked ``sh`` or ``python`` is run, in order, beside a copy of examples/. A ``text`` block
 straight after it is what it must print. A block marked ``bash`` needs more than a test has.
+Windows has no ``sh``, so there only the Python is run.
 """
 
 import json
@@ -19,7 +20,18 @@ import lifebatch
 from lifebatch.cli.commands import lifebatch as group
 
 import oracle
-from helpers import EXAMPLES, GUN, ROOT, cells, drawn, frames, needs_sh, slow_if, subcommands
+from helpers import (
+    EXAMPLES,
+    GUN,
+    IS_WINDOWS,
+    ROOT,
+    cells,
+    drawn,
+    frames,
+    needs_sh,
+    slow_if,
+    subcommands,
+)
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
@@ -40,6 +52,8 @@ def test_the_code_runs_and_prints_what_is_shown(page, refresh):
 
     def with_its_output(block):
         language, code, shown = block.groups()
+        if language == "sh" and IS_WINDOWS:
+            return block[0]
         if language == "python":  # later blocks build on earlier ones
             script.append(f"print('---')\n{code}")
         python = [sys.executable, "-c", "".join(script)]

@@ -13,7 +13,7 @@ import pytest
 from lifebatch.batch.processes import ProcessPool
 from lifebatch.exporters.stats import StatsExporter
 
-from helpers import GLIDER, files, needs_fork, save, spawn
+from helpers import GLIDER, IS_WINDOWS, files, needs_fork, needs_posix_files, save, spawn
 
 SOUPS = ("run", "--soup", "1..40", "--size", 16, "--until-stable")
 
@@ -34,7 +34,8 @@ def test_a_folder_with_one_bad_file(cli, jobs):
         "notes.md",
     ):
         save(f"in/{name}", "prose" if name == "a.rle" else GLIDER)
-    os.symlink("..", "in/a/loop")
+    if not IS_WINDOWS:  # There, making a link takes a privilege.
+        os.symlink("..", "in/a/loop")
     done = cli(
         "run",
         "in",
@@ -113,6 +114,7 @@ def test_refusals_come_before_any_seed_runs(cli, options, cause):
     assert files() == seeds
 
 
+@needs_posix_files
 def test_reports_keep_odd_names_as_text(cli):
     names = ['=1+1 <&">.rle', "new\nline\x1b[2J.rle", os.fsdecode(b"caf\xe9.rle")]
     seeds = [save(name, seed) for name, seed in zip(names, (GLIDER, "3o!", "?"), strict=True)]

@@ -24,7 +24,7 @@ def test_a_failed_conversion_keeps_the_older_file(cli):
 
 def test_info(cli):
     assert json.loads(cli.ok("info", "--json", GUN)) == {
-        "seed": str(GUN),
+        "seed": GUN.as_posix(),
         "format": "rle",
         "name": "Gosper glider gun",
         "rule": "B3/S23",

@@ -33,6 +33,19 @@ ENDLESS = {
     "webp": "--soup 1 --size 64 --scale 1 -n 6e8 --every 1e4 --rule B34/S34 --video b.webp",
     "workers": "--soup 1..9 --size 512 -n 1e12 --rule B34/S34 --jobs 2 --final {stem}.rle",
 }
+CTRL_C_ON_A_THREAD = """
+import os, signal, threading, time, lifebatch.cli
+
+def press():
+    while not os.listdir():
+        time.sleep(0.02)
+    time.sleep(0.3)
+    signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+threading.Thread(target=press, daemon=True).start()
+lifebatch.cli.main()
+"""
 
 
 @needs_signals
@@ -52,6 +65,14 @@ def test_a_signal_leaves_no_file_and_no_process(options, number):
             with suppress(ProcessLookupError):
                 os.killpg(run.pid, signal.SIGKILL)
     assert (files(), Path("a.rle").read_text()) == (["a.rle"], "older")
+
+
+@pytest.mark.parametrize("work", ["kernel", "video", "workers"])
+def test_ctrl_c_is_heard_when_it_comes_on_another_thread(work):
+    """That is how Windows gives it, and there it does not cut the main thread's waiting short."""
+    command = [sys.executable, "-c", CTRL_C_ON_A_THREAD, "run", *ENDLESS[work].split()]
+    done = subprocess.run(command, capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr, files()) == (130, b"", [])
 
 
 @pytest.mark.parametrize(

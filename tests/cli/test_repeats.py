@@ -68,6 +68,7 @@ def test_an_unknown_option(cli, typed, meant):
 
 def test_a_pattern_of_names_is_expanded_where_the_shell_does_not(cli, monkeypatch):
     save("b.rle", GLIDER), save("a.rle", GLIDER)
+    monkeypatch.setattr(sys, "platform", "linux")
     assert cli("info", "*.rle").status == 2
     monkeypatch.setattr(sys, "platform", "win32")
     assert re.findall(r"\w\.rle", cli.ok("info", "*.rle")) == ["a.rle", "b.rle"]

@@ -6,7 +6,18 @@ from pathlib import Path
 import pytest
 
 import oracle
-from helpers import BLACK_ON_WHITE, GLIDER, GLIDER_CELLS, GUN, drawn, files, save, shown
+from helpers import (
+    BLACK_ON_WHITE,
+    GLIDER,
+    GLIDER_CELLS,
+    GUN,
+    IS_WINDOWS,
+    drawn,
+    files,
+    needs_devices,
+    save,
+    shown,
+)
 
 TEE = "3o$bo!"
 
@@ -123,7 +134,7 @@ def test_a_golden_file_from_birth_to_failure(cli):
         ("--expect-period 32", 0),
         ("--expect-period 64", 1),
         ("--expect-period 32 -n 31", 1),
-        ("--expect-population 0 --text /dev/full", 2),
+        pytest.param("--expect-population 0 --text /dev/full", 2, marks=needs_devices),
     ],
 )
 def test_status_1_is_a_mismatch_and_nothing_else(cli, options, status):
@@ -142,8 +153,8 @@ def test_status_1_is_a_mismatch_and_nothing_else(cli, options, status):
         ("--size 30000 --final a.txt -n 1e15", "512 MiB"),
         ("--size 30000 --expect a.txt --update -n 1e15", "512 MiB"),
         ("--size 3000 --rule B2/S --until-stable --scale 99", "65,535"),
-        ("--report /dev/full", "No space"),
-        (f"--png {'n' * 300}", "too long"),
+        pytest.param("--report /dev/full", "No space", marks=needs_devices),
+        (f"--png {'n' * 300}", "nnn: " if IS_WINDOWS else "too long"),
         ("--rule B9", "B9"),
         ("--fps 60", "50"),
         ("--alive-color blurple", "blurple"),

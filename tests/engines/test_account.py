@@ -42,14 +42,14 @@ def test_a_loss_comes_out_of_the_budget_and_a_gain_pays_it_back():
     account = account_after(500, 500)
     budget = account.budget(LONG)
     account.record_leap(0, turns=1000)
-    assert account.budget(LONG) == budget - 1000 * plane.NODE_COST
+    assert account.budget(LONG) == budget - 1000 * plane.TURN_COST
     account.record_leap(LONG, turns=1)
     assert account.budget(LONG) == budget
 
 
 def test_after_a_failed_trial_the_next_waits_for_a_much_longer_run():
     account = account_after(500, 500)
-    account.record_leap(0, turns=account.budget(LONG) / plane.NODE_COST)
+    account.record_leap(0, turns=account.budget(LONG) / plane.TURN_COST)
     assert not account.should_stay_on_hashlife(LONG)
     assert not account.should_try_hashlife(2 * LONG)
     assert account.should_try_hashlife(3 * LONG)

@@ -106,10 +106,10 @@ def test_far_corners_and_long_runs():
 
 
 @pytest.mark.parametrize("is_tree", [False, True])
-@pytest.mark.parametrize("node_cost", [0.01, 4, 1000])
-def test_handing_over_and_back_changes_nothing(monkeypatch, node_cost, is_tree):
+@pytest.mark.parametrize("turn_cost", [0.01, 4, 1000])
+def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
     for name, value in {
-        "NODE_COST": node_cost,
+        "TURN_COST": turn_cost,
         "MOVE_COST": 10,
         "LEARNING_COST_PER_PATCH": 0,
         "COOLING": 0,

@@ -96,7 +96,7 @@ def test_a_sweep_takes_only_its_own_leavings():
     ("path", "cause"),
     [
         ("./taken", "two outputs"),
-        ("alias", "a seed"),
+        ("./seed", "a seed"),
         ("missing/a", "missing"),
         ("seed/a", "not a folder"),
         (".", "a folder"),
@@ -105,12 +105,18 @@ def test_a_sweep_takes_only_its_own_leavings():
     ],
 )
 def test_claims(path, cause):
-    os.symlink(save("seed", ""), "alias")
-    claims = Claims(["seed"])
+    claims = Claims([save("seed", "")])
     for taken in ("taken", "-", os.devnull, os.devnull):
         claims.claim(taken)
     with pytest.raises(LifebatchError, match=cause):
         claims.claim(path)
+
+
+@needs_posix_files
+def test_a_link_to_a_seed_is_that_seed():
+    os.symlink(save("seed", ""), "alias")
+    with pytest.raises(LifebatchError, match="a seed"):
+        Claims(["seed"]).claim("alias")
 
 
 def test_no_permission(monkeypatch):

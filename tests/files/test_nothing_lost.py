@@ -14,7 +14,7 @@ from lifebatch import LifebatchError
 from lifebatch.files import claims, staging
 from lifebatch.files.staging import Outputs
 
-from helpers import GLIDER, drawn, files, needs_devices, parse, save, spawn
+from helpers import GLIDER, drawn, files, needs_devices, needs_posix_files, parse, save, spawn
 
 
 def contents():
@@ -109,7 +109,7 @@ def test_one_odd_entry_does_not_stop_a_batch(cli):
     assert ("too long" in done.err, "pipe.rle: not a regular file" in done.err) == (True, True)
 
 
-@pytest.mark.parametrize("ignores_case", [True, False])
+@pytest.mark.parametrize("ignores_case", [True, pytest.param(False, marks=needs_posix_files)])
 def test_names_that_differ_only_in_case(cli, monkeypatch, ignores_case):
     if ignores_case:
         monkeypatch.setattr(claims, "ignores_case", lambda folder: True)
@@ -120,7 +120,7 @@ def test_names_that_differ_only_in_case(cli, monkeypatch, ignores_case):
 
 def test_a_missing_drive(monkeypatch):
     monkeypatch.setattr(os.path, "exists", lambda path: False)
-    assert staging.nearest_folder("/a/b") == "/"
+    assert staging.nearest_folder("/a/b") == os.path.abspath("/")
 
 
 def test_a_closed_pipe_as_windows_reports_it(monkeypatch):

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from helpers import GLIDER, files, save, spawn, wait_for
+from helpers import GLIDER, files, needs_signals, save, spawn, wait_for
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
@@ -87,6 +87,7 @@ def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):
     assert report.decode() == cli.ok(*SOUPS, "--jobs", 1)
 
 
+@needs_signals
 def test_a_stopped_run_stops_on_its_worker_too(cluster):
     worker = psutil.Process(cluster.add_worker().pid)
     endless = "--soup 1 --size 99 --rule B34/S34 -n 1e15 --every 1e14 --video a.mp4"

@@ -94,11 +94,13 @@ def compiler_for_this_machine() -> Compiler:
     target = _zig_target()
     if not (target and find_spec("ziglang")):
         raise BuildError("found neither GCC 8 or later, Clang nor Zig, with Python's headers")
-    # Debian's Python.h leads on to a header under /usr/include, where Zig does not look.
-    include_flags = [*_python_includes(), "-idirafter", "/usr/include"]
     if sys.platform == "win32":
-        return zig(target, _python_includes(), Path(sys.base_prefix, "libs", "python3.lib"))
-    return zig(target, include_flags)
+        # Some releases of Python's headers see that Windows is 64-bit only under Microsoft's
+        # compiler, and would otherwise give sizes 32 bits.
+        include_flags = [*_python_includes(), "-DMS_WIN64="]
+        return zig(target, include_flags, Path(sys.base_prefix, "libs", "python3.lib"))
+    # Debian's Python.h leads on to a header under /usr/include, where Zig does not look.
+    return zig(target, [*_python_includes(), "-idirafter", "/usr/include"])
 
 
 def zig(target: str, include_flags: list[str], python_library: Path | None = None) -> Compiler:

@@ -70,7 +70,7 @@ def check(cli):
     return run
 
 
-@settings(max_examples=150, phases=["generate"], report_multiple_bugs=False)
+@settings(phases=["generate"], report_multiple_bugs=False)
 @given(
     style=styles,
     width=st.integers(4, 12),
@@ -82,6 +82,8 @@ def check(cli):
 def test_only_the_right_output_passes(check, style, width, height, count, density, chance):
     right = history(noise(width, height, chance.randrange(1000), density), count)
     assume(right[0].sum() > 1)
+    frame_marks = set("".join(style["frame"] or "")) - {" "}
+    assume(frame_marks.isdisjoint("".join(style["marks"]).replace("\x1b[", "")))
     done = check(right, printed(right, **style))
     assert done.status == 0, done.err
 

@@ -11,7 +11,7 @@ last, and none may hide a column (``rows``) or pass over part of a board (``layo
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
 from lifebatch.errors import LifebatchError
@@ -216,11 +216,18 @@ def _score(candidate: _Candidate, wanted: Wanted) -> int:
     is_doubtful = has_words or any(map(str.isalnum, marks - known_marks)) or not known_marks
     if is_doubtful and len(set(rows)) < 2:
         return 0
+    lines = len(rows) + _wrapped_lines(candidate.lines)
     if template.width != wanted.width:
-        return len(rows) if len(rows) >= 2 and not has_words else 0
+        return lines if len(rows) >= 2 and not has_words else 0
     is_sparse = template.is_trimmed and not is_doubtful
     # A frame that is read as cells can explain a few more lines than the right template does.
-    return 2 * len(rows) if len(rows) >= min(2, wanted.height) or is_sparse else 0
+    return 2 * lines if len(rows) >= min(2, wanted.height) or is_sparse else 0
+
+
+def _wrapped_lines(lines: list[Line]) -> int:
+    """The lines of the file that were joined to make rows, as NumPy's long ones must be."""
+    steps = (after[0] - before[0] for before, after in pairwise(lines) if after[2] is not None)
+    return sum(step - 1 for step in steps if step > 1)
 
 
 class _Trial(NamedTuple):

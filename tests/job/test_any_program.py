@@ -243,3 +243,19 @@ def test_rows_alone(cli):
     options = "-n", 0, "--to", "rows", "--alive", "#", "--dead", " "
     assert cli.ok("run", ":blinker", "--margin", 1, *options) == "     \n ### \n     \n"
     assert "where they lie" in cli("run", ":blinker", "--edges", "none", *options).err
+
+
+@pytest.mark.parametrize(
+    ("style", "padding"),
+    [
+        ({"numbers": "{y}: "}, ((0, 1), (0, 0))),
+        ({"marks": " #", "separator": "|"}, ((0, 0), (0, 1))),
+        ({"marks": " #", "separator": "|", "frame": FRAMES[4]}, ((0, 0), (0, 1))),
+    ],
+    ids=["a row with a longer number", "a blank column", "a blank column in a frame"],
+)
+def test_dead_cells_past_the_board_are_seen(check, style, padding):
+    right = history(noise(6, 10), 3)
+    assert check(right, printed(right, footer="\n", **style)).status == 0
+    larger = [np.pad(board, padding) for board in right]
+    assert check(right, printed(larger, footer="\n", **style)).status == 1

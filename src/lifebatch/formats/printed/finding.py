@@ -213,8 +213,10 @@ def _score(candidate: _Candidate, wanted: Wanted) -> int:
     marks = set(template.dead + template.live) - {" "}
     known_marks = marks & set(LIVE_MARKS + DEAD_MARKS)
     has_words = any(map(str.isalpha, template.lead))
-    is_doubtful = has_words or any(map(str.isalnum, marks - known_marks)) or not known_marks
-    if is_doubtful and len(set(rows)) < 2:
+    could_be_words = has_words or any(map(str.isalnum, marks - known_marks))
+    is_doubtful = could_be_words or not known_marks
+    fills_a_board = template.width == wanted.width and len(rows) >= max(3, wanted.height)
+    if is_doubtful and len(set(rows)) < 2 and (could_be_words or not fills_a_board):
         return 0
     lines = len(rows) + _wrapped_lines(candidate.lines)
     if template.width != wanted.width:

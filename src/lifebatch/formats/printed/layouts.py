@@ -12,6 +12,7 @@ import numpy as np
 
 from lifebatch.core.bits import pack, unpack
 from lifebatch.formats.printed.rows import Template
+from lifebatch.formats.printed.views import NUMBERED
 
 MOST_GAP = 3  # empty lines before a board whose rows may be empty lines too
 
@@ -69,7 +70,10 @@ class _Strays:
     def misfit_at(self, index: int, number: int, text: str) -> Misfit | None:
         if not (text and self._template.looks_like_a_row(text)):
             return None
-        if self._last_index is not None and index - self._last_index <= self._furthest_apart:
+        last_index = self._last_index
+        follows_another = last_index is not None and index - last_index <= self._furthest_apart
+        # One such line may be a rule between boards, but not if it has a row's number.
+        if follows_another or NUMBERED in self._template.lead:
             return Misfit(number, "lines that are drawn like rows, but of another width")
         self._last_index = index
         return None

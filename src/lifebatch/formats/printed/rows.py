@@ -41,7 +41,8 @@ class Template(NamedTuple):
     @property
     def ends_in_blanks(self) -> bool:
         """Whether only a line's length shows how many cells it has."""
-        return not self.tail and (self.dead.isspace() or self.live.isspace())
+        is_open = self.tail in ("", self.separator.rstrip())
+        return is_open and (self.dead.isspace() or self.live.isspace())
 
     @property
     def empty_line_is_a_row(self) -> bool:
@@ -82,7 +83,8 @@ class Template(NamedTuple):
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         if self.ends_in_blanks and not self.is_trimmed:
             fits: NDArray[np.bool_] = lengths == length
-            for index in np.flatnonzero(lengths == length + len(self.separator)).tolist():
+            with_last_separator = length - len(self.tail) + len(self.separator)
+            for index in np.flatnonzero(lengths == with_last_separator).tolist():
                 fits[index] = texts[index].endswith(self.separator)
             return fits
         stripped_lengths = np.fromiter(map(len, map(str.rstrip, texts)), np.int64, len(texts))
@@ -190,6 +192,8 @@ def _hides_no_column(drawing: Drawing) -> bool:
     marks = set("".join(drawing.marks)) - {" "}
     if marks & set(lead + drawing.separator + tail):
         return False
+    if len(drawing.marks) == 2 and _holds_a_separator(*drawing.marks):
+        return False
     # A mark that the program has not used for a cell may be a frame, if it is on both sides.
     on_one_side = set(lead) ^ set(tail)
     is_prefix = sum(map(str.isalpha, lead)) > 2
@@ -199,10 +203,22 @@ def _hides_no_column(drawing: Drawing) -> bool:
         return False
     if not (tail and any(mark.isspace() for mark in drawing.marks)):
         return True
+    blank = min(drawing.marks, key=str.strip)
+    tail_holds_a_cell = tail.startswith(drawing.separator + blank)
+    lead_holds_a_cell = lead.lstrip().endswith(blank + drawing.separator)
+    if drawing.separator.strip() and (tail_holds_a_cell or lead_holds_a_cell):
+        return False
     left = len(lead) - len(lead.rstrip()) if lead.strip() else 0
     right = len(tail) - len(tail.lstrip())
     allowance = len(drawing.separator) if drawing.separator.isspace() else 0
     return abs(left - right) <= min(allowance, 1) and max(left, right) <= MOST_PADDING
+
+
+def _holds_a_separator(mark: str, other: str) -> bool:
+    """As " |" and "#|" do, which would hide that a blank can be a cell."""
+    pairs = list(zip(mark, other, strict=True))
+    is_shared = any(one == two != " " for one, two in pairs)
+    return is_shared and any(one != two and " " in (one, two) for one, two in pairs)
 
 
 def templates_for(drawing: Drawing, live_mark: str | None, *, in_colour: bool) -> list[Template]:
@@ -219,7 +235,7 @@ def templates_for(drawing: Drawing, live_mark: str | None, *, in_colour: bool) -
     frame = drawing.width, drawing.lead, drawing.separator, drawing.tail
     templates = [Template(*frame, dead, live) for dead, live in pairs]
     trimmed = [each._replace(is_trimmed=True) for each in templates if each.ends_in_blanks]
-    return templates + trimmed
+    return templates if drawing.tail else templates + trimmed
 
 
 def _liveliness(mark: str, other: str, live_mark: str | None) -> int:

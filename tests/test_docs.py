@@ -140,3 +140,8 @@ def test_the_workflow_example_runs_its_check():
     line = re.search(r"run: (lifebatch .*)", Path("workflow.yml").read_text())[1]
     subprocess.run(line, shell=True, check=True)
     assert 'tests="3" failures="0"' in Path("junit.xml").read_text()
+
+
+def test_the_pytest_example_is_shown_as_it_is():
+    _, _, code = (EXAMPLES / "check_in_place_life.py").read_text().partition("\n\n")
+    assert f"```py\n{code}```" in (ROOT / "docs" / "checking.md").read_text(encoding="utf-8")

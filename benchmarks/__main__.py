@@ -6,14 +6,23 @@ import tempfile
 
 import click
 
-from benchmarks import analysis, batches, choice, families, files, kernel, pictures, plane, watching
+from benchmarks import (
+    analysis,
+    batches,
+    checking,
+    choice,
+    families,
+    files,
+    kernel,
+    pictures,
+    plane,
+    watching,
+)
 from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
-SUITES = {
-    suite.__name__.partition(".")[2]: suite
-    for suite in (kernel, files, pictures, batches, plane, choice, watching, analysis, families)
-}
+MODULES = (kernel, files, pictures, batches, plane, choice, watching, analysis, families, checking)
+SUITES = {suite.__name__.partition(".")[2]: suite for suite in MODULES}
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 
 

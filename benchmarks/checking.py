@@ -1,0 +1,55 @@
+"""Checking what another program printed: one long output, and a folder of short ones."""
+
+from pathlib import Path
+
+from benchmarks.harness import LIFEBATCH, best, ours, output, within
+
+LONG_RUN = "run --soup 1 --size 64 -n 9999"
+SHORT_RUN = "run :test-card -n 99"
+SMALLEST_RUN = "run :glider -n 1"
+OUTPUTS = 300
+
+
+def in_another_style(text):
+    """Our own text as a program that clears the screen and spaces its cells would print it."""
+    lines = []
+    for line in text.splitlines():
+        if line.startswith("!"):
+            lines.append("\x1b[2J\x1b[H=== Life ===")
+        else:
+            lines.append("| " + " ".join(line.replace("O", "#")) + " |")
+    return "\n".join(lines) + "\n"
+
+
+def printed_by(run):
+    return output(LIFEBATCH, *run.split(), "--text", "-")
+
+
+def fill_folder(name, text):
+    Path(name).mkdir(exist_ok=True)
+    for number in range(OUTPUTS):
+        Path(name, f"{number}.txt").write_text(text)
+
+
+def measure(peers):
+    own = printed_by(LONG_RUN)
+    for style, text in (("our own text", own), ("framed and spaced", in_another_style(own))):
+        Path("printed.txt").write_text(text)
+        mine, theirs = best(
+            ours(f"{LONG_RUN} --expect-each printed.txt"), ours(f"{LONG_RUN} --text written.txt")
+        )
+        yield within(f"10,000 boards of 64x64, {style}", mine, "writing them", theirs)
+
+    right = printed_by(SHORT_RUN)
+    wrong = printed_by(f"{SHORT_RUN} --rule B36/S23")
+    folders = (
+        ("our own text", right, 0),
+        ("framed and spaced", in_another_style(right), 0),
+        ("framed and spaced, each with a slip to name", in_another_style(wrong), 1),
+    )
+    for style, text, status in folders:
+        fill_folder("class", text)
+        marking = ours(f"{SHORT_RUN} --expect-each class", statuses=(status,))
+        mine, theirs = best(marking, ours(SMALLEST_RUN), rounds=3)
+        case = f"{OUTPUTS} outputs of 100 test cards, {style}"
+        yield within(case, mine, f"`{SMALLEST_RUN}`", theirs)

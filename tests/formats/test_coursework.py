@@ -140,7 +140,8 @@ def test_a_live_mark_settles_it(alive, dead, between):
 
 
 def test_a_live_mark_that_is_not_there():
-    assert "no cell is marked 'x'" in read(typed(), live_mark="x")[1]
+    assert "no cell is marked 'x'" in read("oo\noo\n", live_mark="x")[1]
+    assert cells(read(typed(), live_mark="x")[0]) == GLIDER_CELLS
     saved = "! generation 0, rule B3/S23:T6,4\n" + typed()
     assert cells(read(saved, live_mark="x")[0]) == GLIDER_CELLS
 

@@ -125,6 +125,9 @@ OTHER_STYLES = {
         [np.pad(board, 1, constant_values=1) for board in boards], " #", footer="\n"
     ),
     "a prompt with no line end": lambda boards: printed(boards, title="Press Enter: "),
+    "a prompt before colours": lambda boards: printed(
+        boards, ("\x1b[40m  \x1b[0m", "\x1b[42m  \x1b[0m"), title="Press Enter: "
+    ),
     "a long log first": lambda boards: "Compiling life v0.1\n" * 3000 + printed(boards),
 }
 

@@ -22,9 +22,7 @@ class Purpose(NamedTuple):
     replaces_grid: bool = False
     is_golden: bool = False
     live_mark: str | None = None
-    is_checked: bool = (
-        False  # It is the seed of a check, so a live mark may be meant for another file.
-    )
+    is_checked: bool = False  # It is the seed of a check, so a live mark may be for another file.
     rule: Rule | None = None  # The rule that is to run, if it is known.
 
 

@@ -104,7 +104,8 @@ def _has_size_of(seed: Pattern, board: Pattern) -> bool:
 def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> NDArray[np.intp]:
     """Each cell's nine bits, as ``Rule.table`` takes them. Past any other side all is dead."""
     height, width = cells.shape
-    padded = np.pad(cells, 1, "wrap").astype(np.intp)
+    rows = cells.take(np.arange(-1, height + 1), axis=0, mode="wrap")
+    padded = rows.take(np.arange(-1, width + 1), axis=1, mode="wrap").astype(np.intp)
     rims: dict[str, Any] = {
         "top": np.s_[0],
         "bottom": np.s_[-1],
@@ -113,10 +114,9 @@ def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> NDArray[np.in
     }
     for side in ALL_SIDES - joined_sides:
         padded[rims[side]] = 0
-    bits = np.zeros(cells.shape, np.intp)
-    for y, x in product(range(3), repeat=2):
-        bits = 2 * bits + padded[y : y + height, x : x + width]
-    return bits
+    threes = 4 * padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
+    nines: NDArray[np.intp] = 64 * threes[:-2] + 8 * threes[1:-1] + threes[2:]
+    return nines
 
 
 def _joins(*sides: str) -> Callable[[Case], bool]:

@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, count, islice
 from typing import IO, NamedTuple
 
@@ -32,6 +32,34 @@ from lifebatch.limits import MAX_FILE_BYTES
 
 Shown = Board | Misfit | tuple[int, Pattern]
 Reading = Callable[[], Iterator[Shown]]
+
+MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
+
+
+class Expected:
+    """A generation that the program should have printed."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def cells(self) -> bytes:
+        """As a ``Board`` has them."""
+        return packed(self.pattern.grid, self.pattern.box).tobytes()
+
+
+class _ShortRun(NamedTuple):
+    start: Pattern
+    generations: tuple[int, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.generations)  # A pattern has no hash, but can be compared.
+
+
+@lru_cache(maxsize=1)
+def _remembered(run: _ShortRun) -> list[Expected]:
+    """Every file in a folder of outputs is held to the same run."""
+    return list(map(Expected, Run(run.start, Resources()).snapshots(run.generations)))
 
 
 class Verdict(NamedTuple):
@@ -66,8 +94,14 @@ class TraceCheck:
         cause = self._cause(reading)
         return f"{verdict.mismatch}\n{CAUSE}{cause}" if cause else verdict.mismatch
 
-    def _expected(self, resources: Resources) -> Iterator[Pattern]:
-        return Run(self._timeline.start, resources).snapshots(self._timeline.schedule)
+    def _expected(self, resources: Resources) -> Iterator[Expected]:
+        start = self._timeline.start
+        schedule = self._timeline.schedule
+        grid = start.topology.box if start.topology else None
+        is_short = grid and max(grid.width * grid.height, 1024) * schedule.count <= MOST_REMEMBERED
+        if is_short:
+            return iter(_remembered(_ShortRun(start, tuple(schedule))))
+        return map(Expected, Run(start, resources).snapshots(schedule))
 
     def _what_to_look_for(self) -> finding.Wanted | None:
         """None where the run gives no size of board, or its cells need more than two marks."""
@@ -76,7 +110,7 @@ class TraceCheck:
         if not grid or start.rule.states > 2 or grid.width * grid.height > finding.MOST_CELLS:
             return None
         first = islice(self._expected(Resources()), finding.SAMPLED_BOARDS)
-        boards = [packed(pattern.grid, grid).tobytes() for pattern in first]
+        boards = [expected.cells for expected in first]
         return finding.Wanted(grid.width, grid.height, boards, self._purpose.live_mark)
 
     def _best_reading(self) -> tuple[Verdict, Reading]:
@@ -136,12 +170,13 @@ class TraceCheck:
         """With ``reads_on``, a fault later in the file is an error even after a mismatch."""
         name = printable(self._name)
         right_boards = 0
-        for actual in self._expected(self._resources):
+        for expected in self._expected(self._resources):
+            actual = expected.pattern
             shown = next(boards, None)
             if shown is None:
                 ending = f"{name} ends before generation {actual.generation}; check -n"
                 return Verdict(right_boards, ending)
-            if how := _difference(actual, shown):
+            if how := _difference(expected, shown):
                 if reads_on:
                     for _ in islice(boards, self._timeline.schedule.count - right_boards):
                         pass
@@ -206,12 +241,13 @@ def _is_of_size(actual: Pattern, shown: Shown) -> bool:
     return bool(stated and stated.box != actual.box)
 
 
-def _difference(actual: Pattern, shown: Shown) -> str | None:
+def _difference(expected: Expected, shown: Shown) -> str | None:
+    actual = expected.pattern
     grid = actual.box
     if isinstance(shown, Misfit):
         return f"it has {shown.what}, where a board is {grid.width}x{grid.height}"
     is_right_size = isinstance(shown, Board) and shown[2:] == (grid.width, grid.height)
-    if is_right_size and shown[1] == packed(actual.grid, grid).tobytes():
+    if is_right_size and shown[1] == expected.cells:
         return None
     from lifebatch.job.compare import difference
 

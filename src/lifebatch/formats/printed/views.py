@@ -20,7 +20,7 @@ _FIRST_COLOURED = 0xF0000  # Characters from here on are for private use.
 _MOST_COLOURED = 4096
 
 _NEW_SCREEN_OR_ROW = re.compile(r"\x1b(?:\[(?:\d*(?:;[01]?)?[Hf]|[23]J)|c)")
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])|\a")
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])")
 _COLOUR = re.compile(r"\x1b\[([\d;:]*)m")
 _SETTING = re.compile(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]+\d+){3})|\d+")
 _EMOJI_EXTRAS = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.")
@@ -49,9 +49,9 @@ class Lines(NamedTuple):
 def views_for(start: str, height: int) -> Iterator[View]:
     """Those worth trying on a file that starts so, the plainest first."""
     yield View()
-    plain = _ESCAPE.sub("", start)
+    plain = _plain(start)
     choices = product(
-        [False, True] if _PROMPT.search(plain) else [False],
+        [False, True] if _PROMPT.search(start) else [False],
         [False, True] if _COLOUR.search(start) else [False],
         [False, True] if any(map(_is_wide, set(plain))) else [False],
         ["", "cut", "blanked"] if _counts_rows(plain, height) else [""],
@@ -60,6 +60,11 @@ def views_for(start: str, height: int) -> Iterator[View]:
     next(choices)
     for prompts, colours, wide, numbers, lists in choices:
         yield View(lists, numbers, wide, colours, prompts)
+
+
+def _plain(text: str) -> str:
+    """Without escapes or bells. A pattern that took both would be searched far more slowly."""
+    return _ESCAPE.sub("", text).replace("\a", "")
 
 
 def _counts_rows(text: str, height: int) -> bool:
@@ -111,7 +116,7 @@ class Cleaner:
         if "\x1b" not in text and "\a" not in text and self._pen.is_plain:
             return text
         text = _NEW_SCREEN_OR_ROW.sub(_BREAK, text)
-        return self._pen.coloured(text) if self._view.has_colours else _ESCAPE.sub("", text)
+        return self._pen.coloured(text) if self._view.has_colours else _plain(text)
 
     def _lines_in(self, text: str) -> Lines:
         view = self._view
@@ -164,16 +169,20 @@ def _list_as_rows(found: re.Match[str]) -> str:
 
 
 def _broken(lines: Lines) -> Lines:
-    numbers = []
-    texts = []
-    for number, text in zip(lines.numbers, lines.texts, strict=True):
-        parts = text.split(_BREAK)
+    numbers: list[int] = []
+    texts: list[str] = []
+    done = 0
+    for index in [index for index, text in enumerate(lines.texts) if _BREAK in text]:
         # A break at either end of a line makes no empty line, but a line that is empty stays.
-        parts = [part for part in parts if part] or [""]
-        for part in parts:
-            if part != _GONE:
-                numbers.append(number)
-                texts.append(part)
+        parts = [part for part in lines.texts[index].split(_BREAK) if part] or [""]
+        kept = [part for part in parts if part != _GONE]
+        numbers += lines.numbers[done:index]
+        numbers += [lines.numbers[index]] * len(kept)
+        texts += lines.texts[done:index]
+        texts += kept
+        done = index + 1
+    numbers += lines.numbers[done:]
+    texts += lines.texts[done:]
     return Lines(numbers, texts)
 
 
@@ -233,7 +242,7 @@ class _Pen:
                 self._effects.add(str(code))
 
     def _inked(self, piece: str) -> str:
-        piece = _ESCAPE.sub("", piece)
+        piece = _plain(piece)
         return piece if self.is_plain else "".join(map(self._code_of, piece))
 
     def _code_of(self, character: str) -> str:

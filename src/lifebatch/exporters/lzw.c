@@ -1,6 +1,6 @@
-/* GIF's LZW for four colours. It gives the same bytes as Pillow's compressor, which is used when
- * this is not built. With so few colours the dictionary is a plain table, with no hashing, and
- * that is about twice as fast. */
+/* GIF's LZW for four colours. It gives the same bytes as compress_with_pillow in gif.py, which is
+ * used when this is not built. With so few colours the dictionary is a plain table, with no
+ * hashing, and that is about twice as fast. */
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
@@ -62,6 +62,9 @@ static size_t compress(const uint8_t *pixels, size_t count, uint8_t *out)
         }
     }
     put_code(&writer, (unsigned)string);
+    /* A decoder adds to its table after the last code too, and so may expect a wider end code. */
+    if (unused < CODES)
+        writer.width += unused >> writer.width;
     put_code(&writer, END);
     if (writer.bit_count)
         put_byte(&writer);

@@ -86,19 +86,21 @@ def resized(topology: Topology, width: int, height: int) -> Topology:
 def parse_suffix(suffix: str) -> Topology | None:
     """Reads what follows the colon in ``B3/S23:T40,30``. Golly takes no size as no grid."""
     text = "".join(suffix.split()).upper()
-    if text in ("", "T", "T0", "T0,0", "P", "P0", "P0,0"):
+    if re.fullmatch(r"[KCS]?|[TP]0*,?0*", text):
         return None
     problem = f"grid {':' + brief(suffix.strip())!r}"
-    side = r"(\d+)(\*?)([+-]\d+)?"
-    if not (match := re.fullmatch(rf"([TPKCS]){side}(?:,{side})?", text, re.ASCII)):
+    join = r"(\*?)(?:([+-]\d+)|[+-])?"  # A sign with no number is no shift.
+    if not (match := re.fullmatch(rf"([TPKCS])(\d*){join}(?:,(\d+){join}|,)?", text, re.ASCII)):
         raise LifebatchError(f"{problem} is not a grid; write one like :T40,30")
     letter, columns, twist_x, shift_x, rows, twist_y, shift_y = match.groups()
-    width = whole_number(columns)
-    height = whole_number(rows or columns)
+    width = whole_number(columns or "0")
+    height = whole_number(rows) if rows else width
     if not (width and height):
         raise TubeError(f"{problem} is a tube, unbounded one way; use --size instead")
     x_shift = whole_number(shift_x or "0")
     y_shift = whole_number(shift_y or "0")
+    if letter == "T" and x_shift % width == 0:
+        x_shift = 0  # A whole turn leaves y free to be shifted.
     along_x = bool(twist_x or (x_shift and letter == "T"))
     shifts_other_axis = y_shift if along_x else x_shift
     is_wrongly_twisted = (twist_x and twist_y) or ((twist_x or twist_y) and letter != "K")

@@ -6,7 +6,7 @@ import re
 from types import MappingProxyType
 
 from lifebatch.core.rules.family import Family
-from lifebatch.core.rules.lifelike import LifeLike, near_miss
+from lifebatch.core.rules.lifelike import LifeLike, as_generations_reads, near_miss
 
 NAMES = {
     "banners": "2367/3457/5",
@@ -47,9 +47,10 @@ class Generations(Family):
             if reason := near_miss(two_state_text):
                 raise ValueError(reason)
             return None
+        meant = as_generations_reads(two_state)
         if states == 2:
-            return two_state
-        return Generations(two_state.table, _spelled(two_state.spelling, states), states)
+            return meant
+        return Generations(meant.table, _spelled(two_state.spelling, states), states)
 
     @property
     def fills_empty_space(self) -> bool:
@@ -58,8 +59,11 @@ class Generations(Family):
 
 def _split(text: str) -> tuple[str, int] | None:
     """The two-state rule and the number of states."""
-    if found := re.fullmatch(r"(?ai)(map.+|[^/]*/[^/]*)/[cg]?(\d{1,9})([hv]?)", text):
-        return found[1] + found[3], int(found[2])
+    if found := re.fullmatch(r"(?ai)(map.+/|[^/_]*[/_][^/_]*[/_])[cg]?([\dhv]{1,10})", text):
+        # The letter of the neighbourhood may stand anywhere among the digits of the count.
+        count = re.sub(r"\D", "", found[2])
+        shape = re.sub(r"\d", "", found[2])
+        return (found[1][:-1] + shape, int(count)) if count else None
     if found := re.fullmatch(r"(?ai)g(\d{1,9})/?(b.*)", text):
         return found[2], int(found[1])
     return None

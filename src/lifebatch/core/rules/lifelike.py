@@ -17,7 +17,8 @@ from lifebatch.core.rules.family import Family
 CENTRE = 0o020
 NEIGHBOURS = {"": 0o757, "h": 0o653, "v": 0o252}  # Moore, hexagonal, von Neumann
 # By a MAP's length, the cells that index it. The hexagonal order is as measured from Golly.
-MAP_ORDERS = {86: "012345678", 22: "7834501", 6: "13457"}
+HEXAGONAL_DIGITS = 22
+MAP_ORDERS = {86: "012345678", HEXAGONAL_DIGITS: "7834501", 6: "13457"}
 # For each cell of a neighbourhood that is turned or mirrored, the cell that it comes from.
 TURN = "630741852"
 MIRROR = "210543876"
@@ -78,9 +79,9 @@ OTHER_FAMILIES = {
 }
 
 _MAP = r"(?i:map)([A-Za-z0-9+/]+?)=*"
-_PART = r"((?:\d-?[aceijknqrtwyz]*)*)"
-_BIRTH_FIRST = rf"b{_PART}(?:[/_]?s|[/_]|(?=[hv]?$)){_PART}|{_PART}[/_]s{_PART}"
-_SURVIVAL_FIRST = rf"s{_PART}(?:[/_]?b|[/_]|(?=[hv]?$)){_PART}|{_PART}[/_]b?{_PART}"
+_CONDITIONS = r"(?a)(?:\d-?[aceijknqrtwyz]*)*"
+_SEPARATED_SIDES = r"([^/_]*)[/_]([^/_]*)"
+_ADJOINING_SIDES = r"([bs]?[^bs]*)([bs][^bs]*)"
 
 
 class LifeLike(Family):
@@ -126,21 +127,24 @@ def _map_digits(text: str) -> str:
 
 def _split(text: str) -> tuple[str, str, str] | None:
     """The conditions for birth, those for survival, and the letter of the neighbourhood."""
-    # The usual spelling is tried alone first, since the others take milliseconds to compile.
+    # The usual spelling is tried alone first, since the others take longer to compile.
     if usual := re.fullmatch(r"b([0-9]*)/s([0-9]*)", text):
         return usual[1], usual[2], ""
-    if parts := _parts(_BIRTH_FIRST, text):
-        birth, survival, shape = parts
-    elif parts := _parts(_SURVIVAL_FIRST, text):
-        survival, birth, shape = parts
-    else:
+    shape = text[-1] if text.endswith(("h", "v")) else ""
+    text = text.removesuffix(shape)
+    sides = re.fullmatch(_SEPARATED_SIDES, text) or re.fullmatch(_ADJOINING_SIDES, text)
+    if not sides:
         return None
-    return birth, survival, shape
-
-
-def _parts(syntax: str, text: str) -> list[str]:
-    match = re.fullmatch(rf"(?:{syntax})([hv]?)", text, re.ASCII)
-    return [part for part in match.groups() if part is not None] if match else []
+    # Survival comes first unless a B or an S, anywhere in its side, says otherwise.
+    if "b" in sides[1] or "s" in sides[2]:
+        birth, survival = sides.groups()
+    else:
+        survival, birth = sides.groups()
+    birth = birth.replace("b", "", 1)
+    survival = survival.replace("s", "", 1)
+    if re.fullmatch(_CONDITIONS, birth) and re.fullmatch(_CONDITIONS, survival):
+        return birth, survival, shape
+    return None
 
 
 def _rearranged(cells: int, order: str) -> int:
@@ -150,11 +154,35 @@ def _rearranged(cells: int, order: str) -> int:
 
 
 def _from_map(digits: str) -> LifeLike:
-    packed = binascii.a2b_base64(digits + "==")
-    outcomes = "".join(f"{byte:08b}" for byte in packed)
+    outcomes = _outcomes(digits)
     order = MAP_ORDERS[len(digits)]
     table = bytes(int(outcomes[_rearranged(cells, order)]) for cells in range(512))
-    return LifeLike(table, "MAP" + binascii.b2a_base64(packed).decode().rstrip("=\n"))
+    return LifeLike(table, f"MAP{_digits(outcomes)}")
+
+
+def _outcomes(digits: str) -> str:
+    """A MAP's base 64 digits as a 0 or a 1 for each neighbourhood."""
+    return "".join(f"{byte:08b}" for byte in binascii.a2b_base64(digits + "=="))
+
+
+def _digits(outcomes: str) -> str:
+    packed = int(outcomes, 2).to_bytes(len(outcomes) // 8)
+    return binascii.b2a_base64(packed).decode().rstrip("=\n")
+
+
+def as_generations_reads(rule: LifeLike) -> LifeLike:
+    """The two-state rule that this one's spelling stands for when a count of states follows it.
+
+    Only a hexagonal MAP changes. Golly's Generations indexes it by its seven cells in reading
+    order, where the two-state engines have the top pair and the bottom pair the other way round.
+    """
+    digits = _map_digits(rule.spelling)
+    if len(digits) != HEXAGONAL_DIGITS:
+        return rule
+    outcomes = _outcomes(digits)
+    indexes = (f"{index:07b}" for index in range(len(outcomes)))
+    swapped = (index[5:] + index[2:5] + index[:2] for index in indexes)
+    return _from_map(_digits("".join(outcomes[int(index, 2)] for index in swapped)))
 
 
 def _from_counts(birth: str, survival: str, shape: str) -> LifeLike:

@@ -40,7 +40,7 @@ _FIVE_NUMBERS = ",".join([f"({_N})"] * 5)
 _WITH_MIDDLE = (
     rf"{_START},m(?P<middle>[01]),s(?P<stay>{_N}\.\.{_N}),b(?P<born>{_N}\.\.{_N}){_SHAPE}"
 )
-_WITH_LISTS = rf"{_START},s(?P<stay>{_LIST}),b(?P<born>{_LIST}){_SHAPE}"
+_WITH_LISTS = rf"{_START},s(?P<stay>{_LIST}),b(?P<born>{_LIST})(?:,|{_SHAPE})"
 
 
 class Counting(NamedTuple):

@@ -17,6 +17,7 @@ import atheris
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, World, encode, formats, read
     from lifebatch.core.placement import split_rule
+    from lifebatch.core.rules import generations, wide  # noqa: F401
     from lifebatch.engines import Resources
     from lifebatch.formats import classics  # noqa: F401
     from lifebatch.formats.rle import states, writing  # noqa: F401
@@ -40,6 +41,10 @@ SAMPLES = {
         "R2,C3,M1,S3..5,B4..6,NN",
         "R3,C0,S2,5-9,B4",
         "2,3,4,5,6",
+        "B2a_S3_4:T10,",
+        "34/2/H4",
+        "R2,C0,S2,B3,",
+        "MAPQAAAAAAAAAAAAAAAAAAAAA/2",
     ],
     "text": [
         '# a\n0,"1",\n1;0\n',
@@ -55,7 +60,10 @@ SAMPLES = {
         '[".O"]',
         'a = [["x", "."]];',
     ],
-    "mcell": ["#MCell 4\n#GAME Generations\n#RULE 3/2/30\n#BOARD 9x9\n#WRAP 1\n#L .2A$aB\n"],
+    "mcell": [
+        "#MCell 4\n#GAME Generations\n#RULE 3/2/30\n#BOARD 9x9\n#WRAP 1\n#L .2A$aB\n",
+        "#MCell 4\n#RULE 23/3\n#L AD.jX\n",
+    ],
     "name": ["xq4_153", "xp2_31y0ago", "Gosper glider gun"],
     "trace": [
         "Generation 0:\n.O\nOO\n\nStep 1\n..\n",
@@ -67,7 +75,10 @@ SAMPLES = {
         "t=0\n *\n**\n\nt=1\n**\n**\n\n",
     ],
     "life106": ["#Life 1.05\n#R 23/3\n#P -1 1\n***\n.*\n"],
-    "rle": ["x = 3, y = 3, rule = LifeHistory bA$2.C$3o!"],
+    "rle": [
+        "x = 3, y = 3, rule = LifeHistory bA$2.C$3o!",
+        "x = 0, y = 0, rule = B3/S23:P10,10\n3o!",
+    ],
     "macrocell": ["[M2]\n1 0 1 1 0\n2 1 0 0 1\n"],
 }
 

@@ -93,7 +93,7 @@ def test_two_state_tags_keep_their_meanings_under_a_given_rule(cli):
         ('{"rule": "/2/3", "version": 2, "cells": [[5, 5, 3]]}', "state 3 .* lacks"),
         ('{"rule": "/2/3", "version": 2, "cells": [[5, 5, 1], [5, 5, 2]]}', "twice"),
         ('{"rule": "/2/3", "cells": [[0, 1, 2]]}', "could be a matrix"),
-        ("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L A$\n#L C\n", ":5: state 3"),
+        ("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L A$\n#L Z\n", ":5: unexpected 'Z'"),
         ("#MCell 4.20\n#GAME Rules table\n#RULE 1,0,0\n#L A\n", ":2: .*Rules table"),
         ("#MCell 4.20\n#GAME Life\n#BOARD big\n#L A\n", ":3: .*BOARD"),
     ],

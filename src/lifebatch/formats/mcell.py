@@ -3,17 +3,19 @@
 import re
 
 from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.rules import LIFE
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.rle import cells as rle_cells
-from lifebatch.formats.rle.states import PREFIXES
+from lifebatch.formats.rle.states import PREFIXES, TAGS
 from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
 
 GAMES = ("life", "generations", "larger than life")
 # MCell's prefixes of high states are a to j, where RLE's are p to y, which here are errors.
 _AS_RLE = bytes.maketrans(b"abcdefghij" + PREFIXES, PREFIXES + b"?" * len(PREFIXES))
+_HISTORY_STATES = 7
 _OPENING = rb"(?i)\s*+#MCell\b"
 _CELL_LINE = rb"(?m)^[ \t]*+#L "
 _GOLLY_LINE = rb"(?m)^[ \t]*+#GOLLY\s"
@@ -54,6 +56,7 @@ def read(source: Source) -> Pattern:
             header.read_comment(text)
     # The line ends are kept, so that an error in the cell data names the right line.
     source.data = re.sub(_ALL_BUT_CELL_DATA, b"", source.data).translate(_AS_RLE)
+    source.data = _with_known_states(source.data, header)
     grid, _ = rle_cells.read(source, 0, len(source.data), header.states, history=header.history)
     if not board:
         return header.pattern(grid, Hint())
@@ -64,3 +67,13 @@ def read(source: Source) -> Pattern:
     left = (width - grid.bounds.width + 1) // 2
     top = (height - grid.bounds.height + 1) // 2
     return header.pattern(grid.moved(left, top), Hint(), Origin.CORNER)
+
+
+def _with_known_states(cell_data: bytes, header: Header) -> bytes:
+    """Golly reads a state past the rule's last as 1, and some of MCell's own files have them."""
+    if header.rule_text and not header.rule:
+        return cell_data  # The file's rule does not run, so its last state is not known.
+    # A state of the file's own rule is never changed, even if the rule that is to run lacks it.
+    states = _HISTORY_STATES if header.history else max(header.states, (header.rule or LIFE).states)
+    too_high = (tag.tobytes().lstrip(b"\0") for tag in TAGS[states:])
+    return re.sub(b"|".join(too_high), b"A", cell_data)

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator
 
 from lifebatch.core.box import NOWHERE, Box, moved
-from lifebatch.core.grid import store_of
-from lifebatch.core.pattern import Hint, Pattern
+from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.pattern import Hint, Pattern, centring
 from lifebatch.core.rules import looks_like_rule
-from lifebatch.core.topology import PLANE
+from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.rle import cells as rle_cells
@@ -101,12 +101,40 @@ def read(source: Source) -> Pattern:
     grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
     _check_ending(source, end, rows, preamble.size)
     _check_additions(header, end)
-    corner = preamble.position or (0, 0)
-    if not (preamble.size or preamble.position):
-        corner = (-grid.bounds.x, -grid.bounds.y)
-    hint = Hint(drawn=moved(preamble.size or NOWHERE, *corner))
-    origin = Origin.CENTRE if preamble.position else Origin.UNPLACED
-    return header.pattern(grid.moved(*corner), hint, origin)
+    return _placed(header, preamble, grid)
+
+
+def _placed(header: Header, preamble: _Preamble, grid: Grid) -> Pattern:
+    """The pattern, with its cells where the position or the size line puts them."""
+    size = preamble.size
+
+    def pattern_at(corner: tuple[int, int], origin: Origin) -> Pattern:
+        hint = Hint(drawn=moved(size or NOWHERE, *corner))
+        return header.pattern(grid.moved(*corner), hint, origin)
+
+    if preamble.position:
+        return pattern_at(preamble.position, Origin.CENTRE)
+    topology = header.topology
+    whole = topology.box if topology else None
+    own_corner = (0, 0) if size else (-grid.bounds.x, -grid.bounds.y)
+    if size is None or topology is None or whole is None:
+        return pattern_at(own_corner, Origin.UNPLACED)
+    corner = _golly_corner(size, topology)
+    if not grid.bounds or moved(grid.bounds, *corner) | whole == whole:
+        return pattern_at(corner, Origin.CORNER)
+    centred = pattern_at(own_corner, Origin.UNPLACED)
+    header.source.warn(
+        f"by the header's size, {size.width}x{size.height}, Golly would put cells outside the "
+        "grid; here they are centred"
+    )
+    return centred
+
+
+def _golly_corner(size: Box, topology: Topology) -> tuple[int, int]:
+    """Golly goes by the size line and not by the cells. It centres any size that fits the grid."""
+    if 0 < size.width <= topology.width and 0 < size.height <= topology.height:
+        return centring(size, topology)
+    return 0, 0
 
 
 def _check_ending(source: Source, end: int, rows: int, size: Box | None) -> None:

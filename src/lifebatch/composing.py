@@ -1,18 +1,38 @@
-"""Patterns turned and placed side by side."""
+"""Patterns turned and placed side by side.
+
+A union of grids that lie far apart rebuilds a quadtree, at a cost that follows the whole and not
+the part. So small parts are joined in batches, as lists of cells, and the whole grows once a batch.
+Where parts overlap, the earliest keeps the cell and its state.
+"""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
 
 from lifebatch import formats, values
 from lifebatch.core.box import check_reach
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.runs import cells_of
+from lifebatch.core.store import Ints, Store
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.formats.source import Purpose
+
+MOST_LISTED_CELLS = 1 << 16  # in a batch
+
+
+class _Piece(NamedTuple):
+    """A part's cells, in their place."""
+
+    label: str
+    grid: Grid
 
 
 @dataclass(frozen=True)
@@ -31,25 +51,94 @@ class Part:
 def part_from(text: str) -> Part:
     if "@" not in text or os.path.lexists(text):
         return Part(text, text)
-    if found := re.fullmatch(r"(?s)(.+)@([^,]*,[^,]*)(?:,(.*))?", text):
+    if found := re.fullmatch(r"(?s)(.+)@([^,]*),([^,]*)(?:,(.*))?", text):
+        path, x, y, turn = found.groups()
         with suppress(ValueError):
-            return Part(text, found[1], *values.cell(found[2]), found[3])
-    raise LifebatchError(f"{text}: no such file, nor a part like SEED@X,Y or SEED@X,Y,rot90")
+            return Part(text, path, _coordinate(x), _coordinate(y), turn)
+    seed = text.rpartition("@")[0]
+    forms = "SEED@X,Y or SEED@X,Y,rot90"
+    if seed == "-" or seed.startswith(":") or os.path.lexists(seed):
+        raise LifebatchError(f"{text}: a place is two whole numbers, as in {forms}")
+    raise LifebatchError(f"{text}: no such file, nor a part like {forms}")
+
+
+def _coordinate(text: str) -> int:
+    number = text.strip(" ")
+    distance = values.natural(number.removeprefix("-"))
+    return -distance if number.startswith("-") else distance
 
 
 def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
     read = cache(lambda path: formats.read(path, warn, purpose)[0])
-    whole = NO_CELLS
     rule = read(parts[0].path).rule
-    for part in parts:
+
+    def placed(part: Part) -> _Piece:
         pattern = read(part.path)
         with naming(part.label):
             if pattern.rule != rule:
                 raise LifebatchError(f"its rule is {pattern.rule}, but {parts[0].label} has {rule}")
             grid = part.placed(pattern.grid)
             check_reach(grid.bounds)
-        apart = whole.population + grid.population
-        whole |= grid
-        if shared := apart - whole.population:
-            warn(f"{part.label}: {shared} of its cells overlap an earlier part")
+        return _Piece(part.label, grid)
+
+    whole = NO_CELLS
+    for batch in _batches(map(placed, parts)):
+        new_cells = _without_repeats([_outside(whole, piece.grid) for piece in batch])
+        for piece, new in zip(batch, new_cells, strict=True):
+            if shared := piece.grid.population - new.population:
+                warn(f"{piece.label}: {shared} of its cells overlap an earlier part")
+        whole |= _joined(new_cells)
     return Pattern(grid=whole, rule=rule)
+
+
+def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
+    """In order. A piece whose cells are too many to list has a batch to itself."""
+    batch: list[_Piece] = []
+    population = 0
+    for piece in pieces:
+        if batch and population + piece.grid.population > MOST_LISTED_CELLS:
+            yield batch
+            batch = []
+            population = 0
+        batch.append(piece)
+        population += piece.grid.population
+    yield batch
+
+
+def _outside(whole: Grid, grid: Grid) -> Grid:
+    return grid - whole if grid.bounds & whole.bounds else grid
+
+
+def _without_repeats(grids: list[Grid]) -> list[Grid]:
+    """Each grid, less the cells that an earlier one has."""
+    if len(grids) == 1:
+        return grids
+    lists = [_listed(store_of(grid)) for grid in grids]
+    cells = np.concatenate(lists)
+    order = np.lexsort(cells.T)  # It is stable, so the first of equal cells is the earliest.
+    in_order = cells[order]
+    is_repeat = np.zeros(len(cells), np.bool_)
+    is_repeat[order[1:]] = (in_order[1:] == in_order[:-1]).all(axis=1)
+    ends = np.cumsum([len(listed) for listed in lists])
+    return [
+        grid - Grid.from_cells(listed[repeats]) if repeats.any() else grid
+        for grid, listed, repeats in zip(grids, lists, np.split(is_repeat, ends[:-1]), strict=True)
+    ]
+
+
+def _joined(grids: list[Grid]) -> Grid:
+    """The union of grids that share no cell, so that each plane can be joined by itself."""
+    if len(grids) == 1:
+        return grids[0]
+    planes_of_each = [(store_of(grid), *ages_of(grid)) for grid in grids]
+    joined = []
+    for stores in zip_longest(*planes_of_each, fillvalue=store_of(NO_CELLS)):
+        cells = np.concatenate([_listed(store) for store in stores])
+        joined.append(store_of(Grid.from_cells(cells)))
+    return Grid(joined[0], joined[1:])
+
+
+def _listed(store: Store) -> Ints:
+    """Its cells, as rows of x and y."""
+    chunks = [np.column_stack(chunk) for chunk in cells_of(store.runs())]
+    return np.concatenate([np.empty((0, 2), np.int64), *chunks])

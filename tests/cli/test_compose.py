@@ -7,7 +7,18 @@ from hypothesis import given
 import lifebatch
 from lifebatch import LifebatchError
 
-from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, in_a_tree, lit, parse, save, shifted
+from helpers import (
+    GLIDER,
+    GLIDER_CELLS,
+    cells,
+    grid_of,
+    in_a_tree,
+    lit,
+    parse,
+    save,
+    shifted,
+    states,
+)
 from strategies import cell_sets
 
 TURNS = {
@@ -79,3 +90,30 @@ def test_an_overlap_gets_a_warning(cli):
 def test_refusals(cli, arguments, words):
     save("a.rle", GLIDER.replace("B3", "B36"))
     assert words in cli.refused("compose", ":glider", *arguments.split())
+
+
+def test_a_place_may_have_an_exponent(cli):
+    far = parse(cli.ok("compose", ":glider@1e15,-2.5e3"))
+    assert cells(far) == shifted(GLIDER_CELLS, 10**15, -2500)
+
+
+@pytest.mark.parametrize("most_listed", [1, 12, 1000])
+def test_the_earliest_part_keeps_a_cell_however_they_are_batched(cli, monkeypatch, most_listed):
+    monkeypatch.setattr("lifebatch.composing.MOST_LISTED_CELLS", most_listed)
+    seeds = {"a": "ABC$C.A!", "b": "3A!", "c": "!"}
+    for name, body in seeds.items():
+        save(name, f"x = 3, y = 2, rule = 345/2/4\n{body}")
+    chance = np.random.default_rng(1)
+    parts = []
+    want = {}
+    overlaps = []
+    for name in "abc" * 8:
+        x, y = chance.integers(-3, 3, 2).tolist()
+        parts.append(f"{name}@{x},{y}")
+        own = {(x + dx, y + dy): state for (dx, dy), state in states(lifebatch.read(name)).items()}
+        if shared := len(own.keys() & want.keys()):
+            overlaps.append(f"warning: {parts[-1]}: {shared} of its cells overlap an earlier part")
+        want = own | want
+    done = cli("compose", *parts)
+    assert states(parse(done.out)) == want
+    assert done.err.splitlines() == overlaps

@@ -1,5 +1,6 @@
 """Loops, trails, counters and filmstrips, by their decoded pixels."""
 
+import json
 import re
 from pathlib import Path
 
@@ -184,3 +185,13 @@ def test_a_plug_in_animation_is_shown_what_a_built_in_one_draws(options):
     export("glider", Mine, "mine", scale=2, hold=1, **options)
     export("glider", "video", "a.apng", scale=2, hold=1, **options)
     np.testing.assert_equal(seen, frames("a.apng"))
+
+
+@pytest.mark.parametrize("laps", [3, 10**9, 10**18])
+def test_a_late_loop_is_reached_by_whole_periods(cli, laps):
+    ship = "x = 2, y = 2, rule = /2/3\n2A$2B!"
+    late = cli.ok("run", "-", "--loop", "--from", laps, "--to", "json", stdin=ship)
+    assert json.loads(late)["generation"] == laps
+    assert json.loads(late)["cells"] == [
+        [0, -laps, 1], [1, -laps, 1], [0, 1 - laps, 2], [1, 1 - laps, 2]
+    ]  # fmt: skip

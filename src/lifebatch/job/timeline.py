@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.box import NOWHERE, Box, grown
+from lifebatch.core.box import NOWHERE, Box, check_reach, grown
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
@@ -24,6 +24,7 @@ from lifebatch.job.recipe import Goal, Schedule, Until
 
 if TYPE_CHECKING:
     from lifebatch.analysis.ending import Ending
+    from lifebatch.analysis.loop import Loop
     from lifebatch.engines.cycles import Cycle
 
 
@@ -147,7 +148,26 @@ def _one_loop(
     steps = (loop.period - 1) // goal.every
     schedule = goal.schedule(start.generation, first + steps * goal.every, first)
     findings = Findings(Cycle(loop.start.generation, loop.period))
-    return Timeline(loop.start, schedule, goal.padding, findings, repeats=True, camera=loop.camera)
+    resumed = _start_of_lap(loop, first, resources)
+    return Timeline(resumed, schedule, goal.padding, findings, repeats=True, camera=loop.camera)
+
+
+def _start_of_lap(loop: "Loop", generation: int, resources: Resources) -> Pattern:
+    """The cells from which to run to a generation, with the laps before it skipped if they can be.
+
+    If one lap only moves the cells, so does every other. A gun or a puffer repeats only within its
+    view, and what it leaves outside still counts, so it has to be run all the way.
+    """
+    start = loop.start
+    laps = (generation - start.generation) // loop.period
+    if laps < 2:
+        return start
+    dx, dy, _ = loop.camera.velocity
+    if Run(start, resources).grid_at(start.generation + loop.period) != start.grid.moved(dx, dy):
+        return start
+    grid = start.grid.moved(laps * dx, laps * dy)
+    check_reach(grid.bounds)
+    return replace(start, grid=grid, generation=start.generation + laps * loop.period)
 
 
 def tallied(run: Run, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:

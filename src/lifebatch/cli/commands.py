@@ -4,14 +4,18 @@ A subcommand is the function of its name in the module of its name. It is import
 named, and imports what it works with only once it runs, so that ``--help`` needs no NumPy.
 """
 
+import os
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lifebatch import __version__, values
-from lifebatch.errors import brief
+from lifebatch.errors import LifebatchError, brief, naming
+
+if TYPE_CHECKING:
+    from lifebatch.formats import Format
 
 SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
 FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix or rows"
@@ -49,6 +53,22 @@ def print_data(line: str) -> None:
         click.echo(line)
 
 
+def format_for(path: str, name: str) -> "Format":
+    """The format of that name or extension, in which a pattern is to be written to a path."""
+    from lifebatch.formats import format_named
+
+    with naming(path):
+        try:
+            return format_named(name)
+        except LifebatchError:
+            from lifebatch.cli.guesses import picture_flag
+
+            flag = picture_flag(path)
+            if not flag:
+                raise
+            raise LifebatchError(f"pictures are made by 'lifebatch run' with {flag}") from None
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(SUBCOMMANDS)
@@ -58,6 +78,15 @@ class _LazyGroup(click.Group):
         for name in [cmd_name] if cmd_name in SUBCOMMANDS else SUBCOMMANDS:
             self.add_command(getattr(import_module(f"{__package__}.{name}"), name))
         return super().get_command(ctx, cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        is_seed = name not in SUBCOMMANDS and (name.startswith(":") or os.path.isfile(name))
+        if is_seed and not ctx.resilient_parsing:
+            ctx.fail(f"{name} is not a command; did you mean 'lifebatch run {name}'?")
+        return super().resolve_command(ctx, args)
 
 
 def _show_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:

@@ -1,6 +1,13 @@
 import click
 
-from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option, strict_option
+from lifebatch.cli.commands import (
+    FORMAT_NAMES,
+    PATH,
+    format_for,
+    live_mark_option,
+    quiet_option,
+    strict_option,
+)
 from lifebatch.cli.console import Console
 
 
@@ -33,7 +40,6 @@ def compose(
     """
     from lifebatch import formats
     from lifebatch.composing import composed, part_from
-    from lifebatch.errors import naming
     from lifebatch.files import extension_of
     from lifebatch.files.claims import Claims
     from lifebatch.files.staging import Outputs
@@ -41,8 +47,7 @@ def compose(
 
     warn = Console(quiet, strict).warn
     parts = [part_from(text) for text in texts]
-    with naming(output):
-        format = formats.format_named(to or extension_of(output) or "rle")
+    format = format_for(output, to or extension_of(output) or "rle")
     Claims(part.path for part in parts).claim(output)
     pattern = composed(parts, warn, Purpose(live_mark=live_mark))
     if format.is_cropped and (pattern.box.x or pattern.box.y):

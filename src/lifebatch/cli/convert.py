@@ -1,6 +1,13 @@
 import click
 
-from lifebatch.cli.commands import FORMAT_NAMES, PATH, live_mark_option, quiet_option, strict_option
+from lifebatch.cli.commands import (
+    FORMAT_NAMES,
+    PATH,
+    format_for,
+    live_mark_option,
+    quiet_option,
+    strict_option,
+)
 from lifebatch.cli.console import Console
 
 
@@ -25,15 +32,13 @@ def convert(
 ) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
-    from lifebatch.errors import naming
     from lifebatch.files import extension_of
     from lifebatch.files.claims import Claims
     from lifebatch.files.staging import Outputs
     from lifebatch.formats.source import Purpose
 
     warn = Console(quiet, strict).warn
-    with naming(target):
-        format = formats.format_named(to or extension_of(target))
+    format = format_for(target, to or extension_of(target))
     Claims().claim(target)
     pattern, _ = formats.read(source, warn, Purpose(live_mark=live_mark))
     with Outputs() as outputs:

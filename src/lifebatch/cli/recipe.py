@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifebatch import exporters
+from lifebatch.cli.surprises import idle_choices_of_frames, idle_pad, misleading_names
 from lifebatch.core.placement import Layout, split_rule
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
@@ -63,7 +64,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     if _names_no_output(options) and not (is_checked or several):
         outputs = [Request("final", "-", is_flag=True)]
     is_census_alone = options.census and several and not (outputs or is_checked or options.report)
-    return Recipe(
+    recipe = Recipe(
         goal=goal,
         layout=layout,
         live_mark=options.live_mark,
@@ -80,6 +81,14 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         is_strict=options.strict,
         advises=options.strict or not options.quiet,
     )
+    for warning in [*misleading_names(recipe, options.report), *idle_choices_of_frames(recipe)]:
+        warn(warning)
+    if idle := idle_pad(recipe):
+        warn(idle)
+        if goal.until is not Until.LOOP:  # There it still bears on when a gun's loop starts.
+            # Without it, no seed on a bounded grid warns of it again.
+            return recipe._replace(goal=goal._replace(pad=None))
+    return recipe
 
 
 def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
@@ -161,6 +170,7 @@ def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn)
     """A flag such as --scale is for every output that has the option. --set is for one."""
     names = {output.name for output in outputs}
     given: dict[Request, dict[str, object]] = {output: {} for output in outputs}
+    overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
     for key, value in options.looks.items():
         takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
         if key != "to" and "text" in names:
@@ -168,6 +178,9 @@ def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn)
             takers = [output for output in takers if output.name != "final"]
         for output in takers:
             given[output][key] = value
+            if (output.name, key) not in overridden:
+                # It is tried here, where an error can still call it by its flag.
+                exporters.parsed(exporters.options_of(output.exporter)[key], value, f"--{key}")
         if not (takers or (key == "to" and options.update)):
             warn(f"--{key} has no effect on these outputs")
     for name, key, value in options.set:

@@ -1,5 +1,6 @@
 """``lifebatch run``: the command and its options."""
 
+import os
 from typing import Any
 
 import click
@@ -14,7 +15,6 @@ from lifebatch.cli.commands import (
     strict_option,
 )
 from lifebatch.cli.console import Console
-from lifebatch.errors import closest
 
 
 def _option(usage: str, parse: Any, help: str) -> click.Option:
@@ -142,28 +142,32 @@ def _gathered(parsed: dict[str, Any]) -> dict[str, Any]:
     return {**parsed, "flagged": flagged, "looks": given, "first": first}
 
 
-# What other programs call our options.
-SYNONYMS = {
-    **dict.fromkeys(("steps", "gens", "iterations", "ticks", "frames"), "-n"),
-    **dict.fromkeys(("wrap", "no-wrap", "torus", "toroidal", "boundary", "infinite"), "--edges"),
-    **dict.fromkeys(("width", "height", "rows", "cols", "columns"), "--size"),
-    **dict.fromkeys(("o", "out", "output"), "--final"),
-    **dict.fromkeys(("random", "seed"), "--soup"),
-    "format": "--to",
-}
+def _refuse_stray_values(paths: tuple[str, ...], *, has_soup: bool) -> None:
+    """As in ``run gun.rle 100``. Among several seeds, one that is missing fails by itself."""
+    from lifebatch.cli.guesses import for_stray_value
+
+    meant = {path: option for path in paths if (option := for_stray_value(path))}
+    seeds = [path for path in paths if path not in meant]
+    if meant and len(seeds) == (0 if has_soup else 1):
+        raise click.UsageError(
+            f"{next(iter(meant))}: no such file; did you mean {' '.join(meant.values())}?"
+        )
 
 
 class GroupedCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = list(args)  # Click empties the list as it reads.
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
+            from lifebatch.cli.guesses import for_option
+
             # Click's own guesses count the dashes as likeness, and so can be wild.
-            names = {name.lstrip("-"): name for option in self.params for name in option.opts}
-            flags = SYNONYMS | names
-            close = closest(error.option_name.lstrip("-"), flags, likeness=0.8)
-            advice = f"; did you mean {flags[close]}?" if close else ""
-            raise click.UsageError(f"no such option {error.option_name}{advice}", ctx) from None
+            flags = [flag for option in self.params for flag in option.opts if flag[0] == "-"]
+            message = f"no such option {error.option_name}"
+            if advice := for_option(error.option_name, typed, flags):
+                message += f"; {advice}"
+            raise click.UsageError(message, ctx) from None
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
@@ -199,6 +203,9 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     """
     if not (paths or parsed["soup"]):
         raise click.UsageError("give a SEED: a file, a folder, -, a name like :glider, or --soup")
+    is_alone = len(paths) == 1 and not parsed["soup"]
+    if not (is_alone or all(map(os.path.lexists, paths))):
+        _refuse_stray_values(paths, has_soup=bool(parsed["soup"]))
     from lifebatch.cli.recipe import RunOptions
     from lifebatch.cli.runner import run_seeds
 

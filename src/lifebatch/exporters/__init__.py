@@ -50,7 +50,7 @@ class Export(NamedTuple):
     @property
     def frames_back(self) -> int:
         """How many earlier frames a still needs, for its trail."""
-        is_still = self.exporter.last_only and _is_built_in(self.exporter)
+        is_still = self.exporter.last_only and is_built_in(self.exporter)
         return int(self.settings.get("trail", 0)) if is_still else 0
 
     @property
@@ -58,6 +58,11 @@ class Export(NamedTuple):
         """The cells that the user chose for it to show."""
         view = self.settings.get("view")
         return view if isinstance(view, Box) else None
+
+    @property
+    def may_draw(self) -> bool:
+        """Whether it may show a view of the cells. Any plug-in can ask its plan for one."""
+        return "view" in self.settings or not is_built_in(self.exporter)
 
     def check(self, topology: Topology | None) -> None:
         """With no topology, refuses all that can be refused without a seed."""
@@ -71,7 +76,7 @@ class Export(NamedTuple):
 
     def blaming(self, path: str) -> AbstractContextManager[None]:
         """Whatever the exporter raises becomes an error that names its output, and any plug-in."""
-        return _Blaming(path, plug_in=None if _is_built_in(self.exporter) else self.name)
+        return _Blaming(path, plug_in=None if is_built_in(self.exporter) else self.name)
 
 
 def names() -> list[str]:
@@ -109,7 +114,7 @@ def _load_plug_in(name: str) -> type[Exporter]:
     return found
 
 
-def _is_built_in(exporter: type[Exporter]) -> bool:
+def is_built_in(exporter: type[Exporter]) -> bool:
     return exporter.__module__.startswith(f"{__name__}.")
 
 

@@ -3,13 +3,23 @@ from contextlib import ExitStack
 from typing import Any, ClassVar
 
 from lifebatch.core.topology import Topology
-from lifebatch.errors import LifebatchError
+from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.palette import Pixels
-from lifebatch.exporters.pictures import AnimationExporter
+from lifebatch.exporters.pictures import MAX_FRAMES, AnimationExporter, check_frames
 from lifebatch.files import extension_of
+
+
+def _check_held_frames(moving: int, settings: Mapping[str, Any]) -> None:
+    """MP4 and WebM have one rate throughout, so they hold a frame by repeating it."""
+    held = int(settings["hold"] * settings["fps"] + 0.5)
+    if moving + held > MAX_FRAMES:
+        raise LimitError(
+            f"the {held:,} frames of --hold take the video past the limit of {MAX_FRAMES:,} "
+            "frames; lower --hold or --fps"
+        )
 
 
 class VideoExporter(AnimationExporter):
@@ -23,6 +33,7 @@ class VideoExporter(AnimationExporter):
             raise LifebatchError(f"a video's extension is one of {', '.join(cls.max_sides)}")
         if extension_of(path) in CODECS:
             require_extra("imageio_ffmpeg", "video")
+            _check_held_frames(1, settings)
         super().check(path, settings, topology)
 
     def check_size(self, width: int, height: int) -> None:
@@ -32,8 +43,11 @@ class VideoExporter(AnimationExporter):
 
     def start(self) -> None:
         self._cleanup = ExitStack()
-        super().start()
         extension = extension_of(self.plan.path)
+        if extension in CODECS:
+            check_frames(self.plan)
+            _check_held_frames(self.plan.count, self.settings)
+        super().start()
         fps = self.settings["fps"]
         self._encoder: FfmpegEncoder | LosslessEncoder
         if extension in CODECS:

@@ -81,6 +81,14 @@ CLASSICS = (
             "bo5b3obo2b2o!"),
 )  # fmt: skip
 NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}
+# Only suggested, and spelt as keys are.
+_OTHER_NAMES = {
+    "lightweightspaceship": "lwss", "middleweightspaceship": "mwss",
+    "heavyweightspaceship": "hwss", "lightweight": "lwss", "middleweight": "mwss",
+    "heavyweight": "hwss", "gospergun": "gosper-glider-gun", "simkingun": "simkin-glider-gun",
+    "methuselah": "r-pentomino", "fishhook": "eater-1", "square": "block",
+    "figure8": "figure-eight", "puffertrain": "puffer-1",
+}  # fmt: skip
 _LIKE_AN_APGCODE = r"x[spq]\d|ov_|yl\d"
 
 
@@ -103,10 +111,26 @@ def rle_of(name: str) -> bytes:
     code = name.lower()
     if re.match(_LIKE_AN_APGCODE, code):
         return f"#N {NAME_OF.get(code, code)}\n".encode() + _rle_of_code(code)
-    begun = (key for key in _BY_KEY if _key(name) and key.startswith(_key(name)))
-    close = next(begun, None) or closest(_key(name), _BY_KEY)
-    advice = f"did you mean ':{_BY_KEY[close].name}'?" if close else "see 'lifebatch patterns'"
-    raise LifebatchError(f"no pattern has that name; {advice}") from None
+    raise LifebatchError(f"no pattern has that name; {_advice(_key(name))}") from None
+
+
+def _advice(key: str) -> str:
+    listing = "see 'lifebatch patterns'"
+    of_that_kind = [each for each in CLASSICS if _key(each.kind) == key.removesuffix("s")]
+    if of_that_kind:
+        return f"for one of that kind, such as ':{of_that_kind[0].name}', {listing}"
+    meant = _meant_by(key)
+    return f"did you mean ':{meant}'? If not, {listing}" if meant else listing
+
+
+def _meant_by(key: str) -> str | None:
+    """A name that holds all that was typed is a better guess than one that is spelt alike."""
+    if key in _OTHER_NAMES:
+        return _OTHER_NAMES[key]
+    begun = [known for known in _BY_KEY if key and known.startswith(key)]
+    holding = [known for known in _BY_KEY if len(key) > 2 and key in known]
+    close = next(iter(begun + holding), None) or closest(key, _BY_KEY, likeness=0.75)
+    return _BY_KEY[close].name if close else None
 
 
 def _rle_of_code(code: str) -> bytes:

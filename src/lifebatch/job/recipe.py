@@ -132,6 +132,10 @@ class Request:
     def exporter(self) -> type[Exporter]:
         return self._exporter or exporters.load(self.name, built_in=self.is_flag)
 
+    @property
+    def is_built_in(self) -> bool:
+        return exporters.is_built_in(self.exporter)
+
     @cached_property
     def export(self) -> Export:
         settings = exporters.settings_for(self.name, self.exporter, self.given)

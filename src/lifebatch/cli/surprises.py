@@ -1,0 +1,64 @@
+"""Options of ``lifebatch run`` that are allowed, but will not do what they seem to."""
+
+from collections.abc import Iterator
+
+from lifebatch.files import extension_of
+from lifebatch.job.recipe import Recipe, Until
+
+# Each promises a format that no output has, but for a report's XML. The extensions that are likely
+# to belong to the user's own files are refused outright, by ``files.check_extension``.
+_FOREIGN_EXTENSIONS = (
+    ".arrow", ".avi", ".avif", ".bmp", ".db", ".doc", ".docx", ".feather", ".h5", ".htm", ".html",
+    ".ico", ".md", ".mkv", ".mov", ".ndjson", ".npy", ".npz", ".ods", ".parquet", ".pbm", ".pgm",
+    ".pkl", ".ppm", ".sql", ".sqlite", ".tab", ".tex", ".tif", ".tiff", ".toml", ".tsv", ".xls",
+    ".xlsx", ".xml", ".yaml", ".yml", ".zip",
+)  # fmt: skip
+# What each output writes to such a path, and the extensions that would suit it.
+_WRITES = {
+    "report": ("CSV", ".csv, .jsonl or .xml"),
+    "census": ("CSV", ".csv or .jsonl"),
+    "stats": ("CSV", ".csv or .jsonl"),
+    "jsonl": ("JSON Lines", ".jsonl"),
+    "text": ("text", ".txt"),
+    "gif": ("GIF", ".gif"),
+    "png": ("PNG", ".png"),
+    "plot": ("PNG", ".png"),
+    "filmstrip": ("PNG", ".png"),
+}
+
+
+def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
+    outputs = [("report", path) for path in reports if extension_of(path) != ".xml"]
+    outputs += [("census", path) for path in recipe.censuses]
+    outputs += [(each.name, each.path) for each in recipe.requests if each.is_built_in]
+    for name, path in outputs:
+        extension = extension_of(path)
+        if name in _WRITES and extension in _FOREIGN_EXTENSIONS:
+            written, suitable = _WRITES[name]
+            yield f"{path}: this will hold {written}, not {extension}; name it {suitable}"
+
+
+def idle_pad(recipe: Recipe) -> str | None:
+    if recipe.goal.pad is None:
+        return None
+    exports = [request.export for request in recipe.requests if request.export.may_draw]
+    if not exports:
+        return "--pad has no effect on these outputs, since it is for pictures of the plane"
+    if all(export.view for export in exports):
+        return "--pad has no effect on a --view; make the view larger"
+    return None
+
+
+def idle_choices_of_frames(recipe: Recipe) -> Iterator[str]:
+    """``--every`` and ``--from``, where only the last generation is used and they leave it be."""
+    goal = recipe.goal
+    flags = []
+    if goal.every > 1 and goal.until is not Until.LOOP:
+        flags.append("--every")
+    if goal.first is not None and goal.until not in (Until.LOOP, Until.CYCLE):
+        flags.append("--from")
+    if not flags or any(golden.is_trace for golden in recipe.goldens):
+        return
+    if not any(request.export.wants_every_generation for request in recipe.requests):
+        for flag in flags:
+            yield f"{flag} has no effect on these outputs, which use only the last generation"

@@ -79,6 +79,21 @@ class _LazyGroup(click.Group):
             self.add_command(getattr(import_module(f"{__package__}.{name}"), name))
         return super().get_command(ctx, cmd_name)
 
+    def invoke(self, ctx: click.Context) -> Any:
+        typed = list(ctx.args)  # Click empties the list as it reads.
+        try:
+            return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            from lifebatch.cli.guesses import for_option
+
+            # Click's own guesses count the dashes as likeness, and so can be wild.
+            params = (error.ctx or ctx).command.params
+            flags = [flag for param in params for flag in param.opts if flag.startswith("-")]
+            message = f"no such option {error.option_name}"
+            if advice := for_option(error.option_name, typed, flags):
+                message += f"; {advice}"
+            raise click.UsageError(message, error.ctx) from None
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

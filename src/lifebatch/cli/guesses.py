@@ -13,7 +13,7 @@ from lifebatch.exporters.text import FLAG_FOR_EXTENSION
 from lifebatch.files import extension_of
 from lifebatch.formats import BY_EXTENSION
 
-# Each option of ``run``, and the words that are tried for it. Each stands for its plural too.
+# Each option, and the words that are tried for it. Each stands for its plural too.
 _WORDS_FOR = {
     "-n": "g gen step tick turn round cycles iter iteration frame epoch count num max-gen max-step",
     "--rule": "r rulestring ruleset birth survive survival",
@@ -63,19 +63,23 @@ _SEED_NEEDS_NO_OPTION = "a seed needs no option before it"
 
 
 def for_option(option: str, arguments: Sequence[str], flags: Sequence[str]) -> str | None:
-    """Advice on an option that ``run`` lacks, which has ``flags``."""
+    """Advice on an option that a command lacks. ``flags`` are those that it has."""
     word, value = _as_typed(option, arguments)
     names_a_seed = value.startswith(":") or os.path.isfile(value)
     if word in _WORDS_FOR_INPUT or (word == "seed" and names_a_seed):
         return _SEED_NEEDS_NO_OPTION
     flag: str | None
-    if word in _WORDS_FOR_OUTPUT:
+    if word in _WORDS_FOR_OUTPUT and "--final" in flags:
         flag = _flag_that_writes(value)
+    elif word in _WORDS_FOR_OUTPUT and "--output" in flags:
+        flag = "--output"
+    elif word in _WORDS_FOR_OUTPUT and "--to" in flags:
+        return "OUT needs no option before it"
     elif word == "grid" and _flag_for_shape(value):
         flag = "--size"
     else:
         flag = _flag_for_word(word, flags)
-    return f"did you mean {flag}?" if flag else None
+    return f"did you mean {flag}?" if flag and flag.split()[0] in flags else None
 
 
 def for_stray_value(text: str) -> str | None:

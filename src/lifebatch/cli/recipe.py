@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifebatch import exporters
-from lifebatch.cli.surprises import idle_choices_of_frames, idle_pad, misleading_names
+from lifebatch.cli.surprises import idle_choices_of_frames, idle_marks, idle_pad, misleading_names
 from lifebatch.core.placement import Layout, split_rule
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.files import check_extension, extension_of
-from lifebatch.formats import PATTERN_EXTENSIONS
+from lifebatch.formats import PATTERN_EXTENSIONS, format_named
 from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
@@ -81,7 +81,11 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         is_strict=options.strict,
         advises=options.strict or not options.quiet,
     )
-    for warning in [*misleading_names(recipe, options.report), *idle_choices_of_frames(recipe)]:
+    for warning in [
+        *misleading_names(recipe, options.report),
+        *idle_choices_of_frames(recipe),
+        *idle_marks(recipe, options.looks),
+    ]:
         warn(warning)
     if idle := idle_pad(recipe):
         warn(idle)
@@ -179,8 +183,7 @@ def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn)
         for output in takers:
             given[output][key] = value
             if (output.name, key) not in overridden:
-                # It is tried here, where an error can still call it by its flag.
-                exporters.parsed(exporters.options_of(output.exporter)[key], value, f"--{key}")
+                _check_flag(key, value, output)
         if not (takers or (key == "to" and options.update)):
             warn(f"--{key} has no effect on these outputs")
     for name, key, value in options.set:
@@ -191,6 +194,20 @@ def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn)
             exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
     return [Request(each.name, each.path, given[each], each.is_flag) for each in outputs]
+
+
+def _check_flag(key: str, value: object, output: Request) -> None:
+    """Tries a flag's value here, where an error can still call it by the flag."""
+    flag = f"--{key}"
+    text = exporters.parsed(exporters.options_of(output.exporter)[key], value, flag)
+    if not output.is_built_in:
+        return
+    # These options take any text, and would be refused only when the output is checked.
+    with naming(flag):
+        if key == "to":
+            format_named(text)
+        elif key in ("alive", "dead") and (len(text) != 1 or not text.isprintable()):
+            raise LifebatchError(f"a cell's mark is one printable character, not {text!r}")
 
 
 def _goldens(options: RunOptions) -> tuple[Golden, ...]:

@@ -155,20 +155,6 @@ def _refuse_stray_values(paths: tuple[str, ...], *, has_soup: bool) -> None:
 
 
 class GroupedCommand(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        typed = list(args)  # Click empties the list as it reads.
-        try:
-            return super().parse_args(ctx, args)
-        except click.NoSuchOption as error:
-            from lifebatch.cli.guesses import for_option
-
-            # Click's own guesses count the dashes as likeness, and so can be wild.
-            flags = [flag for option in self.params for flag in option.opts if flag[0] == "-"]
-            message = f"no such option {error.option_name}"
-            if advice := for_option(error.option_name, typed, flags):
-                message += f"; {advice}"
-            raise click.UsageError(message, ctx) from None
-
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         others = [option for option in options if option not in OPTIONS]

@@ -1,9 +1,11 @@
 """Options of ``lifebatch run`` that are allowed, but will not do what they seem to."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from lifebatch.errors import naming
 from lifebatch.files import extension_of
-from lifebatch.job.recipe import Recipe, Until
+from lifebatch.formats import format_named
+from lifebatch.job.recipe import Recipe, Request, Until
 
 # Each promises a format that no output has, but for a report's XML. The extensions that are likely
 # to belong to the user's own files are refused outright, by ``files.check_extension``.
@@ -36,6 +38,21 @@ def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
         if name in _WRITES and extension in _FOREIGN_EXTENSIONS:
             written, suitable = _WRITES[name]
             yield f"{path}: this will hold {written}, not {extension}; name it {suitable}"
+
+
+def idle_marks(recipe: Recipe, flags: Collection[str]) -> Iterator[str]:
+    """``--alive`` and ``--dead``, where they reach only formats that have marks of their own."""
+    for key in ("alive", "dead"):
+        takers = [request for request in recipe.requests if key in request.given]
+        if key in flags and takers and not any(map(_uses_marks, takers)):
+            yield f"--{key} has no effect on these outputs, since it is for text"
+
+
+def _uses_marks(request: Request) -> bool:
+    if request.name != "final":
+        return True
+    with naming(request.path):
+        return format_named(request.export.settings["to"] or extension_of(request.path)).takes_marks
 
 
 def idle_pad(recipe: Recipe) -> str | None:

@@ -51,9 +51,16 @@ SAMPLES = {
         " * . *\n . . *\n",
         "t\nGeneration 1:\n2 3\n.@.\n@@.\n",
         "x,y\n9,9\n(1, 2)\n",
-        "P1 2 1 0 1",
-        "P4 8 1 U",
+        "0,1,0\n,,\n1,1,0\n",
     ],
+    "list": [
+        "A title\n12 9\n2\n3 1\n4.0 1.0e+01\n",
+        "8 x 8\n40\n(1, 2) (3, 4)\n",
+        "1,2 3,4 5,6",
+        'sep=;\nid;row;col;alive\n"a";1;2;true\n;;\nb;3;4;0\n',
+        "3 3\n0,2,0\n\n1,12,0\n",
+    ],
+    "pbm": ["P1 2 1#c\n0 1\nP1 1 1 0", "P4 8 1 U\n", "P4\r\n8 1\r\nUP4 8 1 U"],
     "json": [
         '{"grid": [[0, 1, true]], "rows": 1, "cols": 3}',
         '[{"x": 1, "y": 2}]',
@@ -102,6 +109,15 @@ def fuzz_reader(data):
     assert read(io.BytesIO(again)).grid.population == pattern.grid.population
 
 
+def fuzz_list(data):
+    """Text as the options change its reading. The length chooses them, so a finding repeats."""
+    fuzz_reader(data)
+    rule = Rule("/2/30") if len(data) % 2 else None
+    purpose = Purpose(is_row_first=True, rule=rule, live_mark=None if len(data) % 5 else "2")
+    with suppress(LifebatchError):
+        formats.decode("seed", lambda: data, len, purpose)
+
+
 def fuzz_name(data):
     with suppress(LifebatchError):
         read(":" + data.decode(errors="replace").replace("\0", ""))
@@ -124,7 +140,7 @@ def main(target, *options):
             if target in formats.BY_NAME and path.suffix in formats.BY_NAME[target].extensions:
                 shutil.copy(path, corpus)
         arguments = [sys.argv[0], corpus, "-max_len=400", "-timeout=5", *options]
-        special = {"rule": fuzz_rule, "name": fuzz_name, "trace": fuzz_trace}
+        special = {"rule": fuzz_rule, "list": fuzz_list, "name": fuzz_name, "trace": fuzz_trace}
         atheris.Setup(arguments, special.get(target, fuzz_reader))
         atheris.Fuzz()
 

@@ -90,3 +90,4 @@ mark = parser(
     lambda mark: mark if mark.isprintable() else None,
     "one visible character",
 )
+is_row_first = parser("(row,col(?:umn)?|y,x)|x,y|col(?:umn)?,row", bool, "x,y or row,column")

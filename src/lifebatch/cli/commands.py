@@ -42,6 +42,14 @@ live_mark_option = click.option(
     metavar="CHAR",
     help="In a drawing of cells, this mark is alive and every other is dead.",
 )
+pairs_option = click.option(
+    "--pairs",
+    "is_row_first",
+    type=Parsed("ORDER", values.is_row_first),
+    default="x,y",
+    metavar="ORDER",
+    help="x,y (the default) or row,column: the order of coordinates, if the file names none.",
+)
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
 strict_option = click.option("--strict", is_flag=True, help="Make a warning an error.")
 

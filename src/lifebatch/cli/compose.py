@@ -5,6 +5,7 @@ from lifebatch.cli.commands import (
     PATH,
     format_for,
     live_mark_option,
+    pairs_option,
     quiet_option,
     strict_option,
 )
@@ -23,6 +24,7 @@ Examples:
 )
 @click.option("--to", metavar="FMT", help=f"{FORMAT_NAMES}. By default, OUT's extension, or rle.")
 @live_mark_option
+@pairs_option
 @quiet_option
 @strict_option
 def compose(
@@ -30,6 +32,7 @@ def compose(
     output: str,
     to: str | None,
     live_mark: str | None,
+    is_row_first: bool,
     quiet: bool,
     strict: bool,
 ) -> None:
@@ -49,7 +52,7 @@ def compose(
     parts = [part_from(text) for text in texts]
     format = format_for(output, to or extension_of(output) or "rle")
     Claims(part.path for part in parts).claim(output)
-    pattern = composed(parts, warn, Purpose(live_mark=live_mark))
+    pattern = composed(parts, warn, Purpose(live_mark=live_mark, is_row_first=is_row_first))
     if format.is_cropped and (pattern.box.x or pattern.box.y):
         warn(f"{format.name} drops the position, {pattern.box.x},{pattern.box.y}; rle keeps it")
     with Outputs() as outputs:

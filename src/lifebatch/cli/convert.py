@@ -5,6 +5,7 @@ from lifebatch.cli.commands import (
     PATH,
     format_for,
     live_mark_option,
+    pairs_option,
     quiet_option,
     strict_option,
 )
@@ -25,10 +26,17 @@ Examples:
     help=f"{FORMAT_NAMES}. By default, OUT's extension.",
 )
 @live_mark_option
+@pairs_option
 @quiet_option
 @strict_option
 def convert(
-    source: str, target: str, to: str | None, live_mark: str | None, quiet: bool, strict: bool
+    source: str,
+    target: str,
+    to: str | None,
+    live_mark: str | None,
+    is_row_first: bool,
+    quiet: bool,
+    strict: bool,
 ) -> None:
     """Write the same cells in another format."""
     from lifebatch import formats
@@ -40,6 +48,6 @@ def convert(
     warn = Console(quiet, strict).warn
     format = format_for(target, to or extension_of(target))
     Claims().claim(target)
-    pattern, _ = formats.read(source, warn, Purpose(live_mark=live_mark))
+    pattern, _ = formats.read(source, warn, Purpose(live_mark=live_mark, is_row_first=is_row_first))
     with Outputs() as outputs:
         outputs.write(target, formats.encode(pattern, format.name, warn=warn))

@@ -8,6 +8,7 @@ from lifebatch.cli.commands import (
     PATH,
     Parsed,
     live_mark_option,
+    pairs_option,
     print_data,
     quiet_option,
     strict_option,
@@ -37,6 +38,7 @@ Examples:
     help="How far --classify looks. By default 1,000 to 100,000, as its size allows.",
 )
 @live_mark_option
+@pairs_option
 @quiet_option
 @strict_option
 def info(
@@ -45,6 +47,7 @@ def info(
     classify: bool,
     generations: int | None,
     live_mark: str | None,
+    is_row_first: bool,
     quiet: bool,
     strict: bool,
 ) -> int:
@@ -61,7 +64,9 @@ def info(
     gap = ""
     for seed in Seeds(paths):
         try:
-            pattern, format = seed.read(Purpose(live_mark=live_mark), console.warn)
+            pattern, format = seed.read(
+                Purpose(live_mark=live_mark, is_row_first=is_row_first), console.warn
+            )
             facts = {"seed": seed.label, "format": format.name, **_facts(pattern)}
             if classify:
                 facts |= _behaviour(seed.label, pattern, generations, console.warn)

@@ -48,6 +48,7 @@ class RunOptions(NamedTuple):
     threads: int | None
     max_memory: int | None
     live_mark: str | None
+    is_row_first: bool
     quiet: bool
     strict: bool
 
@@ -68,6 +69,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         goal=goal,
         layout=layout,
         live_mark=options.live_mark,
+        is_row_first=options.is_row_first,
         density=0.5 if options.density is None else options.density,
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
         requests=(*_with_their_options(outputs, options, warn), *_trace_updates(options)),

@@ -11,6 +11,7 @@ from lifebatch.cli.commands import (
     PATH,
     Parsed,
     live_mark_option,
+    pairs_option,
     quiet_option,
     strict_option,
 )
@@ -178,6 +179,7 @@ Examples:
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @live_mark_option
+@pairs_option
 @quiet_option
 @strict_option
 def run(paths: tuple[str, ...], **parsed: Any) -> int:

@@ -125,6 +125,18 @@ FORMATS = (
         takes_marks=True,
     ),
 )
+_PICTURE = rb"""(?xs)
+      (?P<PNG> \x89PNG )
+    | (?P<JPEG> \xff\xd8\xff )
+    | (?P<GIF> GIF8[79]a )
+    | (?P<BMP> BM.{4}\0{4} )
+    | (?P<TIFF> II\*\0 | MM\0\* )
+    | (?P<WebP> RIFF.{4}WEBP )
+    | (?P<HEIF> \0.{3}ftyp(?:hei[cx]|mif1|avif) )
+    | (?P<PGM> P[25]\s++(?:\#[^\n]*+\s++)*+\d++\s++\d++\s++\d )
+    | (?P<PPM> P[36]\s++(?:\#[^\n]*+\s++)*+\d++\s++\d++\s++\d )
+    | (?P<SVG> (?:<\?xml.{0,300}?)?<svg )
+"""
 BY_NAME = {format.name: format for format in FORMATS if format.max_states}
 BY_EXTENSION = {ending: format for format in FORMATS for ending in format.extensions}
 # The files of a folder that are seeds. With more, a report that was saved there could become one.
@@ -176,9 +188,18 @@ def _format_of(source: Source) -> Format:
     for format in FORMATS:
         if format.is_binary and format.recognises(source):
             return format
+    _check_is_no_picture(source.data)
     source.data = decoding.plain_text(source.data)
     source.check_opening_notes()
     return next(format for format in FORMATS if not format.is_binary and format.recognises(source))
+
+
+def _check_is_no_picture(data: bytes) -> None:
+    if picture := re.match(_PICTURE, data):
+        raise LifebatchError(
+            f"a picture ({picture.lastgroup}), not a pattern; save it as PBM, which is read, "
+            "with one pixel for each cell and black for alive"
+        )
 
 
 def encode(

@@ -1,5 +1,6 @@
 """From a path to its bytes, and from bytes to the text that every format of text is given."""
 
+import codecs
 import io
 import os
 import re
@@ -160,6 +161,8 @@ def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
 
 def plain_text(data: bytes) -> bytes:
     """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern."""
+    if data in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        data = b""  # The decoder sees these marks only if some text follows.
     if not data.isascii():
         data = as_text(data).encode()
     if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
@@ -185,7 +188,7 @@ def _decoded(data: bytes) -> "UnicodeDammit":
     # This is Beautiful Soup's because it does the whole job in one call and never guesses: it
     # obeys and removes any byte order mark, and otherwise tries our encodings in order. Python's
     # own codecs must be told the encoding, and detectors that go by statistics misjudge a few
-    # rows of marks.
+    # rows of marks. Latin-1 comes last, for the five bytes that Windows-1252 lacks.
     import logging
 
     from bs4.dammit import UnicodeDammit
@@ -194,7 +197,7 @@ def _decoded(data: bytes) -> "UnicodeDammit":
     log = logging.getLogger(UnicodeDammit.__module__)
     if not log.handlers:
         log.addHandler(logging.NullHandler())
-    return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"])
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
 
 
 def _unfenced(text: bytes) -> bytes:

@@ -7,11 +7,12 @@ import numpy as np
 from lifebatch.core.algebra import count_before
 from lifebatch.core.grid import Grid, store_of
 from lifebatch.core.store import Bytes, Ints
-from lifebatch.errors import LimitError
+from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_DIGITS
 
 INTEGER = rb"[+-]?\d++"
+DECIMAL = INTEGER + rb"(?:\.\d++)?(?:[eE]\+\d\d)?"  # As spreadsheets and NumPy write numbers.
 
 
 def digits(values: Ints) -> Bytes:
@@ -52,6 +53,19 @@ def integers(source: Source, text: bytes) -> Ints:
             source.go_to(found.start())
         raise LimitError("a number is past the limit of 2^62")
     return numbers
+
+
+def whole(number: bytes) -> bytes:
+    """The plain digits of a whole number, which may be spelled ``12.0`` or ``1.2e+01``."""
+    if re.fullmatch(INTEGER, number):
+        return number
+    if re.fullmatch(DECIMAL, number):
+        from decimal import Decimal
+
+        value = Decimal(number.decode())
+        if value == value.to_integral_value():
+            return f"{value.to_integral_value():f}".encode()
+    raise LifebatchError(f"a coordinate is a whole number, not {brief(number.decode())!r}")
 
 
 def least_listed_bytes(grid: Grid, punctuation: int, most: int) -> int:

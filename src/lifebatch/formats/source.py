@@ -22,6 +22,7 @@ class Purpose(NamedTuple):
     replaces_grid: bool = False
     is_golden: bool = False
     live_mark: str | None = None
+    is_row_first: bool = False  # The order of pairs, where the file does not name one.
     is_checked: bool = False  # It is the seed of a check, so a live mark may be for another file.
     rule: Rule | None = None  # The rule that is to run, if it is known.
 

@@ -82,7 +82,11 @@ class Checks:
     def _open(self, golden: Golden) -> None:
         path = self._path(golden)
         purpose = Purpose(
-            replaces_rule=True, is_golden=True, live_mark=self._recipe.live_mark, rule=self._rule
+            replaces_rule=True,
+            is_golden=True,
+            live_mark=self._recipe.live_mark,
+            is_row_first=self._recipe.is_row_first,
+            rule=self._rule,
         )
         try:
             if golden.is_trace:

@@ -159,6 +159,7 @@ class Recipe(NamedTuple):
     goal: Goal = Goal()
     layout: Layout = Layout()
     live_mark: str | None = None
+    is_row_first: bool = False
     density: float = 0.5  # of soups
     resources: Resources = Resources()
 
@@ -201,6 +202,7 @@ class Recipe(NamedTuple):
             replaces_rule=self.layout.rule is not None,
             replaces_grid=self.layout.chooses_grid,
             live_mark=self.live_mark,
+            is_row_first=self.is_row_first,
             is_checked=self.has_checks,
             rule=self.layout.rule,
         )

@@ -73,6 +73,9 @@ def read(source: Source) -> Pattern:
     key = _key_of_cells(fields)
     header = _header(source, fields)
     size, orders = _size(fields)
+    is_our_own = {"version", "population", "cells"} <= fields.keys()
+    if source.purpose.is_row_first and not (orders or is_our_own):
+        orders = {"yx"}
     edges = _edges(fields, header.topology, size)
     has_states = max(header.states, (header.rule or LIFE).states) > 2
     lists_states = has_states and fields.get("version") == 2

@@ -26,7 +26,13 @@ from lifebatch.core.pattern import Form, Hint
 from lifebatch.core.states import of_cells
 from lifebatch.core.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.plaintext.marks import RowError, live_mark_in, read_drawing
+from lifebatch.formats.plaintext.marks import (
+    IS_ALIVE,
+    STATE_NAMES,
+    RowError,
+    live_mark_in,
+    read_drawing,
+)
 from lifebatch.formats.source import Purpose, lacking
 from lifebatch.limits import TOO_FAR
 
@@ -36,7 +42,6 @@ _ONLY_LIST_KEYS = ("alive", "live", "alivecells", "livecells", "live_cells")
 MATRIX_KEYS = (*_ONLY_MATRIX_KEYS, "pattern")
 LIST_KEYS = ("cells", *_ONLY_LIST_KEYS)
 _POINT_KEYS = (("x", "y"), ("column", "row"), ("col", "row"))
-_STATES = {"true": 1, "1": 1, "alive": 1, "live": 1, "false": 0, "0": 0, "dead": 0}
 
 
 def quoted(value: Any) -> str:
@@ -107,7 +112,7 @@ class Reading:
     """What the rest of the file, and the user, say of the array."""
 
     key: str  # This is empty for a bare array.
-    orders: set[str]  # "xy" if the size is a width and height, "yx" if it is rows and columns.
+    orders: set[str]  # Each order that a pair is said to have: "xy", or "yx" for row first.
     purpose: Purpose
     states: int
     lists_states: bool  # The file's version says that three numbers are a cell and its state.
@@ -241,12 +246,12 @@ def _integers(values: list[Any], types: set[type]) -> Ints:
 
 def _points(points: list[dict[str, Any]]) -> Ints:
     # A list of every cell with its state must not read as all alive.
-    states = {"alive", "live", "state"} & set(chain.from_iterable(points))
+    states = set(STATE_NAMES) & set(chain.from_iterable(points))
     for state in states:
         said = [str(point.get(state, True)).lower() for point in points]
-        if odd := set(said) - _STATES.keys():
+        if odd := set(said) - IS_ALIVE.keys():
             raise LifebatchError(f"a cell's {state!r} is true or false, not {brief(min(odd))!r}")
-        points = [point for point, word in zip(points, said, strict=True) if _STATES[word]]
+        points = [point for point, word in zip(points, said, strict=True) if IS_ALIVE[word]]
     for keys in _POINT_KEYS:
         try:
             values = list(chain.from_iterable(map(itemgetter(*keys), points)))

@@ -1,87 +1,108 @@
-"""Live cells as a pair of numbers to a line, as the classic exercise gives them."""
+"""Live cells as pairs of numbers: a pair to a line, or all of them on one."""
 
 import re
 
-from lifebatch.core.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern
-from lifebatch.core.store import Ints
-from lifebatch.core.topology import Topology
+from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import numerals
-from lifebatch.formats.header import Origin
-from lifebatch.formats.numerals import INTEGER
+from lifebatch.formats.numerals import DECIMAL
+from lifebatch.formats.plaintext.head import Head, head_of, heading_in, listed
 from lifebatch.formats.plaintext.lines import Text
+from lifebatch.formats.plaintext.marks import marks_in
 
-_NUMBER = rb'"?%s"?' % INTEGER
-_PAIR = rb"\(?[ \t]*+%s[ \t,;]++%s[ \t]*+\)?[ \t,;]*+" % (_NUMBER, _NUMBER)
-_PAIRS = re.compile(rb"(?:[\s,;]*+%s(?=\n|\Z))*+[\s,;]*+" % _PAIR)
-_HEADING = re.compile(
-    rb"""(?ix)
-    [\s,;]*+ ["(]?
-    (?: (?:%(across)s) \W++ (?:%(down)s)
-      | (?P<row_first>%(down)s) \W++ (?:%(across)s)
-    )
-    [")]? [ \t,;]*+ (?:\n|\Z)
+_PARTS = {b"n": rb'"?%s"?' % DECIMAL}
+_PAIR = rb"\(?[ \t]*+%(n)s[ \t,;]++%(n)s[ \t]*+\)?[ \t,;]*+" % _PARTS
+_BRACKETED = rb"(?:\([ \t]*+%(n)s[ \t,;]++%(n)s[ \t]*+\)[ \t,;]*+)++" % _PARTS
+_PLAIN_PAIR = rb"\d++[ ,]\d++"  # The usual line is tried first, for speed alone.
+_LINE = rb"(?:%s|%s|%s)(?=\n|\Z)" % (_PLAIN_PAIR, _PAIR, _BRACKETED)
+_PAIRS = re.compile(rb"(?:[\s,;]*+%s)*+[\s,;]*+" % _LINE)
+# Without brackets, pairs share a line only if it is the only one. Several would be a table.
+_ONE_LINE = (
+    rb"""(?x) \s*+
+    (?: (?: %(n)s [ ]*+,[ ]*+ %(n)s (?:[ \t;]++|,[ ]++|(?=\n|\Z)) ){2,}+    # 1,2 3,4
+      | (?: %(n)s [ ]*+;[ ]*+ %(n)s (?:[ \t,]++|(?=\n|\Z)) ){2,}+           # 1;2 3;4
+      | (?: %(n)s [ ]++ %(n)s (?:[ ]*+[\t,;][ ]*+|(?=\n|\Z)) ){2,}+         # 1 2, 3 4
+    ) \s*+
     """
-    % {b"across": rb"x|c|cols?|columns?", b"down": rb"y|r|rows?"}
+    % _PARTS
 )
-_STARTS_WITH_NUMBER = re.compile(rb'[\s"(]*+[-+\d]')
-# No matrix of 0 and 1 has a higher digit, a bracket, a negative number or two digits together.
-UNLIKE_A_MATRIX = re.compile(rb"[2-9(]|[-\d]\d")
+_UNGROUPED_LINE = rb"\s*+%(n)s([ \t,;]++)%(n)s(?:\1%(n)s\1%(n)s)++[\s,;]*+" % _PARTS
+# No matrix has a bracket, a negative number, or a number of ten or more.
+_UNLIKE_STATES = rb"\(|-\d|(?<![\d.])(?<![eE]\+)\d\d|[eE]\+0?[1-9]"
 _AS_SPACES = bytes.maketrans(b'(),;"', b"     ")
-
-
-def has_heading(text: bytes) -> bool:
-    heading = _HEADING.match(text)
-    return bool(heading and _STARTS_WITH_NUMBER.match(text, heading.end()))
 
 
 def are_pairs(text: bytes) -> bool:
     return bool(_PAIRS.fullmatch(text) and text.strip(b" \t\n,;"))
 
 
+def could_be_matrix(numbers: bytes, states: int = 2) -> bool:
+    if states < 10 and re.search(rb"[%d-9](?<![.\d].)" % states, numbers):
+        return False
+    return not re.search(_UNLIKE_STATES, numbers)
+
+
 def applies(text: Text) -> bool:
     """Pairs of only 0 and 1 are left to be a matrix. One bad line does not hide the rest."""
-    rows = text.rows.text
-    pairs = _leading_pairs(rows)
-    is_mostly_pairs = len(pairs) == len(rows) or b"\n" in pairs.strip()
-    return has_heading(rows) or bool(is_mostly_pairs and UNLIKE_A_MATRIX.search(pairs))
+    head = head_of(text.rows.text)
+    if head.heading:
+        return True
+    body = text.rows.text[head.end :]
+    pairs = body[: _end_of_pairs(text, body)]
+    is_mostly_pairs = len(pairs) == len(body) or b"\n" in pairs.strip()
+    # Lines above the pairs could be the size or the first rows of a drawing of states.
+    states = text.header.states if head.lines else 2
+    return is_mostly_pairs and not could_be_matrix(pairs, states)
 
 
-def _leading_pairs(rows: bytes) -> bytes:
-    pairs = _PAIRS.match(rows)
+def _end_of_pairs(text: Text, body: bytes) -> int:
+    if b"\n" not in body.strip() and (re.fullmatch(_ONE_LINE, body) or _is_ungrouped(text, body)):
+        return len(body)
+    pairs = _PAIRS.match(body)
     assert pairs
-    return pairs[0]
+    return pairs.end()
+
+
+def _is_ungrouped(text: Text, body: bytes) -> bool:
+    """It is one line of evenly spaced numbers, which with more states would be a row of them."""
+    is_one_line = b"\n" not in body.strip()
+    return is_one_line and text.header.states == 2 and bool(re.fullmatch(_UNGROUPED_LINE, body))
 
 
 def read(text: Text) -> Pattern:
-    header = text.header
-    source = header.source
-    rows = text.rows
-    if heading := _HEADING.match(rows.text):
-        rows = rows.after(heading.end())
-    noted_headings = (_HEADING.fullmatch(note.text.encode()) for note in text.notes)
-    is_row_first = any(found and found["row_first"] for found in (heading, *noted_headings))
-    end = len(_leading_pairs(rows.text))
+    source = text.header.source
+    head = head_of(text.rows.text)
+    rows = text.rows.after(head.end)
+    if not rows.text:
+        raise LifebatchError("there are no cells in the file, only a heading")
+    end = _end_of_pairs(text, rows.text)
     if end < len(rows.text):
         source.line = rows.line_at(end)
         line = rows.text[end:].partition(b"\n")[0].decode()
-        raise LifebatchError(f"{brief(line)!r} is not a pair of whole numbers, as the others are")
-    cells = numerals.integers(source, rows.text.translate(_AS_SPACES)).reshape(-1, 2)
-    if is_row_first:
-        cells = cells[:, ::-1]
-    if _is_size(cells[0], cells[1:]):
-        width, height = cells[0]
-        header.topology = Topology("wrap", width, height)
-        cells = cells[1:]
-        size = f"{width}x{height}"
-        source.warn(f"the first pair is taken as the size, {size}; if it is a cell, move it down")
-    return header.pattern(Grid.from_cells(cells), Hint(Form.CELL_LIST), Origin.CORNER)
+        raise LifebatchError(f"{brief(line)!r} is not a pair of whole numbers")
+    if _is_ungrouped(text, rows.text):
+        source.warn("the line of numbers is read two at a time, as a list of cells")
+
+    def whole(decimal: re.Match[bytes]) -> bytes:
+        try:
+            return numerals.whole(decimal[0])
+        except LifebatchError:
+            source.line = rows.line_at(decimal.start())
+            raise
+
+    spaced = rows.text.translate(_AS_SPACES)
+    if marks_in(spaced, b".eE"):
+        spaced = re.sub(DECIMAL, whole, spaced)
+    pairs = numerals.integers(source, spaced).reshape(-1, 2)
+    return listed(text.header, head.lines, pairs, is_row_first=_is_row_first(text, head))
 
 
-def _is_size(first: Ints, rest: Ints) -> bool:
-    """A grid of that size holds all the other cells, and as a cell it would touch none of them."""
-    if not len(rest) or rest.min() < 0 or not (rest < first).all():
-        return False
-    distances = (first - rest).max(axis=1)
-    return bool(distances.min() > 1)
+def _is_row_first(text: Text, head: Head) -> bool:
+    """A heading decides, even one in a comment. Only without any does the user's option."""
+    noted = (heading_in(note.text.encode()) for note in text.notes)
+    headings = [heading for heading in noted if heading and not heading.has_other_names]
+    if head.heading:
+        headings.append(head.heading)
+    if headings:
+        return any(heading.is_row_first for heading in headings)
+    return text.header.source.purpose.is_row_first

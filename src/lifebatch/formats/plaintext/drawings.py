@@ -6,7 +6,14 @@ from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Rows, Text
-from lifebatch.formats.plaintext.marks import Drawing, RowError, live_mark_in, read_drawing
+from lifebatch.formats.plaintext.marks import (
+    GAP_WARNING,
+    Drawing,
+    RowError,
+    live_mark_in,
+    read_drawing,
+)
+from lifebatch.formats.source import Source
 
 
 def is_own(text: Text) -> bool:
@@ -39,6 +46,7 @@ def read(text: Text) -> Pattern:
 def _pattern(text: Text, drawing: Drawing) -> Pattern:
     """A drawing is a whole board, unless it states a grid or is a shape as LifeWiki gives them."""
     header = text.header
+    warn_of_gap(header.source, text.rows, drawing)
     is_named_cells = header.source.name.lower().endswith((".cells", ".cells.gz"))
     looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in text.notes)
     is_cropped = drawing.grid.bounds == drawing.box
@@ -47,7 +55,9 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
     return header.pattern(drawing.grid.moved(*text.corner), hint, Origin.CORNER)
 
 
-def draw(header: Header, rows: Rows, *, keep_empty_rows: bool = False) -> Drawing:
+def draw(
+    header: Header, rows: Rows, *, keep_empty_rows: bool = False, keep_gaps: bool = False
+) -> Drawing:
     source = header.source
     mark = live_mark_in(rows.text, source.purpose)
     if mark and mark.encode() not in rows.text:
@@ -56,10 +66,17 @@ def draw(header: Header, rows: Rows, *, keep_empty_rows: bool = False) -> Drawin
         else:
             source.warn(f"no cell is marked {mark!r}, so all are dead")
     try:
-        return read_drawing(rows.text, mark, header.states, keep_empty_rows=keep_empty_rows)
+        return read_drawing(
+            rows.text, mark, header.states, keep_empty_rows=keep_empty_rows, keep_gaps=keep_gaps
+        )
     except RowError as error:
         source.line = rows.line_of(error.row)
         raise LifebatchError(str(error)) from None
+
+
+def warn_of_gap(source: Source, rows: Rows, drawing: Drawing) -> None:
+    if drawing.gap is not None:
+        source.warn(GAP_WARNING.format(line=rows.line_of(drawing.gap)))
 
 
 def _check_fills(drawing: Drawing, grid: Box, *, ends_its_line: bool) -> None:

@@ -1,4 +1,8 @@
-"""Reads text, as the first form that applies. The package's opening explains the forms."""
+"""Reads text, as the first form in ``FORMS`` that applies.
+
+The order settles what two forms could both read: a size is also a pair of numbers, and a row of a
+table could be either. Where the choice is a close one, the form that wins gives a warning.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,7 +12,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header
-from lifebatch.formats.plaintext import coordinates, drawings, preface, table
+from lifebatch.formats.plaintext import coordinates, drawings, preface, sized, spreadsheet, table
 from lifebatch.formats.plaintext.codec import STATE_NOTE
 from lifebatch.formats.plaintext.lines import Note, Text, sorted_lines
 from lifebatch.formats.source import SEVERAL, Source
@@ -22,10 +26,17 @@ class TextForm(NamedTuple):
 
 
 FORMS = (
+    # A run's own text has a line such as "! generation 4, rule B3/S23". Nothing is guessed.
     TextForm(drawings.is_own, drawings.read_own),
+    # A table of states has rows such as "0,12,3", under a rule with more than two.
     TextForm(table.applies, table.read),
-    TextForm(preface.has_size, preface.read_sized),
+    # A spreadsheet of cells has a heading such as "id,x,y,alive".
+    TextForm(spreadsheet.applies, spreadsheet.read),
+    # A size, such as "3 4", stands above a drawing that has that size.
+    TextForm(sized.applies, sized.read),
+    # A list of cells has pairs such as "2,1", perhaps below a size, a count or a heading.
     TextForm(coordinates.applies, coordinates.read),
+    # Whatever is left is a drawing, with a mark for each cell.
     TextForm(lambda text: True, drawings.read),
 )
 
@@ -44,6 +55,7 @@ def read(source: Source) -> Pattern:
     rows, notes = sorted_lines(source)
     corner = _read_notes(header, notes)
     source.line = None
+    rows = rows.without_separator_line()
     if not header.is_opened:
         rows = preface.without_titles(header, rows)
     text = Text(header, rows, notes, corner)

@@ -6,7 +6,8 @@ comment only as the banner above or below one.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from typing import NamedTuple
 
 from lifebatch.formats.header import Header
@@ -23,6 +24,7 @@ from lifebatch.formats.source import Source
 _Lines = dict[int, re.Match[bytes]]  # The key is the line's number.
 
 _SURE_ROW = re.compile(rb"(?m)^[^\S\n]*+[^!#\s].*")
+_SEPARATOR_LINE = re.compile(rb'(?i)\s*+"?sep=[,;\t]"?[,;\t]*+\n')
 _POSSIBLE_COMMENT = rb"(?m)^[^\S\n]*+([!#].*+)\n?"
 
 
@@ -46,8 +48,18 @@ class Rows(NamedTuple):
                 line += 1
         return line
 
+    def line_numbers(self) -> Iterator[int]:
+        dropped = set(self.dropped)
+        kept = (number for number in count(1) if number not in dropped)
+        return islice(kept, self.text.count(b"\n") + 1)
+
     def line_at(self, offset: int) -> int:
         return self.line_of(self.text.count(b"\n", 0, offset))
+
+    def without_separator_line(self) -> "Rows":
+        """Excel's ``sep=;`` says nothing that the rows do not."""
+        line = _SEPARATOR_LINE.match(self.text)
+        return self.after(line.end()) if line else self
 
     def after(self, offset: int) -> "Rows":
         """Without the rows before an offset."""

@@ -24,13 +24,19 @@ DEAD = b".0_-"
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
 SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
+GAP_WARNING = "blank lines in the table, such as line {line}, are skipped; a dead row has its 0s"
+# A list that has dead cells too says which are which under one of these names, in these words.
+STATE_NAMES = ("alive", "live", "state")
+IS_ALIVE = {
+    **dict.fromkeys(("true", "1", "alive", "live"), True),
+    **dict.fromkeys(("false", "0", "dead"), False),
+}
 
 _IS_LIVE = bytes(byte in LIVE for byte in range(256))
 _ADVICE = "say which mark is alive with --live-mark"
 
-_SEPARATOR_LINE = rb"\Asep=[,;\t](?=\n)"
-_QUOTED_CELL = rb'(?<![^,;\t\n])"([^"\n,;\t]?)"(?![^,;\t\n])'
-_STARTS_WITH_DECIMAL = rb"\s*+[01](?:\.0|[eE]\+0)"
+_QUOTED_CELL = rb'(?<![^,;\t\n])"([^"\n,;\t]?|[01]\.0++)"(?![^,;\t\n])'
+_STARTS_WITH_DECIMAL = rb"[\s,;]*+[01](?:\.0|[eE]\+0)"
 _ZERO_DECIMALS = rb"(?<=[01])(?:\.0++)?(?:[eE]\+0++)?(?![^,;\s])"
 _DBLIFE_COUNT = rb"1[01]*+[.O]"
 _WIDE_GAP_OR_TOUCHING_MARKS = rb"  |[^ \n]{2}"
@@ -38,6 +44,9 @@ _ZEROS_AS_A_SHAPE = rb"00 +0|0 +00"
 _SPACED_ONES = rb"\s*(1 )+1\s*"
 _INDENT = rb"(?m)^([^\S\n]*+)\S"
 _ROW = rb".+"
+_SEPARATED_CELLS = rb"[^\s,;][ \t,;]++[^\s,;]"
+_EMPTY_INNER_FIELD = rb"[^\s,;] *+(?:[,;\t] *+){2,}+[^\s,;]"
+_ROW_OF_NUMBERS = rb'(?m)^[ \t,;"(]*+[-+]?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?(?![^\s,;:")])'
 
 
 class RowError(LifebatchError):
@@ -55,6 +64,7 @@ class Drawing:
     last_width: int
     is_ragged: bool
     has_dead_mark: bool  # or else its dead cells are blank, and may have been trimmed
+    gap: int | None  # The first blank row that was skipped inside a table.
 
 
 def marks_in(text: bytes, marks: bytes) -> bytes:
@@ -75,10 +85,18 @@ def live_mark_in(text: bytes, purpose: Purpose) -> str | None:
 
 
 def read_drawing(
-    text: bytes, live_mark: str | None, states: int, *, keep_empty_rows: bool = False
+    text: bytes,
+    live_mark: str | None,
+    states: int,
+    *,
+    keep_empty_rows: bool = False,
+    keep_gaps: bool = False,
 ) -> Drawing:
-    """``text`` is a line for each row, with no line end after the last."""
-    text = _without_spreadsheet_dress(text)
+    """``text`` is a line for each row, with no line end after the last.
+
+    A gap is a blank line inside a table that spells out every 0, and so is no row of it.
+    """
+    text = as_typed = _without_spreadsheet_dress(text)
     dying = marks_in(text, MARKS[2:states].replace(live_mark or "", "").encode())
     if live_mark:
         text = _with_marks(text, live_mark, dying)
@@ -90,21 +108,38 @@ def read_drawing(
     plain = _plain(text, dying)
     if not dying:
         _check_is_two_valued(text, plain)
-    plain = plain if keep_empty_rows else plain.strip(b"\n")
     widths = {len(row) for row in re.findall(_ROW, plain)}
+    has_dead_mark = bool(marks_in(text, DEAD))
+    gap = None
+    if has_dead_mark and len(widths) == 1 and not (keep_empty_rows or keep_gaps):
+        gap = _first_gap(as_typed, plain)
+    if gap is not None:
+        plain = re.sub(rb"\n++", b"\n", plain)
+    plain = plain if keep_empty_rows else plain.strip(b"\n")
     height = plain.count(b"\n") + 1 if plain or keep_empty_rows else 0
     return Drawing(
         _grid_of(plain, dying),
         Box(0, 0, max(widths, default=0), height),
         last_width=len(plain) - plain.rfind(b"\n") - 1,
         is_ragged=len(widths) > 1,
-        has_dead_mark=bool(marks_in(text, DEAD)),
+        has_dead_mark=has_dead_mark,
+        gap=gap,
     )
 
 
+def _first_gap(as_typed: bytes, plain: bytes) -> int | None:
+    if marks_in(as_typed, DEAD) != b"0" or not marks_in(as_typed, SEPARATORS):
+        return None
+    first_row = len(plain) - len(plain.lstrip(b"\n"))
+    offset = plain.rstrip(b"\n").find(b"\n\n", first_row)
+    if offset < 0:
+        return None
+    is_full = re.search(_SEPARATED_CELLS, as_typed) and not re.search(_EMPTY_INNER_FIELD, as_typed)
+    return plain.count(b"\n", 0, offset) + 1 if is_full else None
+
+
 def _without_spreadsheet_dress(text: bytes) -> bytes:
-    """Takes off Excel's ``sep=`` line, quotes, and the decimals of pandas and ``np.savetxt``."""
-    text = re.sub(_SEPARATOR_LINE, b"", text)
+    """Takes off a spreadsheet's quotes, and the decimals of pandas and ``np.savetxt``."""
     if b"#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
         raise _fault(text, error.start(), f"the spreadsheet error {error[0].decode()} is no cell")
     if b'"' in text:
@@ -156,12 +191,23 @@ def _with_usual_marks(text: bytes) -> bytes:
     if len(symbols) == 1 and is_symbol and has_one_dead_mark and not marks_in(text, LIVE):
         return text.replace(symbol.encode(), b"O")
     offset = text.index(strays[0])
-    advice = f"an unknown mark; {_ADVICE}"
-    if symbols <= set("23456789"):
-        advice += ", or give a --rule that has such a state"
-    elif len(symbols) > 2:
-        advice = "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
-    raise _fault(text, offset, f"{unexpected(text, offset)}: {advice}")
+    raise _fault(text, offset, f"{unexpected(text, offset)}: {_advice(text, symbols)}")
+
+
+def _advice(text: bytes, unknown: set[str]) -> str:
+    """What would help with a drawing that has unknown marks. Its start shows what kind it is."""
+    start = text[:CHUNK]
+    rows = re.findall(rb"[^\s,;].*", start)
+    if 2 * len(re.findall(_ROW_OF_NUMBERS, start)) >= len(rows):
+        return (
+            "a matrix holds only 0 and 1, unless --rule has more states, and a list of cells "
+            "has two whole numbers to a line, or a heading that names x and y"
+        )
+    if unknown <= set("23456789"):
+        return f"an unknown mark; {_ADVICE}, or give a --rule that has such a state"
+    if len(unknown) > 2:
+        return "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
+    return f"an unknown mark; {_ADVICE}"
 
 
 def _fault(text: bytes, offset: int, message: str) -> RowError:

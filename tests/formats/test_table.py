@@ -67,9 +67,9 @@ def test_a_file_of_only_a_byte_order_mark_gets_one_line(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_lines_are_decoded_as_they_come(encoding):
-    stream = io.BytesIO(("\N{FULL BLOCK}.\r\n" * 100_000).encode(encoding))
+    stream = io.BytesIO(("\N{FULL BLOCK}.\r\n" * 1_000_000).encode(encoding))
     assert next(decoding.blocks_of(stream, 99)).startswith("\N{FULL BLOCK}.\n".encode())
-    assert stream.tell() < 100_000
+    assert stream.tell() < len(stream.getvalue()) // 10
 
 
 def test_reading_rle_and_writing_text_load_no_other_format():

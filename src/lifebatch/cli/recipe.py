@@ -10,7 +10,7 @@ from lifebatch.core.placement import Layout, split_rule
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.files import check_extension, extension_of
-from lifebatch.formats import PATTERN_EXTENSIONS, format_named
+from lifebatch.formats import PATTERN_EXTENSIONS, check_mark, format_named
 from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
@@ -208,8 +208,8 @@ def _check_flag(key: str, value: object, output: Request) -> None:
     with naming(flag):
         if key == "to":
             format_named(text)
-        elif key in ("alive", "dead") and (len(text) != 1 or not text.isprintable()):
-            raise LifebatchError(f"a cell's mark is one printable character, not {text!r}")
+        elif key in ("alive", "dead"):
+            check_mark(text)
 
 
 def _goldens(options: RunOptions) -> tuple[Golden, ...]:

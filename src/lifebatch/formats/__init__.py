@@ -245,10 +245,14 @@ def _too_large(format: Format) -> LimitError:
     )
 
 
+def check_mark(mark: str) -> None:
+    if len(mark) != 1 or not mark.isprintable():
+        raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
+
+
 def _check_marks(alive: str, dead: str, states: int) -> None:
     for mark in (alive, dead):
-        if len(mark) != 1 or not mark.isprintable():
-            raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
+        check_mark(mark)
         if mark in MARKS[2:states]:
             raise LifebatchError(
                 f"{mark!r} is the mark of state {MARKS.index(mark)}; choose another"

@@ -120,6 +120,8 @@ OTHER_STYLES = {
         printed(boards, " *", title="t={n}\n", footer="\n")
     ),
     "stripped, indented": lambda boards: stripped(printed(boards, " *", indent="  ", footer="\n")),
+    "brackets for cells": lambda boards: printed(boards, ("  ", "[]"), title="t={n}\n"),
+    "brackets round cells": lambda boards: printed(boards, ("[ ]", "[X]"), footer="\n"),
     "double spaced": lambda boards: printed(boards).replace("\n", "\n\n"),
     "a wall of the live mark": lambda boards: printed(
         [np.pad(board, 1, constant_values=1) for board in boards], " #", footer="\n"
@@ -262,3 +264,11 @@ def test_dead_cells_past_the_board_are_seen(check, style, padding):
     assert check(right, printed(right, footer="\n", **style)).status == 0
     larger = [np.pad(board, padding) for board in right]
     assert check(right, printed(larger, footer="\n", **style)).status == 1
+
+
+@pytest.mark.parametrize("marks", [("  ", "[]"), ("[ ]", "[X]")])
+def test_cells_in_brackets_are_not_lists(check, marks):
+    right = history(noise(13, 9), 5)
+    wrong = [board.copy() for board in right]
+    wrong[2][0, 0] ^= 1
+    assert "generation 2 differs" in check(right, printed(wrong, marks, title="t={n}\n")).err

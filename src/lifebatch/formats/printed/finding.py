@@ -151,7 +151,9 @@ def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[_Cand
             if is_a_second_look or (view.has_colours and not _differ_in_colour(drawing, cleaner)):
                 continue
             for template in templates_for(drawing, wanted.live_mark, in_colour=view.has_colours):
-                yield _Candidate(view, cleaner, template, list(_read(template, lines)))
+                # A list ends in a bracket. Without this, each cell drawn as "[]" could be a row.
+                if not (view.has_lists and template.is_trimmed):
+                    yield _Candidate(view, cleaner, template, list(_read(template, lines)))
 
 
 def _sample(cleaner: Cleaner, start: str, wanted: Wanted) -> Lines:

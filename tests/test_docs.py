@@ -29,6 +29,7 @@ from helpers import (
     drawn,
     frames,
     needs_sh,
+    needs_speed,
     slow_if,
     subcommands,
 )
@@ -39,7 +40,7 @@ BLOCK = re.compile(
 )
 REFERENCE = re.compile(r"(?<=<!-- generated -->\n).*", re.DOTALL)
 GALLERY = re.findall(r"(?m)^\| `(.*)` \| !\[.*\]\((.*)\) \|$", PAGES[0].read_text(encoding="utf-8"))
-WITH_A_CENSUS = ("README.md", "analysis.md")
+WITH_A_CENSUS = ("README.md", "analysis.md", "searching.md")
 each_page = pytest.mark.parametrize(
     "page", [slow_if(page.name in WITH_A_CENSUS, page, id=page.name) for page in PAGES]
 )
@@ -99,6 +100,17 @@ def test_each_picture_in_the_gallery_is_what_its_line_makes(cli, refresh, line, 
     if refresh:
         shutil.copy(made, ROOT / picture)
     np.testing.assert_equal(frames(made), frames(ROOT / picture))
+
+
+@needs_speed
+def test_the_search_saves_and_draws_the_soup_that_it_found(cli, refresh):
+    page = (ROOT / "docs" / "searching.md").read_text(encoding="utf-8")
+    best = re.search(r"```text\nsoup-(\d+),", page)[1]
+    cli.ok(*re.search(rf"lifebatch (run --soup {best} .*)", page)[1].split())
+    cli.ok(*re.search(r"lifebatch (.* --png best.png)", page)[1].split())
+    if refresh:
+        shutil.copy("best.png", ROOT / "docs" / "best.png")
+    np.testing.assert_equal(frames("best.png"), frames(ROOT / "docs" / "best.png"))
 
 
 @needs_sh

@@ -32,12 +32,13 @@ __all__ = [
     "export",
     "read",
     "simulate",
+    "soup",
     "write",
 ]
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
-    from lifebatch.api import census, classify, export, read, simulate, write
+    from lifebatch.api import census, classify, export, read, simulate, soup, write
     from lifebatch.core.box import Box
     from lifebatch.core.grid import Grid
     from lifebatch.core.pattern import Pattern
@@ -55,7 +56,7 @@ else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
         "analysis.classify": ("Classification",),
-        "api": ("census", "classify", "export", "read", "simulate", "write"),
+        "api": ("census", "classify", "export", "read", "simulate", "soup", "write"),
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),

@@ -3,17 +3,20 @@
 import io
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from operator import index
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
-from lifebatch import exporters, formats
+from lifebatch import exporters, formats, values
+from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import Layout, place, topology_for
+from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.engines.world import World, run_of
-from lifebatch.errors import LifebatchError, public_errors, python_warning
+from lifebatch.errors import LifebatchError, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
@@ -23,7 +26,7 @@ from lifebatch.formats.source import Purpose
 from lifebatch.job import run_seed
 from lifebatch.job.recipe import DEFAULT_SEARCH, Goal, Recipe, Request, Schedule, Until
 from lifebatch.job.seed import Seed
-from lifebatch.limits import check_generation
+from lifebatch.limits import check_generation, check_grid_size
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
@@ -55,6 +58,31 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
     check_writable(path)
     with Outputs() as outputs:
         outputs.write(path, formats.encode(pattern, format or extension_of(path)))
+
+
+@public_errors()
+def soup(
+    key: int | str,
+    size: int | tuple[int, int] = 16,
+    *,
+    density: float = 0.5,
+    symmetry: str | None = None,
+) -> Pattern:
+    """The random cells that ``--soup`` gives for a number or a word, on a torus of that size."""
+    from lifebatch.core import soup as soups
+
+    key = _soup_key(key)
+    if meant := soups.key_in_label(key):
+        python_warning(f"{key!r} is not the soup that reports call {key}; its key is {meant}")
+    width, height = map(index, size if isinstance(size, Iterable) else (size, size))
+    torus = Topology("wrap", width, height)
+    check_grid_size(width, height)
+    if not 0 <= density <= 1:
+        raise LifebatchError(f"density is a fraction from 0 to 1, not {density}")
+    if symmetry is not None:
+        symmetry = soups.symmetry_named(symmetry, (width, height))
+    cells = soups.soup(key, Box(0, 0, width, height), density, symmetry)
+    return Pattern(grid=cells, topology=torus)
 
 
 def simulate(start: Pattern | World, generations: int, *, every: int = 1) -> Iterator[Pattern]:
@@ -115,6 +143,16 @@ def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     start = _placed(pattern, edges="none")
     limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
     return Counter(census_of(start, limit, Resources(usable_cores()), python_warning))
+
+
+def _soup_key(key: int | str) -> str:
+    """As the command line reads it, so that ``"007"`` is 7."""
+    text = key if isinstance(key, str) else str(index(key))
+    with suppress(ValueError):
+        keys = values.soup_keys(text)
+        if not isinstance(keys, range):
+            return keys[0]
+    raise LifebatchError(f"a soup's key is a whole number or a word, not {brief(text)!r}")
 
 
 @cache  # It is said once.

@@ -15,7 +15,7 @@ import pytest
 from helpers import GLIDER, files, needs_signals, save, spawn, wait_for
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
-SOUPS = ("run", "--soup", "1..3000", "--size", 24, "-n", 10)
+SOUPS = ("run", "--soup", "1..3000", "--size", 24, "--symmetry", "C4", "-n", 10)
 
 
 FATAL = """

@@ -5,7 +5,9 @@ So a shift by 1 moves every cell one to the right, and a shift by ``stride`` one
 """
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from lifebatch.analysis.recurrence import Shift, first_return
 from lifebatch.core.bits import unpack, words_for
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
+from lifebatch.core.orientations import symmetries_of
 from lifebatch.core.rules import Rule
 from lifebatch.core.store import Bools
 from lifebatch.engines.circuit import compile_rule, next_cells
@@ -81,7 +84,10 @@ class Bitboard:
         return Box(self.box.x + left, self.box.y + top, columns.bit_length() - left, height)
 
     def halo(self, cells: int) -> int:
-        """The cells and their neighbours."""
+        """The cells and their neighbours, of which a hexagon has six."""
+        neighbourhood = symmetries_of(self.rule.table).neighbourhood
+        if len(neighbourhood) < 9:
+            return reduce(or_, (self.moved(cells, dx, dy) for dx, dy in neighbourhood))
         cells |= (cells << 1) | (cells >> 1)
         return cells | (cells << self.stride) | (cells >> self.stride)
 

@@ -111,7 +111,7 @@ def _code(grid: Grid, motion: Velocity, plane: Plane) -> str | None:
         return None
     phases = map(plane.run(grid).grid_at, range(motion.period))
     arrays = (phase.to_numpy() for phase in phases if apgcode.fits(phase.bounds))
-    return apgcode.apgcode(arrays, grid.population, motion.period, moves=motion.moves)
+    return apgcode.apgcode(arrays, plane.rule, grid.population, motion.period, moves=motion.moves)
 
 
 def _heat(orbit: Orbit) -> Fraction:

@@ -142,7 +142,7 @@ def _code(board: Bitboard, cells: int, longest_period: int) -> str:
     motion = board.motion(cells, longest_period)
     assert motion, "an object comes again when its orbit does, if not sooner"
     phases = map(board.cropped, board.phases(cells, motion.period))
-    code = apgcode.apgcode(phases, cells.bit_count(), motion.period, moves=motion.moves)
+    code = apgcode.apgcode(phases, board.rule, cells.bit_count(), motion.period, moves=motion.moves)
     if len(_known_codes) >= MOST_KEPT_SHAPES:
         _known_codes.clear()
     _known_codes[key] = code

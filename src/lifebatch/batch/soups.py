@@ -30,7 +30,7 @@ def seeds_to_run(
         yield from soups
         return
     limit = recipe.goal.limit
-    all_cells = cells_of_soups(soups.keys, dish.box, recipe.density)
+    all_cells = cells_of_soups(soups.keys, dish.box, recipe.density, recipe.symmetry)
     for key, cells in zip(soups.keys, all_cells, strict=True):
         objects = objects_of(cells, limit) if objects_of else None
         if objects is None:

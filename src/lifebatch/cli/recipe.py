@@ -1,7 +1,7 @@
 """From the options of ``lifebatch run`` to a recipe."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifebatch import exporters
@@ -12,6 +12,7 @@ from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.files import check_extension, extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS, check_mark, format_named
 from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until
+from lifebatch.job.seed import soup_size
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 
@@ -41,6 +42,7 @@ class RunOptions(NamedTuple):
     expect_period: tuple[int, ...]
     soup: tuple[Sequence[str] | range, ...]
     density: float | None
+    symmetry: str | None
     report: tuple[str, ...]
     census: tuple[str, ...]
     jobs: int | None
@@ -56,7 +58,7 @@ class RunOptions(NamedTuple):
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
     goal = _goal(options)
     layout = _layout(options, goal)
-    _check_options_agree(options, layout)
+    _check_options_agree(options)
 
     outputs = _outputs(options)
     is_checked = bool(
@@ -71,6 +73,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         live_mark=options.live_mark,
         is_row_first=options.is_row_first,
         density=0.5 if options.density is None else options.density,
+        symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
         requests=(*_with_their_options(outputs, options, warn), *_trace_updates(options)),
         censuses=options.census,
@@ -84,6 +87,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         advises=options.strict or not options.quiet,
     )
     for warning in [
+        *_labels_given_as_keys(options),
         *misleading_names(recipe, options.report),
         *idle_choices_of_frames(recipe),
         *idle_marks(recipe, options.looks),
@@ -110,9 +114,30 @@ def _names_no_output(options: RunOptions) -> bool:
     return not (_outputs(options) or options.report or options.census)
 
 
-def _check_options_agree(options: RunOptions, layout: Layout) -> None:
-    if options.soup and not layout.chosen_size:
-        raise LifebatchError("--soup needs a --size to fill")
+def _symmetry(options: RunOptions, layout: Layout) -> str | None:
+    if options.symmetry is None:
+        return None
+    from lifebatch.core.soup import symmetry_named
+
+    return symmetry_named(options.symmetry, soup_size(layout))
+
+
+def _labels_given_as_keys(options: RunOptions) -> Iterator[str]:
+    words = [word for keys in options.soup if not isinstance(keys, range) for word in keys]
+    if not words:
+        return
+    from lifebatch.core.soup import key_in_label
+
+    for word in words:
+        if key := key_in_label(word):
+            yield f"--soup {word} is not the soup that reports call {word}; that is --soup {key}"
+
+
+def _check_options_agree(options: RunOptions) -> None:
+    if options.soup and options.margin is not None:
+        raise LifebatchError("a --soup fills its grid, so it takes a --size and no --margin")
+    if options.symmetry is not None and not options.soup:
+        raise LifebatchError("--symmetry is for --soup, which was not given")
     if options.density is not None and not options.soup:
         raise LifebatchError("--density is for --soup, which was not given")
     if options.generations == "expected" and not options.expect:

@@ -112,9 +112,11 @@ GROUPS = {
     ],
     "Many seeds": [
         _option("--soup KEY ...", values.soup_keys,
-                "A random grid of --size, by key or by range: 7, 1..1000."),
+                "A random grid, by key or by range: 7, 1..1000. "
+                "With no --size it is 64x64, or 16x16 on the plane."),
         _option("--density P", values.density,
                 "The share of a soup's cells that live. Default 0.5."),
+        _option("--symmetry NAME", str, "A soup's symmetry: C2, C4, D2, D2x, D4, D4x or D8."),
         _option("--report PATH ...", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
         _option("--census PATH ...", PATH,
                 "Settle each seed, and count the objects left: CSV, or .jsonl."),
@@ -175,7 +177,7 @@ Examples:
   lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
   lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
   lifebatch run patterns/ -n 1000 --expect "golden/{stem}.rle" --report junit.xml
-  lifebatch run --soup 1..10000 --size 16 --census census.csv""",
+  lifebatch run --soup 1..10000 --census census.csv""",
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @live_mark_option

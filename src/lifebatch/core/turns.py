@@ -1,10 +1,12 @@
 """The seven ways to turn or mirror a grid."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
 
 from lifebatch.core import quadtree
 from lifebatch.core.box import Box
-from lifebatch.core.quadtree import Table
 from lifebatch.core.store import Store
 from lifebatch.core.tree import TreeStore, as_tree
 from lifebatch.errors import LifebatchError, brief, suggest
@@ -34,10 +36,11 @@ class Turn:
             height = within.height
         x = x if self.across > 0 else width - x - square.width
         y = y if self.down > 0 else height - y - square.height
-        return TreeStore(quadtree.turned(source.tree, self._of_array), within.x + x, within.y + y)
+        return TreeStore(quadtree.turned(source.tree, self.of_arrays), within.x + x, within.y + y)
 
-    def _of_array(self, squares: Table) -> Table:
-        return (squares.swapaxes(1, 2) if self.swaps else squares)[:, :: self.down, :: self.across]
+    def of_arrays(self, stack: NDArray[Any]) -> NDArray[Any]:
+        """A view of a stack of arrays, indexed ``[number, y, x]``, with each one turned."""
+        return (stack.swapaxes(1, 2) if self.swaps else stack)[:, :: self.down, :: self.across]
 
 
 TURNS = {

@@ -2,18 +2,25 @@
 
 The cells are cut into strips five rows high, parted by ``z``. Each column of a strip is a digit in
 base 32, and runs of empty columns are shortened with ``w``, ``x`` and ``y``. Of the spellings of
-every phase, turned and flipped in every way, the name is the shortest and then the first in order.
+every phase, in every orientation that the rule has, the name is the shortest and then the first in
+order.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
+from lifebatch.core.rules import Rule
 from lifebatch.core.store import Bools, Bytes
 from lifebatch.errors import LifebatchError, brief
+
+if TYPE_CHECKING:
+    from lifebatch.core.orientations import Orientation
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA = 40_000
@@ -25,33 +32,76 @@ _CHARACTERS = DIGITS.encode().ljust(256)
 _ROW_BITS = (1 << np.arange(STRIP, dtype=np.uint8))[:, None]
 
 
+class Claim(NamedTuple):
+    """What a code's prefix says that its cells are."""
+
+    letter: str
+    period: int
+
+    @staticmethod
+    def of(period: int, *, moves: bool) -> "Claim":
+        if moves:
+            return Claim("q", period)
+        return Claim("p" if period > 1 else "s", period)
+
+    def __str__(self) -> str:
+        if self.letter == "s":
+            return "a still life"
+        kind = "a spaceship" if self.letter == "q" else "an oscillator"
+        return f"{kind} of period {self.period}"
+
+
+def claim_of(code: str) -> Claim | None:
+    """None if the text is not a code."""
+    found = re.fullmatch(_CODE, code)
+    if not found:
+        return None
+    return Claim(found["kind"], 1 if found["kind"] == "s" else int(found["number"]))
+
+
 def fits(box: Box) -> bool:
     return (box.width + 2) * (box.height + 2) <= MAX_AREA
 
 
-def apgcode(phases: Iterable[Bools], population: int, period: int, *, moves: bool) -> str:
+def apgcode(
+    phases: Iterable[Bools], rule: Rule, population: int, period: int, *, moves: bool
+) -> str:
     """Each phase is cropped to its cells. Those that are too large may be left out."""
     best = ""
     best_length = MAX_LENGTH + 1
     for cells in phases:
-        if not fits(Box(0, 0, *cells.shape)):
-            continue
-        for turned in (cells, cells[::-1], cells.T, cells.T[::-1]):
-            strips = _strips(turned)
+        for strips, has_mirror in _each_way(cells, rule):
             if np.count_nonzero(strips) > best_length:
                 continue  # Each column that has a cell takes a character, so this cannot win.
-            for code in (_spelled(strips), _spelled(strips[:, ::-1])):
+            for code in map(_spelled, (strips, strips[:, ::-1]) if has_mirror else (strips,)):
                 if (len(code), code) < (best_length, best):
                     best = code
                     best_length = len(code)
-    prefix = _prefix(population, period, moves=moves)
+    letter = Claim.of(period, moves=moves).letter
+    prefix = f"{letter}{population if letter == 's' else period}"
     return f"x{prefix}_{best}" if best else f"ov_{prefix}"
 
 
-def _prefix(population: int, period: int, *, moves: bool) -> str:
-    if moves:
-        return f"q{period}"
-    return f"p{period}" if period > 1 else f"s{population}"
+def _each_way(cells: Bools, rule: Rule) -> Iterator[tuple[Bytes, bool]]:
+    """The strips of each orientation that fits, and whether they count backwards too."""
+    for orientation, has_mirror in _paired_orientations(rule.table).items():
+        turned = orientation.of_array(cells)
+        if fits(Box(0, 0, *turned.shape)):
+            yield _strips(turned), has_mirror
+
+
+@lru_cache(maxsize=64)
+def _paired_orientations(table: bytes) -> dict["Orientation", bool]:
+    """Of two orientations that mirror each other only one is listed, since they share strips."""
+    from lifebatch.core.orientations import symmetries_of
+
+    has_mirror: dict[Orientation, bool] = {}
+    for orientation in symmetries_of(table).orientations:
+        if orientation.mirrored() in has_mirror:
+            has_mirror[orientation.mirrored()] = True
+        else:
+            has_mirror[orientation] = False
+    return has_mirror
 
 
 def _strips(cells: Bools) -> Bytes:

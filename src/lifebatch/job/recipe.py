@@ -161,6 +161,7 @@ class Recipe(NamedTuple):
     live_mark: str | None = None
     is_row_first: bool = False
     density: float = 0.5  # of soups
+    symmetry: str | None = None  # of soups
     resources: Resources = Resources()
 
     requests: tuple[Request, ...] = ()

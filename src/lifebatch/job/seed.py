@@ -15,7 +15,7 @@ from lifebatch.core.placement import Layout, is_default_grid, place, topology_fo
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import PLANE, Topology, is_torus
 from lifebatch.engines import Resources
-from lifebatch.errors import LifebatchError, Warn
+from lifebatch.errors import LifebatchError, Warn, brief
 from lifebatch.exporters import Export
 from lifebatch.files import OutputPath
 from lifebatch.formats import decoding
@@ -25,6 +25,8 @@ from lifebatch.job.timeline import Timeline
 from lifebatch.limits import check_grid_size
 
 QUICK_LOOK = 512  # generations that are run for a word of advice
+SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
+SOUP_ON_A_GRID = (64, 64)
 
 
 class Placing(NamedTuple):
@@ -102,7 +104,10 @@ class Seed(NamedTuple):
         return data
 
     def read(self, purpose: Purpose, warn: Warn) -> tuple[Pattern, formats.Format]:
-        return formats.read(self.path, warn, purpose, self.fetch)
+        pattern, format = formats.read(self.path, warn, purpose, self.fetch)
+        if self.path.lower().startswith(":x"):
+            _warn_of_a_false_code(self.path, pattern.grid, purpose.rule or pattern.rule, warn)
+        return pattern, format
 
     def placed(
         self, recipe: Recipe, exports: Sequence[Export], warn: Warn
@@ -132,7 +137,7 @@ class Seed(NamedTuple):
         if cells is None:
             from lifebatch.core.soup import soup
 
-            cells = soup(self.soup, dish.box, recipe.density)
+            cells = soup(self.soup, dish.box, recipe.density, recipe.symmetry)
         if dish.layout.at:
             # It is the whole soup that --at moves, and not the bounds of its live cells.
             whole = Pattern(grid=cells, topology=Topology("wrap", dish.box.width, dish.box.height))
@@ -157,14 +162,19 @@ class Dish(NamedTuple):
     warnings: Sequence[str]
 
 
+def soup_size(layout: Layout) -> tuple[int, int]:
+    return layout.chosen_size or (SOUP_ON_THE_PLANE if layout.edges == "none" else SOUP_ON_A_GRID)
+
+
 @lru_cache(maxsize=8)
 def dish_for(layout: Layout) -> Dish:
-    assert layout.chosen_size
-    width, height = layout.chosen_size
+    width, height = soup_size(layout)
     check_grid_size(width, height)
     if layout.edges == "none":
         # The plane has no size, so there --size is the soup's alone.
         layout = replace(layout, size=None)
+    elif not layout.chosen_size:
+        layout = replace(layout, size=(width, height))
     blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", width, height))
     topology = topology_for(blank, layout)
     warnings: list[str] = []
@@ -192,6 +202,16 @@ def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
         raise LifebatchError(
             f"{format.name} cannot say where cells lie on the plane; keep the golden file as .rle"
         )
+
+
+def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
+    from lifebatch.analysis.claims import doubt_about
+    from lifebatch.formats.apgcode import claim_of
+
+    claim = claim_of(path.removeprefix(":").lower())
+    doubt = claim and doubt_about(claim, grid, rule)
+    if doubt:
+        warn(f"{brief(path)}: {doubt}")
 
 
 def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:

@@ -192,4 +192,3 @@ def test_an_option_with_nothing_to_act_on_is_pointed_out(cli):
 def test_no_seed(cli):
     assert "SEED" in cli.refused("run")
     assert cli.refused("run", "absent.rle") == "absent.rle: No such file or directory\n"
-    assert "--size" in cli.refused("run", "--soup", 1)

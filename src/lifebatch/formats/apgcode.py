@@ -32,17 +32,17 @@ _CHARACTERS = DIGITS.encode().ljust(256)
 _ROW_BITS = (1 << np.arange(STRIP, dtype=np.uint8))[:, None]
 
 
-class Claim(NamedTuple):
+class Behaviour(NamedTuple):
     """What a code's prefix says that its cells are."""
 
     letter: str
     period: int
 
     @staticmethod
-    def of(period: int, *, moves: bool) -> "Claim":
+    def of(period: int, *, moves: bool) -> "Behaviour":
         if moves:
-            return Claim("q", period)
-        return Claim("p" if period > 1 else "s", period)
+            return Behaviour("q", period)
+        return Behaviour("p" if period > 1 else "s", period)
 
     def __str__(self) -> str:
         if self.letter == "s":
@@ -51,12 +51,12 @@ class Claim(NamedTuple):
         return f"{kind} of period {self.period}"
 
 
-def claim_of(code: str) -> Claim | None:
+def behaviour_stated_by(code: str) -> Behaviour | None:
     """None if the text is not a code."""
     found = re.fullmatch(_CODE, code)
     if not found:
         return None
-    return Claim(found["kind"], 1 if found["kind"] == "s" else int(found["number"]))
+    return Behaviour(found["kind"], 1 if found["kind"] == "s" else int(found["number"]))
 
 
 def fits(box: Box) -> bool:
@@ -77,7 +77,7 @@ def apgcode(
                 if (len(code), code) < (best_length, best):
                     best = code
                     best_length = len(code)
-    letter = Claim.of(period, moves=moves).letter
+    letter = Behaviour.of(period, moves=moves).letter
     prefix = f"{letter}{population if letter == 's' else period}"
     return f"x{prefix}_{best}" if best else f"ov_{prefix}"
 

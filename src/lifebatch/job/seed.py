@@ -205,11 +205,11 @@ def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
 
 
 def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
-    from lifebatch.analysis.claims import doubt_about
-    from lifebatch.formats.apgcode import claim_of
+    from lifebatch.analysis.codes import doubt_about
+    from lifebatch.formats.apgcode import behaviour_stated_by
 
-    claim = claim_of(path.removeprefix(":").lower())
-    doubt = claim and doubt_about(claim, grid, rule)
+    stated = behaviour_stated_by(path.removeprefix(":").lower())
+    doubt = stated and doubt_about(stated, grid, rule)
     if doubt:
         warn(f"{brief(path)}: {doubt}")
 

@@ -15,33 +15,33 @@ from lifebatch.core.grid import Grid
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.formats.apgcode import Claim
+from lifebatch.formats.apgcode import Behaviour
 
 FIRST_FEW = 32  # generations
 MOST_GENERATIONS = 1 << 17
 MOST_WORK = 1 << 24  # the population times the generation
 
 
-def doubt_about(claim: Claim, grid: Grid, rule: Rule) -> str | None:
+def doubt_about(stated: Behaviour, grid: Grid, rule: Rule) -> str | None:
     """What to warn of, unless the cells are what their code says."""
     if family_of(rule).fills_empty_space:
         return None  # Such a rule does not run on the plane, where codes have their meaning.
     run = Plane(rule, Resources()).run(grid)
     motion: Velocity | None = Velocity(0, 0, 1)
     if grid.population:
-        motion = first_return(grid, _looks(run, claim.period), anywhere)
+        motion = first_return(grid, _looks(run, stated.period), anywhere)
     if motion:
-        found = Claim.of(motion.period, moves=motion.moves)
-        if found == claim:
+        found = Behaviour.of(motion.period, moves=motion.moves)
+        if found == stated:
             return None
         truth = f"it is {found}"
     elif not run.grid_at(run.generation).population:
         truth = "it dies"
-    elif run.generation >= claim.period:
+    elif run.generation >= stated.period:
         truth = "it does not come again in that time"
     else:
         truth = f"that was not borne out by generation {run.generation}, where the check stops"
-    return f"the code is that of {claim}, but under {rule} {truth}"
+    return f"the code is that of {stated}, but under {rule} {truth}"
 
 
 def _looks(run: Run, period: int) -> Iterator[tuple[int, Grid]]:

@@ -1,12 +1,13 @@
-"""The census of soups."""
+"""The census of soups, and their lifespans."""
 
 import csv
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import best, faster, ours, output, peak_megabytes, row, timed
+from benchmarks.harness import best, faster, ours, output, peak_megabytes, row, timed, within
 
 SOUPS = 50_000
+REPORTED_SOUPS = 10_000
 
 
 def census(count, jobs):
@@ -23,7 +24,19 @@ def our_shares():
     return shares(row[:3] for row in list(csv.reader(Path("census.csv").read_text().split()))[1:])
 
 
+def lifespans():
+    plain = census(REPORTED_SOUPS, 1)
+    no_census = plain.replace("--census census.csv", "--until-settled")
+    alone, both, report = best(
+        ours(plain), ours(f"{plain} --report r.csv"), ours(f"{no_census} --report r.csv"), rounds=3
+    )
+    case = f"{REPORTED_SOUPS:,} soups of 16x16, 1 job"
+    yield within(f"a census of {case}, with `--report`", both, "the census alone", alone)
+    yield within(f"`--until-settled --report` on {case}", report, "the census alone", alone)
+
+
 def measure(peers):
+    yield from lifespans()
     rivals = [timed(peers.census, SOUPS)] if peers.census else []
     one, two, *theirs = best(ours(census(SOUPS, 1)), ours(census(SOUPS, 2)), *rivals, rounds=2)
     case = f"a census of {SOUPS:,} soups of 16x16"

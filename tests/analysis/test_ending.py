@@ -4,7 +4,6 @@ import pytest
 
 import lifebatch
 from lifebatch import Box, Pattern, World
-from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.classify import kind_within, why_unknown
 from lifebatch.analysis.ending import census_of, ending_of, quick_census
 from lifebatch.analysis.loop import find_loop
@@ -118,7 +117,9 @@ def test_cells_alone_show_a_brush_that_leaves_no_mark(monkeypatch):
     ship = lifebatch.read(":mwss").grid
     start = placed(Pattern(grid=ship | ship.turned("rot180").moved(-22, -5)))
     # Populations would give it away, and then the cells would not be put to the test.
-    monkeypatch.setattr(Ash, "_after_last_miscount", lambda ash, run: run.generation)
+    monkeypatch.setattr(
+        "lifebatch.analysis.lifespan._after_last_miscount", lambda ash, run: run.generation
+    )
     found = ending(start)
     wrong = [n for n in range(40) if oracle.evolve(cells(start), n) != cells(found.ash.at(n))]
     assert 0 not in wrong

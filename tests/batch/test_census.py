@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.lifespan import lifespan_of
 
 from helpers import GLIDER, GUN, needs_speed, save
 
@@ -45,8 +45,33 @@ def test_a_census_is_the_sum_of_its_seeds_whatever_the_jobs(cli):
 
 @needs_speed
 def test_no_lifespan_is_worked_out_for_a_census_alone(cli, monkeypatch):
-    monkeypatch.delattr(Ash, "lifespan")
+    monkeypatch.delattr("lifebatch.analysis.ending.lifespan_of")
+    monkeypatch.delattr("lifebatch.analysis.lifespan.QuickLifespans")
     assert "xs4_33,block," in cli.ok(*SOUPS, "--census", "-", "--jobs", 1)
+
+
+@needs_speed
+@pytest.mark.parametrize("options", ["", "-n 100", "--from 50", "--at 3,4", "--density 0"])
+def test_soups_in_bulk_are_reported_as_they_are_alone(cli, options):
+    command = ("run", "--size", 8, "--until-settled", "--report", "-", *options.split())
+    alone = [row for key in range(1, 41) for row in table(cli(*command, "--soup", key).out)]
+    assert table(cli(*command, "--soup", "1..40", "--jobs", 1).out) == alone
+    assert len(alone) == 40
+
+
+@needs_speed
+@pytest.mark.parametrize("option", ["--until-settled", "--census=c.csv"])
+def test_most_soups_in_a_report_need_no_run_of_their_own(cli, monkeypatch, option):
+    searched = []
+
+    def spy(ash, start, resources):
+        searched.append(start)
+        return lifespan_of(ash, start, resources)
+
+    monkeypatch.setattr("lifebatch.analysis.ending.lifespan_of", spy)
+    report = cli.ok("run", "--soup", "1..500", "--size", 6, option, "--report", "-", "--jobs", 1)
+    assert len(table(report)) == 500
+    assert 0 < len(searched) < 50
 
 
 def test_what_never_settles(cli):

@@ -1,4 +1,4 @@
-"""What a pattern leaves: orbits that never meet again, and the generation from which it is them."""
+"""What a pattern leaves: orbits that never meet again."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,11 +13,8 @@ from lifebatch.analysis.orbits import Orbit
 from lifebatch.analysis.paths import Path, Span, Velocity, encounters
 from lifebatch.core.box import Box, bounds_of
 from lifebatch.core.grid import NO_CELLS, Grid
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.store import Ints
-from lifebatch.engines import Resources
 from lifebatch.engines.islands import cell_set
-from lifebatch.engines.run import Run
 
 
 class Piece(NamedTuple):
@@ -86,47 +83,7 @@ class Ash:
         """
         return encounters((piece.path for piece in self.pieces), since - self.generation)
 
-    def lifespan(self, start: Pattern, resources: Resources) -> int:
-        """The first generation from which ``start``, which left this ash, is always its pieces.
-
-        Run backwards, each on its own, the pieces give a guess at every earlier generation. Call a
-        generation *right* if the pattern really was that guess. The lifespan is the generation
-        after the last wrong one. The first right one will not do, since pieces that are run
-        backwards pass through each other, where real ones may have met.
-
-        Comparing cells is dear, so two things spare nearly all of it. A first run only counts: a
-        generation whose population or births differ from the guess's shows a wrong one, so the
-        second run compares nothing before the last of those. And a right generation is followed by
-        a right one, unless two pieces are within reach of each other, so it skips to such times.
-        """
-        run = Run(start, resources)
-        lifespan = self._after_last_miscount(run)
-        meetings = list(self.encounters(since=lifespan))
-        run.restart(start.grid, start.generation)
-        generation = lifespan
-        while generation < self.generation:
-            if run.grid_at(generation) == self.at(generation):
-                generation = self._next_in_doubt(generation, meetings)
-            else:
-                generation += 1
-                lifespan = generation
-        return lifespan
-
-    def _after_last_miscount(self, run: Run) -> int:
-        """The least that the lifespan can be, to judge by populations and births alone."""
-        least = run.generation
-        for tally in run.tallies(1, self.generation - run.generation):
-            first = run.generation - len(tally.populations) + 1
-            elapsed = np.arange(len(tally.populations)) + (first - self.generation)
-            populations, births = self._counts(elapsed)
-            if (rows := np.flatnonzero(populations != tally.populations)).size:
-                least = first + int(rows[-1]) + 1
-            # Wrong births may be the fault of the generation before, so their own is not ruled out.
-            if (rows := np.flatnonzero(births != tally.births)).size:
-                least = max(least, first + int(rows[-1]))
-        return least
-
-    def _counts(self, elapsed: Ints) -> tuple[Ints, Ints]:
+    def counts(self, elapsed: Ints) -> tuple[Ints, Ints]:
         """The pieces' population and births at each of some times, counted from the ash's own."""
         populations = np.zeros_like(elapsed)
         births = np.zeros_like(elapsed)
@@ -135,17 +92,6 @@ class Ash:
             populations += len(places) * np.array(orbit.tally.populations)[rows]
             births += len(places) * np.array(orbit.tally.births)[rows]
         return populations, births
-
-    def _next_in_doubt(self, right: int, meetings: Sequence[Span]) -> int:
-        """The next generation that could be wrong, given a right one.
-
-        It is the one after pieces next come within reach, or the ash's own if they never do.
-        """
-        elapsed = right - self.generation
-        in_reach = [max(elapsed, span.first) for span in meetings if span.last >= elapsed]
-        if not in_reach:
-            return self.generation
-        return self.generation + int(min(in_reach)) + 1
 
     @cached_property
     def _places(self) -> dict[Orbit, Ints]:

@@ -18,7 +18,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.orientations import symmetries_of
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Bools
+from lifebatch.core.store import Bools, Ints
 from lifebatch.engines.circuit import compile_rule, next_cells
 
 
@@ -52,6 +52,18 @@ class Bitboard:
 
     def of_grid(self, grid: Grid) -> int:
         return int.from_bytes(packed(grid, self.box).tobytes(), "little")
+
+    def of_array(self, cells: Ints) -> int:
+        """From a row of x and y for each cell. For many cells this is quicker than ``of_cells``."""
+        x, y = cells.T
+        bits = np.zeros((self.box.height, self.stride), np.bool_)
+        bits[y - self.box.y, x - self.box.x] = True
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+    def to_array(self, cells: int) -> Ints:
+        """A row of x and y for each cell, in reading order."""
+        y, x = np.divmod(np.flatnonzero(self._unpacked(cells)), self.box.width)
+        return np.column_stack((x + self.box.x, y + self.box.y))
 
     def next(self, cells: int) -> int:
         return next_cells(self._circuit, cells << 1, cells, cells >> 1, self._rows)
@@ -106,12 +118,15 @@ class Bitboard:
 
     def cropped(self, cells: int) -> Bools:
         """An array of the smallest box that holds the cells."""
-        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
-        words = np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
-        array = unpack(words, self.box.width).view(np.bool_)
+        array = self._unpacked(cells)
         ys = np.flatnonzero(array.any(axis=1))
         xs = np.flatnonzero(array.any(axis=0))
         return array[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1]
+
+    def _unpacked(self, cells: int) -> Bools:
+        data = cells.to_bytes(self.box.height * self.stride // 8, "little")
+        words = np.frombuffer(data, np.uint64).reshape(self.box.height, -1)
+        return unpack(words, self.box.width).view(np.bool_)
 
     def _shift_between(self, cells: int, later: int) -> Shift | None:
         if later == cells:

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.lifespan import lifespan_of
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.plane import Plane
@@ -52,7 +53,7 @@ def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Settled 
         found = settle_as_a_whole(start, effort.limit, resources)
     if isinstance(found, Unsettled):
         return found
-    lifespan = found.lifespan(start, resources)
+    lifespan = lifespan_of(found, start, resources)
     if limit is not None and lifespan > start.generation + limit:
         return Unsettled(start.generation + limit)
     return Settled(found, lifespan)

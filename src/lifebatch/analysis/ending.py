@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.lifespan import lifespan_of
 from lifebatch.analysis.objects import objects_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbits
 from lifebatch.analysis.plane import Plane
@@ -72,7 +73,7 @@ def quick_census(blank: Pattern, resources: Resources) -> Callable[[Grid, int], 
     check_can_settle(blank.rule)
     plane = Plane.of(blank, resources)
     engine = plane.run(NO_CELLS).engine
-    objects_in = _objects_by_shape(plane)
+    objects_in = objects_by_shape(plane)
 
     def codes_of(soup: Grid, limit: int) -> list[str] | None:
         try:
@@ -88,7 +89,7 @@ def quick_census(blank: Pattern, resources: Resources) -> Callable[[Grid, int], 
 
 
 @lru_cache(MOST_KEPT_RULES)
-def _objects_by_shape(plane: Plane) -> Callable[[bytes], list[str]]:
+def objects_by_shape(plane: Plane) -> Callable[[bytes], list[str]]:
     orbits = _orbits_on(plane)
 
     @lru_cache(MOST_KEPT_SHAPES)
@@ -109,7 +110,7 @@ def _ending(
 ) -> Ending:
     if isinstance(fate, Ash):
         last = start.generation + limit
-        lifespan = fate.lifespan(start, resources)
+        lifespan = lifespan_of(fate, start, resources)
         if lifespan <= last:
             return Ending(lifespan, fate)
         fate = Unsettled(last)

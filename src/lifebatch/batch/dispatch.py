@@ -6,7 +6,7 @@ chunk that is run twice, or is cut short, has changed nothing.
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 import lifebatch
@@ -84,7 +84,7 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
         )
     started = time.perf_counter()
     worker = _Worker(chunk, progress)
-    rows = [worker.row_of(seed) for seed in worker.seeds()]
+    rows = list(worker.rows())
     if len(chunk.seeds) > 1 and not chunk.recipe.wants_rows:
         rows = [row for row in rows if not row.is_quiet]
     seconds = time.perf_counter() - started
@@ -109,15 +109,24 @@ class _Worker:
 
             self.census = census.Census()
 
-    def seeds(self) -> Iterable[Seed]:
+    def rows(self) -> Iterator[Row]:
         seeds = self._chunk.seeds
         if not isinstance(seeds, Soups) or len(seeds) == 1:
-            return seeds
-        from lifebatch.batch.soups import seeds_to_run
+            yield from map(self._row_of, seeds)
+            return
+        from lifebatch.batch.soups import settled_or_seeds
 
-        return seeds_to_run(seeds, self._recipe, self._count_objects)
+        for soup in settled_or_seeds(seeds, self._recipe):
+            if isinstance(soup, Seed):
+                yield self._row_of(soup)
+                continue
+            self._count_objects(soup.label, soup.objects)
+            if soup.last and self._digest:
+                last = soup.last
+                digest = self._digest(last)
+                yield Row(soup.label, "ok", last.generation, last.grid.population, digest=digest)
 
-    def row_of(self, seed: Seed) -> Row:
+    def _row_of(self, seed: Seed) -> Row:
         """Any failure becomes a row. Only a closed pipe or a signal is raised."""
         warnings: list[str] = []
 

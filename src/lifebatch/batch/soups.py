@@ -1,48 +1,96 @@
 """Small soups by the thousand, where making and starting each would cost more than running it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from lifebatch.batch import Soups
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.soup import soups as cells_of_soups
 from lifebatch.errors import LifebatchError
-from lifebatch.job.recipe import Recipe
+from lifebatch.job.recipe import Recipe, Until
 from lifebatch.job.seed import Dish, Seed, dish_for, soup_seed
 
 SMALL_SOUP = 1 << 16  # cells
 
 
-def seeds_to_run(
-    soups: Soups, recipe: Recipe, count_objects: Callable[[str, Sequence[str]], None]
-) -> Iterator[Seed]:
-    """The soups, with their cells made in one go.
+class Settled(NamedTuple):
+    """All that is wanted of a soup, which so needs no run of its own."""
 
-    When a census of them all is the only thing wanted, the engine can take nearly every soup to
-    its objects by itself. Those go straight to ``count_objects``, and are not given.
+    label: str
+    objects: Sequence[str]  # their apgcodes, if a census is wanted
+    last: Pattern | None = None  # at its lifespan, if a report is wanted
+
+
+# From a soup's label and cells. It gives None for the few that the engine cannot settle by itself.
+ShortCut = Callable[[str, Grid], Settled | None]
+
+
+def settled_or_seeds(soups: Soups, recipe: Recipe) -> Iterator[Settled | Seed]:
+    """The soups in order, with their cells made in one go.
+
+    When nothing is wanted but a census of them all or a report of their lifespans, nearly every
+    one is given already settled.
     """
     try:
         dish = dish_for(recipe.layout)
-        objects_of = _short_cut(dish, recipe)
+        short_cut = _short_cut(dish, recipe)
     except LifebatchError:
         dish = None  # Each soup's own run will say what is wrong.
     if not dish or dish.box.width * dish.box.height > SMALL_SOUP:
         yield from soups
         return
-    limit = recipe.goal.limit
     all_cells = cells_of_soups(soups.keys, dish.box, recipe.density, recipe.symmetry)
     for key, cells in zip(soups.keys, all_cells, strict=True):
-        objects = objects_of(cells, limit) if objects_of else None
-        if objects is None:
-            yield soup_seed(key, cells)
-        else:
-            count_objects(f"soup-{key}", objects)
+        try:
+            settled = short_cut(f"soup-{key}", cells) if short_cut else None
+        except LifebatchError:
+            settled = None  # Its own run will say what is wrong, and the others go on.
+        yield settled or soup_seed(key, cells)
 
 
-def _short_cut(dish: Dish, recipe: Recipe) -> Callable[[Grid, int], list[str] | None] | None:
-    if recipe.wants_last or recipe.own_censuses:
+def _short_cut(dish: Dish, recipe: Recipe) -> ShortCut | None:
+    if recipe.goal.until is not Until.SETTLED or recipe.own_censuses:
         return None
+    blank = Pattern(grid=NO_CELLS, rule=dish.rule, topology=dish.topology)
+    if not recipe.wants_last:
+        return _to_objects(blank, recipe)
+    has_more_to_do = recipe.requests or recipe.has_checks
+    may_warn_or_fail = dish.warnings or dish.layout.at or recipe.goal.first is not None
+    if has_more_to_do or may_warn_or_fail:
+        return None
+    return _to_lifespans(blank, recipe)
+
+
+def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:
     from lifebatch.analysis.ending import quick_census
 
-    blank = Pattern(grid=NO_CELLS, rule=dish.rule, topology=dish.topology)
-    return quick_census(blank, recipe.resources)
+    objects_of = quick_census(blank, recipe.resources)
+    limit = recipe.goal.limit
+
+    def settled(label: str, cells: Grid) -> Settled | None:
+        objects = objects_of(cells, limit)
+        return None if objects is None else Settled(label, objects)
+
+    return settled
+
+
+def _to_lifespans(blank: Pattern, recipe: Recipe) -> ShortCut:
+    from lifebatch.analysis.ending import check_can_settle, objects_by_shape
+    from lifebatch.analysis.lifespan import QuickLifespans
+    from lifebatch.analysis.plane import Plane
+
+    check_can_settle(blank.rule)
+    plane = Plane.of(blank, recipe.resources)
+    lifespans = QuickLifespans(plane)
+    objects_in = objects_by_shape(plane)
+
+    def settled(label: str, cells: Grid) -> Settled | None:
+        remains = lifespans.remains_of(cells, recipe.goal.limit)
+        if not remains:
+            return None
+        counted = remains.shapes if recipe.censuses else []
+        objects = [code for shape in counted for code in objects_in(shape)]
+        return Settled(label, objects, remains.last)
+
+    return settled

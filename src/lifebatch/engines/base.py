@@ -11,7 +11,7 @@ from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.grid import Grid
 
 if TYPE_CHECKING:
-    from lifebatch.engines.islands import Island
+    from lifebatch.engines.islands import FilmOf, Island
 
 TALLY_SECONDS = 0.05
 LAP = 12  # a multiple of the period of nearly all that a soup leaves
@@ -132,6 +132,12 @@ class Engine(ABC):
         """A short cut, where there is one. Runs up to ``most`` generations, and says how many.
 
         If it has settled with periods that divide ``LAP``, gives its islands of a lap ago too.
+        """
+        return 0, None
+
+    def run_to_lifespan(self, most: int, film_of: FilmOf) -> tuple[int, list[Island] | None]:
+        """As ``settle``, for cells that were just loaded. If it gives islands, it has gone back to
+        the lifespan, and that is the number that it says.
         """
         return 0, None
 

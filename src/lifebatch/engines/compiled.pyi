@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NewType
 
 from lifebatch.core.store import Bytes, Ints, Words
@@ -37,6 +37,9 @@ def sparse_load_runs(sparse: Sparse, chunks: Iterator[bytes], /) -> None: ...
 def sparse_islands(sparse: Sparse, /) -> list[tuple[bytes, int, int]]: ...
 def sparse_settle(
     sparse: Sparse, generations: int, budget: int, /
+) -> tuple[int, list[tuple[bytes, int, int]] | None]: ...
+def sparse_lifespan(
+    sparse: Sparse, generations: int, budget: int, film_of: Callable[[bytes], tuple[bytes, ...]], /
 ) -> tuple[int, list[tuple[bytes, int, int]] | None]: ...
 def wide_step(
     vectors: str, around: Words, width: int, widths: Ints, outcomes: Bytes, /

@@ -1,7 +1,7 @@
 """The parts of a pattern that leave each other alone for a while."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,8 @@ from lifebatch.core.store import Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
 Island = tuple[bytes, int, int]
+# From a shape to its cells in each generation of a lap, as such pairs from that same corner.
+FilmOf = Callable[[bytes], tuple[bytes, ...]]
 
 
 def cell_array(grid: Grid) -> Ints:
@@ -28,6 +30,10 @@ def cell_set(grid: Grid) -> set[tuple[int, int]]:
 
 def pairs_in(shape: bytes) -> Iterator[tuple[int, int]]:
     return struct.iter_unpack("ii", shape)
+
+
+def as_shape(cells: Ints) -> bytes:
+    return cells.astype(np.int32).tobytes()
 
 
 def cells_in(shape: bytes) -> Ints:
@@ -53,5 +59,5 @@ def islands_of(start: Grid, swept: Grid) -> list[Island]:
             flood += near
         cells = np.array(sorted(live.intersection(flood), key=_reading_order))
         left, top = cells.min(axis=0).tolist()
-        islands.append(((cells - (left, top)).astype(np.int32).tobytes(), left, top))
+        islands.append((as_shape(cells - (left, top)), left, top))
     return islands

@@ -36,7 +36,7 @@ from lifebatch.engines.sparse import PASS, SparseEngine
 if TYPE_CHECKING:
     from lifebatch.core.tree import TreeStore
     from lifebatch.engines.hashlife import HashLifeEngine
-    from lifebatch.engines.islands import Island
+    from lifebatch.engines.islands import FilmOf, Island
 
 TURN_COST = 4  # of one turn of HashLife's loops
 MOVE_COST = 20_000  # of taking any cells into or out of a tree
@@ -214,6 +214,9 @@ class PlaneEngine(Engine):
         done, islands = self._on_patches().settle(most)
         self.progress(done)
         return done, islands
+
+    def run_to_lifespan(self, most: int, film_of: FilmOf) -> tuple[int, list[Island] | None]:
+        return self._on_patches().run_to_lifespan(most, film_of)
 
     def islands(self, window: int) -> list[Island]:
         return self._on_patches().islands(window)

@@ -17,7 +17,7 @@ from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import compile_rule
 
 if TYPE_CHECKING:
-    from lifebatch.engines.islands import Island
+    from lifebatch.engines.islands import FilmOf, Island
 
 PATCH_SIDE = 24
 PASS = 4  # generations that a patch is stepped at a time
@@ -66,7 +66,9 @@ class SparseEngine(Engine):
         box = Box(*sides)
         check_reach(box)
         if is_packed:
-            return Grid(BitStore(np.frombuffer(cells, np.uint64).reshape(box.height, -1), box))
+            store = BitStore(np.frombuffer(cells, np.uint64).reshape(box.height, -1), box)
+            store.bounds = box  # The rows are already cropped, which spares a search for them.
+            return Grid(store)
         table = np.frombuffer(cells, np.int64).reshape(-1, 3)
         return Grid(
             RunStore(Runs(*table[start : start + CHUNK].T) for start in range(0, len(table), CHUNK))
@@ -83,6 +85,9 @@ class SparseEngine(Engine):
 
     def settle(self, most: int) -> tuple[int, list[Island] | None]:
         return compiled.sparse_settle(self._map, most, WORK_PER_CALL)
+
+    def run_to_lifespan(self, most: int, film_of: FilmOf) -> tuple[int, list[Island] | None]:
+        return compiled.sparse_lifespan(self._map, most, WORK_PER_CALL, film_of)
 
     def islands(self, window: int) -> list[Island]:
         passes = window // PASS

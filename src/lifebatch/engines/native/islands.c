@@ -4,8 +4,6 @@
 
 #include "sparse.h"
 
-enum { REACH = 2 };
-
 uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint64_t deadline)
 {
     if (is_new && sparse->phase)
@@ -74,7 +72,7 @@ static bool flood(struct islands *islands, struct patch *patch, int top, uint32_
         struct piece piece = islands->pieces[i - 1];
         uint32_t near = piece.cells | piece.cells << 1 | piece.cells >> 1;
         near |= near << 1 | near >> 1;
-        for (int y = piece.y - REACH; y <= piece.y + REACH; y++) {
+        for (int y = piece.y - ISLAND_REACH; y <= piece.y + ISLAND_REACH; y++) {
             struct patch **around = piece.patch->near;
             int row = y < 0 ? y + SIDE : y >= SIDE ? y - SIDE : y;
             absorb(islands, y < 0 ? around[N] : y >= SIDE ? around[S] : piece.patch, row, near);

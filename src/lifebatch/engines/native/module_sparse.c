@@ -35,8 +35,7 @@ FUNCTION(sparse_new)
 
 static PyObject *loaded(struct sparse *sparse)
 {
-    for (size_t i = sparse->count; i--;)
-        sparse_touch(sparse, sparse->all[i]);
+    sparse_touch_all(sparse);
     return PyErr_Occurred() ? NULL : sparse->is_full ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
@@ -218,14 +217,86 @@ FUNCTION(sparse_settle)
     struct islands islands = {0};
     unsigned long long before = call.sparse->ticks;
     release_gil(&call);
-    bool found = sparse_settle(call.sparse, generations, call.sparse->work + budget, &islands);
+    bool found = sparse_settle(call.sparse, generations, call.sparse->work + budget, &islands, NULL);
     take_gil(&call);
     return Py_BuildValue("KN", call.sparse->ticks - before, list_of(call.sparse, &islands, found));
+}
+
+/* The film points into the tuple's bytes, so the tuple must outlive it. */
+static bool read_film(PyObject *phases, struct film *film)
+{
+    for (int i = 0; i < LAP; i++) {
+        PyObject *phase = PyTuple_GetItem(phases, i);
+        char *cells;
+        Py_ssize_t bytes;
+        if (!phase || PyBytes_AsStringAndSize(phase, &cells, &bytes))
+            return false;
+        film->phases[i] = (struct phase){(struct cell *)cells, (size_t)bytes / sizeof(struct cell)};
+    }
+    return true;
+}
+
+/* Asks Python for each island's film. Returns a list that keeps their cells alive. */
+static PyObject *ask_for_films(PyObject *film_of, const struct islands *islands, struct film *films)
+{
+    PyObject *answers = PyList_New((Py_ssize_t)islands->count);
+    for (size_t i = 0; answers && i < islands->count; i++) {
+        const struct island *island = &islands->list[i];
+        PyObject *phases = PyObject_CallFunction(film_of, "y#", (char *)(islands->cells + island->first),
+                                                 (Py_ssize_t)(island->count * sizeof(struct cell)));
+        if (!phases || PyList_SetItem(answers, (Py_ssize_t)i, phases) || !read_film(phases, &films[i]))
+            Py_CLEAR(answers);
+    }
+    return answers;
+}
+
+/* Returns false if it has set an exception. */
+static bool go_to_lifespan(struct call *call, const struct history *history,
+                           const struct islands *islands, PyObject *film_of)
+{
+    struct film *films = malloc((islands->count + 1) * sizeof *films);
+    PyObject *answers = films ? ask_for_films(film_of, islands, films) : PyErr_NoMemory();
+    bool has_films = answers != NULL;
+    if (has_films) {
+        release_gil(call);
+        sparse_go_to_lifespan(call->sparse, history, islands, films);
+        take_gil(call);
+        Py_DECREF(answers);
+    }
+    free(films);
+    return has_films;
+}
+
+FUNCTION(sparse_lifespan)
+{
+    struct call call;
+    unsigned long long generations, budget;
+    PyObject *film_of;
+    if (!PyArg_ParseTuple(args, "O&KKO", as_sparse, &call, &generations, &budget, &film_of))
+        return NULL;
+    struct sparse *sparse = call.sparse;
+    if (sparse->phase)
+        return fail("a lifespan is counted from cells that were just loaded"), NULL;
+    struct islands islands = {0};
+    struct history history = {0};
+    unsigned long long before = sparse->ticks;
+    release_gil(&call);
+    sparse_remember(sparse, &history.before_change);
+    bool found = sparse_settle(sparse, generations, sparse->work + budget, &islands, &history);
+    take_gil(&call);
+    bool has_failed = found && !go_to_lifespan(&call, &history, &islands, film_of);
+    history_free(&history);
+    if (has_failed) {
+        islands_free(&islands);
+        return NULL;
+    }
+    return Py_BuildValue("KN", sparse->ticks - before, list_of(sparse, &islands, found));
 }
 
 PyMethodDef sparse_methods[] = {
     METHOD(sparse_new),   METHOD(sparse_load_rows), METHOD(sparse_load_runs),
     METHOD(sparse_state), METHOD(sparse_advance),   METHOD(sparse_population),
     METHOD(sparse_save),  METHOD(sparse_tally),     METHOD(sparse_sweep),
-    METHOD(sparse_islands), METHOD(sparse_settle),  {0},
+    METHOD(sparse_islands), METHOD(sparse_settle),  METHOD(sparse_lifespan),
+    {0},
 };

@@ -6,9 +6,7 @@
 #include "sparse.h"
 
 enum {
-    LAP = 12,          /* generations */
     CONFIRMATIONS = 3, /* equal populations, before it is worth looking for a proof */
-    REACH = 2,
     GLIDER_CELLS = 5,
     MOST_ESCAPED = 64,
     LEAD = 16 + 2 * (SIDE - 1), /* over the corner of another patch, along a diagonal */
@@ -25,6 +23,10 @@ struct escaped {
         int dx, dy, progress; /* from the corner of its patch that it flies away from, at least */
         uint64_t ticks;
     } gliders[MOST_ESCAPED];
+};
+
+struct place {
+    int64_t x, y;
 };
 
 static int64_t sample(struct sparse *sparse, uint64_t since_pass)
@@ -101,12 +103,19 @@ static void set_gliders_aside(struct sparse *sparse, struct escaped *escaped)
         }
 }
 
+/* Where the corner of its square has flown to by now. */
+static struct place place_of(const struct sparse *sparse, const struct glider *glider)
+{
+    int64_t steps = (int64_t)(sparse->ticks - glider->ticks) / PASS;
+    return (struct place){glider->x + glider->dx * steps, glider->y + glider->dy * steps};
+}
+
 static void put_gliders_back(struct sparse *sparse, struct escaped *escaped)
 {
     while (escaped->count) {
         struct glider *glider = &escaped->gliders[--escaped->count];
-        int64_t steps = (int64_t)(sparse->ticks - glider->ticks) / PASS;
-        int64_t left = glider->x + glider->dx * steps - PASS, top = glider->y + glider->dy * steps;
+        struct place place = place_of(sparse, glider);
+        int64_t left = place.x - PASS, top = place.y;
         struct patch *patches[GLIDER_CELLS];
         int count = 0;
         for (unsigned y = 0; y < SIDE; y++)
@@ -118,8 +127,28 @@ static void put_gliders_back(struct sparse *sparse, struct escaped *escaped)
     }
 }
 
+static void remember(struct sparse *sparse, const struct escaped *escaped, struct moment *moment)
+{
+    sparse_remember(sparse, moment);
+    for (size_t i = 0; i < escaped->count; i++) {
+        const struct glider *glider = &escaped->gliders[i];
+        struct place place = place_of(sparse, glider);
+        if (!moment_add(moment, place.x, place.y, &glider->cells))
+            sparse->is_full = true;
+    }
+}
+
+/* The two change places, so that the older one's memory is used again. */
+static void note_change(struct history *history)
+{
+    struct moment older = history->before_change;
+    history->before_change = history->latest;
+    history->latest = older;
+}
+
 /* Runs until the population seems to repeat, which is not before `earliest`, or until `last`. */
-static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64_t deadline)
+static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64_t deadline,
+                 struct history *history)
 {
     struct escaped escaped;
     escaped.count = 0;
@@ -129,10 +158,14 @@ static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64
         uint64_t stride = LAP * (equals ? 1 : 3), since = sparse->passes; /* sampling costs */
         if (sparse->ticks + stride > last || sparse->work >= deadline || sparse->is_full)
             break;
+        if (history)
+            remember(sparse, &escaped, &history->latest);
         sparse_advance(sparse, stride, UINT64_MAX);
         int64_t population = sample(sparse, since) + GLIDER_CELLS * (int64_t)escaped.count;
         equals = population == before ? equals + 1 : 0;
         before = population;
+        if (history && !equals)
+            note_change(history);
         if (sparse->rule.logic == LIFE && !equals)
             set_gliders_aside(sparse, &escaped);
     }
@@ -145,7 +178,7 @@ static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64
 static void narrow(double laps[2], double low, double high, double other_low, double other_high,
                    int speed)
 {
-    double least = other_low - high - REACH, most = other_high - low + REACH;
+    double least = other_low - high - ISLAND_REACH, most = other_high - low + ISLAND_REACH;
     if (!speed) {
         laps[1] = least <= 0 && 0 <= most ? laps[1] : -1;
         return;
@@ -184,13 +217,13 @@ static bool is_near_home(const struct sparse *sparse)
 }
 
 bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadline,
-                   struct islands *islands)
+                   struct islands *islands, struct history *history)
 {
     if (generations < PASS + LAP || !is_near_home(sparse))
         return false;
     uint64_t first = sparse->ticks, earliest = 0, last = first + generations - LAP;
     sparse_advance(sparse, (PASS - sparse->phase) % PASS, UINT64_MAX);
-    while (sparse->ticks <= last && calm(sparse, earliest, last, deadline)) {
+    while (sparse->ticks <= last && calm(sparse, earliest, last, deadline, history)) {
         sparse_sweep(sparse, true, LAP / PASS, UINT64_MAX);
         double wait = LAP + (double)(sparse->ticks - first) / 8;
         if (sparse_islands(sparse, true, islands) && !(wait = LAP * laps_to_wait(islands)))

@@ -223,6 +223,24 @@ void sparse_touch(struct sparse *sparse, struct patch *patch)
     }
 }
 
+void sparse_touch_all(struct sparse *sparse)
+{
+    for (size_t i = sparse->count; i--;)
+        sparse_touch(sparse, sparse->all[i]);
+}
+
+bool sparse_cross_off(struct sparse *sparse, int64_t x, int64_t y)
+{
+    struct patch *patch = *slot_for(sparse, corner_of(x), corner_of(y));
+    if (!patch)
+        return false;
+    uint32_t *row = own_row(&patch->seen, (unsigned)(y - patch->y));
+    uint32_t cell = (uint32_t)1 << (x - patch->x + PASS);
+    bool was_seen = *row & cell;
+    *row &= ~cell;
+    return was_seen;
+}
+
 struct sparse *sparse_new(const struct rule *rule, const struct kernel *kernel, size_t max_bytes)
 {
     struct sparse *sparse = aligned_memory(sizeof *sparse);

@@ -15,6 +15,10 @@
 #include "kernel.h"
 
 enum { SIDE = 24, PASS = 4, OWN_COLUMNS = 0x0FFFFFF0 };
+enum {
+    LAP = 12,         /* generations: a multiple of the period of nearly all that a soup leaves */
+    ISLAND_REACH = 2, /* Two cells further apart than this have no neighbour in common. */
+};
 
 /* Row r of a window is lane r / 4 of vector r % 4, so the rows above and below are mostly in the
  * same lane of another vector. A patch's own cells are in lanes 1 to 6, under OWN_COLUMNS. */
@@ -103,6 +107,10 @@ void sparse_free(struct sparse *sparse);
 void sparse_clear(struct sparse *sparse);
 struct patch *sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t cells);
 void sparse_touch(struct sparse *sparse, struct patch *patch);
+void sparse_touch_all(struct sparse *sparse);
+
+/* Takes a cell out of what the last look saw. Returns false if it was not there. */
+bool sparse_cross_off(struct sparse *sparse, int64_t x, int64_t y);
 
 /* Stops early once it is full, or once `work` reaches `deadline`. Returns the generations run. */
 uint64_t sparse_advance(struct sparse *sparse, uint64_t generations, uint64_t deadline);
@@ -159,9 +167,42 @@ struct islands {
 bool sparse_islands(struct sparse *sparse, bool must_repeat, struct islands *islands);
 void islands_free(struct islands *islands);
 
+/* lifespan.c: since when it has been those parts */
+
+/* The cells at a whole pass. */
+struct moment {
+    uint64_t ticks;
+    struct scrap *scraps;
+    size_t count, capacity;
+};
+
+/* Starts as all zeros, and then `before_change` is set to the first generation. */
+struct history {
+    struct moment before_change; /* the last sample whose population the next one did not have */
+    struct moment latest;
+};
+
+/* An island in each generation of a lap, from the corner that it has in the first. */
+struct film {
+    struct phase {
+        const struct cell *cells;
+        size_t count;
+    } phases[LAP];
+};
+
+/* If memory runs out, the first sets `is_full` and the second returns false. */
+void sparse_remember(struct sparse *sparse, struct moment *moment);
+bool moment_add(struct moment *moment, int64_t x, int64_t y, const struct square *cells);
+void history_free(struct history *history);
+
+/* Takes a map that sparse_settle has just settled back to its lifespan. Each island has a film. */
+void sparse_go_to_lifespan(struct sparse *sparse, const struct history *history,
+                           const struct islands *islands, const struct film *films);
+
 /* settle.c: runs until it is islands that come again in 12 generations and whose paths never meet,
- * and gives them as they were 12 ago. Returns false if it runs out of generations or of budget. */
+ * and gives them as they were 12 ago. Returns false if it runs out of generations or of budget.
+ * `history` is NULL unless the lifespan will be wanted. */
 bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadline,
-                   struct islands *islands);
+                   struct islands *islands, struct history *history);
 
 #endif

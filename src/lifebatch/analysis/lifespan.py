@@ -1,0 +1,130 @@
+"""The first generation from which a pattern is always the pieces of its ash.
+
+Run backwards, each on its own, the pieces give a guess at every earlier generation. Call a
+generation *right* if the pattern really was that guess. The lifespan is the generation after the
+last wrong one. The first right one will not do, since pieces that are run backwards pass through
+each other, where real ones may have met.
+
+Comparing cells is dear, so two things spare nearly all of it. A first run only counts: a generation
+whose population or births differ from the guess's shows a wrong one, so the second run compares
+nothing before the last of those. And a right generation is followed by a right one, unless two
+pieces are within reach of each other, so it skips to such times.
+
+For soups by the thousand even those two runs are too dear. There the native engine finds the
+lifespan as it settles each, as engines/native/lifespan.c explains.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.bitboards import Bitboard
+from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
+from lifebatch.analysis.paths import Span
+from lifebatch.analysis.plane import Plane
+from lifebatch.core.box import Box, grown
+from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import Rule
+from lifebatch.engines import Resources
+from lifebatch.engines.base import LAP
+from lifebatch.engines.islands import FilmOf, as_shape, cells_in
+from lifebatch.engines.run import Run
+
+
+def lifespan_of(ash: Ash, start: Pattern, resources: Resources) -> int:
+    """For the pattern ``start``, which left the ash."""
+    run = Run(start, resources)
+    lifespan = _after_last_miscount(ash, run)
+    meetings = list(ash.encounters(since=lifespan))
+    run.restart(start.grid, start.generation)
+    generation = lifespan
+    while generation < ash.generation:
+        if run.grid_at(generation) == ash.at(generation):
+            generation = _next_in_doubt(ash, generation, meetings)
+        else:
+            generation += 1
+            lifespan = generation
+    return lifespan
+
+
+def _after_last_miscount(ash: Ash, run: Run) -> int:
+    """The least that the lifespan can be, to judge by populations and births alone."""
+    least = run.generation
+    for tally in run.tallies(1, ash.generation - run.generation):
+        first = run.generation - len(tally.populations) + 1
+        elapsed = np.arange(len(tally.populations)) + (first - ash.generation)
+        populations, births = ash.counts(elapsed)
+        if (rows := np.flatnonzero(populations != tally.populations)).size:
+            least = first + int(rows[-1]) + 1
+        # Wrong births may be the fault of the generation before, so their own is not ruled out.
+        if (rows := np.flatnonzero(births != tally.births)).size:
+            least = max(least, first + int(rows[-1]))
+    return least
+
+
+def _next_in_doubt(ash: Ash, right: int, meetings: Sequence[Span]) -> int:
+    """The next generation that could be wrong, given a right one.
+
+    It is the one after pieces next come within reach, or the ash's own if they never do.
+    """
+    elapsed = right - ash.generation
+    in_reach = [max(elapsed, span.first) for span in meetings if span.last >= elapsed]
+    if not in_reach:
+        return ash.generation
+    return ash.generation + int(min(in_reach)) + 1
+
+
+class Remains(NamedTuple):
+    last: Pattern  # at its lifespan
+    shapes: list[bytes]  # of its islands
+
+
+class QuickLifespans:
+    """Takes soups to their lifespans. It has an engine of its own, so it serves one thread."""
+
+    def __init__(self, plane: Plane) -> None:
+        self._plane = plane
+        self._engine = plane.run(NO_CELLS).engine
+        self._film_of = _films_under(plane.rule)
+
+    def remains_of(self, soup: Grid, limit: int) -> Remains | None:
+        """None unless the engine alone can settle the soup, as it can nearly all."""
+        try:
+            self._engine.load(soup)
+            lifespan, islands = self._engine.run_to_lifespan(limit, self._film_of)
+        except MemoryError:
+            return None
+        if islands is None:
+            return None
+        last = self._plane.pattern(self._engine.snapshot(), lifespan)
+        return Remains(last, [shape for shape, _, _ in islands])
+
+
+@lru_cache(maxsize=1)
+def _films_under(rule: Rule) -> FilmOf:
+    """The same small shapes keep coming, so their films are kept from one batch to the next."""
+    remembered = lru_cache(MOST_KEPT_SHAPES)(partial(_film_of, rule))
+
+    def film_of(shape: bytes) -> tuple[bytes, ...]:
+        return remembered(shape) if len(shape) <= TINY_SHAPE else _film_of(rule, shape)
+
+    return film_of
+
+
+def _film_of(rule: Rule, shape: bytes) -> tuple[bytes, ...]:
+    """For a shape that comes again in a lap. An oscillator is run for one period only."""
+    array = cells_in(shape)
+    last_column, last_row = array.max(axis=0).tolist()
+    # Nothing spreads faster than a cell a generation, so the cells cannot leave this board.
+    board = Bitboard(grown(Box(0, 0, last_column + 1, last_row + 1), LAP + 1), rule)
+    first = board.of_array(array)
+    film = [shape]
+    cells = board.next(first)
+    while cells != first and len(film) < LAP:
+        film.append(as_shape(board.to_array(cells)))
+        cells = board.next(cells)
+    return tuple(film) * (LAP // len(film))

@@ -16,7 +16,7 @@ the rule's table as it was, since then to turn and step is the same as to step a
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +91,7 @@ def symmetries_of(table: bytes) -> Symmetries:
 def _all_of(left_out: tuple[Offset, ...]) -> Symmetries:
     """A tiling's own orientations are those that take its neighbourhood onto itself."""
     cells = [cell for cell in READING_ORDER if cell not in left_out]
-    candidates = map(Orientation._make, product((1, 0, -1), repeat=4))
+    candidates = starmap(Orientation, product((1, 0, -1), repeat=4))
     orientations = [each for each in candidates if set(map(each.of_offset, cells)) == set(cells)]
     return Symmetries(tuple(cells), tuple(orientations))
 

@@ -32,6 +32,7 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 @click.option("--bgolly5", type=PROGRAM, help="bgolly 5.1.")
 @click.option("--lifealg", type=PROGRAM, help="The program of rokicki/lifealg.")
 @click.option("--release", type=PROGRAM, help="The lifebatch command of version 1.0.")
+@click.option("--release-2", type=PROGRAM, help="The lifebatch command of version 2.0.")
 @click.option("--census", type=PROGRAM, help="A driver of apgsearch: see docs/performance.md.")
 @click.option("--gifsicle", type=PROGRAM, default=shutil.which("gifsicle"))
 @click.option(

@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import best, faster, ours, output, peak_megabytes, row, timed, within
+from benchmarks.harness import best, faster, memory, ours, output, peak_megabytes, row, timed, within
 
 SOUPS = 50_000
 REPORTED_SOUPS = 10_000
@@ -35,7 +35,18 @@ def lifespans():
     yield within(f"`--until-settled --report` on {case}", report, "the census alone", alone)
 
 
+def giving_up(release):
+    """The soup holds a replicator. The release takes over a minute on it, so it is timed once."""
+    line = "run --soup 221 --size 16 --rule HighLife --census -"
+    case = "giving up on a HighLife soup that never settles"
+    [mine] = best(ours(line), rounds=3)
+    yield faster(case, mine, "version 2.0", timed(release, *line.split())())
+    yield memory(case, line)
+
+
 def measure(peers):
+    if peers.release_2:
+        yield from giving_up(peers.release_2)
     yield from lifespans()
     rivals = [timed(peers.census, SOUPS)] if peers.census else []
     one, two, *theirs = best(ours(census(SOUPS, 1)), ours(census(SOUPS, 2)), *rivals, rounds=2)

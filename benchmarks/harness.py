@@ -24,6 +24,7 @@ class Peers:
     gifsicle: str | None
     patterns: str | None
     release: str | None
+    release_2: str | None
     census: str | None
 
     def pattern(self, name):

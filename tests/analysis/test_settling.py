@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import lifebatch
-from lifebatch import LifebatchWarning, Pattern, World
+from lifebatch import Pattern, World
 from lifebatch.analysis.ending import ending_of
 from lifebatch.analysis.growth import period_of_rise
 from lifebatch.engines import Resources
@@ -169,12 +169,6 @@ def test_the_pieces_each_run_alone_add_up_to_the_whole(rule, key):
     lap = lcm(*(piece.orbit.period for piece in ash.pieces))
     alone = sum(cells_over(each, lap, seed.rule) for each in objects)
     assert alone == cells_over(whole, lap, seed.rule)
-
-
-def test_an_explosion_is_given_up(monkeypatch):
-    monkeypatch.setattr("lifebatch.analysis.settling.MOST_GROWTH", 1000)
-    with pytest.warns(LifebatchWarning, match="grown past"):
-        assert lifebatch.census(seed_of(lit(noise(9, 9)), "Seeds")) == {"unsettled": 1}
 
 
 @pytest.mark.parametrize("key", range(4))

@@ -146,6 +146,37 @@ def test_long_work_shows_a_bar_and_erases_it(options, label):
     assert terminal.finish(signal.SIGINT).endswith("\r\x1b[K\x1b[?25h")
 
 
+# The glider is so far from the block that NumPy takes many seconds to bring them together.
+FAR_CRASH = "x = 0, y = 0\nbo$2bo$3o29999$30000b2o$30000b2o!"
+
+
+@needs_pty
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run --census -",
+        "run --until-settled --final -",
+        "run --loop --gif a.gif",
+        "info --classify",
+    ],
+)
+def test_a_long_search_shows_a_bar_even_where_its_answer_will_go(monkeypatch, line):
+    monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
+    terminal = Terminal(*line.split(), save("a.rle", FAR_CRASH), "-n", 500_000)
+    assert "generations" in terminal.read_until(b"generations")
+    assert terminal.finish(signal.SIGINT).endswith("\r\x1b[K\x1b[?25h")
+
+
+@needs_pty
+def test_a_bar_is_gone_before_the_answer_comes(monkeypatch):
+    monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
+    seed = save("a.rle", FAR_CRASH)
+    text = Terminal("run", seed, "--until-settled", "-n", 9000, "--stats", "-").finish()
+    _, heading, answer = text.partition("generation,population")
+    assert heading
+    assert "\x1b" not in answer
+
+
 @needs_pty
 def test_play_draws_half_blocks_within_the_window(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")

@@ -115,7 +115,8 @@ def _ending(
             return Ending(lifespan, fate)
         fate = Unsettled(last)
     if fate.why:
-        warn(f"given up as unsettled at generation {fate.generation}: {fate.why}")
+        advice = f"; {fate.further}" if fate.further else ""
+        warn(f"given up as unsettled at generation {fate.generation}: {fate.why}{advice}")
     else:
         warn(f"it has not settled within {limit} generations; raise -n to look further")
     return Ending(fate.generation, None)

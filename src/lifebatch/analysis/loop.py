@@ -48,7 +48,7 @@ def find_loop(
         why = fate.why or f"it has not come again within {limit} generations"
         raise LifebatchError(
             f"no oscillator, spaceship, gun or puffer was found, so there is no --loop: {why}; "
-            "give a plain -n instead"
+            f"{fate.further or 'give a plain -n instead'}"
         )
     motion = fate.ash.motion
     if not motion:

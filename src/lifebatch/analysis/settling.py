@@ -3,6 +3,7 @@
 A pattern has settled when each of its islands comes again on its own, and their paths never meet.
 The native engine looks for that as it runs, among the common periods. Here it is looked for at
 checkpoints that double, with a window that grows. Guns and puffers are looked for there too.
+``trend`` says when to give up, and which of those looks to spare.
 """
 
 from collections import defaultdict
@@ -14,13 +15,13 @@ from lifebatch.analysis.ash import Ash, Piece
 from lifebatch.analysis.growth import Growth, growth_of
 from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Velocity
+from lifebatch.analysis.trend import Bound, Trend, sampled_ages
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.engines import Resources
-from lifebatch.engines.base import LAP
+from lifebatch.engines.base import LAP, MemoryLimitError
 from lifebatch.engines.run import Run
-from lifebatch.errors import LimitError
 from lifebatch.limits import in_bytes
 
 FIRST_LOOK = 128
@@ -28,7 +29,6 @@ LATEST_FIRST_CHECKPOINT = 1024  # However late the first look, an explosion is n
 LEAST_LOOK = 1000  # generations that are run, however much work they are
 GRACE = 256  # generations past the limit, in which what had settled by then may be shown to have
 LONGEST_WATCH = 1 << 16  # generations in which the engine looks; after that it may leap
-MOST_GROWTH = 1 << 18  # cells that a pattern may gain, beyond four times what it began with
 MOST_LISTED = 1 << 21  # cells that may be sorted into islands
 MOST_SWEPT = 1 << 27  # cell-generations in a checkpoint's window
 MOST_SWEPT_AT_LAST = 1 << 30  # cell-generations in the last window
@@ -40,13 +40,14 @@ class Unsettled(NamedTuple):
     generation: int
     why: str = ""  # This is empty if it simply went as far as it was allowed.
     growth: Growth | None = None
+    further: str = ""  # This says how ``run`` gets past the bound, if one stopped it.
 
 
 class Effort(NamedTuple):
     """How hard to search."""
 
     limit: int  # generations
-    first_look: int = FIRST_LOOK  # Checkpoints before this age only count the cells.
+    first_look: int = FIRST_LOOK  # No gun or puffer is looked for before this age.
     most_work: float = inf  # The search ends once the population times the age passes this.
     last_window: int = 0  # At its end, the whole is tried for a period up to this.
 
@@ -58,49 +59,100 @@ def can_settle(rule: Rule) -> bool:
 
 def settle(start: Pattern, effort: Effort, resources: Resources, orbits: Orbits) -> Ash | Unsettled:
     """The ash may be from past the limit, and so may its lifespan."""
-    run = Run(start, resources)
+    search = _Search(Run(start, resources), start, effort, orbits)
     try:
-        fate = _search(run, start, effort, orbits)
-    except MemoryError:
-        size = in_bytes(resources.max_memory)
-        raise LimitError(
-            f"the pattern does not fit in the memory limit of {size}; raise --max-memory"
-        ) from None
-    if effort.last_window and isinstance(fate, Unsettled) and not fate.why:
-        # One long period may not have fitted in a checkpoint's window.
-        grid = run.engine.snapshot()
-        if grid.population * effort.last_window <= MOST_SWEPT_AT_LAST:
-            return _as_a_whole(orbits, grid, run.generation, effort.last_window) or fate
-    return fate
+        return search.fate()
+    except (MemoryError, MemoryLimitError):
+        why = f"it does not fit in the memory limit of {in_bytes(resources.max_memory)}"
+        return search.stopped_by(Bound(why, "raise --max-memory to look further"))
 
 
-def _search(run: Run, start: Pattern, effort: Effort, orbits: Orbits) -> Ash | Unsettled:
-    population = start.grid.population
-    most_cells = MOST_GROWTH + 4 * population
-    if population > MOST_LISTED:
-        ash = _as_a_whole(orbits, start.grid, start.generation, LAP)
-        if ash:
-            return ash
-    for age in _checkpoints(effort):
-        checkpoint = start.generation + age
-        reached = start.generation + min(age, effort.limit)
-        if age <= LONGEST_WATCH and population <= MOST_LISTED:
-            ash = _watch(run, checkpoint, orbits)
+class _Search:
+    def __init__(self, run: Run, start: Pattern, effort: Effort, orbits: Orbits) -> None:
+        self._run = run
+        self._start = start
+        self._effort = effort
+        self._orbits = orbits
+        self._trend = Trend(start.grid.population, effort.limit)
+        self._age = 0  # at the last sample
+
+    def fate(self) -> Ash | Unsettled:
+        if self._trend.population > MOST_LISTED:
+            ash = _as_a_whole(self._orbits, self._start.grid, self._start.generation, LAP)
             if ash:
                 return ash
-        run.advance(checkpoint - run.generation)
-        population = run.engine.population
-        if population > most_cells:
-            return Unsettled(reached, f"it has grown past {most_cells:,} cells")
-        if age >= min(effort.first_look, effort.limit):
-            found = _look(orbits, run.engine.snapshot(), checkpoint, age)
-            if isinstance(found, Ash):
-                return found
+        for age in _checkpoints(self._effort):
+            found = self._run_to(age) or self._look()
             if found:
-                return Unsettled(reached, f"it is a {found.kind}", found)
-        if age > LEAST_LOOK and population * age > effort.most_work:
-            break
-    return Unsettled(reached)
+                return found
+            if age > LEAST_LOOK and self._trend.population * age > self._effort.most_work:
+                break
+        return self._last_look() or Unsettled(self._reached)
+
+    def stopped_by(self, bound: Bound) -> Unsettled:
+        return Unsettled(self._reached, bound.why, further=bound.further)
+
+    @property
+    def _reached(self) -> int:
+        return self._start.generation + min(self._age, self._effort.limit)
+
+    def _run_to(self, checkpoint: int) -> Ash | Unsettled | None:
+        """Gives something only if the search ends on the way."""
+        run = self._run
+        for age in sampled_ages(self._age, checkpoint):
+            generation = self._start.generation + age
+            if checkpoint <= LONGEST_WATCH and self._trend.population <= MOST_LISTED:
+                ash = _watch(run, generation, self._orbits)
+                if ash:
+                    return ash
+            run.advance(generation - run.generation)
+            self._trend.record(age, run.engine.population)
+            self._age = age
+            bound = self._trend.bound_passed
+            if bound:
+                return self._as_common_ash() or self.stopped_by(bound)
+        return None
+
+    def _as_common_ash(self) -> Ash | None:
+        """What one engine may just have seen for itself, so that no other gives up on it."""
+        if self._trend.population > MOST_LISTED:
+            return None
+        grid = self._run.engine.snapshot()
+        generation = self._run.generation
+        self._run.advance(LAP)
+        if self._run.engine.population != grid.population:
+            return None
+        return as_islands(self._orbits, grid, generation, LAP)
+
+    def _look(self) -> Ash | Unsettled | None:
+        """Tries the cheapest explanation first."""
+        is_last = self._age >= self._effort.limit
+        is_early = self._age < self._effort.first_look and not is_last
+        if is_early and self._run.engine.can_settle:
+            return None  # The engine has been watching for nearly all that would be found.
+        orbits = self._orbits
+        grid = self._run.engine.snapshot()
+        generation = self._run.generation
+        window = _window_for(grid, self._age)
+        if grid.population > MOST_LISTED:
+            return _as_a_whole(orbits, grid, generation, window)
+        ash = as_islands(orbits, grid, generation, LAP)
+        if ash:
+            return ash
+        if not is_early and (is_last or self._trend.may_rise_steadily):
+            growth = growth_of(orbits, grid, generation, self._age)
+            if growth:
+                return Unsettled(self._reached, f"it is a {growth.kind}", growth)
+        if is_last or self._trend.may_be_ash:
+            return as_islands(orbits, grid, generation, window)
+        return None
+
+    def _last_look(self) -> Ash | None:
+        """One long period may not have fitted in a checkpoint's window."""
+        window = self._effort.last_window
+        if not window or self._trend.population * window > MOST_SWEPT_AT_LAST:
+            return None
+        return _as_a_whole(self._orbits, self._run.engine.snapshot(), self._run.generation, window)
 
 
 def _checkpoints(effort: Effort) -> Iterator[int]:
@@ -122,18 +174,11 @@ def _watch(run: Run, checkpoint: int, orbits: Orbits) -> Ash | None:
             return None
 
 
-def _look(orbits: Orbits, grid: Grid, generation: int, age: int) -> Ash | Growth | None:
-    """Tries the cheapest explanation first."""
+def _window_for(grid: Grid, age: int) -> int:
+    """The longest period that is looked for at a checkpoint."""
     affordable = MOST_SWEPT // max(1, grid.population)
     window = max(LAP, min(age // 2, affordable))
-    window -= window % 4  # An engine finds islands only in a multiple of four generations.
-    if grid.population > MOST_LISTED:
-        return _as_a_whole(orbits, grid, generation, window)
-    return (
-        as_islands(orbits, grid, generation, LAP)
-        or growth_of(orbits, grid, generation, age)
-        or as_islands(orbits, grid, generation, window)
-    )
+    return window - window % 4  # An engine finds islands only in a multiple of four generations.
 
 
 def _as_a_whole(orbits: Orbits, grid: Grid, generation: int, window: int) -> Ash | None:

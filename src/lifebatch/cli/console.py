@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from typing import Any, Self
 
 import click
@@ -22,6 +23,7 @@ class Console:
         self._strict = strict
         self._is_watched = not quiet and sys.stderr is not None and sys.stderr.isatty()
         self._bar: Any = None
+        self._bar_is_due = inf  # This is the time at which it may next be drawn.
         self._timer: Any = None
 
     def __enter__(self) -> Self:
@@ -71,13 +73,13 @@ class Console:
         if not self._is_watched or not total:
             return None
         done = 0
-        due = time.monotonic() + BAR_DELAY
+        self._bar_is_due = time.monotonic() + BAR_DELAY
 
         def advance(amount: int) -> None:
-            nonlocal done, due
+            nonlocal done
             done = min(done + amount, total)
-            if time.monotonic() >= due:
-                due = time.monotonic() + BAR_INTERVAL
+            if time.monotonic() >= self._bar_is_due:
+                self._bar_is_due = time.monotonic() + BAR_INTERVAL
                 self._bar = self._bar or click.progressbar(
                     length=total,
                     label=label,
@@ -89,6 +91,11 @@ class Console:
                 self._bar.update(done - self._bar.pos)
 
         return advance
+
+    def end_progress(self) -> None:
+        """Erases the bar for good, since output is about to be written where it stood."""
+        self._bar_is_due = inf
+        self.erase_bar()
 
     def erase_bar(self) -> None:
         if self._bar:

@@ -14,7 +14,7 @@ from lifebatch.cli.commands import (
     strict_option,
 )
 from lifebatch.cli.console import Console
-from lifebatch.errors import LifebatchError, Warn, naming, printable
+from lifebatch.errors import LifebatchError, naming, printable
 
 if TYPE_CHECKING:
     from lifebatch.core.pattern import Pattern
@@ -69,7 +69,7 @@ def info(
             )
             facts = {"seed": seed.label, "format": format.name, **_facts(pattern)}
             if classify:
-                facts |= _behaviour(seed.label, pattern, generations, console.warn)
+                facts |= _behaviour(seed.label, pattern, generations, console)
         except LifebatchError as error:
             console.error(printable(str(error)))
             status = ERROR
@@ -98,18 +98,23 @@ def _facts(pattern: "Pattern") -> dict[str, Any]:
 
 
 def _behaviour(
-    label: str, pattern: "Pattern", generations: int | None, warn: Warn
+    label: str, pattern: "Pattern", generations: int | None, console: Console
 ) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from lifebatch.analysis.classify import classification, why_unknown
+    from lifebatch.analysis.classify import USUAL_EFFORT, classification, why_unknown
     from lifebatch.core.placement import on_the_plane
     from lifebatch.engines import Resources, usable_cores
 
-    with naming(label):
-        found = classification(on_the_plane(pattern), generations, Resources(usable_cores()))
+    progress = console.progress(generations or USUAL_EFFORT.limit, "generations")
+    resources = Resources(usable_cores(), progress=progress)
+    try:
+        with naming(label):
+            found = classification(on_the_plane(pattern), generations, resources)
+    finally:
+        console.end_progress()
     if found.kind == "unknown" and why_unknown(pattern.rule):
-        warn(f"{label}: {why_unknown(pattern.rule)}")
+        console.warn(f"{label}: {why_unknown(pattern.rule)}")
     return asdict(found)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +46,9 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     if not options.scheduler:
         console.warn_if_slow_for_lack_of_c(is_sure_to_be=recipe.goal.until is Until.SETTLED)
     teller = _Teller(console, seeds, recipe, reports)
+    if teller.on_search_end and not options.scheduler:
+        resources = recipe.resources._replace(on_search_end=teller.on_search_end)
+        recipe = recipe._replace(resources=resources)
     pool = _pool(jobs, options.scheduler, teller.generations_done)
     with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:
         writers = _open_reports(reports, outputs, files, is_marking=seeds.is_marking)
@@ -58,6 +61,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
             if census and finished.census:
                 census.add_later(finished.census)
             census = census or finished.census
+        console.erase_bar()  # The census may be about to take its place.
         for writer in writers:
             writer.finish()
         if census and teller.statuses["error"] < seeds.count:
@@ -122,12 +126,16 @@ class _Teller:
 
         self.generations_done: Progress | None = None
         self._seeds_done: Progress | None = None
-        if _reaches_the_terminal([*recipe.templates(), *self._tables]):
-            return  # A bar would be drawn through it.
+        self.on_search_end: Callable[[], None] | None = None
+        # A bar must not be drawn through output. A shared census comes only after all the work.
+        is_in_the_way = _reaches_the_terminal([*recipe.templates(), *reports])
         if seeds.are_several:
-            self._seeds_done = console.progress(seeds.count, "seeds")
-        elif not recipe.runs_to_goldens:
+            if not is_in_the_way:
+                self._seeds_done = console.progress(seeds.count, "seeds")
+        elif not recipe.runs_to_goldens and (recipe.goal.until or not is_in_the_way):
             self.generations_done = console.progress(recipe.goal.limit, "generations")
+            if self.generations_done and is_in_the_way:
+                self.on_search_end = console.end_progress
 
     @property
     def exit_status(self) -> int:

@@ -40,11 +40,15 @@ ENGINES = {
 
 
 class Resources(NamedTuple):
-    """What an engine may use, and whom it tells of the generations that it runs."""
+    """What an engine may use, and whom it tells of the generations that it runs.
+
+    ``on_search_end`` is called once a run knows where to stop, and before it writes anything.
+    """
 
     threads: int = 1
     max_memory: int = DEFAULT_MAX_MEMORY
     progress: Callable[[int], None] | None = None
+    on_search_end: Callable[[], None] | None = None
 
 
 def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:

@@ -9,12 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.grid import Grid
+from lifebatch.errors import LimitError
 
 if TYPE_CHECKING:
     from lifebatch.engines.islands import FilmOf, Island
 
 TALLY_SECONDS = 0.05
 LAP = 12  # a multiple of the period of nearly all that a soup leaves
+
+
+class MemoryLimitError(LimitError):
+    """The cells do not fit. A run fails with this, where a search only gives up."""
 
 
 class Tally(NamedTuple):
@@ -66,6 +71,8 @@ class Engine(ABC):
 
     # A number of generations that the engine covers at its best speed.
     natural_stride = 30
+    # Whether ``settle`` looks for anything.
+    can_settle = False
     # Told of generations as they are run.
     progress: Callable[[int], None] = staticmethod(_ignore)
 

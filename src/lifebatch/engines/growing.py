@@ -4,16 +4,17 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 
-from lifebatch.core.box import NOWHERE, check_reach, grown, size_of
+from lifebatch.core.box import NOWHERE, Box, check_reach, grown, moved, size_of
 from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, new_engine
-from lifebatch.engines.base import Engine
-from lifebatch.errors import LimitError
+from lifebatch.engines.base import Engine, MemoryLimitError, Tally
 from lifebatch.limits import fits_in_memory, in_bytes
 
 LEAST_MARGIN = 60
+AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.
+LEAST_LISTED_AREA = 1 << 18  # A smaller grid is stepped as quickly as any list.
 
 
 def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
@@ -58,6 +59,21 @@ class GrowingEngine(Engine):
             self._cells = self._framed(grid)
         return self._cells.step(min(most, self._safe_ticks - self._cells.ticks))
 
+    def tally(self, stride: int, most: int) -> Tally:
+        """The engine within counts for itself, for as long as its frame is safe."""
+        engine = self._cells
+        if isinstance(engine, Grid) and not engine.population:
+            return super().tally(stride, most)
+        if isinstance(engine, Grid) or engine.ticks + stride > self._safe_ticks:
+            return super().tally(stride, 1)
+        tally = engine.tally(stride, min(most, (self._safe_ticks - engine.ticks) // stride))
+        self.progress(stride * len(tally.populations))
+        if not tally.bounds:
+            return tally
+        bounds = moved(tally.bounds, self._frame.x, self._frame.y)
+        check_reach(bounds)
+        return tally._replace(bounds=bounds)
+
     def fingerprint(self) -> int:
         grid = self.snapshot()
         planes = (plane for plane in (store_of(grid), *ages_of(grid)) if plane.population)
@@ -76,11 +92,20 @@ class GrowingEngine(Engine):
         size = frame.width * rows // (1 if family.decays else 2)
         if not fits_in_memory(frame.width, rows) or size > self._max_memory:
             advice = "for HashLife, install lifebatch with a C compiler, for its native engine"
-            raise LimitError(
+            raise MemoryLimitError(
                 f"the pattern needs a {size_of(frame)} grid, past the limit of 2^32 cells or of "
                 f"--max-memory ({in_bytes(self._max_memory)}); "
                 + (advice if family.has_objects else "HashLife does not run this rule")
             )
-        engine = self._new_bounded(Topology("dead", frame.width, frame.height))
+        engine = self._engine_for(grid, frame)
         engine.load(grid.moved(-frame.x, -frame.y))
         return engine
+
+    def _engine_for(self, grid: Grid, frame: Box) -> Engine:
+        area = frame.width * frame.height
+        is_scattered = area > max(LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population)
+        if is_scattered and family_of(self._rule).has_objects:
+            from lifebatch.engines.scattered import ScatteredEngine
+
+            return ScatteredEngine(self._rule, frame.width)
+        return self._new_bounded(Topology("dead", frame.width, frame.height))

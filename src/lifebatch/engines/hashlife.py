@@ -11,9 +11,8 @@ from lifebatch.core.quadtree import Quadtree
 from lifebatch.core.rules import Rule
 from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.engines import compiled
-from lifebatch.engines.base import Engine
+from lifebatch.engines.base import Engine, MemoryLimitError
 from lifebatch.engines.circuit import compile_rule
-from lifebatch.errors import LimitError
 from lifebatch.limits import MAX_COORDINATE, in_bytes
 
 LOWEST_ROOT = 5
@@ -78,7 +77,7 @@ class HashLifeEngine(Engine):
         try:
             yield
         except MemoryError:
-            raise LimitError(
+            raise MemoryLimitError(
                 f"the pattern does not fit in the memory limit of {in_bytes(self._max_memory)}; "
                 "raise --max-memory"
             ) from None

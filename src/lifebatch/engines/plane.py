@@ -150,6 +150,7 @@ def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | N
 
 class PlaneEngine(Engine):
     natural_stride = 32
+    can_settle = True
 
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._rule = rule

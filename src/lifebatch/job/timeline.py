@@ -71,13 +71,16 @@ def timeline_of(
             schedule = goal.schedule(start.generation, start.generation + goal.limit)
             return Timeline(start, schedule, goal.padding)
         case Until.STABLE:
-            return _until_stable(start, goal, resources, warn)
+            timeline = _until_stable(start, goal, resources, warn)
         case Until.CYCLE:
-            return _one_cycle(start, goal, resources)
+            timeline = _one_cycle(start, goal, resources)
         case Until.SETTLED:
-            return _until_settled(start, goal, resources, warn, is_soup=is_soup)
+            timeline = _until_settled(start, goal, resources, warn, is_soup=is_soup)
         case Until.LOOP:
-            return _one_loop(start, goal, exports, resources, warn)
+            timeline = _one_loop(start, goal, exports, resources, warn)
+    if resources.on_search_end:
+        resources.on_search_end()
+    return timeline
 
 
 def _until_stable(start: Pattern, goal: Goal, resources: Resources, warn: Warn) -> Timeline:

@@ -96,6 +96,7 @@ def test_a_dear_look_is_spared_only_where_it_would_fail():
         return 12 << (age // 48).bit_count()
 
     assert looks(lambda age: 5000) == (True, True)
+    assert looks(lambda age: 9, age=1 << 18) == (True, False)
     assert looks(lambda age: 50 + age // 6) == (False, True)
     assert looks(replicating) == (False, False)
     assert looks(replicating, age=2048) == (True, True)

@@ -171,7 +171,7 @@ def test_a_long_search_shows_a_bar_even_where_its_answer_will_go(monkeypatch, li
 def test_a_bar_is_gone_before_the_answer_comes(monkeypatch):
     monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
     seed = save("a.rle", FAR_CRASH)
-    text = Terminal("run", seed, "--until-settled", "-n", 9000, "--stats", "-").finish()
+    text = Terminal("run", seed, "--until-settled", "-n", 3000, "--stats", "-").finish()
     _, heading, answer = text.partition("generation,population")
     assert heading
     assert "\x1b" not in answer

@@ -136,14 +136,15 @@ class _Search:
         window = _window_for(grid, self._age)
         if grid.population > MOST_LISTED:
             return _as_a_whole(orbits, grid, generation, window)
-        ash = as_islands(orbits, grid, generation, LAP)
-        if ash:
-            return ash
+        common = _repeating_islands(orbits, grid, generation, LAP)
+        if common and _stays_apart(common):
+            return common
         if not is_early and (is_last or self._trend.may_rise_steadily):
             growth = growth_of(orbits, grid, generation, self._age)
             if growth:
                 return Unsettled(self._reached, f"it is a {growth.kind}", growth)
-        if is_last or self._trend.may_be_ash:
+        # If every island has come again already, a longer window would only show them meet too.
+        if not common and (is_last or self._trend.may_be_ash):
             return as_islands(orbits, grid, generation, window)
         return None
 
@@ -188,6 +189,16 @@ def _as_a_whole(orbits: Orbits, grid: Grid, generation: int, window: int) -> Ash
 
 def as_islands(orbits: Orbits, grid: Grid, generation: int, window: int) -> Ash | None:
     """If each island comes again within the window, and none can ever meet another."""
+    ash = _repeating_islands(orbits, grid, generation, window)
+    return ash if ash and _stays_apart(ash) else None
+
+
+def _stays_apart(ash: Ash) -> bool:
+    return not any(ash.encounters(since=ash.generation))
+
+
+def _repeating_islands(orbits: Orbits, grid: Grid, generation: int, window: int) -> Ash | None:
+    """If each island comes again within the window. They may yet meet."""
     pieces = []
     for shape, x, y in orbits.plane.run(grid, generation).islands(window):
         orbit = orbits.of_shape(shape, window)
@@ -197,8 +208,7 @@ def as_islands(orbits: Orbits, grid: Grid, generation: int, window: int) -> Ash 
     # Spaceships that keep pace are known to stay apart only if every mix of their phases was seen.
     if _longest_fleet_period(pieces) > window:
         return None
-    ash = Ash(generation, pieces)
-    return None if any(ash.encounters(since=generation)) else ash
+    return Ash(generation, pieces)
 
 
 def _longest_fleet_period(pieces: Sequence[Piece]) -> int:

@@ -18,6 +18,7 @@ FURTHER = 4  # times the limit, which lets a steady rise go on twice as long
 LEAST_STRIDE = 1024  # generations between samples
 MOST_SAMPLES = 16  # between two checkpoints
 CHEAP_LOOK = 1 << 24  # cell-generations, within which no look is worth sparing
+YOUTH = 1 << 16  # Past this age a look is dear, however few the cells.
 RISE = 1.25  # A pattern is growing if its peak is this many times that of half its age ago.
 FALL = 0.6  # It is erratic if it also falls to this share of a peak.
 
@@ -78,23 +79,34 @@ class Trend:
     @property
     def may_be_ash(self) -> bool:
         """Whether a long look for ash is worth its cost. If not, a later checkpoint has one."""
+        if self._age > YOUTH:
+            return not self._has_set_a_record()
         return self._is_cheap() or not self._is_growing()
 
     @property
     def may_rise_steadily(self) -> bool:
-        """Likewise for a gun or a puffer, which does not lose a large share of its cells."""
-        return self.may_be_ash or not self._has_fallen()
+        """Likewise for a gun or a puffer, which sets records and loses few of its cells."""
+        if self._is_cheap():
+            return True
+        if self._is_growing():
+            return not self._has_fallen()
+        return self._age <= YOUTH or self._has_set_a_record()
 
     def _recent(self) -> list[int]:
         """The samples from the second half of its life."""
         return [count for age, count in self._populations.items() if age > self._age // 2]
 
+    def _earlier_peak(self) -> int:
+        return max(count for age, count in self._populations.items() if age <= self._age // 2)
+
     def _is_cheap(self) -> bool:
-        return max(self._recent()) * self._age <= CHEAP_LOOK
+        return self._age <= YOUTH and max(self._recent()) * self._age <= CHEAP_LOOK
 
     def _is_growing(self) -> bool:
-        earlier = (count for age, count in self._populations.items() if age <= self._age // 2)
-        return max(self._recent()) > RISE * max(earlier)
+        return max(self._recent()) > RISE * self._earlier_peak()
+
+    def _has_set_a_record(self) -> bool:
+        return max(self._recent()) > self._earlier_peak()
 
     def _has_fallen(self) -> bool:
         peak = 0

@@ -40,7 +40,7 @@ def giving_up(release):
     line = "run --soup 221 --size 16 --rule HighLife --census -"
     case = "giving up on a HighLife soup that never settles"
     [mine] = best(ours(line), rounds=3)
-    yield faster(case, mine, "version 2.0", timed(release, *line.split())())
+    yield faster(case, mine, "lifebatch 2.0", timed(release, *line.split())())
     yield memory(case, line)
 
 

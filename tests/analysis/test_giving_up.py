@@ -53,11 +53,11 @@ def test_a_replicator_is_not_judged_by_its_few_cells_at_a_power_of_two():
 
 
 @needs_speed
-def test_slow_growth_is_given_up_by_its_work_and_the_advice_looks_further(monkeypatch):
+def test_erratic_growth_is_given_up_by_its_work_and_the_advice_looks_further(monkeypatch):
     monkeypatch.setattr("lifebatch.analysis.trend.WORK_PER_GENERATION", 1)
     start = World(parse(REPLICATOR), edges="none").snapshot()
     generation, warning = ending(start)
-    assert "still growing" in warning
+    assert "grows erratically" in warning
     assert warning.endswith("-n 4000000 looks further")
     assert generation < ending(start, 4_000_000)[0] < 100_000
 
@@ -74,17 +74,22 @@ def test_a_glider_may_fly_far_before_it_hits():
     assert ending(placed(GLIDER_CELLS | shifted(BLOCK, 20_000, 20_001))) == (79_992, "")
 
 
-def test_only_growth_counts_as_work():
+def test_only_erratic_growth_counts_as_work():
     def steady(age):
         return 100_000 if age else 10
 
     def rising(age):
         return 10 + age // 5
 
+    def erratic(age):
+        is_low = age % 65536 in range(30_000, 50_000)
+        return rising(age) // 4 if is_low else rising(age)
+
     assert not trend_of(steady, 1 << 19).bound_passed
-    assert not trend_of(rising, 1 << 17).bound_passed
-    assert trend_of(rising, 1 << 18).bound_passed
-    assert not trend_of(rising, 1 << 18, limit=4_000_000).bound_passed
+    assert not trend_of(rising, 1 << 19).bound_passed
+    assert not trend_of(erratic, 1 << 17).bound_passed
+    assert trend_of(erratic, 1 << 18).bound_passed
+    assert not trend_of(erratic, 1 << 18, limit=4_000_000).bound_passed
 
 
 def test_a_dear_look_is_spared_only_where_it_would_fail():

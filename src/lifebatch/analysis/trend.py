@@ -3,6 +3,8 @@
 No search can tell in general whether a pattern will settle. But what never does, and is dear to
 run, nearly always grows, while what settles late is nearly always small or steady. So only growth
 is held against a pattern: a glider may fly for as long as it likes towards a block.
+Steady growth is given more room than erratic growth, since it is cheap to run, and it does
+sometimes end: a switch engine may run into something after half a million generations.
 
 The population is sampled at ages that are fixed in advance, and nothing else is counted. So the
 search ends at the same generation on every machine and with every engine.
@@ -12,9 +14,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 MOST_GROWTH = 1 << 18  # cells that a pattern may gain, beyond four times what it began with
-WORK_PER_GENERATION = 4000  # cell-generations that growth may cost, for each one of the limit
+WORK_PER_GENERATION = (
+    4000  # cell-generations that erratic growth may cost, for each one of the limit
+)
 USUAL_LIMIT = 1_000_000  # A lower limit does not lower the bound on work.
-FURTHER = 4  # times the limit, which lets a steady rise go on twice as long
+FURTHER = 4  # times the limit, as advice on how to look further
 LEAST_STRIDE = 1024  # generations between samples
 MOST_SAMPLES = 16  # between two checkpoints
 CHEAP_LOOK = 1 << 24  # cell-generations, within which no look is worth sparing
@@ -49,6 +53,7 @@ class Trend:
     def __init__(self, population: int, limit: int) -> None:
         self._first = population
         self._limit = max(limit, USUAL_LIMIT)
+        self._most_work = WORK_PER_GENERATION * self._limit
         self._age = 0
         self._populations = {0: population}
 
@@ -67,11 +72,11 @@ class Trend:
             return Bound(
                 f"it has grown past {most_cells:,} cells", "a plain -n runs it with no such bound"
             )
-        most_work = WORK_PER_GENERATION * self._limit
-        work = (self.population - self._first) * self._age
-        if work > most_work and self.population == max(self._recent()) and self._is_growing():
+        is_at_its_peak = self.population == max(self._recent())
+        if self._is_past_its_work() and is_at_its_peak and self._is_erratic():
             return Bound(
-                f"it is still growing, and its new cells times its age have passed {most_work:,}",
+                "it grows erratically, and its new cells times its age have passed "
+                f"{self._most_work:,}",
                 f"-n {FURTHER * self._limit} looks further",
             )
         return None
@@ -89,7 +94,7 @@ class Trend:
         if self._is_cheap():
             return True
         if self._is_growing():
-            return not self._has_fallen()
+            return not (self._has_fallen() or self._is_past_its_work())
         return self._age <= YOUTH or self._has_set_a_record()
 
     def _recent(self) -> list[int]:
@@ -98,6 +103,12 @@ class Trend:
 
     def _earlier_peak(self) -> int:
         return max(count for age, count in self._populations.items() if age <= self._age // 2)
+
+    def _is_past_its_work(self) -> bool:
+        return (self.population - self._first) * self._age > self._most_work
+
+    def _is_erratic(self) -> bool:
+        return self._is_growing() and self._has_fallen()
 
     def _is_cheap(self) -> bool:
         return self._age <= YOUTH and max(self._recent()) * self._age <= CHEAP_LOOK

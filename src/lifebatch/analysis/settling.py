@@ -101,7 +101,8 @@ class _Search:
         run = self._run
         for age in sampled_ages(self._age, checkpoint):
             generation = self._start.generation + age
-            if checkpoint <= LONGEST_WATCH and self._trend.population <= MOST_LISTED:
+            can_watch = checkpoint <= LONGEST_WATCH and self._trend.population <= MOST_LISTED
+            if can_watch and self._trend.is_worth_watching:
                 ash = _watch(run, generation, self._orbits)
                 if ash:
                     return ash

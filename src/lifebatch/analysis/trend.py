@@ -22,6 +22,7 @@ FURTHER = 4  # times the limit, as advice on how to look further
 LEAST_STRIDE = 1024  # generations between samples
 MOST_SAMPLES = 16  # between two checkpoints
 CHEAP_LOOK = 1 << 24  # cell-generations, within which no look is worth sparing
+CHEAP_WATCH = 1 << 29  # cell-generations, within which an engine may watch what is growing
 YOUTH = 1 << 16  # Past this age a look is dear, however few the cells.
 RISE = 1.25  # A pattern is growing if its peak is this many times that of half its age ago.
 FALL = 0.6  # It is erratic if it also falls to this share of a peak.
@@ -80,6 +81,11 @@ class Trend:
                 f"-n {FURTHER * self._limit} looks further",
             )
         return None
+
+    @property
+    def is_worth_watching(self) -> bool:
+        """Whether the engine should look for ash as it runs, which keeps it from leaping."""
+        return self.population * self._age <= CHEAP_WATCH or not self._is_growing()
 
     @property
     def may_be_ash(self) -> bool:

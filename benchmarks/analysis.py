@@ -4,7 +4,17 @@ import csv
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import best, faster, memory, ours, output, peak_megabytes, row, timed, within
+from benchmarks.harness import (
+    best,
+    faster,
+    memory,
+    ours,
+    output,
+    peak_megabytes,
+    row,
+    timed,
+    within,
+)
 
 SOUPS = 50_000
 REPORTED_SOUPS = 10_000

@@ -7,28 +7,36 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from lifebatch.analysis.ash import Ash
+from lifebatch.analysis.curves import LINEAR, QUADRATIC
+from lifebatch.analysis.growth import Growth, Rise
 from lifebatch.analysis.lifespan import lifespan_of
 from lifebatch.analysis.orbits import Orbit, Orbits
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import LEAST_LOOK, Effort, Unsettled, can_settle, settle
+from lifebatch.analysis.watch import GrowthWatch
 from lifebatch.analysis.wholes import ONLY_WHOLES, settle_as_a_whole
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.core.states import changed
 from lifebatch.engines import Resources
+from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
 
 # With no limit given, the search goes as far as a bound on its work allows.
 USUAL_EFFORT = Effort(limit=100_000, most_work=1 << 27, last_window=LEAST_LOOK)
 MOST_CODED_PERIOD = 1 << 15
+GROWTH_NAMES = {LINEAR: "linear", QUADRATIC: "quadratic"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Classification:
     """``kind`` is ``"still life"``, ``"oscillator"``, ``"spaceship"``, ``"dies"``, ``"settles"``,
-    ``"gun"``, ``"puffer"`` or ``"unknown"``. What does not apply to it is None.
+    ``"gun"``, ``"puffer"``, ``"grows"`` or ``"unknown"``. What does not apply to it is None.
+
+    ``growth`` is ``"linear"`` or ``"quadratic"``, on the evidence of the generations up to
+    ``seen_to``. ``reason`` says why the kind is unknown.
     """
 
     kind: str
@@ -38,6 +46,9 @@ class Classification:
     apgcode: str | None = None
     heat: float | None = None
     volatility: float | None = None
+    growth: str | None = None
+    seen_to: int | None = None
+    reason: str | None = None
 
 
 class Settled(NamedTuple):
@@ -45,13 +56,16 @@ class Settled(NamedTuple):
     lifespan: int
 
 
-def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Settled | Unsettled:
+Fate = Settled | Growth | Rise | Unsettled
+
+
+def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Fate:
     effort = USUAL_EFFORT if limit is None else Effort(limit, last_window=limit)
     if can_settle(start.rule):
-        found = settle(start, effort, resources, Orbits(Plane.of(start, resources)))
+        found = _search(start, effort, resources)
     else:
         found = settle_as_a_whole(start, effort.limit, resources)
-    if isinstance(found, Unsettled):
+    if not isinstance(found, Ash):
         return found
     lifespan = lifespan_of(found, start, resources)
     if limit is not None and lifespan > start.generation + limit:
@@ -59,9 +73,24 @@ def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Settled 
     return Settled(found, lifespan)
 
 
-def kind_of(fate: Settled | Unsettled) -> str:
+def _search(
+    start: Pattern, effort: Effort, resources: Resources
+) -> Ash | Growth | Rise | Unsettled:
+    watch = GrowthWatch()
+    orbits = Orbits(Plane.of(start, resources))
+    found = settle(start, effort._replace(growth_of=watch.look), resources, orbits)
+    if isinstance(found, Ash):
+        return found
+    return found.growth or watch.conclusion() or found
+
+
+def kind_of(fate: Fate) -> str:
     if isinstance(fate, Unsettled):
-        return fate.growth.kind if fate.growth else "unknown"
+        return "unknown"
+    if isinstance(fate, Rise):
+        return "grows"
+    if isinstance(fate, Growth):
+        return fate.kind
     if not fate.ash.pieces:
         return "dies"
     motion = fate.ash.motion
@@ -85,13 +114,46 @@ def why_unknown(rule: Rule) -> str:
 
 
 def classification(start: Pattern, limit: int | None, resources: Resources) -> Classification:
-    fate = fate_of(start, limit, resources)
+    try:
+        return _described(fate_of(start, limit, resources), start, limit, resources)
+    except (LimitError, MemoryError):
+        reason = "it outgrew the memory or the plane before it was known; -n cannot look further"
+        return Classification(kind="unknown", reason=reason)
+
+
+def _reason(fate: Unsettled, start: Pattern, limit: int | None) -> str:
+    """How far the search looked, which bound stopped it, and how to look further."""
+    looked = f"looked to generation {fate.generation}"
+    most = USUAL_EFFORT.limit if limit is None else limit
+    if fate.generation >= start.generation + most and fate.why in ("", ONLY_WHOLES):
+        bound = "the default limit" if limit is None else "the limit given"
+        advice = f"{looked}, which is {bound}; a larger -n looks further"
+        return f"{advice}; {fate.why}" if fate.why else advice
+    if fate.why == ONLY_WHOLES:
+        return f"{looked}, where its work passed a bound that -n does not lift; {fate.why}"
+    if fate.why:
+        further = fate.further if fate.further.startswith("-n") else "-n does not lift that bound"
+        return f"{looked} and gave up, since {fate.why}; {further}"
+    return f"{looked}, where its work passed the default bound; -n {most} looks further"
+
+
+def _described(
+    fate: Fate, start: Pattern, limit: int | None, resources: Resources
+) -> Classification:
     kind = kind_of(fate)
     if isinstance(fate, Unsettled):
-        if not fate.growth:
-            return Classification(kind=kind)
-        dx, dy, period = fate.growth.motion
-        return Classification(kind=kind, period=period, displacement=(dx, dy))
+        return Classification(kind=kind, reason=_reason(fate, start, limit))
+    if isinstance(fate, Rise):
+        return Classification(kind=kind, growth=GROWTH_NAMES[fate.degree], seen_to=fate.seen_to)
+    if isinstance(fate, Growth):
+        dx, dy, period = fate.motion
+        return Classification(
+            kind=kind,
+            period=period,
+            displacement=(dx, dy),
+            growth=GROWTH_NAMES[LINEAR],
+            seen_to=fate.seen_to,
+        )
     motion = fate.ash.motion
     if not motion:
         return Classification(kind=kind, since=fate.lifespan)

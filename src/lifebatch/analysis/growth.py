@@ -4,17 +4,19 @@ The population gives a lap: a number of generations after which both the engine 
 come again. Of the cells now, set aside those that are in the same place a lap on, and the free
 spaceships. If none is left, and all that is new is spaceships, it is a gun. If what is left comes
 again further on, that is a puffer's engine. Either way, nothing must lie in its path.
+
+The period is the least divisor of the lap in which all comes again. An engine may seem to repeat
+sooner than that, as when each shot makes or takes away a boat beside it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from lifebatch.analysis.curves import LINEAR, Curve, curve_of, try_far_ahead
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Path, Velocity, encounter
 from lifebatch.analysis.recurrence import anywhere, first_return, in_place
@@ -23,21 +25,20 @@ from lifebatch.core.box import Box, bounds_of, grown, moved
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.store import Ints
 from lifebatch.engines.islands import cell_set, cells_in, pairs_in
-from lifebatch.engines.run import Run
 
 Cells = set[tuple[int, int]]
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 SHIP_WINDOW = 4  # generations for which a free spaceship must keep clear of all else
 LONGEST_SHIP = 24  # the longest period of a free spaceship
+SLOW_SHIP = 96  # the period of a Cordership, whose parts only meet now and then
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
 MOST_COUNTED = 1 << 28  # cell-generations
+GAP_LAPS = 4  # laps for which gaps in a stream may keep passing one place
 FRINGE = 8  # cells round a puffer's engine, for its escorts
-SIFTED_PHASES = 8  # phases in which every period is tried at once, before any is tried in full
 
 
-@dataclass(frozen=True)
-class Growth:
+class Growth(NamedTuple):
     """A gun or a puffer, as it was at one generation."""
 
     motion: Velocity  # of its engine
@@ -45,53 +46,83 @@ class Growth:
     grid: Grid
     engine: Box
     passing: Sequence[Path]  # the ends of its streams and trails, and anything else that is loose
+    is_clear: bool  # whether no part of it is on course to meet another
+    seen_to: int  # the last generation that was looked at
 
     @property
     def kind(self) -> str:
         return "puffer" if self.motion.moves else "gun"
 
 
+class Rise(NamedTuple):
+    """Growth that is steady, but is not that of one gun or puffer."""
+
+    degree: int
+    seen_to: int
+
+    @property
+    def kind(self) -> str:
+        return "pattern that grows"
+
+
+class Sample:
+    """A pattern at one generation, and the populations of those after it."""
+
+    def __init__(self, orbits: Orbits, grid: Grid, generation: int) -> None:
+        self.orbits = orbits
+        self.grid = grid
+        self.generation = generation
+        self._run = orbits.plane.run(grid)
+        self._counts: Ints = np.empty(0, np.int64)
+
+    def populations(self, generations: int) -> Ints:
+        """Of so many generations, or of fewer if they would add up past the bound."""
+        parts = [self._counts]
+        total = int(self._counts.sum())
+        tallies = self._run.tallies(1, max(0, generations - len(self._counts)))
+        while total < MOST_COUNTED and (tally := next(tallies, None)):
+            parts.append(np.array(tally.populations, np.int64))
+            total += sum(tally.populations)
+        self._counts = np.concatenate(parts)
+        # The cut is made here, since the length of a tally differs between machines.
+        affordable = int(np.searchsorted(self._counts.cumsum(), MOST_COUNTED))
+        return self._counts[: min(generations, affordable)]
+
+
 def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
     """If its population rises steadily for the window, and an engine is found that explains it."""
-    affordable = MOST_COUNTED // max(1, grid.population)
-    counting = orbits.plane.run(grid)
-    populations = _populations(counting, min(window, affordable))
-    period = period_of_rise(populations)
-    if not period:
+    sample = Sample(orbits, grid, generation)
+    line = curve_of(sample.populations(window), LINEAR)
+    return proven(engine_of(sample, line), sample, line) if line else None
+
+
+def proven(growth: Growth | None, sample: Sample, line: Curve) -> Growth | None:
+    """If it has nothing in its way, and the rise goes on for a crossing time."""
+    if not (growth and growth.is_clear):
         return None
-    now = _Moment(orbits, grid, generation)
-    for laps in LAPS:
-        if growth := _gun_or_puffer(now, lap=laps * period):
-            # A loose glider may yet cross the pattern and set its trail alight.
-            crossing = CROSSING * (grid.bounds.width + grid.bounds.height)
-            more = _populations(counting, min(crossing, affordable))
-            keeps_rising = period_of_rise(np.append(populations, more)) == period
-            return growth if keeps_rising else None
-    return None
+    # A loose glider may yet cross the pattern and set its trail alight.
+    horizon = len(line.populations) + crossing_time(sample.grid)
+    longer = curve_of(sample.populations(horizon), LINEAR)
+    if not longer or longer.period != line.period:
+        return None
+    age = len(longer.populations)
+    if age < horizon:
+        age, has_failed = try_far_ahead(longer, sample.grid, sample.orbits.plane, horizon)
+        if has_failed or age < horizon:
+            return None
+    return growth._replace(seen_to=max(growth.seen_to, sample.generation + age))
 
 
-def _populations(run: Run, generations: int) -> Ints:
-    """As an array, since a whole tally of a long run takes ten times the memory."""
-    counts = (count for tally in run.tallies(1, generations) for count in tally.populations)
-    return np.fromiter(counts, np.int64)
+def crossing_time(grid: Grid) -> int:
+    """Generations in which a glider could cross it twice."""
+    return CROSSING * (grid.bounds.width + grid.bounds.height)
 
 
-def period_of_rise(populations: ArrayLike) -> int | None:
-    """The least period, seen three times, in which each phase gains as much as it did before.
-
-    Phases may gain unequally, since a stream of ships that pulse together swings ever wider.
-    """
-    counts = np.asarray(populations)
-    periods = np.arange(1, len(counts) // 3 + 1)
-    for phase in range(min(SIFTED_PHASES, len(periods))):
-        first_gains = counts[phase + periods] - counts[phase]
-        second_gains = counts[phase + 2 * periods] - counts[phase + periods]
-        periods = periods[first_gains == second_gains]
-    for period in periods.tolist():
-        gains = counts[period:] - counts[:-period]
-        if np.array_equal(gains[period:], gains[:-period]):
-            return int(period) if gains.min() > 0 else None
-    return None
+def engine_of(sample: Sample, line: Curve, *, slow_ships: bool = False) -> Growth | None:
+    """The gun or the puffer that explains a rise, whether or not its way is clear."""
+    now = _Moment(sample.orbits, sample.grid, sample.generation, slow_ships)
+    growths = (_gun_or_puffer(now, lap=laps * line.period) for laps in LAPS)
+    return next(filter(None, growths), None)
 
 
 class _Part(NamedTuple):
@@ -104,14 +135,23 @@ class _Part(NamedTuple):
 class _Moment:
     """One generation, as a grid, as cells, and as islands."""
 
-    def __init__(self, orbits: Orbits, grid: Grid, generation: int) -> None:
+    def __init__(self, orbits: Orbits, grid: Grid, generation: int, slow_ships: bool) -> None:
         self.orbits = orbits
         self.grid = grid
         self.generation = generation
         self.cells = cell_set(grid)
-        self.parts = list(_parts_of(grid, orbits))
-        ships = (part.cells for part in self.parts if part.path.velocity.moves)
-        self.in_ships: Cells = set().union(*ships)
+        self.parts = list(_parts_of(grid, orbits, SHIP_WINDOW))
+        self._slow_ships = slow_ships
+        if slow_ships:
+            slow = [part for part in _parts_of(grid, orbits, SLOW_SHIP) if part.path.velocity.moves]
+            taken: Cells = set().union(*(ship.cells for ship in slow))
+            self.parts = slow + [part for part in self.parts if not part.cells <= taken]
+        self.ships = [part for part in self.parts if part.path.velocity.moves]
+        self.in_ships: Cells = set().union(*(ship.cells for ship in self.ships))
+
+    def after(self, age: int, grid: Grid) -> "_Moment":
+        """A later grid, sorted in the same way."""
+        return _Moment(self.orbits, grid, self.generation + age, self._slow_ships)
 
     def ahead(self, ages: Iterable[int]) -> Iterator[tuple[int, Grid]]:
         run = self.orbits.plane.run(self.grid)
@@ -122,10 +162,10 @@ class _Moment:
         return self.cells - later - self.in_ships
 
 
-def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[_Part]:
+def _parts_of(grid: Grid, orbits: Orbits, window: int) -> Iterator[_Part]:
     # This cache also remembers the shapes that have no orbit.
-    orbit_of = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
-    for shape, x, y in orbits.plane.run(grid).islands(SHIP_WINDOW):
+    orbit_of = cache(partial(orbits.of_shape, window=max(window, LONGEST_SHIP)))
+    for shape, x, y in orbits.plane.run(grid).islands(window):
         cells = _moved(pairs_in(shape), x, y)
         orbit = orbit_of(shape)
         if orbit and orbit.motion.moves:
@@ -137,38 +177,78 @@ def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[_Part]:
 
 def _gun_or_puffer(now: _Moment, lap: int) -> Growth | None:
     run = now.orbits.plane.run(now.grid, now.generation)
-    later = _Moment(now.orbits, run.grid_at(now.generation + lap), now.generation + lap)
+    later = now.after(lap, run.grid_at(now.generation + lap))
     engine = now.gone_from(later.cells)
     if not engine:
         return _gun(now, later, lap)
-    engine_later = later.gone_from(cell_set(run.grid_at(later.generation + lap)))
+    last = cell_set(run.grid_at(later.generation + lap))
+    engine_later = later.gone_from(last)
     if len(engine) != len(engine_later):
         return None
     shift = anywhere(_grid_of(engine), _grid_of(engine_later))
     if shift is None or shift == (0, 0):
         return None
-    return _puffer(now, later, bounds_of(engine), Velocity(*shift, lap))
+    # What does not move with a puffer is only the start of its trail, so it stays the same size.
+    # If it grows, then there is another engine, such as a gun.
+    unshared = later.cells - _moved(now.cells, *shift)
+    if len(last - _moved(later.cells, *shift)) > len(unshared):
+        return None
+    return _puffer(later, bounds_of(engine_later), unshared, Velocity(*shift, lap))
 
 
 def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
-    """If all that is new after a lap is spaceships, which lead streams into empty space."""
+    """If all that is new after a lap is spaceships."""
     kept = now.cells & later.cells
-    new = later.cells - now.cells
-    leaders = _as_spaceships(new, now.orbits, lap)
+    leaders = _ships_besides(kept, later, lap)
     body = kept - later.in_ships
     if not (leaders and body):
         return None
-    obstacles = [part.path.standing() for part in later.parts if part.cells <= kept]
-    if any(_will_meet(ship, obstacle) for ship, obstacle in product(leaders, obstacles)):
-        return None
     gun = bounds_of(body)
-    if any(_lanes_cross(ship, other, gun) for ship, other in permutations(leaders, 2)):
-        return None
+    standing = [part.path for part in later.parts if part.cells <= kept]
+    is_clear = not (
+        any(_will_hit(ship, obstacle) for ship, obstacle in product(leaders, standing))
+        or any(_lanes_cross(ship, other, gun) for ship, other in permutations(leaders, 2))
+    )
+    # A stream may have gaps, so the last ships before each must pass too.
+    stragglers = [
+        ship.path.moved(*ship.path.velocity.shift_in(lap))
+        for ship in now.ships
+        if not ship.cells <= kept
+    ]
+    motion = Velocity(0, 0, _least_period(now, kept, lap))
+    passing = leaders + stragglers
+    return Growth(motion, later.generation, later.grid, gun, passing, is_clear, later.generation)
+
+
+def _least_period(now: _Moment, kept: Cells, lap: int) -> int:
+    """How soon a gun and its streams are there again, with nothing besides but spaceships."""
     steady = _grid_of(kept)
-    steady_later = ((age, steady - (steady - grid)) for age, grid in now.ahead(_divisors(lap)))
-    motion = first_return(steady, steady_later, in_place)
-    assert motion, "the kept cells are all there after a lap, if not sooner"
-    return Growth(motion, later.generation, later.grid, gun, leaders)
+    for age, grid in now.ahead(_divisors(lap)):
+        if age == lap:
+            break
+        is_steady = _comes_again(steady, grid, now.orbits, lap)
+        if is_steady and _ships_besides(kept, now.after(age, grid), lap) is not None:
+            return age
+    return lap
+
+
+def _comes_again(steady: Grid, grid: Grid, orbits: Orbits, lap: int) -> bool:
+    """Whether each steady cell is in a grid, or is missing only while a gap in a stream passes."""
+    missing = steady - grid
+    run = orbits.plane.run(grid)
+    for laps in range(1, GAP_LAPS + 1):
+        remaining = missing - run.grid_at(laps * lap)
+        if remaining == missing:
+            break
+        missing = remaining
+    return missing.population == 0
+
+
+def _ships_besides(kept: Cells, moment: _Moment, window: int) -> list[Path] | None:
+    """The paths of all that a moment has besides some cells, if that is only spaceships."""
+    free = [ship.path for ship in moment.ships if not ship.cells <= kept]
+    crowded = _as_spaceships(moment.cells - kept - moment.in_ships, moment.orbits, window)
+    return None if crowded is None else free + crowded
 
 
 def _as_spaceships(cells: Cells, orbits: Orbits, window: int) -> list[Path] | None:
@@ -185,6 +265,11 @@ def _as_spaceships(cells: Cells, orbits: Orbits, window: int) -> list[Path] | No
 def _will_meet(path: Path, other: Path) -> bool:
     span = encounter(path, other)
     return span is not None and span.first > 0
+
+
+def _will_hit(ship: Path, obstacle: Path) -> bool:
+    """An obstacle that moves is part of a stream, which always has another ship in that place."""
+    return ship.velocity != obstacle.velocity and _will_meet(ship, obstacle.standing())
 
 
 def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:
@@ -208,24 +293,31 @@ def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:
     return steps > 0 and downstream > -gun_length
 
 
-def _puffer(now: _Moment, later: _Moment, engine: Box, per_lap: Velocity) -> Growth | None:
-    """If nothing lies in the path of an engine that comes again, moved, after a lap."""
-    engine_later = moved(engine, per_lap.dx, per_lap.dy)
-    passing = list(_left_behind(now, later, per_lap))
-    with_escorts = Path.of(grown(engine_later, FRINGE), per_lap)
-    spans = (encounter(with_escorts, path) for path in passing)
-    if any(span and span.has_yet_to_end for span in spans):
-        return None
-    motion = _least_motion(now, grown(engine, FRINGE), per_lap)
-    if not motion:
-        return None
-    return Growth(motion, later.generation, later.grid, engine_later, passing)
+def _puffer(moment: _Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> Growth:
+    """For an engine that comes again, moved, after a lap."""
+    for ship in moment.ships:
+        if ship.path.velocity == per_lap.in_lowest_terms():  # It is an escort.
+            engine |= bounds_of(ship.cells)
+    view = grown(engine, FRINGE)
+    passing = list(_left_behind(moment, unshared))
+    spans = (encounter(Path.of(view, per_lap), path) for path in passing)
+    is_blocked = any(span and span.has_yet_to_end for span in spans)
+    # While anything loose is in the view, the view does not come again.
+    motion = None if is_blocked else _least_motion(moment, view, per_lap)
+    return Growth(
+        motion=motion or per_lap,
+        generation=moment.generation,
+        grid=moment.grid,
+        engine=engine,
+        passing=passing,
+        is_clear=motion is not None,
+        seen_to=moment.generation + per_lap.period,
+    )
 
 
-def _left_behind(now: _Moment, later: _Moment, per_lap: Velocity) -> Iterator[Path]:
+def _left_behind(moment: _Moment, unshared: Cells) -> Iterator[Path]:
     """What does not move with a puffer: the start of its trail, and all that it has yet to meet."""
-    unshared = later.cells - _moved(now.cells, per_lap.dx, per_lap.dy)
-    for part in later.parts:
+    for part in moment.parts:
         if cells := part.cells & unshared:
             yield part.path if part.path.velocity.moves else Path.of(bounds_of(cells))
 

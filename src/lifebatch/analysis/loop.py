@@ -11,7 +11,7 @@ from itertools import product
 
 from lifebatch.analysis.ash import Ash
 from lifebatch.analysis.classify import Settled, fate_of, kind_of
-from lifebatch.analysis.growth import Growth
+from lifebatch.analysis.growth import Growth, Rise
 from lifebatch.analysis.paths import Path, encounter
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import Unsettled, can_settle
@@ -26,6 +26,7 @@ from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION
 
 LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the engine's size
+LEAST_HEAD = 64  # cells of a puffer's engine that are shown, besides the size of its seed
 MOST_SAMPLES = 256  # phases of an engine that its view is fitted to
 CLEARANCE = 2  # cells round a view that all loose things must have left too
 
@@ -42,9 +43,14 @@ def find_loop(
 ) -> Loop:
     """``views`` are the user's own, which must repeat as well as the camera's."""
     fate = fate_of(start, limit, resources)
+    if isinstance(fate, Growth):
+        return _loop_of_growth(fate, start, resources, pad, views)
+    if isinstance(fate, Rise):
+        raise LifebatchError(
+            "it grows for ever, but is not one gun or puffer, so it has no --loop; "
+            "give a plain -n instead"
+        )
     if isinstance(fate, Unsettled):
-        if fate.growth:
-            return _loop_of_growth(fate.growth, start, resources, pad, views)
         why = fate.why or f"it has not come again within {limit} generations"
         raise LifebatchError(
             f"no oscillator, spaceship, gun or puffer was found, so there is no --loop: {why}; "
@@ -91,8 +97,9 @@ def _loop_of_growth(
         return Camera(box, start.generation, growth.motion)
 
     period = growth.motion.period
-    reach = max(LEAST_REACH, growth.engine.width // 2, growth.engine.height // 2)
-    near_engine = camera_on(NOWHERE).held(grown(growth.engine, reach), growth.generation)
+    engine = _head_of(growth, start.grid.bounds)
+    reach = max(LEAST_REACH, engine.width // 2, engine.height // 2)
+    near_engine = camera_on(NOWHERE).held(grown(engine, reach), growth.generation)
     shown = [grown(near_engine, pad), *views]
     earliest = _when_clear([camera_on(grown(box, CLEARANCE)) for box in shown], growth)
     earliest += (start.generation - earliest) % period  # It starts in the seed's own phase.
@@ -102,6 +109,20 @@ def _loop_of_growth(
     first = plane.pattern(run.grid_at(earliest), earliest)
     box = _box_of_cells_seen(camera_on(near_engine), plane.run(first.grid, earliest), period)
     return Loop(period, camera_on(grown(box, pad)), first)
+
+
+def _head_of(growth: Growth, seed: Box) -> Box:
+    """The front of an engine. A puffer's debris may burn for a thousand cells behind that."""
+    engine = growth.engine
+    length = LEAST_HEAD + max(seed.width, seed.height)
+    # A copy of the engine's box, moved forwards, overlaps it only at the front.
+    across = _sign(growth.motion.dx) * max(0, engine.width - length)
+    down = _sign(growth.motion.dy) * max(0, engine.height - length)
+    return engine & moved(engine, across, down)
+
+
+def _sign(number: int) -> int:
+    return max(-1, min(number, 1))
 
 
 def _when_clear(cameras: Sequence[Camera], growth: Growth) -> int:

@@ -7,12 +7,12 @@ checkpoints that double, with a window that grows. Guns and puffers are looked f
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf, lcm
 from typing import NamedTuple
 
 from lifebatch.analysis.ash import Ash, Piece
-from lifebatch.analysis.growth import Growth, growth_of
+from lifebatch.analysis.growth import Growth, Rise, growth_of
 from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.trend import Bound, Trend, sampled_ages
@@ -39,7 +39,7 @@ class Unsettled(NamedTuple):
 
     generation: int
     why: str = ""  # This is empty if it simply went as far as it was allowed.
-    growth: Growth | None = None
+    growth: Growth | Rise | None = None
     further: str = ""  # This says how ``run`` gets past the bound, if one stopped it.
 
 
@@ -50,6 +50,7 @@ class Effort(NamedTuple):
     first_look: int = FIRST_LOOK  # No gun or puffer is looked for before this age.
     most_work: float = inf  # The search ends once the population times the age passes this.
     last_window: int = 0  # At its end, the whole is tried for a period up to this.
+    growth_of: Callable[[Orbits, Grid, int, int], Growth | Rise | None] = growth_of
 
 
 def can_settle(rule: Rule) -> bool:
@@ -141,7 +142,7 @@ class _Search:
         if common and _stays_apart(common):
             return common
         if not is_early and (is_last or self._trend.may_rise_steadily):
-            growth = growth_of(orbits, grid, generation, self._age)
+            growth = self._effort.growth_of(orbits, grid, generation, self._age)
             if growth:
                 return Unsettled(self._reached, f"it is a {growth.kind}", growth)
         # If every island has come again already, a longer window would only show them meet too.

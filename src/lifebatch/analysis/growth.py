@@ -31,7 +31,7 @@ Cells = set[tuple[int, int]]
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 SHIP_WINDOW = 4  # generations for which a free spaceship must keep clear of all else
 LONGEST_SHIP = 24  # the longest period of a free spaceship
-SLOW_SHIP = 96  # the period of a Cordership, whose parts only meet now and then
+CORDERSHIP_WINDOW = 384  # generations within which the scattered parts of such a ship all meet
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
 MOST_COUNTED = 1 << 28  # cell-generations
 GAP_LAPS = 4  # laps for which gaps in a stream may keep passing one place
@@ -118,9 +118,9 @@ def crossing_time(grid: Grid) -> int:
     return CROSSING * (grid.bounds.width + grid.bounds.height)
 
 
-def engine_of(sample: Sample, line: Curve, *, slow_ships: bool = False) -> Growth | None:
+def engine_of(sample: Sample, line: Curve) -> Growth | None:
     """The gun or the puffer that explains a rise, whether or not its way is clear."""
-    now = _Moment(sample.orbits, sample.grid, sample.generation, slow_ships)
+    now = _Moment(sample.orbits, sample.grid, sample.generation)
     growths = (_gun_or_puffer(now, lap=laps * line.period) for laps in LAPS)
     return next(filter(None, growths), None)
 
@@ -135,23 +135,18 @@ class _Part(NamedTuple):
 class _Moment:
     """One generation, as a grid, as cells, and as islands."""
 
-    def __init__(self, orbits: Orbits, grid: Grid, generation: int, slow_ships: bool) -> None:
+    def __init__(self, orbits: Orbits, grid: Grid, generation: int) -> None:
         self.orbits = orbits
         self.grid = grid
         self.generation = generation
         self.cells = cell_set(grid)
-        self.parts = list(_parts_of(grid, orbits, SHIP_WINDOW))
-        self._slow_ships = slow_ships
-        if slow_ships:
-            slow = [part for part in _parts_of(grid, orbits, SLOW_SHIP) if part.path.velocity.moves]
-            taken: Cells = set().union(*(ship.cells for ship in slow))
-            self.parts = slow + [part for part in self.parts if not part.cells <= taken]
+        self.parts = list(_parts_of(grid, orbits))
         self.ships = [part for part in self.parts if part.path.velocity.moves]
         self.in_ships: Cells = set().union(*(ship.cells for ship in self.ships))
 
     def after(self, age: int, grid: Grid) -> "_Moment":
         """A later grid, sorted in the same way."""
-        return _Moment(self.orbits, grid, self.generation + age, self._slow_ships)
+        return _Moment(self.orbits, grid, self.generation + age)
 
     def ahead(self, ages: Iterable[int]) -> Iterator[tuple[int, Grid]]:
         run = self.orbits.plane.run(self.grid)
@@ -162,10 +157,10 @@ class _Moment:
         return self.cells - later - self.in_ships
 
 
-def _parts_of(grid: Grid, orbits: Orbits, window: int) -> Iterator[_Part]:
+def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[_Part]:
     # This cache also remembers the shapes that have no orbit.
-    orbit_of = cache(partial(orbits.of_shape, window=max(window, LONGEST_SHIP)))
-    for shape, x, y in orbits.plane.run(grid).islands(window):
+    orbit_of = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
+    for shape, x, y in orbits.plane.run(grid).islands(SHIP_WINDOW):
         cells = _moved(pairs_in(shape), x, y)
         orbit = orbit_of(shape)
         if orbit and orbit.motion.moves:
@@ -246,15 +241,18 @@ def _comes_again(steady: Grid, grid: Grid, orbits: Orbits, lap: int) -> bool:
 
 def _ships_besides(kept: Cells, moment: _Moment, window: int) -> list[Path] | None:
     """The paths of all that a moment has besides some cells, if that is only spaceships."""
-    free = [ship.path for ship in moment.ships if not ship.cells <= kept]
-    crowded = _as_spaceships(moment.cells - kept - moment.in_ships, moment.orbits, window)
-    return None if crowded is None else free + crowded
+    new = moment.cells - kept
+    crowded = _as_spaceships(new - moment.in_ships, moment.orbits, SHIP_WINDOW, window)
+    if crowded is None:
+        # A Cordership is many islands, and some of them are gliders.
+        return _as_spaceships(new, moment.orbits, CORDERSHIP_WINDOW, window)
+    return crowded + [ship.path for ship in moment.ships if not ship.cells <= kept]
 
 
-def _as_spaceships(cells: Cells, orbits: Orbits, window: int) -> list[Path] | None:
-    """Their paths, if the cells are spaceships and nothing else."""
+def _as_spaceships(cells: Cells, orbits: Orbits, apart: int, window: int) -> list[Path] | None:
+    """Their paths, if the islands that keep apart for so long are spaceships and nothing else."""
     paths = []
-    for shape, x, y in orbits.plane.run(_grid_of(cells)).islands(SHIP_WINDOW):
+    for shape, x, y in orbits.plane.run(_grid_of(cells)).islands(apart):
         orbit = orbits.of_shape(shape, window)
         if not (orbit and orbit.motion.moves):
             return None

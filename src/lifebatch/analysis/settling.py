@@ -86,7 +86,7 @@ class _Search:
             found = self._run_to(age) or self._look()
             if found:
                 return found
-            if age > LEAST_LOOK and self._trend.population * age > self._effort.most_work:
+            if age > LEAST_LOOK and self._trend.usual_population * age > self._effort.most_work:
                 break
         return self._last_look() or Unsettled(self._reached)
 

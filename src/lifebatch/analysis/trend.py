@@ -67,6 +67,11 @@ class Trend:
         return self._populations[self._age]
 
     @property
+    def usual_population(self) -> int:
+        """The population, or half its recent peak if it has just fallen far below that."""
+        return max(self.population, max(self._recent()) // 2)
+
+    @property
     def bound_passed(self) -> Bound | None:
         most_cells = MOST_GROWTH + 4 * self._first
         if self.population > most_cells:

@@ -18,6 +18,7 @@ from lifebatch.core.grid import Grid
 LONG_COUNT = 4096  # generations that are counted of a swelling pattern, for a parabola's period
 SWELLING = 1.5  # the factor by which such a pattern's population rises while its age doubles
 MATURE_AGE = 4096  # from which a line with no engine is taken to have none
+MATURE_POPULATION = 1 << 15  # likewise, since each look for an engine is dear by then
 LEAST_TESTED = 1 << 17  # generations ahead, to which a curve must hold
 MOST_TESTED = 1 << 22  # generations ahead, to which it is tested if that is little work
 
@@ -43,7 +44,8 @@ class GrowthWatch:
         if growth := proven(engine, sample, curve):
             return growth
         self._line = _Line(sample, curve, engine)
-        if age >= MATURE_AGE and not engine:
+        is_mature = age >= MATURE_AGE or grid.population >= MATURE_POPULATION
+        if is_mature and not engine:
             return self.conclusion()
         return None
 
@@ -56,7 +58,6 @@ class GrowthWatch:
         seen_to = self._holds_to(sample, curve)
         if seen_to is None:
             return None
-        engine = engine or engine_of(sample, curve, slow_ships=True)
         if not engine:
             return Rise(LINEAR, seen_to)
         if engine.motion.moves and not engine.is_clear:

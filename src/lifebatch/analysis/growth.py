@@ -9,6 +9,7 @@ The period is the least divisor of the lap in which all comes again. An engine m
 sooner than that, as when each shot makes or takes away a boat beside it.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import permutations, product
@@ -17,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lifebatch.analysis.curves import LINEAR, Curve, curve_of, try_far_ahead
-from lifebatch.analysis.orbits import Orbits
+from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Path, Velocity, encounter
 from lifebatch.analysis.recurrence import anywhere, first_return, in_place
 from lifebatch.core.bits import BitStore
-from lifebatch.core.box import Box, bounds_of, grown, moved
+from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.store import Ints
 from lifebatch.engines.islands import cell_set, cells_in, pairs_in
@@ -31,7 +32,7 @@ Cells = set[tuple[int, int]]
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 SHIP_WINDOW = 4  # generations for which a free spaceship must keep clear of all else
 LONGEST_SHIP = 24  # the longest period of a free spaceship
-CORDERSHIP_WINDOW = 384  # generations within which the scattered parts of such a ship all meet
+LONGEST_FLEET = 192  # the longest period of spaceships that are known only as a whole
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
 MOST_COUNTED = 1 << 28  # cell-generations
 GAP_LAPS = 4  # laps for which gaps in a stream may keep passing one place
@@ -159,10 +160,10 @@ class _Moment:
 
 def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[_Part]:
     # This cache also remembers the shapes that have no orbit.
-    orbit_of = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
+    known_orbit = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
     for shape, x, y in orbits.plane.run(grid).islands(SHIP_WINDOW):
         cells = _moved(pairs_in(shape), x, y)
-        orbit = orbit_of(shape)
+        orbit = known_orbit(shape)
         if orbit and orbit.motion.moves:
             yield _Part(cells, orbit.path.moved(x, y))
         else:
@@ -174,21 +175,33 @@ def _gun_or_puffer(now: _Moment, lap: int) -> Growth | None:
     run = now.orbits.plane.run(now.grid, now.generation)
     later = now.after(lap, run.grid_at(now.generation + lap))
     engine = now.gone_from(later.cells)
-    if not engine:
-        return _gun(now, later, lap)
+    if not engine and (gun := _gun(now, later, lap)):
+        return gun
     last = cell_set(run.grid_at(later.generation + lap))
     engine_later = later.gone_from(last)
-    if len(engine) != len(engine_later):
-        return None
-    shift = anywhere(_grid_of(engine), _grid_of(engine_later))
-    if shift is None or shift == (0, 0):
-        return None
-    # What does not move with a puffer is only the start of its trail, so it stays the same size.
-    # If it grows, then there is another engine, such as a gun.
-    unshared = later.cells - _moved(now.cells, *shift)
-    if len(last - _moved(later.cells, *shift)) > len(unshared):
-        return None
-    return _puffer(later, bounds_of(engine_later), unshared, Velocity(*shift, lap))
+    shift = None
+    if engine and len(engine) == len(engine_later):
+        shift = anywhere(_grid_of(engine), _grid_of(engine_later))
+    # Failing that, it may keep pace with some escorts.
+    shifts = [shift] if shift else [each.shift_in(lap) for each in _steady_fleets(now, later)]
+    for dx, dy in shifts:
+        # What does not move with a puffer is only the start of its trail, so it stays the same
+        # size. If it grows, then there is another engine, such as a gun.
+        unshared = later.cells - _moved(now.cells, dx, dy)
+        if (dx, dy) == (0, 0) or len(last - _moved(later.cells, dx, dy)) > len(unshared):
+            continue
+        if shift or not engine:
+            return _puffer(later, bounds_of(engine_later), unshared, Velocity(dx, dy, lap))
+        if _as_a_fleet(unshared, now.orbits):
+            return _puffer(later, NOWHERE, unshared, Velocity(dx, dy, lap))
+    return None
+
+
+def _steady_fleets(now: _Moment, later: _Moment) -> list[Velocity]:
+    """The velocities at which as many ships fly later as now, so that they are not a stream."""
+    before = Counter(ship.path.velocity for ship in now.ships)
+    after = Counter(ship.path.velocity for ship in later.ships)
+    return sorted(velocity for velocity, count in before.items() if after[velocity] == count)
 
 
 def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
@@ -242,17 +255,22 @@ def _comes_again(steady: Grid, grid: Grid, orbits: Orbits, lap: int) -> bool:
 def _ships_besides(kept: Cells, moment: _Moment, window: int) -> list[Path] | None:
     """The paths of all that a moment has besides some cells, if that is only spaceships."""
     new = moment.cells - kept
-    crowded = _as_spaceships(new - moment.in_ships, moment.orbits, SHIP_WINDOW, window)
+    crowded = _as_spaceships(new - moment.in_ships, moment.orbits, window)
     if crowded is None:
-        # A Cordership is many islands, and some of them are gliders.
-        return _as_spaceships(new, moment.orbits, CORDERSHIP_WINDOW, window)
+        return _as_a_fleet(new, moment.orbits)
     return crowded + [ship.path for ship in moment.ships if not ship.cells <= kept]
 
 
-def _as_spaceships(cells: Cells, orbits: Orbits, apart: int, window: int) -> list[Path] | None:
-    """Their paths, if the islands that keep apart for so long are spaceships and nothing else."""
+def _as_a_fleet(cells: Cells, orbits: Orbits) -> list[Path] | None:
+    """Their one path, if they move as a whole. A Cordership does, though its islands do not."""
+    orbit = orbit_of(_grid_of(cells), LONGEST_FLEET, orbits.plane)
+    return [orbit.path] if orbit and orbit.motion.moves else None
+
+
+def _as_spaceships(cells: Cells, orbits: Orbits, window: int) -> list[Path] | None:
+    """Their paths, if the cells are spaceships and nothing else."""
     paths = []
-    for shape, x, y in orbits.plane.run(_grid_of(cells)).islands(apart):
+    for shape, x, y in orbits.plane.run(_grid_of(cells)).islands(SHIP_WINDOW):
         orbit = orbits.of_shape(shape, window)
         if not (orbit and orbit.motion.moves):
             return None
@@ -293,10 +311,14 @@ def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:
 
 def _puffer(moment: _Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> Growth:
     """For an engine that comes again, moved, after a lap."""
+    is_only_escorts = not engine
     for ship in moment.ships:
         if ship.path.velocity == per_lap.in_lowest_terms():  # It is an escort.
             engine |= bounds_of(ship.cells)
     view = grown(engine, FRINGE)
+    if is_only_escorts:
+        # They come again every few generations, so the period is told by the trail behind them.
+        view |= moved(view, *per_lap.shift_in(-per_lap.period // LAPS[0]))
     passing = list(_left_behind(moment, unshared))
     spans = (encounter(Path.of(view, per_lap), path) for path in passing)
     is_blocked = any(span and span.has_yet_to_end for span in spans)

@@ -1,4 +1,4 @@
-"""The census of soups, and their lifespans."""
+"""The census of soups, their lifespans, and telling what a pattern is."""
 
 import csv
 from collections import Counter
@@ -54,9 +54,18 @@ def giving_up(release):
     yield memory(case, line)
 
 
+def classifying(peers):
+    for name in ("replicator.rle", "breeder1.rle"):
+        if seed := peers.pattern(name):
+            line = f"info --classify {seed}"
+            mine, theirs = best(ours(line), timed(peers.release_2, *line.split()), rounds=2)
+            yield faster(f"classifying {name}", mine, "lifebatch 2.0", theirs)
+
+
 def measure(peers):
     if peers.release_2:
         yield from giving_up(peers.release_2)
+        yield from classifying(peers)
     yield from lifespans()
     rivals = [timed(peers.census, SOUPS)] if peers.census else []
     one, two, *theirs = best(ours(census(SOUPS, 1)), ours(census(SOUPS, 2)), *rivals, rounds=2)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import lifebatch
 from lifebatch import Pattern, World
 from lifebatch.analysis.ending import ending_of
-from lifebatch.analysis.growth import period_of_rise
 from lifebatch.engines import Resources
 from lifebatch.formats.classics import CLASSICS
 
@@ -76,7 +75,10 @@ def test_published_lifespans(name, kind, since):
     ],
 )
 def test_the_facts_of_each_kind(seed, facts):
-    assert astuple(lifebatch.classify(parse(seed))) == facts
+    *found, growth, seen_to, reason = astuple(lifebatch.classify(parse(seed)))
+    assert tuple(found) == facts
+    grows = facts[0] in ("gun", "puffer")
+    assert (growth == "linear", seen_to is not None, reason) == (grows, grows, None)
 
 
 def test_how_far_it_looks():
@@ -97,13 +99,6 @@ def test_a_gun_that_will_be_shot_is_not_a_gun():
         lifebatch.classify(seed_of(gun | shifted(GLIDER_CELLS, -590, -600)), generations=1000).kind
         == "unknown"
     )
-
-
-def test_a_stream_that_pulses_together_is_seen_to_rise():
-    swings = [n * (9 + 3 * (t % 2)) for t in range(400) for n in [1 + t // 46]]
-    assert period_of_rise(swings) == 46
-    assert period_of_rise([t * t for t in range(400)]) is None
-    assert period_of_rise([t % 7 for t in range(400)]) is None
 
 
 @needs_speed

@@ -10,29 +10,24 @@ sooner than that, as when each shot makes or takes away a boat beside it.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.analysis.curves import LINEAR, Curve, curve_of, try_far_ahead
-from lifebatch.analysis.orbits import Orbits, orbit_of
+from lifebatch.analysis.moments import Cells, Moment, as_a_fleet, grid_of, shifted, ships_besides
+from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Path, Velocity, encounter
 from lifebatch.analysis.recurrence import anywhere, first_return, in_place
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.store import Ints
-from lifebatch.engines.islands import cell_set, cells_in, pairs_in
-
-Cells = set[tuple[int, int]]
+from lifebatch.engines.islands import cell_set
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
-SHIP_WINDOW = 4  # generations for which a free spaceship must keep clear of all else
-LONGEST_SHIP = 24  # the longest period of a free spaceship
-LONGEST_FLEET = 192  # the longest period of spaceships that are known only as a whole
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
 MOST_COUNTED = 1 << 28  # cell-generations
 GAP_LAPS = 4  # laps for which gaps in a stream may keep passing one place
@@ -121,57 +116,12 @@ def crossing_time(grid: Grid) -> int:
 
 def engine_of(sample: Sample, line: Curve) -> Growth | None:
     """The gun or the puffer that explains a rise, whether or not its way is clear."""
-    now = _Moment(sample.orbits, sample.grid, sample.generation)
+    now = Moment(sample.orbits, sample.grid, sample.generation)
     growths = (_gun_or_puffer(now, lap=laps * line.period) for laps in LAPS)
     return next(filter(None, growths), None)
 
 
-class _Part(NamedTuple):
-    """An island. Unless it is a free spaceship, its path stands still."""
-
-    cells: Cells
-    path: Path
-
-
-class _Moment:
-    """One generation, as a grid, as cells, and as islands."""
-
-    def __init__(self, orbits: Orbits, grid: Grid, generation: int) -> None:
-        self.orbits = orbits
-        self.grid = grid
-        self.generation = generation
-        self.cells = cell_set(grid)
-        self.parts = list(_parts_of(grid, orbits))
-        self.ships = [part for part in self.parts if part.path.velocity.moves]
-        self.in_ships: Cells = set().union(*(ship.cells for ship in self.ships))
-
-    def after(self, age: int, grid: Grid) -> "_Moment":
-        """A later grid, sorted in the same way."""
-        return _Moment(self.orbits, grid, self.generation + age)
-
-    def ahead(self, ages: Iterable[int]) -> Iterator[tuple[int, Grid]]:
-        run = self.orbits.plane.run(self.grid)
-        return ((age, run.grid_at(age)) for age in ages)
-
-    def gone_from(self, later: Cells) -> Cells:
-        """Its cells that are not there later, other than those of free spaceships."""
-        return self.cells - later - self.in_ships
-
-
-def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[_Part]:
-    # This cache also remembers the shapes that have no orbit.
-    known_orbit = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
-    for shape, x, y in orbits.plane.run(grid).islands(SHIP_WINDOW):
-        cells = _moved(pairs_in(shape), x, y)
-        orbit = known_orbit(shape)
-        if orbit and orbit.motion.moves:
-            yield _Part(cells, orbit.path.moved(x, y))
-        else:
-            width, height = (cells_in(shape).max(axis=0) + 1).tolist()
-            yield _Part(cells, Path.of(Box(x, y, width, height)))
-
-
-def _gun_or_puffer(now: _Moment, lap: int) -> Growth | None:
+def _gun_or_puffer(now: Moment, lap: int) -> Growth | None:
     run = now.orbits.plane.run(now.grid, now.generation)
     later = now.after(lap, run.grid_at(now.generation + lap))
     engine = now.gone_from(later.cells)
@@ -181,33 +131,33 @@ def _gun_or_puffer(now: _Moment, lap: int) -> Growth | None:
     engine_later = later.gone_from(last)
     shift = None
     if engine and len(engine) == len(engine_later):
-        shift = anywhere(_grid_of(engine), _grid_of(engine_later))
+        shift = anywhere(grid_of(engine), grid_of(engine_later))
     # Failing that, it may keep pace with some escorts.
     shifts = [shift] if shift else [each.shift_in(lap) for each in _steady_fleets(now, later)]
     for dx, dy in shifts:
         # What does not move with a puffer is only the start of its trail, so it stays the same
         # size. If it grows, then there is another engine, such as a gun.
-        unshared = later.cells - _moved(now.cells, dx, dy)
-        if (dx, dy) == (0, 0) or len(last - _moved(later.cells, dx, dy)) > len(unshared):
+        unshared = later.cells - shifted(now.cells, dx, dy)
+        if (dx, dy) == (0, 0) or len(last - shifted(later.cells, dx, dy)) > len(unshared):
             continue
         if shift or not engine:
             return _puffer(later, bounds_of(engine_later), unshared, Velocity(dx, dy, lap))
-        if _as_a_fleet(unshared, now.orbits):
+        if as_a_fleet(unshared, now.orbits):
             return _puffer(later, NOWHERE, unshared, Velocity(dx, dy, lap))
     return None
 
 
-def _steady_fleets(now: _Moment, later: _Moment) -> list[Velocity]:
+def _steady_fleets(now: Moment, later: Moment) -> list[Velocity]:
     """The velocities at which as many ships fly later as now, so that they are not a stream."""
     before = Counter(ship.path.velocity for ship in now.ships)
     after = Counter(ship.path.velocity for ship in later.ships)
     return sorted(velocity for velocity, count in before.items() if after[velocity] == count)
 
 
-def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
+def _gun(now: Moment, later: Moment, lap: int) -> Growth | None:
     """If all that is new after a lap is spaceships."""
     kept = now.cells & later.cells
-    leaders = _ships_besides(kept, later, lap)
+    leaders = ships_besides(kept, later, lap)
     body = kept - later.in_ships
     if not (leaders and body):
         return None
@@ -228,14 +178,14 @@ def _gun(now: _Moment, later: _Moment, lap: int) -> Growth | None:
     return Growth(motion, later.generation, later.grid, gun, passing, is_clear, later.generation)
 
 
-def _least_period(now: _Moment, kept: Cells, lap: int) -> int:
+def _least_period(now: Moment, kept: Cells, lap: int) -> int:
     """How soon a gun and its streams are there again, with nothing besides but spaceships."""
-    steady = _grid_of(kept)
+    steady = grid_of(kept)
     for age, grid in now.ahead(_divisors(lap)):
         if age == lap:
             break
         is_steady = _comes_again(steady, grid, now.orbits, lap)
-        if is_steady and _ships_besides(kept, now.after(age, grid), lap) is not None:
+        if is_steady and ships_besides(kept, now.after(age, grid), lap) is not None:
             return age
     return lap
 
@@ -250,32 +200,6 @@ def _comes_again(steady: Grid, grid: Grid, orbits: Orbits, lap: int) -> bool:
             break
         missing = remaining
     return missing.population == 0
-
-
-def _ships_besides(kept: Cells, moment: _Moment, window: int) -> list[Path] | None:
-    """The paths of all that a moment has besides some cells, if that is only spaceships."""
-    new = moment.cells - kept
-    crowded = _as_spaceships(new - moment.in_ships, moment.orbits, window)
-    if crowded is None:
-        return _as_a_fleet(new, moment.orbits)
-    return crowded + [ship.path for ship in moment.ships if not ship.cells <= kept]
-
-
-def _as_a_fleet(cells: Cells, orbits: Orbits) -> list[Path] | None:
-    """Their one path, if they move as a whole. A Cordership does, though its islands do not."""
-    orbit = orbit_of(_grid_of(cells), LONGEST_FLEET, orbits.plane)
-    return [orbit.path] if orbit and orbit.motion.moves else None
-
-
-def _as_spaceships(cells: Cells, orbits: Orbits, window: int) -> list[Path] | None:
-    """Their paths, if the cells are spaceships and nothing else."""
-    paths = []
-    for shape, x, y in orbits.plane.run(_grid_of(cells)).islands(SHIP_WINDOW):
-        orbit = orbits.of_shape(shape, window)
-        if not (orbit and orbit.motion.moves):
-            return None
-        paths.append(orbit.path.moved(x, y))
-    return paths
 
 
 def _will_meet(path: Path, other: Path) -> bool:
@@ -309,7 +233,7 @@ def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:
     return steps > 0 and downstream > -gun_length
 
 
-def _puffer(moment: _Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> Growth:
+def _puffer(moment: Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> Growth:
     """For an engine that comes again, moved, after a lap."""
     is_only_escorts = not engine
     for ship in moment.ships:
@@ -335,14 +259,14 @@ def _puffer(moment: _Moment, engine: Box, unshared: Cells, per_lap: Velocity) ->
     )
 
 
-def _left_behind(moment: _Moment, unshared: Cells) -> Iterator[Path]:
+def _left_behind(moment: Moment, unshared: Cells) -> Iterator[Path]:
     """What does not move with a puffer: the start of its trail, and all that it has yet to meet."""
     for part in moment.parts:
         if cells := part.cells & unshared:
             yield part.path if part.path.velocity.moves else Path.of(bounds_of(cells))
 
 
-def _least_motion(now: _Moment, view: Box, per_lap: Velocity) -> Velocity | None:
+def _least_motion(now: Moment, view: Box, per_lap: Velocity) -> Velocity | None:
     """How soon the cells in a view come again, if the view moves with a puffer's engine."""
 
     def in_view(grid: Grid, age: int) -> Grid:
@@ -361,11 +285,3 @@ def _least_motion(now: _Moment, view: Box, per_lap: Velocity) -> Velocity | None
 
 def _divisors(number: int) -> Iterator[int]:
     return (divisor for divisor in range(1, number + 1) if number % divisor == 0)
-
-
-def _grid_of(cells: Cells) -> Grid:
-    return Grid.from_cells(list(cells))
-
-
-def _moved(cells: Iterable[tuple[int, int]], dx: int, dy: int) -> Cells:
-    return {(x + dx, y + dy) for x, y in cells}

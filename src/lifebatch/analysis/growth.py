@@ -26,6 +26,7 @@ from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.store import Ints
 from lifebatch.engines.islands import cell_set
+from lifebatch.engines.run import Run
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
@@ -173,33 +174,33 @@ def _gun(now: Moment, later: Moment, lap: int) -> Growth | None:
         for ship in now.ships
         if not ship.cells <= kept
     ]
-    motion = Velocity(0, 0, _least_period(now, kept, lap))
+    motion = Velocity(0, 0, _least_period(now, kept, lap, has_gaps=bool(stragglers)))
     passing = leaders + stragglers
     return Growth(motion, later.generation, later.grid, gun, passing, is_clear, later.generation)
 
 
-def _least_period(now: Moment, kept: Cells, lap: int) -> int:
+def _least_period(now: Moment, kept: Cells, lap: int, *, has_gaps: bool) -> int:
     """How soon a gun and its streams are there again, with nothing besides but spaceships."""
     steady = grid_of(kept)
     for age, grid in now.ahead(_divisors(lap)):
         if age == lap:
             break
-        is_steady = _comes_again(steady, grid, now.orbits, lap)
-        if is_steady and ships_besides(kept, now.after(age, grid), lap) is not None:
+        missing = steady - grid
+        if has_gaps:
+            missing = _still_missing(missing, now.orbits.plane.run(grid), lap)
+        if missing.population == 0 and ships_besides(kept, now.after(age, grid), lap) is not None:
             return age
     return lap
 
 
-def _comes_again(steady: Grid, grid: Grid, orbits: Orbits, lap: int) -> bool:
-    """Whether each steady cell is in a grid, or is missing only while a gap in a stream passes."""
-    missing = steady - grid
-    run = orbits.plane.run(grid)
+def _still_missing(missing: Grid, run: Run, lap: int) -> Grid:
+    """Leaves out the cells that were missing only while a gap in a stream passed."""
     for laps in range(1, GAP_LAPS + 1):
         remaining = missing - run.grid_at(laps * lap)
         if remaining == missing:
             break
         missing = remaining
-    return missing.population == 0
+    return missing
 
 
 def _will_meet(path: Path, other: Path) -> bool:

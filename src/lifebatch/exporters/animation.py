@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.pattern import Pattern
+from lifebatch.exporters import options_of
 from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.palette import Pixels
-from lifebatch.exporters.pictures import AnimationExporter
+from lifebatch.exporters.pictures import FIT, THEME, AnimationExporter
 
 
 class Animation(Exporter):
@@ -26,7 +27,12 @@ class Animation(Exporter):
         """Called with each frame as RGBA, indexed ``[y, x]``. Equal frames are merged."""
 
     def start(self) -> None:
-        self.__frames = _Frames(self.stream, self.plan, self.settings)
+        settings = dict(self.settings)
+        for option in (FIT, THEME):
+            # A plug-in may have an option of the same name, with a meaning of its own.
+            if options_of(type(self)).get(option.name) is not option:
+                settings[option.name] = None
+        self.__frames = _Frames(self.stream, self.plan, settings)
         self.__frames.shown_to = self.show
         self.__frames.start()
 

@@ -12,6 +12,7 @@ LINE_HEIGHT = 11
 MARGIN = 3
 MOST_ZOOM = 3
 ZOOM_WIDTH = 320  # pixels of a picture's width for each size of lettering
+ZOOM_HEIGHT = 90  # likewise of its height, where the bar takes its room from the cells
 LONG_WORDS = ("generation", "population")
 SHORT_WORDS = ("gen", "pop")
 
@@ -20,12 +21,15 @@ class Caption:
     """Its layout is fixed from the start, so that nothing jumps as the numbers change.
 
     ``digits`` is the room for the generation, and for the population if that is shown.
+    ``whole_height`` is that of the picture with its caption, if that is fixed.
     """
 
-    def __init__(self, width: int, digits: Sequence[int]) -> None:
+    def __init__(self, width: int, digits: Sequence[int], whole_height: int | None = None) -> None:
         self._digits = digits
         self._font = ImageFont.load_default_imagefont()
         self._zoom = min(MOST_ZOOM, 1 + width // ZOOM_WIDTH)
+        if whole_height:
+            self._zoom = min(self._zoom, 1 + whole_height // ZOOM_HEIGHT)
         letters = (width // self._zoom - 2 * MARGIN) // LETTER_WIDTH
 
         def fits_on_a_line(words: Sequence[str]) -> bool:

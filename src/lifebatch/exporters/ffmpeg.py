@@ -29,15 +29,20 @@ BROWSER_SAFE = (
 )
 
 
+def encoded_size(extension: str, raster: Raster) -> tuple[int, int]:
+    """Browsers want chroma at half resolution, which suits even sides. Only H.264 insists."""
+    if raster.is_fitted and extension == ".webm":
+        return raster.width, raster.height
+    return raster.width + raster.width % 2, raster.height + raster.height % 2
+
+
 class FfmpegEncoder:
     def __init__(self, extension: str, raster: Raster, fps: float, cleanup: ExitStack) -> None:
         from imageio_ffmpeg import get_ffmpeg_exe
 
         self._raster = raster
-        # Browsers want chroma at half resolution, and that wants even sides.
-        self._padding = (0, raster.height % 2), (0, raster.width % 2)
-        width = raster.width + raster.width % 2
-        height = raster.height + raster.height % 2
+        width, height = encoded_size(extension, raster)
+        self._padding = (0, height - raster.height), (0, width - raster.width)
         # ffmpeg reads a whole palette, as BGRA, after each frame.
         self._palette = np.full((256, 4), 255, np.uint8)
         self._palette[: len(raster.palette.colours), :3] = raster.palette.colours[:, ::-1]

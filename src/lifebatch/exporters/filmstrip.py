@@ -6,11 +6,11 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
-from lifebatch.errors import LimitError
+from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import scene_of
 from lifebatch.exporters.palette import LINE, save_png
 from lifebatch.exporters.pictures import MAX_PIXELS, PictureExporter, style_of
-from lifebatch.exporters.raster import Style
+from lifebatch.exporters.raster import Fit, Style, zoom_for, zoom_to_fit
 
 MAX_STRIP_FRAMES = 400
 LEAST_COLUMNS = 4
@@ -33,6 +33,32 @@ class FilmstripExporter(PictureExporter):
         """A frame is labelled with its generation, even with no counter."""
         return super().caption_digits(box) or [len(str(scene_of(self.plan).last))]
 
+    def frame_style(self, style: Style, box: Box) -> Style:
+        """``--fit`` is the size of the whole sheet, so each frame is fitted to a share of it."""
+        sheet = style.fit
+        if not sheet:
+            return style
+        count = self.plan.count
+        digits = self.caption_digits(box)
+        most_columns = count
+        if not sheet.height:
+            # With no height to fill, one column would always give the largest cells.
+            usual_width = zoom_for(box, style).pixels(box.width)
+            most_columns = _columns(count, sheet.width // (usual_width + GAP))
+        cell_sizes = {}  # in pixels, by the number of columns
+        for columns in range(most_columns, 0, -1):
+            share = _share(sheet, columns, count)
+            zoom = zoom_to_fit(box, share, digits) if share else None
+            if zoom:
+                cell_sizes[columns] = zoom.scale / zoom.shrink
+        if not cell_sizes:
+            raise LifebatchError(
+                f"{count:,} labelled frames do not fit; raise --fit or --every, or lower -n"
+            )
+        best = max(cell_sizes, key=cell_sizes.__getitem__) if sheet.height else max(cell_sizes)
+        self._fitted_columns = _evened(count, best)
+        return style._replace(fit=_share(sheet, self._fitted_columns, count))
+
     def start(self) -> None:
         if (count := self.plan.count) > MAX_STRIP_FRAMES:
             raise LimitError(
@@ -42,17 +68,18 @@ class FilmstripExporter(PictureExporter):
         super().start()
         across = self.raster.width + GAP
         down = self.raster.height + GAP
-        rows = -(-count // max(LEAST_COLUMNS, ROW_WIDTH // across))
-        columns = -(-count // rows)
-        width = columns * across + GAP
-        height = rows * down + GAP
+        fit = self.settings["fit"]
+        columns = self._fitted_columns if fit else _columns(count, ROW_WIDTH // across)
+        rows = -(-count // columns)
+        width = fit.width if fit else columns * across + GAP
+        height = fit.height if fit and fit.height else rows * down + GAP
         if max(width, height) > self.max_side(self.plan.path) or width * height > MAX_PIXELS:
             raise LimitError(
                 f"a {width}x{height} filmstrip is past the limit of 65,535 pixels a side, or "
-                "2^28 in all; raise --every, or lower --scale"
+                f"2^28 in all; raise --every, or lower {'--fit' if fit else '--scale'}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
-        self._places = product(range(GAP, height, down), range(GAP, width, across))
+        self._places = product(_starts(rows, down, height), _starts(columns, across, width))
 
     def add(self, pattern: Pattern) -> None:
         top, left = next(self._places)
@@ -61,3 +88,30 @@ class FilmstripExporter(PictureExporter):
 
     def finish(self) -> None:
         save_png(self._sheet, self.raster.palette, self.stream)
+
+
+def _columns(count: int, room: int) -> int:
+    """For so many frames, where a row has room for so many."""
+    return _evened(count, max(LEAST_COLUMNS, room))
+
+
+def _evened(count: int, columns: int) -> int:
+    """The fewest columns that need no more rows, so that the last row is nearly full."""
+    rows = -(-count // columns)
+    return -(-count // rows)
+
+
+def _share(sheet: Fit, columns: int, count: int) -> Fit | None:
+    """The size of each frame, or None if the gaps leave nothing."""
+    rows = -(-count // columns)
+    width = (sheet.width - GAP) // columns - GAP
+    height = (sheet.height - GAP) // rows - GAP if sheet.height else None
+    if width < 1 or (height is not None and height < 1):
+        return None
+    return Fit(width, height)
+
+
+def _starts(count: int, step: int, length: int) -> range:
+    """Where frames start along one side of the sheet, so that they are centred on it."""
+    first = (length - count * step + GAP) // 2
+    return range(first, first + count * step, step)

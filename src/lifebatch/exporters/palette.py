@@ -101,6 +101,18 @@ def _states(grid: Grid, box: Box, shrink: int) -> Pixels:
     return np.where(live, np.uint8(1), 2 * occupied)
 
 
+def contrast(one: Colour, other: Colour) -> float:
+    """The ratio of WCAG 2: from 1, for colours that are equally bright, to 21."""
+    darker, lighter = sorted([_luminance(one), _luminance(other)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: Colour) -> float:
+    parts = np.array(colour[:3]) / 255
+    linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+    return float((linear * (0.2126, 0.7152, 0.0722)).sum())
+
+
 def save_png(pixels: Pixels, palette: Palette, stream: BinaryIO) -> None:
     from PIL import Image
 

@@ -13,15 +13,17 @@ from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
-from lifebatch.errors import LimitError
+from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
-from lifebatch.exporters.palette import Colour, Pixels
+from lifebatch.exporters.palette import Colour, Pixels, contrast
 from lifebatch.exporters.raster import (
     AMBER,
     FITTED_SIDE,
     LEAST_LINED_SCALE,
     ONE_CELL,
     SLATE,
+    THEMES,
+    Fit,
     Raster,
     Style,
     least_size,
@@ -34,6 +36,7 @@ MAX_FPS = 50
 MAX_TRAIL = 250  # frames
 MAX_HOLD = 3600  # seconds
 LEAST_POPULATION_DIGITS = 5
+LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
 
 
 def _colour(text: str) -> Colour:
@@ -53,6 +56,16 @@ def _colour(text: str) -> Colour:
     return red, green, blue
 
 
+def _fit(width: str, height: str | None) -> Fit | None:
+    fit = Fit(int(width), int(height) if height else None)
+    return None if 0 in fit else fit
+
+
+# The comma is how a pair that the library was given is spelled.
+_size = values.parser(r"([0-9]{1,18})(?:[x,]([0-9]{1,18}))?", _fit, "a size like 600 or 1280x720")
+FIT = Option("fit", "the exact size in pixels, as W or WxH", None, _size)
+_theme = values.parser(f"({'|'.join(THEMES)})", str.lower, " or ".join(THEMES))
+THEME = Option("theme", f"every colour at once: {' or '.join(THEMES)}", None, _theme)
 _fps = values.measuring(
     0.1, MAX_FPS, f"from 0.1 to the limit of {MAX_FPS}; browsers slow anything faster"
 )
@@ -60,9 +73,9 @@ FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
 VIEW = Option(
     "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
 )
-_DEFAULT_COLOURS = {f"#{bytes(colour).hex()}": colour for colour in (AMBER, SLATE)}
-_AMBER, _SLATE = _DEFAULT_COLOURS
+_AMBER, _SLATE = (f"#{bytes(colour).hex()}" for colour in (AMBER, SLATE))
 COLOURS = (
+    THEME,
     Option("alive-color", "the colour of live cells", _AMBER, _colour),
     Option("dead-color", "the colour of dead cells", _SLATE, _colour),
 )
@@ -71,7 +84,13 @@ TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
 _hold = values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
 HOLD = Option("hold", "seconds more for the last frame", 0, _hold)
 STILL_OPTIONS = (
-    Option("scale", f"pixels a cell; by default, what fits {FITTED_SIDE}", None, values.positive),
+    Option(
+        "scale",
+        f"pixels a cell; by default from 1 to 16, aiming at {FITTED_SIDE} a side",
+        None,
+        values.positive,
+    ),
+    FIT,
     *COLOURS,
     Option("grid-lines", "draw lines between the cells", False, values.switch),
     VIEW,
@@ -82,11 +101,23 @@ STILL_OPTIONS = (
 
 def style_of(settings: Mapping[str, Any]) -> Style:
     colours = (settings["dead-color"], settings["alive-color"])
-    # Only a default is still text. Reading it here spares a GIF the import of Pillow.
-    dead, alive = (_DEFAULT_COLOURS.get(colour, colour) for colour in colours)
-    return Style(
-        dead, alive, settings.get("scale"), settings.get("grid-lines", False), settings["trail"]
-    )
+    # Only a default is still text, so a colour that was given wins over the theme's.
+    theme = THEMES[settings.get("theme") or "dark"]
+    defaults = {_SLATE: theme.dead, _AMBER: theme.alive}
+    dead, alive = (defaults.get(colour, colour) for colour in colours)
+    scale = settings.get("scale")
+    fit = settings.get("fit")
+    if scale and fit:
+        raise LifebatchError("--fit and --scale both set the size of a cell; give only one")
+    return Style(dead, alive, scale, settings.get("grid-lines", False), settings["trail"], fit=fit)
+
+
+def warn_of_faint_cells(plan: Plan, style: Style) -> None:
+    if contrast(style.dead, style.alive) < LEAST_CONTRAST:
+        plan.warn(
+            "the live and dead colours are hard to tell apart; --theme light or --theme dark "
+            "sets both"
+        )
 
 
 def check_frames(plan: Plan) -> None:
@@ -108,11 +139,12 @@ def earlier_frames(plan: Plan, count: int) -> Iterator[Grid]:
     yield from scene_of(plan).earlier(count)
 
 
-def _check_sides(width: int, height: int, max_side: int) -> None:
+def check_sides(width: int, height: int, max_side: int, fit: Fit | None) -> None:
     if max(width, height) > max_side or width * height > MAX_PIXELS:
+        advice = "lower --fit" if fit else "lower --scale, or choose a --view"
         raise LimitError(
             f"a picture of {width}x{height} or more is past the limit of {max_side:,} pixels a "
-            "side, or 2^28 in all; lower --scale, or choose a --view"
+            f"side, or 2^28 in all; {advice}"
         )
 
 
@@ -131,18 +163,23 @@ class PictureExporter(Exporter):
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, *cls.max_sides)
+        style = cls.style(settings)
         if topology:
             box = settings["view"] or topology.box or ONE_CELL
-            _check_sides(*least_size(box, box, cls.style(settings)), cls.max_side(path))
+            check_sides(*least_size(box, box, style), cls.max_side(path), style.fit)
 
     def check_size(self, width: int, height: int) -> None:
-        _check_sides(width, height, self.max_side(self.plan.path))
+        check_sides(width, height, self.max_side(self.plan.path), self.settings.get("fit"))
 
     def caption_digits(self, box: Box) -> Sequence[int]:
         if not self.settings["counter"]:
             return ()
         last = scene_of(self.plan).last
         return len(str(last)), max(LEAST_POPULATION_DIGITS, len(str(box.width * box.height)))
+
+    def frame_style(self, style: Style, box: Box) -> Style:
+        """The style of one frame, for a picture that holds several."""
+        return style
 
     def start(self) -> None:
         check_frames(self.plan)
@@ -152,13 +189,16 @@ class PictureExporter(Exporter):
             self.check_size(*least_size(least, most, style))
 
         camera = camera_for(self.plan, self.settings["view"], check)
+        style = self.frame_style(style, camera.box)
         earlier = earlier_frames(self.plan, style.trail)
         states = scene_of(self.plan).rule.states
         self.raster = Raster(camera, style, states, earlier, self.caption_digits(camera.box))
         self.check_size(self.raster.width, self.raster.height)
+        warn_of_faint_cells(self.plan, style)
         if style.grid_lines and not self.raster.has_lines:
+            needed = "a --fit that gives a scale" if style.fit else "a --scale"
             self.plan.warn(
-                f"grid lines are left out, since they need a --scale of {LEAST_LINED_SCALE}"
+                f"grid lines are left out, since they need {needed} of {LEAST_LINED_SCALE}"
             )
 
 

@@ -22,6 +22,7 @@ from lifebatch.exporters.pictures import (
     check_frames,
     earlier_frames,
     style_of,
+    warn_of_faint_cells,
 )
 
 # A character shows two cells. The upper one adds 1 to its place here, and the lower one 2.
@@ -53,6 +54,8 @@ class PlayExporter(Exporter):
         self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]
         self._has_colour = not os.environ.get("NO_COLOR")
+        if self._has_colour:
+            warn_of_faint_cells(self.plan, style)
         self._due = time.monotonic()
 
     def add(self, pattern: Pattern) -> None:

@@ -2,7 +2,8 @@
 
 A *frame* holds numbers of the palette's colours. Where it can, it has one element for each cell,
 and is enlarged to pixels later: an animation then compares small arrays, and enlarges only what
-changed. If the camera moves by parts of a cell, or there is a caption, it is pixels from the start.
+changed. If the camera moves by parts of a cell, or there is a caption or a margin, it is pixels
+from the start.
 """
 
 import io
@@ -14,7 +15,17 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
-from lifebatch.exporters.palette import LINE, UNCHANGED, Colour, Painter, Palette, Pixels, save_png
+from lifebatch.errors import LifebatchError
+from lifebatch.exporters.palette import (
+    DEAD,
+    LINE,
+    UNCHANGED,
+    Colour,
+    Painter,
+    Palette,
+    Pixels,
+    save_png,
+)
 
 FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
 MOST_FITTED_SCALE = 16
@@ -25,6 +36,23 @@ SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
 ONE_CELL = Box(0, 0, 1, 1)
 
 
+class Theme(NamedTuple):
+    """Lines, shades and lettering are all mixed from these two."""
+
+    dead: Colour
+    alive: Colour
+
+
+THEMES = {"dark": Theme(SLATE, AMBER), "light": Theme((255, 255, 255), (24, 24, 27))}
+
+
+class Fit(NamedTuple):
+    """A size in pixels. With no height, a picture is as high as its cells need."""
+
+    width: int
+    height: int | None = None
+
+
 class Style(NamedTuple):
     dead: Colour = SLATE
     alive: Colour = AMBER
@@ -32,6 +60,7 @@ class Style(NamedTuple):
     grid_lines: bool = False
     trail: int = 0
     fitted_side: int = FITTED_SIDE
+    fit: Fit | None = None
 
 
 class Zoom(NamedTuple):
@@ -50,8 +79,29 @@ def zoom_for(box: Box, style: Style) -> Zoom:
     return Zoom(scale, -(-longer // SHRUNK_SIDE))
 
 
+def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
+    """The largest at which a box and its caption fit, or None if the caption leaves no room."""
+    height = fit.height
+    if digits:
+        from lifebatch.exporters.caption import Caption
+
+        caption = Caption(fit.width, digits, fit.height)
+        if caption.width > fit.width or (height and caption.height >= height):
+            return None
+        if height:
+            height -= caption.height
+    sides = [(box.width, fit.width)]
+    if height:
+        sides.append((box.height, height))
+    scale = min(pixels // cells for cells, pixels in sides)
+    shrink = max(-(-cells // pixels) for cells, pixels in sides)
+    return Zoom(max(1, scale), shrink)
+
+
 def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
     """The least width and height of the picture of any box between two."""
+    if style.fit:
+        return style.fit.width, style.fit.height or 1
     zoom = zoom_for(most, style)
     return zoom.pixels(least.width), zoom.pixels(least.height)
 
@@ -69,18 +119,25 @@ class Raster:
         self.palette = Palette(style.dead, style.alive, style.trail, states)
         self._camera = camera
         self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
-        self._zoom = zoom_for(camera.box, style)
+        fit = style.fit
+        zoom = zoom_to_fit(camera.box, fit, digits) if fit else zoom_for(camera.box, style)
+        if not zoom:
+            raise LifebatchError("the counter does not fit; raise --fit, or leave out --counter")
+        self._zoom = zoom
         self.has_lines = style.grid_lines and self._zoom.scale >= LEAST_LINED_SCALE
-        self.width = self._zoom.pixels(camera.box.width)
+        self.width = fit.width if fit else self._zoom.pixels(camera.box.width)
         self.height = self._zoom.pixels(camera.box.height)
+        exact_height = fit.height if fit else None
         self._caption = None
         if digits:
             from lifebatch.exporters.caption import Caption
 
-            self._caption = Caption(self.width, digits)
+            self._caption = Caption(self.width, digits, exact_height)
             self.width = self._caption.width
             self.height += self._caption.height
-        self._frames_are_pixels = camera.moves or bool(digits)
+        self.height = exact_height or self.height
+        self.is_fitted = fit is not None
+        self._frames_are_pixels = camera.moves or bool(digits) or self.is_fitted
         self.unit = 1 if self._frames_are_pixels else self._zoom.scale  # pixels to an element
 
     def frame(self, grid: Grid, generation: int) -> Pixels:
@@ -90,6 +147,9 @@ class Raster:
             frame = self._painter.cells(grid, self._camera.box, self._zoom.shrink)
             if self._frames_are_pixels:
                 frame = self._zoomed(frame, 0, 0)
+        if self.is_fitted:
+            caption_height = self._caption.height if self._caption else 0
+            frame = _centred(frame, self.width, self.height - caption_height)
         if self._caption:
             return self._caption.under(frame, (generation, grid.population))
         return frame
@@ -121,6 +181,15 @@ class Raster:
             for lines in (rows, columns):
                 lines[lines != UNCHANGED] = LINE
         return pixels
+
+
+def _centred(pixels: Pixels, width: int, height: int) -> Pixels:
+    rows, columns = pixels.shape
+    top = (height - rows) // 2
+    left = (width - columns) // 2
+    whole = np.full((height, width), DEAD, np.uint8)
+    whole[top : top + rows, left : left + columns] = pixels
+    return whole
 
 
 def _widened(cells: Pixels, scale: int) -> Pixels:

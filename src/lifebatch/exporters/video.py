@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
-from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder
+from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.pictures import MAX_FRAMES, AnimationExporter, check_frames
@@ -48,6 +48,8 @@ class VideoExporter(AnimationExporter):
             check_frames(self.plan)
             _check_held_frames(self.plan.count, self.settings)
         super().start()
+        if extension == ".mp4":
+            self._warn_of_odd_fit()
         fps = self.settings["fps"]
         self._encoder: FfmpegEncoder | LosslessEncoder
         if extension in CODECS:
@@ -55,6 +57,15 @@ class VideoExporter(AnimationExporter):
         else:
             self._encoder = LosslessEncoder(extension, self.raster)
         self.ticks_per_second = fps if extension in CODECS else 1000
+
+    def _warn_of_odd_fit(self) -> None:
+        fit = self.settings["fit"]
+        if fit and any(side % 2 for side in fit if side):
+            width, height = encoded_size(".mp4", self.raster)
+            self.plan.warn(
+                f"an MP4 has even sides, so it is padded to {width}x{height}; for an exact size, "
+                "give --fit even numbers, or use .webm"
+            )
 
     def show(self, cells: Pixels, ticks: int) -> None:
         self._encoder.show(cells, ticks)

@@ -24,7 +24,15 @@ from lifebatch.files.staging import LentStream, Outputs
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job import run_seed
-from lifebatch.job.recipe import DEFAULT_SEARCH, Goal, Recipe, Request, Schedule, Until
+from lifebatch.job.recipe import (
+    DEFAULT_SEARCH,
+    Goal,
+    Recipe,
+    Request,
+    Schedule,
+    Until,
+    duration_for,
+)
 from lifebatch.job.seed import Seed
 from lifebatch.limits import check_generation, check_grid_size
 
@@ -32,7 +40,7 @@ if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
 
 # The keywords of `export` that are about the run, and not about the exporter.
-_RUN_OPTIONS = ("loop", "until_settled", "from_", "pad")
+_RUN_OPTIONS = ("loop", "until_settled", "from_", "pad", "seconds")
 
 
 @public_errors()
@@ -105,7 +113,7 @@ def export(
     """Runs through an exporter, by name or class, with its options. Returns the last generation."""
     path, outputs = _destination(path)
     request, run_options = _request(exporter, path, options)
-    goal = _goal(generations, every, **run_options)
+    goal = _goal(request, generations, every, **run_options)
     request.export.check(None)
 
     if isinstance(start, World):
@@ -197,6 +205,7 @@ def _request(
 
 
 def _goal(
+    request: Request,
     generations: int | None,
     every: int,
     *,
@@ -204,7 +213,10 @@ def _goal(
     until_settled: bool = False,
     from_: int | None = None,
     pad: int | None = None,
+    seconds: float | None = None,
 ) -> Goal:
+    if seconds is not None and every != 1:
+        raise LifebatchError("seconds chooses every; give only one")
     if loop and until_settled:
         raise LifebatchError("loop and until_settled end a run in different ways; give only one")
     if pad is not None and index(pad) < 0:
@@ -216,4 +228,12 @@ def _goal(
         until = Until.SETTLED
     limit = None if generations is None else check_generation(generations)
     first = None if from_ is None else check_generation(from_)
-    return Goal(until, limit, every, first, pad)
+    duration = None if seconds is None else duration_for(_seconds(seconds), [request])
+    return Goal(until, limit, every, first, pad, duration)
+
+
+def _seconds(seconds: float) -> float:
+    try:
+        return values.seconds(str(seconds))
+    except ValueError as error:
+        raise LifebatchError(f"seconds cannot be {brief(str(seconds))}: {error}") from None

@@ -70,6 +70,7 @@ def _rectangle(*parts: str) -> tuple[int, ...] | None:
 generations = counting(0, MAX_GENERATION, "a whole number from 0 to the limit of 2^63 - 1")
 natural = counting(0, None, "a whole number from 0 up")
 positive = counting(1, MAX_GENERATION, "a whole number from 1 up")
+seconds = measuring(0.01, 86_400, "a number of seconds, from 0.01 to 86400")
 density = measuring(0, 1, "a fraction from 0 to 1")
 size = parser(rf"({_WHOLE})(?:x({_WHOLE}))?", _size, "a size like 64 or 80x60")
 cell = parser(f"{_SIGNED},{_SIGNED}", lambda x, y: (int(x), int(y)), "a cell like 3,-7")

@@ -62,6 +62,11 @@ class Seeds:
     def soups(self) -> Iterator[Seed]:
         return map(soup_seed, chain.from_iterable(self._soups))
 
+    def longest_labels(self) -> list[str]:
+        """Some, among which is the longest. A range rises, so its last soup stands for it."""
+        last_soups = [soup_seed(keys[-1]) for keys in self._soups]
+        return [seed.label for seed in [*self.files, *last_soups]]
+
     def sample_of_soups(self) -> list[Seed]:
         """A few, among which one comes twice if any soup is given twice.
 

@@ -1,4 +1,4 @@
-"""A row for each seed, as CSV, JSON Lines or JUnit, written as the rows arrive."""
+"""A row for each seed, as CSV, JSON Lines, JUnit or columns to read, written as the rows arrive."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import BinaryIO, cast
 
+from lifebatch.batch import Seeds
 from lifebatch.batch.dispatch import Row
 from lifebatch.errors import CAUSE, printable
 from lifebatch.files import extension_of, is_direct
 from lifebatch.files.staging import Outputs, blaming
-from lifebatch.files.tables import Cell, csv_lines, inert, json_lines
+from lifebatch.files.tables import Cell, aligned_line, csv_lines, inert, json_lines, width_on_screen
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
+MARKING_COLUMNS = (*COLUMNS, "checked")
 
 
 class Report(ABC):
     """Is given the rows, some at a time, and then finished."""
 
-    def __init__(
-        self, path: str, stream: BinaryIO, columns: Sequence[str], cleanup: ExitStack
-    ) -> None:
+    def __init__(self, path: str, stream: BinaryIO, columns: Sequence[str]) -> None:
         self._path = path
         self._columns = columns
         self._stream = stream
@@ -53,6 +53,39 @@ class _JsonLines(Report):
         return json_lines(self._columns, (_cells(row, str) for row in rows))
 
 
+class _Aligned(Report):
+    """For a terminal. The widths are chosen beforehand, so no row waits for a later one.
+
+    The digest is left out, and the error comes last, since it may be of any length.
+    """
+
+    _has_begun = False
+
+    def __init__(self, path: str, stream: BinaryIO, seeds: Seeds, generations: int) -> None:
+        longest = {
+            "seed": seeds.longest_labels(),
+            "checked": [seed.checked for seed in seeds.files],
+            "status": ["mismatch"],
+            "generation": [str(generations)],
+        }
+        names = ("seed", "checked") if seeds.is_marking else ("seed",)
+        columns = (*names, "status", "generation", "population", "cycle_start", "period", "error")
+        super().__init__(path, stream, columns)
+        self._widths = [
+            max(width_on_screen(printable(text)) for text in [column, *longest.get(column, ())])
+            for column in columns
+        ]
+
+    def _text_of(self, rows: Sequence[Row]) -> str:
+        heading = "" if self._has_begun else aligned_line(self._columns, self._widths)
+        self._has_begun = True
+        return heading + "".join(map(self._line, rows))
+
+    def _line(self, row: Row) -> str:
+        cells = dict(zip(MARKING_COLUMNS, _cells(row, printable), strict=False))
+        return aligned_line(map(cells.get, self._columns), self._widths)
+
+
 class _JUnit(Report):
     """The totals come first in the file, so the cases wait on disk until those are known."""
 
@@ -63,7 +96,7 @@ class _JUnit(Report):
 
         with blaming(path):
             cases = cleanup.enter_context(TemporaryFile())  # noqa: SIM115
-        super().__init__(path, cast(BinaryIO, cases), columns, cleanup)
+        super().__init__(path, cast(BinaryIO, cases), columns)
         self._file = stream
         self._statuses: Counter[str] = Counter()
 
@@ -88,10 +121,25 @@ class _JUnit(Report):
             self._file.write(b"</testsuite>\n</testsuites>\n")
 
 
-def open_report(path: str, outputs: Outputs, cleanup: ExitStack, *, is_marking: bool) -> Report:
-    kind = {".jsonl": _JsonLines, ".xml": _JUnit}.get(extension_of(path), _Csv)
-    columns = (*COLUMNS, "checked") if is_marking else COLUMNS
-    return kind(path, cleanup.enter_context(outputs.open(path)), columns, cleanup)
+def open_report(
+    path: str,
+    outputs: Outputs,
+    cleanup: ExitStack,
+    seeds: Seeds,
+    *,
+    generations: int,
+    as_json_lines: bool,
+) -> Report:
+    """``generations`` is the most that a seed is run for."""
+    stream = cleanup.enter_context(outputs.open(path))
+    columns = MARKING_COLUMNS if seeds.is_marking else COLUMNS
+    if as_json_lines or extension_of(path) == ".jsonl":
+        return _JsonLines(path, stream, columns)
+    if extension_of(path) == ".xml":
+        return _JUnit(path, stream, columns, cleanup)
+    if stream.isatty():
+        return _Aligned(path, stream, seeds, generations)
+    return _Csv(path, stream, columns)
 
 
 def _cells(row: Row, as_text: Callable[[str], str]) -> tuple[Cell, ...]:

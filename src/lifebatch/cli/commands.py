@@ -126,12 +126,6 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
-Examples:
-  lifebatch run gun.rle --generations 100 --gif out.gif
-  lifebatch convert gun.rle gun.cells
-  lifebatch info --classify gun.rle
-
-\b
 Exit status: 0 done, 1 an --expect check failed, 2 any other failure,
 130 Ctrl-C, 141 a closed pipe, 143 SIGTERM.""",
 )
@@ -144,4 +138,13 @@ Exit status: 0 done, 1 an --expect check failed, 2 any other failure,
     help="Show the version and the engine in use.",
 )
 def lifebatch() -> None:
-    """Conway's Game of Life in batch: seeds in; GIFs, text and regression checks out."""
+    """Conway's Game of Life in batch: seeds in; GIFs, text and regression checks out.
+
+    \b
+    Examples:
+      lifebatch run gun.rle --generations 100 --gif out.gif
+      lifebatch run :copperhead --loop --gif ship.gif
+      lifebatch convert gun.rle gun.cells
+      lifebatch info --classify gun.rle
+      lifebatch run -h
+    """

@@ -26,6 +26,7 @@ _WORDS_FOR = {
     "--density": "probability prob fill",
     "--from": "start skip begin",
     "--every": "stride",
+    "--seconds": "duration sec",
     "--to": "format fmt output-format",
     "--to rle": "rle",
     "--to json": "json",

@@ -9,9 +9,9 @@ from lifebatch.cli.surprises import idle_choices_of_frames, idle_marks, idle_pad
 from lifebatch.core.placement import Layout, split_rule
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
-from lifebatch.files import check_extension, extension_of
+from lifebatch.files import check_extension, descriptor_of, extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS, check_mark, format_named
-from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until
+from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until, duration_for
 from lifebatch.job.seed import soup_size
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
@@ -32,6 +32,7 @@ class RunOptions(NamedTuple):
     export: tuple[tuple[str, str], ...]
     set: tuple[tuple[str, str, str], ...]
     every: int | None
+    seconds: float | None
     first: int | None
     pad: int | None
     looks: dict[str, str | bool]  # by the flag's name, for those that were given
@@ -54,6 +55,14 @@ class RunOptions(NamedTuple):
     quiet: bool
     strict: bool
 
+    @property
+    def asks_for_json_lines(self) -> bool:
+        return str(self.looks.get("to")).lower() == "jsonl"
+
+    def makes_json_lines(self, path: str) -> bool:
+        """Whether --to turns a table that is written to this path into JSON Lines."""
+        return self.asks_for_json_lines and descriptor_of(path) == 1
+
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
     goal = _goal(options)
@@ -65,7 +74,12 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         options.expect or options.expect_each or options.expect_population or options.expect_period
     )
     if _names_no_output(options) and not (is_checked or several):
-        outputs = [Request("final", "-", is_flag=True)]
+        outputs = [_final_state()]
+    tables = [*report_paths(options, several=several), *options.census]
+    requests = _with_their_options(outputs, tables, options, warn)
+    if options.seconds is not None:
+        duration = duration_for(options.seconds, requests, options.looks.get("fps"))
+        goal = goal._replace(duration=duration)
     is_census_alone = options.census and several and not (outputs or is_checked or options.report)
     recipe = Recipe(
         goal=goal,
@@ -75,7 +89,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         density=0.5 if options.density is None else options.density,
         symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
-        requests=(*_with_their_options(outputs, options, warn), *_trace_updates(options)),
+        requests=(*requests, *_trace_updates(options)),
         censuses=options.census,
         goldens=_goldens(options),
         runs_to_goldens=options.generations == "expected",
@@ -114,6 +128,15 @@ def _names_no_output(options: RunOptions) -> bool:
     return not (_outputs(options) or options.report or options.census)
 
 
+def _final_state() -> Request:
+    """The output of a run that names none."""
+    if not os.isatty(1):
+        return Request("final", "-", is_flag=True)
+    from lifebatch.exporters.glance import GlanceExporter
+
+    return Request("final", "-", is_flag=True, exporter=GlanceExporter)
+
+
 def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     if options.symmetry is None:
         return None
@@ -134,6 +157,8 @@ def _labels_given_as_keys(options: RunOptions) -> Iterator[str]:
 
 
 def _check_options_agree(options: RunOptions) -> None:
+    if options.seconds is not None and options.every is not None:
+        raise LifebatchError("--seconds chooses --every; give only one")
     if options.soup and options.margin is not None:
         raise LifebatchError("a --soup fills its grid, so it takes a --size and no --margin")
     if options.symmetry is not None and not options.soup:
@@ -197,21 +222,40 @@ def _outputs(options: RunOptions) -> list[Request]:
     return outputs + [Request(name, path) for name, path in options.export]
 
 
-def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn) -> list[Request]:
-    """A flag such as --scale is for every output that has the option. --set is for one."""
+def _with_their_options(
+    outputs: list[Request], tables: Sequence[str], options: RunOptions, warn: Warn
+) -> list[Request]:
+    """A flag such as --scale is for every output that has the option. --set is for one.
+
+    ``tables`` are the paths of the reports and the censuses.
+    """
     names = {output.name for output in outputs}
     given: dict[Request, dict[str, object]] = {output: {} for output in outputs}
+    stats = [output for output in outputs if output.name == "stats"]
+    for output in stats:
+        if options.makes_json_lines(output.path):
+            given[output]["jsonl"] = True
+    used_elsewhere = _used_elsewhere([*tables, *(output.path for output in stats)], options)
     overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
     for key, value in options.looks.items():
         takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
-        if key != "to" and "text" in names:
-            # The marks are meant for the listing, so a state saved beside it keeps its own.
+        # JSON Lines are for tables. Marks are meant for a listing, so a state that is saved beside
+        # one keeps its own.
+        spares_final = options.asks_for_json_lines if key == "to" else "text" in names
+        if spares_final:
             takers = [output for output in takers if output.name != "final"]
         for output in takers:
             given[output][key] = value
             if (output.name, key) not in overridden:
                 _check_flag(key, value, output)
-        if not (takers or (key == "to" and options.update)):
+        if takers or key in used_elsewhere:
+            continue
+        if key == "to" and options.asks_for_json_lines:
+            warn(
+                "--to jsonl has no effect on these outputs, since it is for a --report, a --census "
+                "or --stats on standard output; --jsonl writes generations"
+            )
+        else:
             warn(f"--{key} has no effect on these outputs")
     for name, key, value in options.set:
         for output in outputs:
@@ -220,7 +264,18 @@ def _with_their_options(outputs: list[Request], options: RunOptions, warn: Warn)
         if name not in names:
             exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
-    return [Request(each.name, each.path, given[each], each.is_flag) for each in outputs]
+    return [output.with_options(given[output]) for output in outputs]
+
+
+def _used_elsewhere(tables: Sequence[str], options: RunOptions) -> set[str]:
+    """The flags that have an effect even if no exporter takes them."""
+    used = set()
+    if options.seconds is not None:
+        used.add("fps")
+    formats_goldens = options.update and not options.asks_for_json_lines
+    if formats_goldens or any(map(options.makes_json_lines, tables)):
+        used.add("to")
+    return used
 
 
 def _check_flag(key: str, value: object, output: Request) -> None:
@@ -257,7 +312,8 @@ def _golden_format(path: str, options: RunOptions) -> str:
     extension = extension_of(path)
     if extension in PATTERN_EXTENSIONS:
         return extension
-    return str(options.looks.get("to") or extension or "text")
+    asked = None if options.asks_for_json_lines else options.looks.get("to")
+    return str(asked or extension or "text")
 
 
 def _trace_updates(options: RunOptions) -> list[Request]:

@@ -51,7 +51,8 @@ EXPORTER_FLAGS = [
 ]  # fmt: skip
 # Each sets the option of its name in every exporter that has one, and is parsed by that option.
 LOOK_FLAGS = [
-    _option("--to FMT", str, f"For --final: {FORMAT_NAMES}."),
+    _option("--to FMT", str,
+            f"For --final: {FORMAT_NAMES}. Or jsonl, for a table on standard output."),
     _option("--alive CHAR", str, "A live cell's mark in text. Default O."),
     _option("--dead CHAR", str, "A dead cell's mark in text. Default a full stop."),
     _option("--scale PX", str,
@@ -70,19 +71,20 @@ LOOK_FLAGS = [
 GROUPS = {
     "The run": [
         _option("-n --generations N", _length,
-                "Ticks to run. Default 100, or 1e6 when looking for an end. "
+                "Ticks to run, 100 by default. When looking for an end, 1e6. "
                 "'expected' runs to the --expect file's generation."),
         _option("--rule RULE", str, "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco..."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
-                "On the plane: stop once only objects that never meet again are left."),
+                "Stop once the pattern has settled on the plane. "
+                "Only objects that never meet again are then left."),
         _option("--cycle", None, "Export one period of the whole grid's cycle."),
         _option("--loop", None,
                 "On the plane: one seamless period of an oscillator, ship, gun or puffer."),
     ],
     "The grid": [
         _option("--size WxH", values.size,
-                "The grid. By default, the seed's own, or its box with a margin of 16."),
+                "The grid, in cells. By default, the seed's own, or its box with a margin of 16."),
         _option("--margin M", values.natural,
                 "Make the grid the seed's box, with M dead cells each side."),
         _option("--at X,Y", values.cell,
@@ -97,6 +99,8 @@ GROUPS = {
         _option("--set NAME.KEY=VALUE ...", _setting, "An exporter's option."),
         _option("--every K", values.positive,
                 "Export the first generation, every Kth, and the last."),
+        _option("--seconds S", values.seconds,
+                "Skip generations so that it lasts at most S seconds. It chooses --every."),
         _option("--from G", values.generations, "The first generation to export."),
     ],
     "How outputs look": [
@@ -133,6 +137,24 @@ GROUPS = {
 }  # fmt: skip
 OPTIONS = [option for group in GROUPS.values() for option in group]
 
+# What -h shows, which must fit 30 lines. Each option has the first sentence of its help there.
+COMMON_FLAGS = (
+    "--generations", "--until-settled", "--loop", "--size", "--edges",
+    "--final", "--gif", "--png", "--seconds", "--expect",
+)  # fmt: skip
+EXAMPLES = (
+    "gun.rle --generations 100 --gif out.gif",
+    ":copperhead --loop --grid-lines --gif ship.gif",
+    ":acorn --until-settled --seconds 15 --gif acorn.gif",
+    "--soup 1..10000 --census census.csv",
+)
+FURTHER_EXAMPLES = (
+    "gun.rle -n 50 | lifebatch run - -n 50 --final later.rle",
+    "acorn.rle --edges none -n 5206 --expect-population 633",
+    'patterns/ -n 1000 --expect "golden/{stem}.rle" --report junit.xml',
+)
+SCREEN_WIDTH = 80
+
 
 def _gathered(parsed: dict[str, Any]) -> dict[str, Any]:
     """With the flags that stand for an exporter, and those that stand for an option, as two."""
@@ -160,7 +182,46 @@ def _refuse_stray_values(paths: tuple[str, ...], *, has_soup: bool) -> None:
         )
 
 
+def _write_examples(formatter: click.HelpFormatter, examples: tuple[str, ...]) -> None:
+    with formatter.section("Examples"):
+        for example in examples:
+            formatter.write(f"  lifebatch run {example}\n")
+
+
+def _brief_record(context: click.Context, flag: str) -> tuple[str, str]:
+    [option] = [option for option in OPTIONS if flag in option.opts]
+    record = option.get_help_record(context)
+    assert record
+    usage, help = record
+    first_sentence, _, _ = help.partition(". ")
+    return usage, first_sentence.removesuffix(".") + "."
+
+
+def _show_short_help(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
+    if not wanted or context.resilient_parsing:
+        return
+    formatter = click.HelpFormatter(width=SCREEN_WIDTH)
+    context.command.format_usage(context, formatter)
+    _write_examples(formatter, EXAMPLES)
+    formatter.write_paragraph()
+    formatter.write_text(
+        "A SEED is a file, a folder, -, or a :NAME that 'lifebatch patterns' lists."
+    )
+    with formatter.section("Common options"):
+        formatter.write_dl([_brief_record(context, flag) for flag in COMMON_FLAGS])
+    formatter.write_paragraph()
+    formatter.write_text(
+        "'lifebatch run --help' has the rest: rules, video, colours, soups, reports..."
+    )
+    click.echo(formatter.getvalue(), nl=False)
+    context.exit()
+
+
 class GroupedCommand(click.Command):
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        _write_examples(formatter, EXAMPLES + FURTHER_EXAMPLES)
+        super().format_help_text(ctx, formatter)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         others = [option for option in options if option not in OPTIONS]
@@ -173,20 +234,21 @@ class GroupedCommand(click.Command):
 @click.command(
     cls=GroupedCommand,
     params=list(OPTIONS),
-    epilog="""\b
-Examples:
-  lifebatch run gun.rle --generations 100 --gif out.gif
-  lifebatch run :copperhead --loop --grid-lines --gif ship.gif
-  lifebatch run gun.rle -n 50 | lifebatch run - -n 50 --final later.rle
-  lifebatch run acorn.rle --edges none -n 5206 --expect-population 633
-  lifebatch run patterns/ -n 1000 --expect "golden/{stem}.rle" --report junit.xml
-  lifebatch run --soup 1..10000 --census census.csv""",
+    context_settings={"help_option_names": ["--help"]},
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
 @live_mark_option
 @pairs_option
 @quiet_option
 @strict_option
+@click.option(
+    "-h",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_short_help,
+    help="Show the common options, on one screen.",
+)
 def run(paths: tuple[str, ...], **parsed: Any) -> int:
     """Evolve seeds and write outputs.
 

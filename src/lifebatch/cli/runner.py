@@ -51,7 +51,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
         recipe = recipe._replace(resources=resources)
     pool = _pool(jobs, options.scheduler, teller.generations_done)
     with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:
-        writers = _open_reports(reports, outputs, files, is_marking=seeds.is_marking)
+        writers = _open_reports(options, seeds, recipe, outputs, files)
         census = None
         for finished in chunks:
             rows = _take_files(finished, guard, None if seeds.are_several else outputs)
@@ -66,7 +66,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
             writer.finish()
         if census and teller.statuses["error"] < seeds.count:
             for path in recipe.shared_censuses:
-                census.write(path, outputs)
+                census.write(path, outputs, as_json_lines=options.makes_json_lines(path))
     teller.summarise()
     return teller.exit_status
 
@@ -90,13 +90,24 @@ def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[A
 
 
 def _open_reports(
-    paths: Sequence[str], outputs: Outputs, files: ExitStack, *, is_marking: bool
+    options: RunOptions, seeds: Seeds, recipe: Recipe, outputs: Outputs, files: ExitStack
 ) -> list["Report"]:
+    paths = report_paths(options, several=seeds.are_several)
     if not paths:
         return []
     from lifebatch.batch.report import open_report
 
-    return [open_report(path, outputs, files, is_marking=is_marking) for path in paths]
+    return [
+        open_report(
+            path,
+            outputs,
+            files,
+            seeds,
+            generations=recipe.goal.limit,
+            as_json_lines=options.makes_json_lines(path),
+        )
+        for path in paths
+    ]
 
 
 def _take_files(finished: Finished, guard: Guard, waiting: Outputs | None) -> list[Row]:

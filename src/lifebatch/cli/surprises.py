@@ -67,12 +67,15 @@ def idle_pad(recipe: Recipe) -> str | None:
 
 
 def idle_choices_of_frames(recipe: Recipe) -> Iterator[str]:
-    """``--every`` and ``--from``, where only the last generation is used and they leave it be."""
+    """Options that choose frames, where only the last generation is used and they leave it be."""
     goal = recipe.goal
     flags = []
     if goal.every > 1 and goal.until is not Until.LOOP:
         flags.append("--every")
-    if goal.first is not None and goal.until not in (Until.LOOP, Until.CYCLE):
+    is_one_period = goal.until in (Until.LOOP, Until.CYCLE)
+    if goal.duration and not is_one_period:
+        flags.append("--seconds")
+    if goal.first is not None and not is_one_period:
         flags.append("--from")
     if not flags or any(golden.is_trace for golden in recipe.goldens):
         return

@@ -3,8 +3,9 @@ from itertools import chain
 from operator import add, sub
 from typing import Any
 
+from lifebatch import values
 from lifebatch.core.topology import Topology
-from lifebatch.exporters.base import CountingExporter
+from lifebatch.exporters.base import CountingExporter, Option
 from lifebatch.files import check_extension, extension_of
 
 CSV_HEADER = b"generation,population,births,deaths\n"
@@ -15,13 +16,16 @@ JSON_ROW = b'{"generation": %d, "population": %d, "births": %d, "deaths": %d}\n'
 class StatsExporter(CountingExporter):
     """Population, births and deaths as CSV, or as JSON Lines for .jsonl."""
 
+    options = (Option("jsonl", "write JSON Lines, whatever the path", False, values.switch),)
+
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, ".csv", ".jsonl")
 
     def start(self) -> None:
         self._last_population: int | None = None
-        self._row = JSON_ROW if extension_of(self.plan.path) == ".jsonl" else CSV_ROW
+        is_json = self.settings["jsonl"] or extension_of(self.plan.path) == ".jsonl"
+        self._row = JSON_ROW if is_json else CSV_ROW
 
     def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
         if self._last_population is None:

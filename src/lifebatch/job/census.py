@@ -28,14 +28,14 @@ class Census:
         self.counts.update(other.counts)
         self.first_seeds = other.first_seeds | self.first_seeds
 
-    def write(self, path: str, outputs: Outputs) -> None:
+    def write(self, path: str, outputs: Outputs, *, as_json_lines: bool = False) -> None:
         from lifebatch.formats.classics import NAME_OF
 
         codes = sorted(self.counts, key=lambda code: (-self.counts[code], code))
         rows = [
             (code, NAME_OF.get(code), self.counts[code], self.first_seeds[code]) for code in codes
         ]
-        if extension_of(path) == ".jsonl":
+        if as_json_lines or extension_of(path) == ".jsonl":
             text = json_lines(COLUMNS, rows)
         else:
             text = csv_lines([COLUMNS, *((*facts, inert(seed)) for *facts, seed in rows)])

@@ -1,6 +1,6 @@
 """What is to be done to each seed: plain values, which can travel to another process."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -66,6 +66,56 @@ class Until(Enum):
     LOOP = "--loop"
 
 
+class Duration(NamedTuple):
+    """How long the exported generations may take to show, which decides the step between them."""
+
+    seconds: float
+    fps: float
+
+    def step_across(self, span: int) -> int:
+        """The least that fits, counting both ends. It is odd, so that blinkers still blink."""
+        if not span:
+            return 1
+        most_steps = self._most_frames(needed=2) - 1
+        step, rest = divmod(span, most_steps)
+        if rest:
+            step += 1
+        return step if step % 2 else step + 1
+
+    def step_round(self, period: int) -> int:
+        """The least that fits and divides the period, so that the seam is a step like the rest."""
+        frames = min(self._most_frames(needed=1), period)
+        while period % frames:
+            frames -= 1
+        return period // frames
+
+    def _most_frames(self, needed: int) -> int:
+        # Floats make 2.3 seconds at 50 a second a hair under 115 frames, so it is rounded first.
+        frames = int(round(self.seconds * self.fps, 9))
+        if frames < needed:
+            what = "one frame" if needed == 1 else "the first frame and the last"
+            raise LifebatchError(
+                f"--seconds {self.seconds:g} is too short for {what} at --fps {self.fps:g}"
+            )
+        return frames
+
+
+def slowest_fps(exports: Iterable[Export]) -> float | None:
+    """The frame rate of the animation that lasts longest, if there is an animation."""
+    rates = [export.settings.get("fps") for export in exports if not export.exporter.last_only]
+    # A plug-in's option of that name may hold anything.
+    return min((fps for fps in rates if isinstance(fps, int | float) and fps > 0), default=None)
+
+
+def duration_for(seconds: float, requests: Iterable["Request"], fps: object = None) -> Duration:
+    """``fps`` is the value of --fps, which counts here only if no output is an animation."""
+    if slowest := slowest_fps(request.export for request in requests):
+        return Duration(seconds, slowest)
+    from lifebatch.exporters.pictures import FPS
+
+    return Duration(seconds, FPS.default if fps is None else exporters.parsed(FPS, fps, "--fps"))
+
+
 class Goal(NamedTuple):
     """How far a run goes and which generations it shows, as the user put it."""
 
@@ -74,6 +124,7 @@ class Goal(NamedTuple):
     every: int = 1
     first: int | None = None  # generation to export, which is --from
     pad: int | None = None
+    duration: Duration | None = None  # which takes the place of `every`
 
     @property
     def needs_plane(self) -> bool:
@@ -107,8 +158,17 @@ class Goal(NamedTuple):
             first = self.first_from(seed_generation)
         if first > last:
             raise LifebatchError(f"--from {first} is after the run's last generation, {last}")
-        digits = len(str(seed_generation + self.limit))
-        return Schedule(first, last, self.every, digits)
+        every = self.duration.step_across(last - first) if self.duration else self.every
+        return Schedule(first, last, every, self._digits(seed_generation))
+
+    def lap(self, seed_generation: int, first: int, period: int) -> Schedule:
+        """One period. It ends on a whole step, since a shorter one would jolt at the seam."""
+        every = self.duration.step_round(period) if self.duration else self.every
+        steps = (period - 1) // every
+        return Schedule(first, first + steps * every, every, self._digits(seed_generation))
+
+    def _digits(self, seed_generation: int) -> int:
+        return len(str(seed_generation + self.limit))
 
 
 class Request:
@@ -126,7 +186,10 @@ class Request:
         self.path = path
         self.given = given or {}
         self.is_flag = is_flag  # A flag always means the built-in exporter, and never a plug-in.
-        self._exporter = exporter  # if the library was given the class itself
+        self._exporter = exporter  # if it is given as a class, and not found by its name
+
+    def with_options(self, given: Mapping[str, object]) -> "Request":
+        return Request(self.name, self.path, given, self.is_flag, self._exporter)
 
     @property
     def exporter(self) -> type[Exporter]:
@@ -143,7 +206,7 @@ class Request:
 
     def __reduce__(self) -> tuple[object, ...]:
         # A plug-in, or what it parsed, may not survive pickling: each process prepares its own.
-        return Request, (self.name, self.path, self.given, self.is_flag)
+        return Request, (self.name, self.path, self.given, self.is_flag, self._exporter)
 
 
 class Golden(NamedTuple):

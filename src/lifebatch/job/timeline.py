@@ -20,12 +20,14 @@ from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
 from lifebatch.exporters.base import SizeCheck
-from lifebatch.job.recipe import Goal, Schedule, Until
+from lifebatch.job.recipe import Goal, Schedule, Until, slowest_fps
 
 if TYPE_CHECKING:
     from lifebatch.analysis.ending import Ending
     from lifebatch.analysis.loop import Loop
     from lifebatch.engines.cycles import Cycle
+
+LONG_ANIMATION = 60  # seconds
 
 
 class Findings(NamedTuple):
@@ -80,7 +82,32 @@ def timeline_of(
             timeline = _one_loop(start, goal, exports, resources, warn)
     if resources.on_search_end:
         resources.on_search_end()
+    if goal.duration:
+        _warn_if_frozen(timeline, warn)
+    elif timeline.repeats or timeline.schedule.last - start.generation != goal.generations:
+        # The search chose the length, since it did not just run to the user's -n.
+        _warn_if_long(timeline.schedule, exports, warn)
     return timeline
+
+
+def _warn_if_frozen(timeline: Timeline, warn: Warn) -> None:
+    schedule = timeline.schedule
+    if timeline.repeats and schedule.count == 1 and schedule.every > 1:
+        warn(
+            f"only one frame is left, since no step that divides the period, {schedule.every}, "
+            "gives more within --seconds; raise that, or --fps"
+        )
+
+
+def _warn_if_long(schedule: Schedule, exports: Sequence[Export], warn: Warn) -> None:
+    fps = slowest_fps(exports)
+    if not fps or schedule.count / fps <= LONG_ANIMATION:
+        return
+    option = "--seconds 15" if schedule.every == 1 else "--seconds 15, in place of --every,"
+    warn(
+        f"the animation lasts {schedule.count / fps / 60:,.1f} minutes; {option} would skip "
+        "generations to fit it into 15 seconds"
+    )
 
 
 def _until_stable(start: Pattern, goal: Goal, resources: Resources, warn: Warn) -> Timeline:
@@ -96,7 +123,10 @@ def _one_cycle(start: Pattern, goal: Goal, resources: Resources) -> Timeline:
     if not cycle:
         raise LifebatchError(f"{_no_cycle(start, goal)}; for a gun or a spaceship, use --loop")
     first = goal.first_from(cycle.start)
-    schedule = goal.schedule(start.generation, first + cycle.period - 1, first)
+    if goal.duration:
+        schedule = goal.lap(start.generation, first, cycle.period)
+    else:
+        schedule = goal.schedule(start.generation, first + cycle.period - 1, first)
     # The search ended on the cells with which every lap of the cycle begins. So they can stand for
     # the start of the lap that holds the first frame, and the laps before it need not be run.
     lap_start = first - (first - cycle.start) % cycle.period
@@ -147,9 +177,7 @@ def _one_loop(
             "is shorter"
         )
     first = goal.first_from(loop.start.generation)
-    # It ends on a whole step, since a shorter one just before the seam would show as a jolt.
-    steps = (loop.period - 1) // goal.every
-    schedule = goal.schedule(start.generation, first + steps * goal.every, first)
+    schedule = goal.lap(start.generation, first, loop.period)
     findings = Findings(Cycle(loop.start.generation, loop.period))
     resumed = _start_of_lap(loop, first, resources)
     return Timeline(resumed, schedule, goal.padding, findings, repeats=True, camera=loop.camera)

@@ -62,7 +62,8 @@ class TestInstalled:
 
     def test_the_listing(self, cli):
         listing = " ".join(cli.ok("exporters").split())
-        assert "counts Populations. counts.end-mark ends a line (default: .)" in listing
+        assert "counts Populations." in listing
+        assert "shared with exits, raises: counts.end-mark ends a line (default: .)" in listing
         assert "'broken' failed to load" in listing
         assert "gif.fps" in listing
 

@@ -42,6 +42,7 @@ class Part:
     x: int = 0
     y: int = 0
     turn: str | None = None
+    phase: int = 0  # generations that it is run before it is turned
 
     def placed(self, grid: Grid) -> Grid:
         grid = grid if self.turn is None else grid.turned(self.turn.strip().lower())
@@ -52,14 +53,30 @@ def part_from(text: str) -> Part:
     if "@" not in text or os.path.lexists(text):
         return Part(text, text)
     if found := re.fullmatch(r"(?s)(.+)@([^,]*),([^,]*)(?:,(.*))?", text):
-        path, x, y, turn = found.groups()
+        path, x, y, rest = found.groups()
+        with naming(text):
+            turn, phase = _turn_and_phase(rest)
         with suppress(ValueError):
-            return Part(text, path, _coordinate(x), _coordinate(y), turn)
+            return Part(text, path, _coordinate(x), _coordinate(y), turn, phase)
     seed = text.rpartition("@")[0]
     forms = "SEED@X,Y or SEED@X,Y,rot90"
     if seed == "-" or seed.startswith(":") or os.path.lexists(seed):
         raise LifebatchError(f"{text}: a place is two whole numbers, as in {forms}")
     raise LifebatchError(f"{text}: no such file, nor a part like {forms}")
+
+
+def _turn_and_phase(text: str | None) -> tuple[str | None, int]:
+    """From what follows a part's place."""
+    if text is None or not re.search(r"[+,]", text):
+        return text, 0
+    if found := re.fullmatch(r"(?:([^+,]*),)? *\+([^,]*)", text):
+        turn, phase = found.groups()
+        with suppress(ValueError):
+            return turn, values.generations(phase.strip(" "))
+    raise LifebatchError(
+        "a phase is + and a number of generations, and comes last, as in SEED@X,Y,+2 or "
+        "SEED@X,Y,rot90,+2"
+    )
 
 
 def _coordinate(text: str) -> int:
@@ -71,14 +88,17 @@ def _coordinate(text: str) -> int:
 def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
     read = cache(lambda path: formats.read(path, warn, purpose)[0])
     rule = read(parts[0].path).rule
+    in_phase = cache(lambda path, phase: _evolved(read(path), phase))
 
     def placed(part: Part) -> _Piece:
         pattern = read(part.path)
         with naming(part.label):
             if pattern.rule != rule:
                 raise LifebatchError(f"its rule is {pattern.rule}, but {parts[0].label} has {rule}")
-            grid = part.placed(pattern.grid)
+            grid = part.placed(in_phase(part.path, part.phase))
             check_reach(grid.bounds)
+        if part.phase and not grid.population:
+            warn(f"{part.label}: no cell is left in that phase")
         return _Piece(part.label, grid)
 
     whole = NO_CELLS
@@ -89,6 +109,17 @@ def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
                 warn(f"{piece.label}: {shared} of its cells overlap an earlier part")
         whole |= _joined(new_cells)
     return Pattern(grid=whole, rule=rule)
+
+
+def _evolved(pattern: Pattern, generations: int) -> Grid:
+    """On the plane, whatever grid its file states."""
+    if not generations:
+        return pattern.grid
+    from lifebatch.engines.world import World  # Most compositions need no engine.
+
+    world = World(Pattern(grid=pattern.grid, rule=pattern.rule), edges="none")
+    world.advance(generations)
+    return world.snapshot().grid
 
 
 def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:

@@ -1,5 +1,7 @@
 """Turning and placing patterns."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import given
 import lifebatch
 from lifebatch import LifebatchError
 
+import oracle
 from helpers import (
     GLIDER,
     GLIDER_CELLS,
@@ -117,3 +120,50 @@ def test_the_earliest_part_keeps_a_cell_however_they_are_batched(cli, monkeypatc
     done = cli("compose", *parts)
     assert states(parse(done.out)) == want
     assert done.err.splitlines() == overlaps
+
+
+def at_the_origin(live):
+    return shifted(live, -min(x for x, _ in live), -min(y for _, y in live))
+
+
+@pytest.mark.parametrize("phase", [0, 1, 2, 3, 6])
+def test_a_part_is_run_and_then_turned_and_placed(cli, phase):
+    later = at_the_origin(oracle.evolve(GLIDER_CELLS, phase))
+    assert cells(parse(cli.ok("compose", f":glider@7,-2,+{phase}"))) == shifted(later, 7, -2)
+    turned = parse(cli.ok("compose", f":glider@0,0,transpose,+{phase}"))
+    assert cells(turned) == {(y, x) for x, y in later}
+    assert turned.generation == 0
+
+
+def test_a_phase_is_run_on_the_plane_under_the_rule_of_the_part(cli):
+    save("seeds.rle", "x = 2, y = 1, rule = B2/S:T2,1\n2o!")
+    both = cli.ok("compose", "seeds.rle@0,0,+1", "seeds.rle@9,0")
+    assert cells(parse(both)) == {(0, 0), (1, 0), (0, 2), (1, 2), (9, 0), (10, 0)}
+
+
+def test_a_part_has_room_to_grow(cli):
+    later = oracle.evolve(cells(lifebatch.read(":r-pentomino")), 200)
+    assert cells(parse(cli.ok("compose", ":r-pentomino@0,0,+200"))) == at_the_origin(later)
+
+
+def test_a_far_phase_is_no_harder(cli):
+    assert cli.ok("compose", ":glider@0,0,+1e12") == cli.ok("compose", ":glider")
+
+
+def test_a_part_that_dies_out_gets_a_warning(cli):
+    done = cli("compose", ":block", ":diehard@9,9,+130")
+    assert ":diehard@9,9,+130: no cell is left" in done.err
+    assert parse(done.out).grid.population == 4
+
+
+@pytest.mark.parametrize("fields", ["+", "+-1", "+1.5", "+1e30", "+2,flip-x", "+1,+1", "flip-x,2"])
+def test_a_phase_is_one_whole_number_and_comes_last(cli, fields):
+    done = cli("compose", f":glider@0,0,{fields}")
+    assert "a phase is" in done.err
+    assert not done.out
+
+
+def test_the_first_example_makes_something(cli):
+    example = re.search(r"lifebatch (compose .*) \| lifebatch (.*)", cli.ok("compose", "--help"))
+    census = cli.ok(*example[2].split(), stdin=cli.ok(*example[1].split()))
+    assert census.splitlines()[1:] == ["xs8_6996,pond,1,stdin"]

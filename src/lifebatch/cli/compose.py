@@ -15,7 +15,7 @@ from lifebatch.cli.console import Console
 @click.command(
     epilog="""\b
 Examples:
-  lifebatch compose :glider :glider@20,1,flip-x | lifebatch run - --census -
+  lifebatch compose :glider :glider@8,0,flip-x,+1 | lifebatch run - --census -
   lifebatch compose gun.rle :eater-1@50,36 -o eaten.rle"""
 )
 @click.argument("texts", metavar="PART...", nargs=-1, required=True, type=PATH)
@@ -40,6 +40,7 @@ def compose(
 
     A PART is SEED, SEED@X,Y or SEED@X,Y,TURN. X,Y is where the top left of its live cells goes,
     after the TURN: rot90 (clockwise), rot180, rot270, flip-x, flip-y, transpose or antitranspose.
+    A last field +N, as in :glider@9,0,+2, first runs the part for N generations on the plane.
     """
     from lifebatch import formats
     from lifebatch.composing import composed, part_from

@@ -26,6 +26,9 @@ ANIMATIONS = {
     "a glider on 64x64": "glider.rle --size 64",
     "a 128x128 soup": "--soup 1 --size 128",
     "the R-pentomino with a trail": ":r-pentomino --until-settled --every 5 --trail 6 --counter",
+    "a glider, transparent": ":glider --loop --dead-color transparent",
+    "the gun, transparent": f"{GUN} --dead-color transparent",
+    "a 128x128 soup, transparent": "--soup 1 --size 128 --dead-color transparent",
 }
 
 

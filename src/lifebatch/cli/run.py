@@ -57,11 +57,11 @@ LOOK_FLAGS = [
     _option("--dead CHAR", str, "A dead cell's mark in text. Default a full stop."),
     _option("--scale PX", str,
             "Pixels a cell. By default, the most up to 16 that fit 640 a side, or else 1."),
-    _option("--fit W[xH]", str, "Make pictures exactly that wide, or that size, in pixels."),
+    _option("--fit W[xH]", str, "The exact width, or size, of pictures in pixels."),
     _option("--fps N", str, "Frames a second. Default 10, at most 50."),
     _option("--theme dark|light", str, "Every colour at once. Default dark."),
     _option("--alive-color COLOR", str, "A name or hex."),
-    _option("--dead-color COLOR", str, "A name or hex."),
+    _option("--dead-color COLOR", str, "A name or hex, or transparent."),
     _option("--grid-lines", None, "Draw lines between the cells."),
     _option("--view X,Y,W,H", str, "The cells that pictures show."),
     _option("--counter", None, "Show the generation and the population under the cells."),
@@ -140,7 +140,7 @@ OPTIONS = [option for group in GROUPS.values() for option in group]
 # What -h shows, which must fit 30 lines. Each option has the first sentence of its help there.
 COMMON_FLAGS = (
     "--generations", "--until-settled", "--loop", "--size", "--edges",
-    "--final", "--gif", "--png", "--seconds", "--expect",
+    "--final", "--gif", "--png", "--fit", "--theme", "--seconds", "--expect",
 )  # fmt: skip
 EXAMPLES = (
     "gun.rle --generations 100 --gif out.gif",

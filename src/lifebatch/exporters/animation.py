@@ -49,5 +49,4 @@ class _Frames(AnimationExporter):
     shown_to: Callable[[Pixels, int], None]
 
     def show(self, cells: Pixels, ticks: int) -> None:
-        colours = np.pad(self.raster.palette.colours, ((0, 0), (0, 1)), constant_values=255)
-        self.shown_to(colours.take(self.raster.enlarged(cells), axis=0), ticks)
+        self.shown_to(self.raster.palette.rgba.take(self.raster.enlarged(cells), axis=0), ticks)

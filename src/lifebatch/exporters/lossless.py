@@ -42,17 +42,19 @@ class LosslessEncoder:
 
         durations = list(map(self._storable, self._durations))
         # Frames given to imageio itself would all be encoded as it closes, even after Ctrl-C.
-        rest = [Image.fromarray(self._rgb(cells)) for cells in self._frames[1:]]
+        rest = [Image.fromarray(self._coloured(cells)) for cells in self._frames[1:]]
         options: dict[str, Any] = {"duration": durations, "loop": 0, "lossless": True}
         if rest:
             options |= {"save_all": True, "append_images": rest}
         file = io.BytesIO()
         with imageio.imopen(file, "w", plugin="pillow", extension=self._extension) as writer:
-            writer.write(self._rgb(self._frames[0]), **options)
+            writer.write(self._coloured(self._frames[0]), **options)
         stream.write(file.getvalue())
 
-    def _rgb(self, cells: Pixels) -> Pixels:
-        return self._raster.palette.colours.take(self._raster.enlarged(cells), axis=0)
+    def _coloured(self, cells: Pixels) -> Pixels:
+        palette = self._raster.palette
+        colours = palette.rgba if palette.is_transparent else palette.colours
+        return colours.take(self._raster.enlarged(cells), axis=0)
 
     def _storable(self, milliseconds: int) -> int:
         """APNG holds a delay as a 16-bit count of some unit, so a long one needs a coarser unit."""

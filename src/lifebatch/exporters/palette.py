@@ -20,12 +20,25 @@ Colour = tuple[int, int, int]
 
 # The numbers of the colours. UNCHANGED is for a pixel through which the frame before shows.
 DEAD, ALIVE, LINE, UNCHANGED, FIRST_SHADE = range(5)
+ALPHA = 3  # after red, green and blue
+OPAQUE = 255
 MOST_SHADES = 256 - FIRST_SHADE
 TRAIL_BRIGHTNESS = 0.6  # at its start, so that live cells stand out from it
 
 
 class Palette:
-    def __init__(self, dead: Colour, alive: Colour, trail: int = 0, states: int = 2) -> None:
+    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be."""
+
+    def __init__(
+        self,
+        dead: Colour,
+        alive: Colour,
+        trail: int = 0,
+        states: int = 2,
+        *,
+        is_transparent: bool = False,
+    ) -> None:
+        self.is_transparent = is_transparent
         self.trail = trail
         self.dying = states - 2
         fading_ages = self.dying + trail
@@ -39,6 +52,11 @@ class Palette:
         # Rounding towards the live colour keeps the faintest shade from vanishing.
         shades = on + np.trunc((1 - brightness[:, None]) * (off - on))
         self.colours: Pixels = np.vstack((off, on, line, off, shades)).astype(np.uint8)
+        self.rgba: Pixels = np.insert(self.colours, ALPHA, OPAQUE, axis=1)
+        if is_transparent:
+            self.rgba[DEAD, ALPHA] = 0
+            self.rgba[FIRST_SHADE:, :ALPHA] = alive
+            self.rgba[FIRST_SHADE:, ALPHA] = np.ceil(brightness * OPAQUE)
 
         fading = [FIRST_SHADE + age * shade_count // fading_ages for age in range(fading_ages)]
         self.of_age = np.array([ALIVE, *fading, DEAD], np.uint8)
@@ -118,4 +136,6 @@ def save_png(pixels: Pixels, palette: Palette, stream: BinaryIO) -> None:
 
     image = Image.fromarray(pixels)
     image.putpalette(palette.colours.tobytes())
+    if palette.is_transparent:
+        image.putpalette(palette.rgba.tobytes(), "RGBA")
     image.save(stream, "PNG")

@@ -37,6 +37,7 @@ MAX_TRAIL = 250  # frames
 MAX_HOLD = 3600  # seconds
 LEAST_POPULATION_DIGITS = 5
 LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
+TRANSPARENT = "transparent"
 
 
 def _colour(text: str) -> Colour:
@@ -66,6 +67,25 @@ _size = values.parser(r"([0-9]{1,18})(?:[x,]([0-9]{1,18}))?", _fit, "a size like
 FIT = Option("fit", "the exact size in pixels, as W or WxH", None, _size)
 _theme = values.parser(f"({'|'.join(THEMES)})", str.lower, " or ".join(THEMES))
 THEME = Option("theme", f"every colour at once: {' or '.join(THEMES)}", None, _theme)
+
+
+def _dead_colour(text: str) -> Colour | str:
+    return TRANSPARENT if text.lower() == TRANSPARENT else _colour(text)
+
+
+def _likely_page(alive: Colour) -> Colour:
+    """Dark cells are meant for a light page, and light ones for a dark page."""
+    pages = (theme.dead for theme in THEMES.values())
+    return max(pages, key=lambda page: contrast(page, alive))
+
+
+def check_opaque(settings: Mapping[str, Any], name: str) -> None:
+    if settings["dead-color"] == TRANSPARENT:
+        raise LifebatchError(
+            f"{name} cannot be transparent; choose a --dead-color, or use GIF, PNG, WebP or APNG"
+        )
+
+
 _fps = values.measuring(
     0.1, MAX_FPS, f"from 0.1 to the limit of {MAX_FPS}; browsers slow anything faster"
 )
@@ -77,7 +97,7 @@ _AMBER, _SLATE = (f"#{bytes(colour).hex()}" for colour in (AMBER, SLATE))
 COLOURS = (
     THEME,
     Option("alive-color", "the colour of live cells", _AMBER, _colour),
-    Option("dead-color", "the colour of dead cells", _SLATE, _colour),
+    Option("dead-color", "the colour of dead cells, or transparent", _SLATE, _dead_colour),
 )
 _trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
@@ -109,11 +129,14 @@ def style_of(settings: Mapping[str, Any]) -> Style:
     fit = settings.get("fit")
     if scale and fit:
         raise LifebatchError("--fit and --scale both set the size of a cell; give only one")
-    return Style(dead, alive, scale, settings.get("grid-lines", False), settings["trail"], fit=fit)
+    style = Style(dead, alive, scale, settings.get("grid-lines", False), settings["trail"], fit=fit)
+    if dead == TRANSPARENT:
+        return style._replace(dead=_likely_page(alive), is_transparent=True)
+    return style
 
 
 def warn_of_faint_cells(plan: Plan, style: Style) -> None:
-    if contrast(style.dead, style.alive) < LEAST_CONTRAST:
+    if not style.is_transparent and contrast(style.dead, style.alive) < LEAST_CONTRAST:
         plan.warn(
             "the live and dead colours are hard to tell apart; --theme light or --theme dark "
             "sets both"

@@ -1,14 +1,16 @@
 import os
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import groupby
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, scene_of
 from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
@@ -20,6 +22,7 @@ from lifebatch.exporters.pictures import (
     VIEW,
     camera_for,
     check_frames,
+    check_opaque,
     earlier_frames,
     style_of,
     warn_of_faint_cells,
@@ -40,6 +43,10 @@ class PlayExporter(Exporter):
 
     options = (FPS, VIEW, *COLOURS, TRAIL, HOLD)
     _lines_drawn = 0
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        check_opaque(settings, "--play")
 
     def start(self) -> None:
         if not self.stream.isatty():

@@ -61,6 +61,7 @@ class Style(NamedTuple):
     trail: int = 0
     fitted_side: int = FITTED_SIDE
     fit: Fit | None = None
+    is_transparent: bool = False  # Then `dead` only tints lines, the counter and a GIF's shades.
 
 
 class Zoom(NamedTuple):
@@ -116,7 +117,9 @@ class Raster:
         digits: Sequence[int] = (),
     ) -> None:
         """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
-        self.palette = Palette(style.dead, style.alive, style.trail, states)
+        self.palette = Palette(
+            style.dead, style.alive, style.trail, states, is_transparent=style.is_transparent
+        )
         self._camera = camera
         self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
         fit = style.fit

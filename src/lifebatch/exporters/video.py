@@ -8,7 +8,7 @@ from lifebatch.exporters import require_extra
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.palette import Pixels
-from lifebatch.exporters.pictures import MAX_FRAMES, AnimationExporter, check_frames
+from lifebatch.exporters.pictures import MAX_FRAMES, AnimationExporter, check_frames, check_opaque
 from lifebatch.files import extension_of
 
 
@@ -32,6 +32,7 @@ class VideoExporter(AnimationExporter):
         if extension_of(path) not in cls.max_sides:
             raise LifebatchError(f"a video's extension is one of {', '.join(cls.max_sides)}")
         if extension_of(path) in CODECS:
+            check_opaque(settings, extension_of(path))
             require_extra("imageio_ffmpeg", "video")
             _check_held_frames(1, settings)
         super().check(path, settings, topology)

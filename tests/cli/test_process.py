@@ -245,3 +245,22 @@ def test_a_gif_loads_few_of_our_modules():
     loaded = subprocess.check_output(command, text=True).split()
     assert "lifebatch.exporters.gif" in loaded
     assert len(loaded) <= 60
+
+
+SLOW_SECOND_WORKER = """
+import os, runpy, time
+forks = []
+os.register_at_fork(
+    before=lambda: forks.append(1), after_in_child=lambda: time.sleep(5 * (len(forks) - 1))
+)
+runpy.run_module("lifebatch", run_name="__main__")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
+def test_a_worker_that_is_stopped_as_it_starts_says_nothing():
+    line = "run --soup 1..3 --size 8 --jobs 2"
+    done = subprocess.run(
+        [sys.executable, "-c", SLOW_SECOND_WORKER, *line.split()], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")

@@ -6,14 +6,18 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 
 from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
 
 GRACE_SECONDS = 0.4
 WAKING_SECONDS = 0.2
 WINDOWS_MOST_WORKERS = 61
+if sys.platform == "linux":
+    _STOPPING_SIGNALS = (signal.SIGINT, signal.SIGHUP, signal.SIGTERM)
 
 
 class _Stopped(BaseException):
@@ -34,7 +38,8 @@ class ProcessPool:
             context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
             self._executor = ProcessPoolExecutor(self.size, context, _start_worker)
         try:
-            future = self._executor.submit(_run_until_stopped, chunk)
+            with _signals_held():
+                future = self._executor.submit(_run_until_stopped, chunk)
         except BrokenProcessPool as error:
             future = Future()
             future.set_exception(error)
@@ -73,12 +78,27 @@ class ProcessPool:
         self._running = set()
 
 
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A forked worker has the parent's handlers, and must hear nothing until it has its own."""
+    if sys.platform != "linux":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _start_worker() -> None:
     # These two are for the parent to act on. Windows has no SIGHUP.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(signal, "SIGHUP"):
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform == "linux":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING_SIGNALS)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

@@ -1,6 +1,9 @@
 """The C engine for wrapped and dead-edged grids. native/dense.h explains how it works."""
 
+import os
 from functools import lru_cache
+from math import inf
+from time import monotonic
 
 import numpy as np
 
@@ -8,12 +11,13 @@ from lifebatch.core.bits import BitStore, words_for
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, compiled
+from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
+SECONDS_BEFORE_TRIAL = 0.3  # Beside this, a trial of the vector sets costs little.
 PASS = 30  # generations that the C takes at a time
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
@@ -49,6 +53,9 @@ class DenseEngine(Engine):
         self._shape = (height, words_for(width))
         self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads)
         self._ticks_per_call = _ticks_per_call(circuit, width, height)
+        could_gain = height * words_for(width) > SMALL_WORDS and circuit.logic is not Logic.GATES
+        wants_trial = could_gain and not os.environ.get(OVERRIDE)
+        self._trial_time = monotonic() + SECONDS_BEFORE_TRIAL if wants_trial else inf
 
     @property
     def ticks(self) -> int:
@@ -64,7 +71,15 @@ class DenseEngine(Engine):
     def step(self, most: int) -> int:
         generations = min(most, self._ticks_per_call)
         compiled.dense_advance(self._dense, generations)
+        self._hold_trial_if_due()
         return generations
+
+    def _hold_trial_if_due(self) -> None:
+        if monotonic() >= self._trial_time:
+            from lifebatch.engines import trial
+
+            self._trial_time = inf
+            compiled.dense_use_bands_of(self._dense, trial.fastest_vectors())
 
     def fingerprint(self) -> int:
         return int.from_bytes(compiled.dense_trace(self._dense, 0, 1), "little")
@@ -79,6 +94,7 @@ class DenseEngine(Engine):
             hashes = compiled.dense_trace(self._dense, last_part, remaining)
             fingerprints += memoryview(hashes).cast("Q")
             self.progress(last_part * remaining)
+            self._hold_trial_if_due()
         return fingerprints
 
     def tally(self, stride: int, most: int) -> Tally:

@@ -6,8 +6,13 @@
 #ifdef HAS_THREE_WAY_GATES
 /* Compilers do not find these for themselves. 0x96 and 0xE8 are truth tables. */
 #include <immintrin.h>
+#if LANES == 8
+#define GATE(table, a, b, c) \
+    (vector) _mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table)
+#else
 #define GATE(table, a, b, c) \
     (vector) _mm256_ternarylogic_epi64((__m256i)(a), (__m256i)(b), (__m256i)(c), table)
+#endif
 #define PARITY(a, b, c) GATE(0x96, a, b, c)
 #define MAJORITY(a, b, c) GATE(0xE8, a, b, c)
 #else

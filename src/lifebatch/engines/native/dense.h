@@ -15,6 +15,7 @@ struct dense {
     struct rule rule;
     const struct kernel *kernel;
     size_t threads;
+    const struct kernel *band_kernel; /* It may be changed between calls, for a faster one. */
 
     uint64_t ticks; /* generations run so far */
     uint64_t *now, *next;
@@ -25,7 +26,7 @@ struct dense {
     size_t scratch_words; /* for each thread */
 };
 
-/* Takes the fields down to `threads` from `settings`. Returns NULL if memory runs out. */
+/* Takes the fields down to `band_kernel` from `settings`. Returns NULL if memory runs out. */
 struct dense *dense_new(const struct dense *settings);
 void dense_free(struct dense *dense);
 

@@ -41,6 +41,7 @@ struct count {
     int64_t population, births;
 };
 
+struct bands;
 struct wide;
 
 struct kernel {
@@ -68,6 +69,9 @@ struct kernel {
     void (*tick_wide)(const struct wide *job, uint64_t *result);
 
     const struct patch_kernel *patches; /* for the plane: sparse.h */
+
+    /* Many ticks at once, under a rule that counts: bands.h. */
+    void (*tick_bands)(const struct rule *rule, const struct bands *job);
 };
 
 extern const struct kernel kernel_scalar, kernel_128, kernel_avx2, kernel_avx512vl, kernel_avx512;

@@ -9,6 +9,11 @@ typedef vector unaligned_vector __attribute__((aligned(8), may_alias));
 #include "adders.h"
 #include "wide_body.h"
 
+#ifndef TICK_BANDS
+#include "bands_body.h"
+#define TICK_BANDS tick_bands
+#endif
+
 /* Two steps that some processors take in one instruction. A shift brings in a bit from the next
  * word; a sum stands for the shift up since more of a core's units can add than can shift. */
 #ifndef SHIFTED_UP
@@ -202,4 +207,4 @@ TARGET static struct count count_words(const uint64_t *cells, uint64_t *seen, si
 }
 
 const struct kernel KERNEL = {KERNEL_NAME,  LANES,       tick_window, tick_strip,
-                              hash_columns, count_words, tick_wide, &PATCHES};
+                              hash_columns, count_words, tick_wide, &PATCHES, TICK_BANDS};

@@ -23,8 +23,19 @@ FUNCTION(dense_new)
     settings.height = (size_t)height;
     settings.wrap = wrap;
     settings.threads = (size_t)threads;
+    settings.band_kernel = settings.kernel;
     struct dense *dense = dense_new(&settings);
     return dense ? PyCapsule_New(dense, DENSE, drop_dense) : PyErr_NoMemory();
+}
+
+FUNCTION(dense_use_bands_of)
+{
+    struct call call;
+    const struct kernel *kernel;
+    if (!PyArg_ParseTuple(args, "O&O&", as_dense, &call, as_kernel, &kernel))
+        return NULL;
+    call.dense->band_kernel = kernel;
+    return Py_NewRef(Py_None);
 }
 
 static Py_ssize_t dense_bytes(const struct dense *dense)
@@ -123,5 +134,6 @@ FUNCTION(dense_find_cycle)
 PyMethodDef dense_methods[] = {
     METHOD(dense_new),   METHOD(dense_load),    METHOD(dense_save),
     METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_trace),
-    METHOD(dense_tally), METHOD(dense_find_cycle), {0},
+    METHOD(dense_tally), METHOD(dense_find_cycle), METHOD(dense_use_bands_of),
+    {0},
 };

@@ -2,7 +2,12 @@
 
 #include <string.h>
 
-enum { LEAD_WORDS = 8 }; /* the word before the first row, rounded up to a cache line */
+#include "bands.h"
+
+enum {
+    LEAD_WORDS = 8, /* the word before the first row, rounded up to a cache line */
+    TURNING_TICKS = 5, /* what turning a window into bands and back costs, in ticks of bands */
+};
 
 struct window {
     uint64_t *cells;
@@ -23,10 +28,17 @@ static size_t window_stride(const struct dense *dense, const struct tile *tile)
     return rounded_up(tile->words + 1, dense->kernel->lanes);
 }
 
-size_t tile_scratch_words(const struct dense *dense, const struct tile *tile)
+static size_t window_words(const struct dense *dense, const struct tile *tile)
 {
     size_t rows = tile->rows + 2 * MAX_DEPTH + SPARE_ROWS;
     return rounded_up(LEAD_WORDS + rows * window_stride(dense, tile), LEAD_WORDS);
+}
+
+size_t tile_scratch_words(const struct dense *dense, const struct tile *tile)
+{
+    size_t rows = tile->rows + 2 * MAX_DEPTH;
+    size_t for_bands = bands_scratch_words(window_stride(dense, tile), rows, MAX_DEPTH);
+    return window_words(dense, tile) + for_bands;
 }
 
 /* The 32 cells from a column on. */
@@ -156,6 +168,62 @@ static uint64_t hash_of_window(const struct dense *dense, const struct tile *til
     return hash_words(hashes, window->stride, (size_t)(tile - dense->tiles) * MAX_WINDOW_WORDS);
 }
 
+static void advance_rows(const struct dense *dense, struct tile *tile, const struct window *window,
+                         struct area live, size_t depth, size_t hashed)
+{
+    for (size_t tick = 0; tick <= depth; tick++) {
+        if (tick && live.top < live.bottom) {
+            /* Cells spread a row each way, and the tick moves every row up by one. */
+            live.top -= smaller(live.top, 2);
+            live.bottom = smaller(live.bottom, window->rows - 2 * tick);
+            uint64_t *corner = window->cells + live.top * window->stride + live.left;
+            dense->kernel->tick_window(&dense->rule, corner, window->stride, live.right - live.left,
+                                       live.bottom - live.top);
+            if (!dense->wrap)
+                clear_border(dense, window, live, (ptrdiff_t)(tile->row + tick - depth));
+        }
+        if (depth - tick < hashed)
+            tile->hashes[depth - tick] = hash_of_window(dense, tile, window, live, depth - tick);
+    }
+}
+
+/* A word of bands takes two thirds of the time of a word of a row, but every word is stepped. */
+static bool bands_are_faster(const struct dense *dense, const struct window *window,
+                             struct area live, size_t depth)
+{
+    if (dense->rule.logic == GATES || window->stride < MAX_LANES)
+        return false;
+    size_t row_words = (live.bottom - live.top) * (live.right - live.left);
+    size_t band_words = 64 * band_rows(window->rows) * window->stride;
+    return 2 * band_words * (depth + TURNING_TICKS) < 3 * row_words * depth;
+}
+
+static void advance_bands(const struct dense *dense, const struct tile *tile,
+                          const struct window *window, size_t depth, uint64_t *scratch)
+{
+    struct bands job = {
+        .cells = window->cells,
+        .stride = window->stride,
+        .rows = window->rows,
+        .columns = window->east_edge + HALO_CELLS,
+        .depth = depth,
+        .dead_rows = {NO_BORDER, NO_BORDER},
+        .dead_columns = {NO_BORDER, NO_BORDER},
+        .scratch = scratch,
+    };
+    if (!dense->wrap) {
+        if (tile->row == 0)
+            job.dead_rows[0] = (ptrdiff_t)depth - 1;
+        if (tile->row + tile->rows == dense->height)
+            job.dead_rows[1] = (ptrdiff_t)(depth + tile->rows);
+        if (window->at_west_edge)
+            job.dead_columns[0] = HALO_CELLS - 1;
+        if (window->at_east_edge)
+            job.dead_columns[1] = (ptrdiff_t)window->east_edge;
+    }
+    dense->band_kernel->tick_bands(&dense->rule, &job);
+}
+
 void tile_advance(const struct dense *dense, struct tile *tile, size_t depth, size_t hashed,
                   uint64_t *scratch)
 {
@@ -169,22 +237,16 @@ void tile_advance(const struct dense *dense, struct tile *tile, size_t depth, si
     };
     gather(dense, tile, &window, depth);
 
-    struct area live = {0, window.rows, 0, window.stride};
+    struct area whole = {0, window.rows, 0, window.stride};
+    struct area live = whole;
     if (!dense->rule.births_from_nothing)
         live = occupied(&window, dense->kernel->lanes);
-    for (size_t tick = 0; tick <= depth; tick++) {
-        if (tick && live.top < live.bottom) {
-            /* Cells spread a row each way, and the tick moves every row up by one. */
-            live.top -= smaller(live.top, 2);
-            live.bottom = smaller(live.bottom, window.rows - 2 * tick);
-            uint64_t *corner = window.cells + live.top * window.stride + live.left;
-            dense->kernel->tick_window(&dense->rule, corner, window.stride, live.right - live.left,
-                                       live.bottom - live.top);
-            if (!dense->wrap)
-                clear_border(dense, &window, live, (ptrdiff_t)(tile->row + tick - depth));
-        }
-        if (depth - tick < hashed)
-            tile->hashes[depth - tick] = hash_of_window(dense, tile, &window, live, depth - tick);
+    if (hashed <= 1 && bands_are_faster(dense, &window, live, depth)) {
+        advance_bands(dense, tile, &window, depth, scratch + window_words(dense, tile));
+        if (hashed)
+            tile->hashes[0] = hash_of_window(dense, tile, &window, whole, 0);
+    } else {
+        advance_rows(dense, tile, &window, live, depth, hashed);
     }
     tile->hashed = hashed;
     scatter(dense, tile, &window);

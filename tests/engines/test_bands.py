@@ -1,0 +1,88 @@
+"""Deep passes over full grids, which are turned into bands, and the choice of their vectors."""
+
+import numpy as np
+import pytest
+
+from lifebatch import Grid, Rule, Topology, engines
+
+import oracle
+from helpers import cells, lit, noise
+
+pytest.importorskip("lifebatch.engines.compiled")
+from lifebatch.engines import compiled, dense, trial
+from lifebatch.engines.portable import PortableEngine
+
+each_set = pytest.mark.parametrize("vectors", engines.vector_sets())
+
+
+def after(engine, soup, generations):
+    engine.load(Grid.from_numpy(soup))
+    engine.advance(generations)
+    return engine.snapshot()
+
+
+@each_set
+def test_bands_match_the_oracle(vectors):
+    soup = noise(460, 68, density=0.04)
+    engine = dense.DenseEngine(Rule("Life"), Topology("wrap", 460, 68), vectors=vectors, threads=1)
+    assert cells(after(engine, soup, 30)) == oracle.evolve(lit(soup), 30, size=(460, 68))
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B34/S34", "B0138/S0238"])
+@pytest.mark.parametrize("size", [(449, 4), (448, 68), (705, 132), (1000, 190), (2400, 650)])
+def test_bands_of_each_height_and_width_match_numpy(edges, rule, size):
+    topology = Topology(edges, *size)
+    soup = noise(*size)
+    want = after(PortableEngine(Rule(rule), topology), soup, 57)
+    for vectors in engines.vector_sets():
+        engine = dense.DenseEngine(Rule(rule), topology, vectors=vectors, threads=1)
+        assert after(engine, soup, 57) == want, vectors
+
+
+def test_the_quickest_is_judged_by_its_best_time():
+    now = 0
+    costs = {"steady": iter([5, 5, 5, 5]), "disturbed": iter([9, 4, 50, 9])}
+
+    def job(name):
+        nonlocal now
+        now += next(costs[name])
+
+    jobs = {name: lambda name=name: job(name) for name in costs}
+    assert trial.quickest(jobs, lambda: now) == "disturbed"
+
+
+@each_set
+def test_a_change_of_vectors_changes_no_cell_or_fingerprint(vectors, monkeypatch):
+    def run():
+        first = engines.vector_sets()[0]
+        engine = dense.DenseEngine(
+            Rule("Life"), Topology("wrap", 1000, 196), vectors=first, threads=1
+        )
+        after(engine, noise(1000, 196), 30)
+        return engine.trace(30, 3), engine.snapshot()
+
+    want = run()
+    asked = []
+    use = compiled.dense_use_bands_of
+    monkeypatch.delenv(engines.OVERRIDE, raising=False)
+    monkeypatch.setattr(dense, "SECONDS_BEFORE_TRIAL", 0)
+    monkeypatch.setattr(trial, "fastest_vectors", lambda: vectors)
+    monkeypatch.setattr(compiled, "dense_use_bands_of", lambda *a: asked.append(a[1]) or use(*a))
+    assert run() == want
+    assert asked == [vectors]
+
+
+def test_a_short_run_or_a_chosen_set_has_no_trial(monkeypatch):
+    monkeypatch.setattr(trial, "fastest_vectors", lambda: pytest.fail("There was a trial."))
+    monkeypatch.setattr(dense, "monotonic", lambda: 0)
+    soup = np.ones((64, 512), bool)
+    settings = Rule("Life"), Topology("wrap", 512, 64)
+    assert not after(dense.DenseEngine(*settings, vectors="scalar", threads=1), soup, 99).population
+    monkeypatch.setenv(engines.OVERRIDE, "scalar")
+    monkeypatch.setattr(dense, "SECONDS_BEFORE_TRIAL", 0)
+    assert not after(dense.DenseEngine(*settings, vectors="scalar", threads=1), soup, 99).population
+
+
+def test_the_trial_names_a_set_that_runs_here():
+    assert trial.fastest_vectors() in engines.vector_sets()

@@ -1,13 +1,17 @@
 """Stepping alone, in billions of cells a second, on soups that have not yet settled."""
 
+import os
 import re
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 
 import lifebatch
 from benchmarks import baselines
 from benchmarks.harness import best, clock, memory, output, row, soup_of
+from benchmarks.plain import plain_kernels
+from lifebatch.engines import OVERRIDE, trial, vector_sets
 
 GENERATIONS = {1024: 1200, 4001: 600, 4096: 600, 16384: 120}
 
@@ -22,6 +26,42 @@ def stepper(side, threads, rule="B3/S23"):
         return clock(lambda: world.advance(generations)) * 1e9 / (side * side * generations)
 
     return timer
+
+
+def plain_stepper(kernel, side):
+    cells = soup_of(side).to_numpy()
+    generations = GENERATIONS[side]
+
+    def timer():
+        kernel.load(cells)
+        kernel.advance(30)
+        return clock(lambda: kernel.advance(generations)) * 1e9 / (side * side * generations)
+
+    return timer
+
+
+def with_vectors(name, timer):
+    return mock.patch.dict(os.environ, {OVERRIDE: name})(lambda: timer())
+
+
+def against_plain_kernels(seed, later):
+    """``later`` is the seed after 100 generations."""
+    kernels = plain_kernels()
+    for kernel in kernels:
+        kernel.load(seed.to_numpy())
+        kernel.advance(100)
+        assert np.array_equal(kernel.cells(), later.to_numpy())
+    baseline = [plain_stepper(kernel, 1024) for kernel in kernels]
+    one, two, *theirs = best(stepper(1024, 1), stepper(4096, 2), *baseline, rounds=15)
+    yield rates("1024x1024, 1 thread", one, "the best plain kernel", min(theirs))
+    yield rates("4096x4096, 2 threads", two, "the same, at 1024x1024", min(theirs))
+
+    timers = [with_vectors(name, stepper(1024, 1)) for name in vector_sets()]
+    times = dict(zip(vector_sets(), best(*timers), strict=True))
+    chosen = trial.fastest_vectors()
+    mine = times.pop(chosen)
+    other = min(times, key=times.get)
+    yield rates(f"`{chosen}`, which the trial chose", mine, f"`{other}`", times[other])
 
 
 def avx23(program, side, threads):
@@ -55,6 +95,7 @@ def measure(peers):
     array = seed.to_numpy().view(np.uint8)
     *_, last = lifebatch.simulate(seed, 100, every=100)
     assert np.array_equal(last.to_numpy(), baselines.evolve(array, 100))
+    yield from against_plain_kernels(seed, last)
 
     def rolled():
         return clock(lambda: baselines.evolve(array, 100)) * 1e9 / (array.size * 100)

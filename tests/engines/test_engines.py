@@ -1,8 +1,10 @@
 """Each engine and vector width against the oracle."""
 
 import os
+from base64 import b64encode
 from functools import partial
 from itertools import pairwise
+from random import Random
 
 import numpy as np
 import pytest
@@ -19,6 +21,8 @@ from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted
 from strategies import rules
 
 LIFE = Rule("Life")
+# A table of noise, which no turn or mirror image leaves the same.
+LOPSIDED = Rule("MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode())
 ENGINES = {"numpy": PortableEngine}
 if engines.vector_sets():
     from lifebatch.engines.dense import DenseEngine
@@ -174,17 +178,67 @@ def test_a_cycle_across_tiles_is_found_at_its_exact_limit(engine):
         assert advance_to_cycle(world, limit) == want
 
 
-@pytest.mark.parametrize(
-    "suffix", ["T70+3,5", "T6,5-2", "K70*,4", "K6*+1,5", "K5,4*", "K5,4*+1", "C66,5", "S7", "S1"]
-)
-def test_twisted_grids_see_what_their_joins_say(suffix):
-    topology = parse_suffix(suffix)
-    live = lit(noise(topology.width, topology.height))
+def evolve_joined(live, topology, table):
     ring = [(x, y) for x in range(-1, topology.width + 1) for y in range(-1, topology.height + 1)]
     ring = [cell for cell in ring if not Box(*cell, 1, 1) & topology.box]
     seen = live | {cell for cell in ring if joined_cell(topology, *cell) in live}
-    want = {cell for cell in oracle.evolve(seen) if Box(*cell, 1, 1) & topology.box}
-    assert cells(after(PortableEngine, grid_of(live), 1, topology)) == want
+    return {cell for cell in oracle.evolve(seen, rule=table) if Box(*cell, 1, 1) & topology.box}
+
+
+TWISTED = (
+    "T70+3,5 T6,5-2 K70*,4 K6*+1,5 K5,4* K5,4*+1 C66,5 S7 S1 K62*,3 K63,2* C124,1 C1,9 K128*,3"
+)
+
+
+@pytest.mark.parametrize("suffix", TWISTED.split())
+@pytest.mark.parametrize("rule", [LIFE, Rule("B36/S238"), Rule("B2n3/S23-q"), LOPSIDED], ids=str)
+def test_twisted_grids_see_what_their_joins_say(suffix, rule):
+    topology = parse_suffix(suffix)
+    start = lit(noise(topology.width, topology.height))
+    want = start
+    for _ in range(3):
+        want = evolve_joined(want, topology, rule.table)
+    for name, engine in ENGINES.items():
+        assert cells(after(engine, grid_of(start), [1, 2], topology, rule)) == want, name
+
+
+@needs_native
+@pytest.mark.parametrize("suffix", ["K2100*+1,37", "C1984,20", "S130", "T33,700-9"])
+@pytest.mark.parametrize("rule", [LIFE, Rule("B03/S23"), LOPSIDED], ids=str)
+def test_large_twisted_grids_match_numpy(suffix, rule):
+    topology = parse_suffix(suffix)
+    soup = Grid.from_numpy(noise(topology.width, topology.height))
+    assert_native_matches_numpy(soup, [1, 45, 2], topology, rule)
+
+
+@each_native
+@pytest.mark.parametrize("suffix", ["K8*,8", "C16,12", "S9", "K70*,6", "K70*,150"])
+def test_a_twisted_grid_has_the_counts_and_the_cycle_that_numpy_finds(engine, suffix):
+    topology = parse_suffix(suffix)
+    found = []
+    for world in (engine(LIFE, topology), PortableEngine(LIFE, topology)):
+        world.load(Grid.from_numpy(noise(topology.width, min(topology.height, 8))))
+        tally = world.tally(3, 1)
+        cycle = advance_to_cycle(world, 3000)
+        found.append((tally.populations, tally.births, cycle, world.snapshot()))
+    assert found[0] == found[1]
+
+
+@each_native
+@pytest.mark.parametrize("size", [(20, 90), (90, 20), (128, 140), (150, 140)])
+@pytest.mark.parametrize("flips", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+def test_a_torus_stops_when_a_cell_is_on_its_border(engine, size, flips):
+    width, height = size
+    inside = Box(1, 1, width - 2, height - 2)
+    live = {(width // 2 + flips[0] * x, height // 2 + flips[1] * y) for x, y in GLIDER_CELLS}
+    world = engine(LIFE, Topology("wrap", *size))
+    world.load(grid_of(live))
+    age = 0
+    while all(Box(*cell, 1, 1) & inside for cell in live):
+        live = oracle.evolve(live)
+        age += 1
+    assert [world.advance_inside(most) for most in (5, 1000, 1000)] == [5, age - 5, 0]
+    assert cells(world.snapshot()) == live
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """When a pattern on a torus first meets itself across the edges.
 
 Until it does, its run on the torus is its run on the plane, folded onto the grid. Folding cells is
-dear, so the search has three steps, each reached only if the one before finds cause:
+dear, so the search has four steps, each reached only if the one before finds cause:
 
-1. Run it on the plane. While it is narrower and shorter than the torus, it cannot meet itself.
-2. From then on run both, until their populations or their births differ.
-3. Fold and compare the cells there, and step back to the first generation at which they differ.
+1. Run it on the torus alone. While no cell is on the border, it is running as on the plane.
+2. From there run it on the plane. While it is narrower and shorter than the torus, it cannot meet
+   itself.
+3. From then on run both, until their populations or their births differ.
+4. Fold and compare the cells there, and step back to the first generation at which they differ.
 
 This is only for a word of advice, so the work is bounded, and a late meeting may be missed.
 """
@@ -18,7 +20,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE
-from lifebatch.engines import Resources
+from lifebatch.engines import Resources, chosen_vectors
 from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
 
@@ -30,10 +32,36 @@ MOST_DENSE_WORK = 1 << 27  # the same, under a rule whose plane is stepped as on
 def first_meeting(start: Pattern, generations: int, resources: Resources) -> int | None:
     """The first generation that differs from the plane's run folded onto the grid."""
     quiet = Resources(threads=resources.threads, max_memory=resources.max_memory)
-    age = _suspected_age(start, generations, quiet)
-    if age is None or not _differs(start, age, quiet):
+    work = MOST_WORK if family_of(start.rule).has_objects else MOST_DENSE_WORK
+    last = start.generation + min(generations, MOST_GENERATIONS, work // _area(start.box))
+    at_border = _at_the_border(start, last, quiet)
+    if at_border is None:
         return None
-    while _differs(start, age - 1, quiet):
+    return _meeting_by(last, at_border, quiet)
+
+
+def _at_the_border(start: Pattern, last: int, resources: Resources) -> Pattern | None:
+    """A generation that is still the plane's, from which to search; None if ``last`` is one."""
+    vectors = chosen_vectors()
+    if not (vectors and family_of(start.rule).has_objects):
+        return start  # Only the C for two-state 3x3 rules watches its border.
+    from lifebatch.engines.dense import DenseEngine
+
+    assert start.topology
+    torus = DenseEngine(start.rule, start.topology, vectors=vectors, threads=resources.threads)
+    torus.load(start.grid)
+    generation = start.generation + torus.advance_inside(last - start.generation)
+    if generation == last:
+        return None
+    grid = torus.snapshot()
+    return Pattern(grid=grid, rule=start.rule, generation=generation, topology=start.topology)
+
+
+def _meeting_by(last: int, start: Pattern, resources: Resources) -> int | None:
+    age = _suspected_age(start, last - start.generation, resources)
+    if age is None or not _differs(start, age, resources):
+        return None
+    while _differs(start, age - 1, resources):
         age -= 1
     return start.generation + age
 
@@ -60,12 +88,11 @@ def _tallies_on_the_plane(
 ) -> Iterator[Tally]:
     """Of the generations after the start, a batch at a time, as far as the bounds on work allow."""
     is_dense = not family_of(start.rule).has_objects
-    work_left = MOST_DENSE_WORK if is_dense else MOST_WORK
-    last_age = min(generations, MOST_GENERATIONS, work_left // _area(start.box))
+    work_left = MOST_DENSE_WORK
     run = Run(_on_the_plane(start), resources)
     age = 0
-    while age < last_age:
-        batch = min(100 + age // 2, last_age - age)
+    while age < generations:
+        batch = min(100 + age // 2, generations - age)
         if is_dense:
             # The box may grow by the rule's range each generation, so it is measured often.
             batch = min(batch, 1 + 8 // start.rule.range)

@@ -1,4 +1,4 @@
-"""The C engine for wrapped and dead-edged grids. native/dense.h explains how it works."""
+"""The C engine for bounded grids. native/dense.h explains how it works."""
 
 import os
 from functools import lru_cache
@@ -10,7 +10,7 @@ import numpy as np
 from lifebatch.core.bits import BitStore, words_for
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology
+from lifebatch.core.topology import Topology, is_plain
 from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import Circuit, Logic, compile_rule
@@ -19,6 +19,7 @@ from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 CELLS_PER_CALL = 1 << 32
 SECONDS_BEFORE_TRIAL = 0.3  # Beside this, a trial of the vector sets costs little.
 PASS = 30  # generations that the C takes at a time
+TWISTED_SLOWNESS = 4  # of a grid with joins, which has one thread and skips nothing
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
 
@@ -42,6 +43,16 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
     return min(PASS, max(1, 8 * affordable))
 
 
+def _joins(topology: Topology) -> bytes:
+    """The table that native/twisted.h describes. A plain grid needs none."""
+    if is_plain(topology):
+        return b""
+    from lifebatch.engines.portable import joined_cells, ring_around
+
+    ring = ring_around(topology)
+    return np.stack((*ring, *joined_cells(topology, *ring)), axis=1, dtype=np.int64).tobytes()
+
+
 class DenseEngine(Engine):
     def __init__(self, rule: Rule, topology: Topology, *, vectors: str, threads: int) -> None:
         assert topology.box is not None
@@ -51,10 +62,12 @@ class DenseEngine(Engine):
         wrap = topology.edges == "wrap"
         self._box = topology.box
         self._shape = (height, words_for(width))
-        self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads)
-        self._ticks_per_call = _ticks_per_call(circuit, width, height)
+        joins = _joins(topology)
+        self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads, joins)
+        equal_height = height * TWISTED_SLOWNESS if joins else height
+        self._ticks_per_call = _ticks_per_call(circuit, width, equal_height)
         could_gain = height * words_for(width) > SMALL_WORDS and circuit.logic is not Logic.GATES
-        wants_trial = could_gain and not os.environ.get(OVERRIDE)
+        wants_trial = could_gain and not (joins or os.environ.get(OVERRIDE))
         self._trial_time = monotonic() + SECONDS_BEFORE_TRIAL if wants_trial else inf
 
     @property
@@ -80,6 +93,13 @@ class DenseEngine(Engine):
 
             self._trial_time = inf
             compiled.dense_use_bands_of(self._dense, trial.fastest_vectors())
+
+    def advance_inside(self, most: int) -> int:
+        """Runs up to ``most`` generations, while no cell is on the border; says how many."""
+        left = most
+        while done := compiled.dense_advance_inside(self._dense, min(left, self._ticks_per_call)):
+            left -= done
+        return most - left
 
     def fingerprint(self) -> int:
         return int.from_bytes(compiled.dense_trace(self._dense, 0, 1), "little")

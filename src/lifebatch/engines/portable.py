@@ -80,6 +80,17 @@ class PortableEngine(WordsEngine):
         return following
 
 
+def ring_around(topology: Topology) -> tuple[Ints, Ints]:
+    """The places one step past the edges: above, below, then left and right with the corners."""
+    width = topology.width
+    height = topology.height
+    across = np.arange(width)
+    down = np.arange(-1, height + 1)
+    x = np.concatenate((across, across, np.repeat([-1, width], height + 2)))
+    y = np.concatenate((np.repeat([-1, height], width), down, down))
+    return x, y
+
+
 def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
     """The cells that are seen at places one step past an edge that is not dead."""
     width = topology.width
@@ -124,14 +135,8 @@ class _Border:
     """The ring of cells that a twisted or shifted grid sees just past its edges."""
 
     def __init__(self, topology: Topology) -> None:
-        width = topology.width
-        height = topology.height
-        self._width = width
-        across = np.arange(width)
-        down = np.arange(-1, height + 1)
-        x = np.concatenate((across, across, np.repeat([-1, width], height + 2)))
-        y = np.concatenate((np.repeat([-1, height], width), down, down))
-        x, self._row = joined_cells(topology, x, y)
+        self._width = topology.width
+        x, self._row = joined_cells(topology, *ring_around(topology))
         self._word = x >> 6
         self._bit = (x & 63).astype(np.uint8)
 

@@ -88,7 +88,11 @@ class LifeLike(Family):
     title = "A life-like rule"
     names = NAMES
     engines = MappingProxyType(
-        {"plain": ("dense", "portable"), "twisted": ("portable",), "plane": ("plane", "growing")}
+        {
+            "plain": ("dense", "portable"),
+            "twisted": ("dense", "portable"),
+            "plane": ("plane", "growing"),
+        }
     )
     has_objects = True
 

@@ -5,6 +5,7 @@
 
 #include "crew.h"
 #include "tile.h"
+#include "twisted.h"
 
 enum {
     TILE_WORDS = 35,           /* with its halo, nine 256-bit vectors */
@@ -63,7 +64,15 @@ static uint64_t *new_buffer(const struct dense *dense)
     return buffer ? buffer + LEAD_WORDS : NULL;
 }
 
-struct dense *dense_new(const struct dense *settings)
+static bool prepare_to_step(struct dense *dense, const struct join *joins, size_t join_count)
+{
+    if (!join_count)
+        return dense->words == 1 || cut_tiles(dense);
+    dense->twisted = twisted_new(dense, joins, join_count);
+    return dense->twisted != NULL;
+}
+
+struct dense *dense_new(const struct dense *settings, const struct join *joins, size_t join_count)
 {
     struct dense *dense = malloc(sizeof *dense);
     if (!dense)
@@ -74,7 +83,7 @@ struct dense *dense_new(const struct dense *settings)
     dense->threads = threads_worth_starting(dense, dense->words * dense->height, MAX_DEPTH);
     dense->now = new_buffer(dense);
     dense->next = new_buffer(dense);
-    if (dense->now && dense->next && (dense->words == 1 || cut_tiles(dense)))
+    if (dense->now && dense->next && prepare_to_step(dense, joins, join_count))
         return dense;
     dense_free(dense);
     return NULL;
@@ -86,6 +95,7 @@ void dense_free(struct dense *dense)
     free(dense->next ? dense->next - LEAD_WORDS : NULL);
     free(dense->tiles);
     free(dense->due);
+    twisted_free(dense->twisted);
     aligned_free(dense->scratch);
     free(dense);
 }
@@ -167,6 +177,10 @@ static void run_pass(struct dense *dense, struct crew *crew, size_t depth, size_
 static void advance(struct dense *dense, struct crew *crew, size_t generations, size_t hashed)
 {
     dense->ticks += generations;
+    if (dense->twisted) {
+        twisted_advance(dense, generations);
+        return;
+    }
     if (!dense->tiles) {
         while (generations--)
             tick_strip(dense);
@@ -180,7 +194,7 @@ static void advance(struct dense *dense, struct crew *crew, size_t generations, 
 static uint64_t hash_of_dense(const struct dense *dense, size_t generations_ago)
 {
     if (!dense->tiles)
-        return hash_words(dense->now, dense->height, 0);
+        return hash_words(dense->now, dense->words * dense->height, 0);
     uint64_t hash = 0;
     for (size_t i = 0; i < tile_count(dense); i++)
         hash += dense->tiles[i].hashes[generations_ago];

@@ -1,4 +1,4 @@
-/* A bounded grid, wrapped or with dead edges.
+/* A bounded grid, wrapped or with dead edges. One with other joins is stepped by twisted.h.
  *
  * A grid up to 64 cells wide is one strip, stepped a generation at a time. A wider one is cut
  * into tiles (tile.h). A pass advances every tile by the same depth, on as many threads as the
@@ -24,10 +24,13 @@ struct dense {
     size_t last_depth; /* of the pass that set the tiles' `changes`; SIZE_MAX after a load */
     uint64_t *scratch;
     size_t scratch_words; /* for each thread */
+    struct twisted *twisted; /* NULL unless it has joins, and then there are no tiles */
 };
 
-/* Takes the fields down to `band_kernel` from `settings`. Returns NULL if memory runs out. */
-struct dense *dense_new(const struct dense *settings);
+/* Takes the fields down to `band_kernel` from `settings`. Any joins overrule `wrap`.
+ * Returns NULL if memory runs out. */
+struct join;
+struct dense *dense_new(const struct dense *settings, const struct join *joins, size_t join_count);
 void dense_free(struct dense *dense);
 
 void dense_load(struct dense *dense, const void *rows);
@@ -40,6 +43,10 @@ void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes)
 
 /* Advances by `rows` strides, with a count after each. Returns false if memory runs out. */
 bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *counts);
+
+/* border.c: advances by up to `most` generations, and says how many. It stops short only if a live
+ * cell is on the border, so that the next generation might not be the plane's. */
+size_t dense_advance_inside(struct dense *dense, size_t most);
 
 /* repeat.c: for a small grid, finds the first generation that comes again, and stays there. If none
  * is found within `limit` generations, the cells are left as they were and the period is 0. */

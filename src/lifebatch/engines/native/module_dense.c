@@ -2,6 +2,7 @@
 #include "module.h"
 
 #include "dense.h"
+#include "twisted.h"
 
 static const char DENSE[] = "lifebatch.dense";
 
@@ -14,8 +15,10 @@ FUNCTION(dense_new)
     struct dense settings = {0};
     Py_ssize_t width, height, threads;
     int wrap;
-    if (!PyArg_ParseTuple(args, "O&O&nnpn", as_rule, &settings.rule, as_kernel, &settings.kernel,
-                          &width, &height, &wrap, &threads))
+    const struct join *joins;
+    Py_ssize_t join_bytes;
+    if (!PyArg_ParseTuple(args, "O&O&nnpny#", as_rule, &settings.rule, as_kernel, &settings.kernel,
+                          &width, &height, &wrap, &threads, &joins, &join_bytes))
         return NULL;
     if (width < 1 || height < 1 || width > PY_SSIZE_T_MAX / 64 / height || threads < 1)
         return fail("impossible dense"), NULL;
@@ -24,7 +27,11 @@ FUNCTION(dense_new)
     settings.wrap = wrap;
     settings.threads = (size_t)threads;
     settings.band_kernel = settings.kernel;
-    struct dense *dense = dense_new(&settings);
+    size_t join_count = (size_t)join_bytes / sizeof *joins;
+    for (size_t i = 0; i < join_count; i++)
+        if (!join_fits(&settings, joins[i]))
+            return fail("a join is off the grid"), NULL;
+    struct dense *dense = dense_new(&settings, joins, join_count);
     return dense ? PyCapsule_New(dense, DENSE, drop_dense) : PyErr_NoMemory();
 }
 
@@ -84,6 +91,18 @@ FUNCTION(dense_advance)
     return Py_NewRef(Py_None);
 }
 
+FUNCTION(dense_advance_inside)
+{
+    struct call call;
+    unsigned int most;
+    if (!PyArg_ParseTuple(args, "O&I", as_dense, &call, &most))
+        return NULL;
+    release_gil(&call);
+    size_t done = dense_advance_inside(call.dense, most);
+    take_gil(&call);
+    return PyLong_FromSize_t(done);
+}
+
 FUNCTION(dense_trace)
 {
     struct call call;
@@ -135,5 +154,5 @@ PyMethodDef dense_methods[] = {
     METHOD(dense_new),   METHOD(dense_load),    METHOD(dense_save),
     METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_trace),
     METHOD(dense_tally), METHOD(dense_find_cycle), METHOD(dense_use_bands_of),
-    {0},
+    METHOD(dense_advance_inside), {0},
 };

@@ -52,6 +52,9 @@ def measure(peers):
     if peers.bgolly5:
         mine, theirs = against_golly(peers.bgolly5, "table.rle", 5000)
         yield faster("B2n3/S23-q, 1024 soup, 5,000 generations", mine, "bgolly 5.1", theirs)
+        ours("run --soup 1 --rule B3/S23:K1024*,1024 -n 0 --final klein.rle")()
+        mine, theirs = against_golly(peers.bgolly5, "klein.rle", 2000, rounds=5)
+        yield faster("Klein bottle, 1024 soup, 2,000 generations", mine, "bgolly 5.1", theirs)
         mine, theirs = against_golly(peers.bgolly5, "gun.rle", 10_000, rounds=5)
         yield within("the gun on 8192x8192, 10,000 generations", mine, "bgolly 5.1", theirs)
 

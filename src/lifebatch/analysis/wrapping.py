@@ -12,12 +12,17 @@ dear, so the search has four steps, each reached only if the one before finds ca
 This is only for a word of advice, so the work is bounded, and a late meeting may be missed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+import numpy as np
+
+from lifebatch.core.bits import BitStore, blank
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, each_plane, store_of
+from lifebatch.core.grid import each_plane
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
+from lifebatch.core.runs import cells_of
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, chosen_vectors
@@ -59,10 +64,14 @@ def _at_the_border(start: Pattern, last: int, resources: Resources) -> Pattern |
 
 def _meeting_by(last: int, start: Pattern, resources: Resources) -> int | None:
     age = _suspected_age(start, last - start.generation, resources)
-    if age is None or not _differs(start, age, resources):
+    if age is None:
         return None
-    while _differs(start, age - 1, resources):
+    differed_before, differs = _differences(start, (age - 1, age), resources)
+    if not differs:
+        return None
+    while differed_before:
         age -= 1
+        (differed_before,) = _differences(start, [age - 1], resources)
     return start.generation + age
 
 
@@ -117,22 +126,22 @@ def _first_unequal_row(one: Tally, other: Tally) -> int | None:
     return None
 
 
-def _differs(start: Pattern, age: int, resources: Resources) -> bool:
-    generation = start.generation + age
-    on_torus = Run(start, resources).grid_at(generation)
-    free = Run(_on_the_plane(start), resources).grid_at(generation)
-    return on_torus != _folded(free, start.box)
+def _differences(start: Pattern, ages: Iterable[int], resources: Resources) -> Iterator[bool]:
+    """For each of some rising ages, whether the torus differs from the folded plane."""
+    on_torus = Run(start, resources)
+    free = Run(_on_the_plane(start), resources)
+    fold = partial(_folded, torus=start.box)
+    for age in ages:
+        generation = start.generation + age
+        yield on_torus.grid_at(generation) != each_plane(free.grid_at(generation), fold)
 
 
-def _folded(grid: Grid, torus: Box) -> Grid:
-    # Most runs never come this far, and should not pay to load this.
-    from lifebatch.engines.islands import cell_array
-
-    def folded(store: Store) -> Store:
-        cells = cell_array(Grid(store)) % (torus.width, torus.height)
-        return store_of(Grid.from_cells(cells))
-
-    return each_plane(grid, folded)
+def _folded(store: Store, torus: Box) -> Store:
+    words = blank(torus)
+    for x, y in cells_of(store.runs()):
+        word, bit = np.divmod(x % torus.width, 64)
+        np.bitwise_or.at(words, (y % torus.height, word), np.uint64(1) << bit.astype(np.uint64))
+    return BitStore(words, torus)
 
 
 def _on_the_plane(start: Pattern) -> Pattern:

@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifebatch import formats
+from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box, size_of
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.grid import NO_CELLS, Grid, each_plane
 from lifebatch.core.pattern import Pattern, stated_topology
 from lifebatch.core.placement import Layout, is_default_grid, place, topology_for
 from lifebatch.core.rules import Rule, family_of
@@ -25,6 +26,7 @@ from lifebatch.job.timeline import Timeline
 from lifebatch.limits import check_grid_size
 
 QUICK_LOOK = 512  # generations that are run for a word of advice
+MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine
 SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
 SOUP_ON_A_GRID = (64, 64)
 
@@ -127,7 +129,10 @@ class Seed(NamedTuple):
         _check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
         start = place(pattern, topology, layout, warn)
         is_shape = not (stated_topology(pattern) or family_of(start.rule).fills_empty_space)
-        return start, Placing(is_default_grid(pattern, layout), is_shape)
+        is_default = is_default_grid(pattern, layout)
+        if is_default and recipe.advises and topology.box:
+            start = _packed_once(start)
+        return start, Placing(is_default, is_shape)
 
     def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
         dish = dish_for(recipe.layout)
@@ -212,6 +217,15 @@ def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None
     doubt = stated and doubt_about(stated, grid, rule)
     if doubt:
         warn(f"{brief(path)}: {doubt}")
+
+
+def _packed_once(start: Pattern) -> Pattern:
+    """With its cells as an engine takes them, since both the check and the run will load them."""
+    box = start.box
+    if box.width * box.height > MOST_PACKED_CELLS:
+        return start
+    grid = each_plane(start.grid, lambda plane: BitStore(plane.packed(box), box))
+    return Pattern(grid=grid, rule=start.rule, generation=start.generation, topology=start.topology)
 
 
 def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:

@@ -119,7 +119,7 @@ static void count_ahead(struct sparse *sparse, struct ahead *ahead, bool afresh,
     for (size_t i = afresh ? sparse->count : sparse->due_count; i--;) {
         struct patch *patch = patches[i];
         struct square cells[PASS + 1];
-        sparse->kernel->look_ahead(sparse, patch, PASS, cells);
+        sparse->kernel->step_ahead(sparse, patch, cells);
         bool is_inside = holds(known, patch);
         for (int tick = 0; tick < PASS; tick++) {
             struct count count = sparse->kernel->count(&cells[tick + 1], &cells[tick]);
@@ -133,6 +133,7 @@ static void count_ahead(struct sparse *sparse, struct ahead *ahead, bool afresh,
         }
         sparse->work += 2;
     }
+    sparse->is_ahead = true;
 }
 
 size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_t deadline,
@@ -161,5 +162,6 @@ size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_
         }
     }
     sparse->is_watching = false;
+    sparse->is_ahead = false;
     return row;
 }

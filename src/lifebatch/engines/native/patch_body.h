@@ -84,6 +84,22 @@ INLINE void tick(enum logic logic, const struct rule *rule, const vector *terms,
     window[3] = next_cells(logic, terms, sums[2], sums[3], below, window[3]);
 }
 
+/* Stores a stepped window in the patch's other buffer, and notes what it has woken. */
+INLINE void finish_pass(struct patch *patch, unsigned now, const vector window[4])
+{
+    vector changes = {0};
+    EACH_VECTOR {
+        vector own = window[k] & OWN_COLUMNS;
+        changes |= own ^ VECTORS(&patch->buffers[now])[k];
+        VECTORS(&patch->buffers[!now])[k] = LANES_OF(own, own, 6, 1, 2, 3, 4, 5, 6, 1);
+    }
+    changes &= OWN;
+    unsigned any = busy_lanes(changes);
+    patch->has_changed = any;
+    patch->woken =
+        (uint8_t)directions_of(any, busy_lanes(changes << SIDE), busy_lanes(changes >> SIDE));
+}
+
 INLINE void pass_by(enum logic logic, struct sparse *sparse)
 {
     vector terms[TERMS];
@@ -93,19 +109,10 @@ INLINE void pass_by(enum logic logic, struct sparse *sparse)
     /* No branch in here depends on the cells, so the processor overlaps one patch with the next. */
     for (struct patch **due = sparse->due, **end = due + sparse->due_count; due < end; due++) {
         struct patch *patch = *due;
-        vector window[4], changes = {0};
+        vector window[4];
         gather(patch, now, window);
         EACH_VECTOR tick(logic, &sparse->rule, terms, window);
-        EACH_VECTOR {
-            vector own = window[k] & OWN_COLUMNS;
-            changes |= own ^ VECTORS(&patch->buffers[now])[k];
-            VECTORS(&patch->buffers[!now])[k] = LANES_OF(own, own, 6, 1, 2, 3, 4, 5, 6, 1);
-        }
-        changes &= OWN;
-        unsigned any = busy_lanes(changes);
-        patch->has_changed = any;
-        patch->woken = (uint8_t)directions_of(any, busy_lanes(changes << SIDE),
-                                              busy_lanes(changes >> SIDE));
+        finish_pass(patch, now, window);
     }
 }
 
@@ -141,6 +148,13 @@ TARGET static void look_ahead(const struct sparse *sparse, const struct patch *p
     BY_LOGIC(look_by, sparse, patch, ticks, cells);
 }
 
+TARGET static void step_ahead(const struct sparse *sparse, struct patch *patch,
+                              struct square cells[PASS + 1])
+{
+    BY_LOGIC(look_by, sparse, patch, PASS, cells);
+    finish_pass(patch, sparse->passes & 1, VECTORS(&cells[PASS]));
+}
+
 TARGET static struct count count(const struct square *cells, const struct square *before)
 {
     struct count count = {0, 0};
@@ -155,4 +169,4 @@ TARGET static struct count count(const struct square *cells, const struct square
     return count;
 }
 
-const struct patch_kernel PATCHES = {pass, look_ahead, count};
+const struct patch_kernel PATCHES = {pass, look_ahead, step_ahead, count};

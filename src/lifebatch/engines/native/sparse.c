@@ -129,7 +129,9 @@ static void collect_garbage(struct sparse *sparse)
 static void run_pass(struct sparse *sparse)
 {
     sparse->work += sparse->due_count + 1;
-    sparse->kernel->pass(sparse);
+    if (!sparse->is_ahead)
+        sparse->kernel->pass(sparse);
+    sparse->is_ahead = false;
     struct patch **done = sparse->due, **due = sparse->due_next;
     size_t done_count = sparse->due_count, count = 0;
     uint64_t pass = ++sparse->passes;

@@ -56,6 +56,7 @@ struct sparse {
     unsigned phase;
     bool is_full;     /* a patch that it needs would not fit, so it cannot go on */
     bool is_watching; /* `seen` is in use, and must outlive a collection */
+    bool is_ahead;    /* a tally has already stepped the patches that are due */
 
     struct patch **all, **due, **due_next; /* each has room for `capacity` and one */
     size_t count, due_count;
@@ -71,6 +72,9 @@ struct patch_kernel {
     /* A patch's own cells at the map's pass, and at each of the next `ticks` generations. */
     void (*look_ahead)(const struct sparse *sparse, const struct patch *patch, unsigned ticks,
                        struct square cells[]);
+    /* Looks a whole pass ahead, and also does for this one patch what `pass` would. */
+    void (*step_ahead)(const struct sparse *sparse, struct patch *patch,
+                       struct square cells[PASS + 1]);
     struct count (*count)(const struct square *cells, const struct square *before);
 };
 

@@ -105,6 +105,14 @@ FUNCTION(universe_ticks)
     return PyLong_FromUnsignedLongLong(call.universe->ticks);
 }
 
+FUNCTION(universe_bytes)
+{
+    struct call call;
+    if (!PyArg_ParseTuple(args, "O&", as_universe, &call))
+        return NULL;
+    return PyLong_FromSize_t(store_bytes(&call.universe->store));
+}
+
 FUNCTION(universe_advance)
 {
     struct call call;
@@ -127,5 +135,6 @@ FUNCTION(universe_advance)
 
 PyMethodDef universe_methods[] = {
     METHOD(universe_new),   METHOD(universe_load),    METHOD(universe_save),
-    METHOD(universe_ticks), METHOD(universe_advance), {0},
+    METHOD(universe_ticks), METHOD(universe_advance), METHOD(universe_bytes),
+    {0},
 };

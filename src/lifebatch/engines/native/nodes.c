@@ -8,6 +8,7 @@
 enum {
     FIRST_CAPACITY = 1024,
     MARK = 0x80,
+    FORESIGHT = 16, /* how many nodes ahead the index is fetched while it is rebuilt */
     /* The node, its level, a slot and a half of the index, and its number while it is saved. */
     BYTES_PER_NODE = sizeof(union node) + 1 + 12 + 4,
 };
@@ -52,6 +53,11 @@ static void rebuild_index(struct store *store)
     store->first_free = 0;
     for (node_id id = (node_id)store->used - 1; id > 0; id--) {
         poll_interrupt(store);
+        if (id > FORESIGHT) {
+            bool is_leaf = (store->levels[id - FORESIGHT] & ~MARK) == LEAF_LEVEL;
+            uint32_t hash = hash_of(&store->nodes[id - FORESIGHT], is_leaf);
+            __builtin_prefetch(&store->index[first_slot(store, hash)]);
+        }
         int level = store->levels[id] &= ~MARK;
         if (level) {
             add_to_index(store, hash_of(&store->nodes[id], level == LEAF_LEVEL), id);
@@ -178,11 +184,8 @@ void branches_of(struct store *store, int level, int count, node_id children[][4
             slot = next_slot(store, slot);
         __builtin_prefetch(&store->nodes[(node_id)store->index[slot]]);
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         found[i] = find_or_add(store, level, children[i], sizeof children[i], hashes[i]);
-        for (int j = 0; j < 4; j++) /* a new node's children are read next */
-            __builtin_prefetch(&store->nodes[children[i][j]]);
-    }
 }
 
 void store_hold_more(struct store *store)
@@ -212,6 +215,8 @@ bool store_init(struct store *store, size_t max_bytes)
     store->used = 1;
     return true;
 }
+
+size_t store_bytes(const struct store *store) { return store->capacity * BYTES_PER_NODE; }
 
 void store_free(struct store *store)
 {

@@ -54,6 +54,7 @@ struct store {
 
 bool store_init(struct store *store, size_t max_bytes);
 void store_free(struct store *store);
+size_t store_bytes(const struct store *store);
 
 /* Call first in each piece of work, after setjmp. */
 void store_begin(struct store *store);
@@ -63,7 +64,7 @@ node_id leaf_of(struct store *store, const uint16_t rows[LEAF_SIDE]);
 node_id branch_of(struct store *store, int level, const node_id child[4]);
 
 /* Several at once. A lookup is nearly all waiting for memory, and this way the waits overlap. */
-enum { MAX_BRANCHES = 5 };
+enum { MAX_BRANCHES = 80 };
 void branches_of(struct store *store, int level, int count, node_id children[][4], node_id *found);
 
 void store_hold_more(struct store *store);
@@ -78,12 +79,8 @@ static inline node_id hold(struct store *store, node_id node)
 /* Long loops call this at each turn, so that a signal is seen within milliseconds. */
 static inline void poll_interrupt(struct store *store)
 {
-    if (++store->work % 0x4000)
-        return;
-    if (store->interrupted(store->context))
+    if (++store->work % 0x4000 == 0 && store->interrupted(store->context))
         longjmp(store->escape, INTERRUPTED);
-    if (store->deadline && store->work > store->deadline)
-        longjmp(store->escape, OVER_BUDGET);
 }
 
 #endif

@@ -131,28 +131,44 @@ INLINE void look_by(enum logic logic, const struct sparse *sparse, const struct 
     }
 }
 
+INLINE void tick_by(enum logic logic, const struct rule *rule, struct square *cells, unsigned ticks)
+{
+    vector terms[TERMS], window[4];
+    if (logic == COUNT_TO_NINE)
+        spread_terms(rule, terms);
+    EACH_VECTOR window[k] = VECTORS(cells)[k];
+    while (ticks--)
+        tick(logic, rule, terms, window);
+    EACH_VECTOR VECTORS(cells)[k] = window[k];
+}
+
 /* Each call has a constant logic, so each becomes a loop with no branches in it. */
-#define BY_LOGIC(work, ...)              \
-    if (sparse->rule.logic == LIFE)      \
-        work(LIFE, __VA_ARGS__);         \
-    else if (sparse->rule.logic == GATES) \
-        work(GATES, __VA_ARGS__);        \
-    else                                 \
+#define BY_LOGIC(rule, work, ...)    \
+    if ((rule).logic == LIFE)        \
+        work(LIFE, __VA_ARGS__);     \
+    else if ((rule).logic == GATES)  \
+        work(GATES, __VA_ARGS__);    \
+    else                             \
         work(COUNT_TO_NINE, __VA_ARGS__)
 
-TARGET static void pass(struct sparse *sparse) { BY_LOGIC(pass_by, sparse); }
+TARGET static void pass(struct sparse *sparse) { BY_LOGIC(sparse->rule, pass_by, sparse); }
 
 TARGET static void look_ahead(const struct sparse *sparse, const struct patch *patch,
                               unsigned ticks, struct square cells[])
 {
-    BY_LOGIC(look_by, sparse, patch, ticks, cells);
+    BY_LOGIC(sparse->rule, look_by, sparse, patch, ticks, cells);
 }
 
 TARGET static void step_ahead(const struct sparse *sparse, struct patch *patch,
                               struct square cells[PASS + 1])
 {
-    BY_LOGIC(look_by, sparse, patch, PASS, cells);
+    BY_LOGIC(sparse->rule, look_by, sparse, patch, PASS, cells);
     finish_pass(patch, sparse->passes & 1, VECTORS(&cells[PASS]));
+}
+
+TARGET static void tick_square(const struct rule *rule, struct square *cells, unsigned ticks)
+{
+    BY_LOGIC(*rule, tick_by, rule, cells, ticks);
 }
 
 TARGET static struct count count(const struct square *cells, const struct square *before)
@@ -169,4 +185,4 @@ TARGET static struct count count(const struct square *cells, const struct square
     return count;
 }
 
-const struct patch_kernel PATCHES = {pass, look_ahead, step_ahead, count};
+const struct patch_kernel PATCHES = {pass, look_ahead, step_ahead, tick_square, count};

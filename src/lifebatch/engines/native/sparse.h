@@ -75,6 +75,8 @@ struct patch_kernel {
     /* Looks a whole pass ahead, and also does for this one patch what `pass` would. */
     void (*step_ahead)(const struct sparse *sparse, struct patch *patch,
                        struct square cells[PASS + 1]);
+    /* Steps a window that is no patch's, for HashLife. Each tick spoils one more ring of cells. */
+    void (*tick_square)(const struct rule *rule, struct square *cells, unsigned ticks);
     struct count (*count)(const struct square *cells, const struct square *before);
 };
 

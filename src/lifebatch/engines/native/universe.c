@@ -3,30 +3,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOWEST_BRANCH = LEAF_LEVEL + 1 };
+#include "sparse.h"
+
+enum {
+    LOWEST_BRANCH = LEAF_LEVEL + 1,
+    MAX_BATCH = MAX_BRANCHES / 5, /* A square's first stage looks up five branches. */
+    NODES_PER_BATCHED_SQUARE = 1 << 12,
+};
+
+/* A helper with large arrays stays a function, which keeps them off the stack of the recursion. */
+#define OWN_FRAME __attribute__((noinline))
 
 static node_id child_of(const struct universe *universe, node_id node, int quadrant)
 {
     return universe->store.nodes[node].child[quadrant];
 }
 
-/* The centre of four leaves, up to eight generations on, by the dense kernel. */
-static node_id leaf_future(struct universe *universe, const node_id leaf[4], uint64_t ticks)
+/* The centre of four leaves, up to eight generations on, by the kernel that steps patches. */
+OWN_FRAME static node_id leaf_future(struct universe *universe, const node_id leaf[4],
+                                     uint64_t ticks)
 {
     const union node *nodes = universe->store.nodes;
-    uint64_t rows[2 * LEAF_SIDE + 2 * SPARE_ROWS] = {0};
-    for (int half = 0; half < 2; half++)
-        for (int y = 0; y < LEAF_SIDE; y++)
-            rows[half * LEAF_SIDE + y] =
-                nodes[leaf[2 * half]].rows[y] | (uint32_t)nodes[leaf[2 * half + 1]].rows[y] << 16;
-
-    uint64_t *first = rows + LEAF_SIDE / 2 - ticks;
-    const struct kernel *kernel = universe->kernel;
-    while (ticks--)
-        kernel->tick_strip(&universe->rule, first, first, LEAF_SIDE + 2 * ticks, 64, false);
+    struct square cells;
+    for (int y = 0; y < 2 * LEAF_SIDE; y++) {
+        const node_id *pair = leaf + y / LEAF_SIDE * 2;
+        uint32_t west = nodes[pair[0]].rows[y % LEAF_SIDE];
+        uint32_t east = nodes[pair[1]].rows[y % LEAF_SIDE];
+        cells.rows[y % 4][y / 4] = west | east << LEAF_SIDE;
+    }
+    universe->kernel->patches->tick_square(&universe->rule, &cells, (unsigned)ticks);
     uint16_t centre[LEAF_SIDE];
     for (int y = 0; y < LEAF_SIDE; y++)
-        centre[y] = (uint16_t)(first[y] >> LEAF_SIDE / 2);
+        centre[y] = (uint16_t)(cells.rows[y % 4][(y + LEAF_SIDE / 2) / 4] >> LEAF_SIDE / 2);
     return leaf_of(&universe->store, centre);
 }
 
@@ -48,69 +56,137 @@ static void block_at(const node_id *square, int side, int place, node_id block[4
         block[i] = square[(place / (side - 1) + i / 2) * side + place % (side - 1) + i % 2];
 }
 
-static node_id future_of(struct universe *universe, int level, node_id node, uint64_t ticks);
-
-/* The futures of a node's nine overlapping quarters. Those at the corners are its children. */
-static void nine_futures(struct universe *universe, int level, node_id node,
-                         const node_id sixteen[16], uint64_t ticks, node_id nine[9])
+static void grandchildren_of(const struct universe *universe, node_id node, node_id sixteen[16])
 {
-    static const int others[5] = {1, 3, 4, 5, 7}, corners[4] = {0, 2, 6, 8};
-    node_id blocks[5][4], found[5];
-    for (int i = 0; i < 5; i++)
-        block_at(sixteen, 4, others[i], blocks[i]);
-    branches_of(&universe->store, level - 1, 5, blocks, found);
-    for (int i = 0; i < 5; i++)
-        nine[others[i]] = found[i];
-    for (int i = 0; i < 4; i++)
-        nine[corners[i]] = child_of(universe, node, i);
-    for (int i = 0; i < 9; i++)
-        nine[i] = future_of(universe, level - 1, nine[i], ticks);
-}
-
-/* Nine overlapping squares make a 3x3 grid, and the four squares of that make the centre. A full
- * step spends half its time on each stage; a shorter one spends it all on the second. */
-static node_id branch_future(struct universe *universe, int level, node_id node, uint64_t ticks)
-{
-    node_id sixteen[16], nine[9], four[4], blocks[4][4];
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++) {
             node_id child = child_of(universe, node, y / 2 * 2 + x / 2);
             sixteen[4 * y + x] = child_of(universe, child, y % 2 * 2 + x % 2);
         }
-
-    if (__builtin_ctzll(ticks) == level - 2) {
-        ticks /= 2;
-        nine_futures(universe, level, node, sixteen, ticks, nine);
-    } else {
-        for (int i = 0; i < 9; i++) {
-            block_at(sixteen, 4, i, blocks[0]);
-            nine[i] = centre_of(universe, level - 2, blocks[0]);
-        }
-    }
-
-    for (int i = 0; i < 4; i++)
-        block_at(nine, 3, i, blocks[i]);
-    branches_of(&universe->store, level - 1, 4, blocks, four);
-    for (int i = 0; i < 4; i++)
-        four[i] = future_of(universe, level - 1, four[i], ticks);
-    return branch_of(&universe->store, level - 1, four);
 }
 
-/* The centre of a held node, `ticks` generations on. It is returned held. */
-static node_id future_of(struct universe *universe, int level, node_id node, uint64_t ticks)
+/* Each node's nine overlapping quarters. Those at the corners are its children. */
+OWN_FRAME static void quarters_of(struct universe *universe, int level, int count,
+                                  const node_id *nodes, node_id *nines)
+{
+    static const int others[5] = {1, 3, 4, 5, 7}, corners[4] = {0, 2, 6, 8};
+    node_id sixteen[16], blocks[MAX_BRANCHES][4], found[MAX_BRANCHES];
+    for (int n = 0; n < count; n++) {
+        grandchildren_of(universe, nodes[n], sixteen);
+        for (int i = 0; i < 5; i++)
+            block_at(sixteen, 4, others[i], blocks[5 * n + i]);
+    }
+    branches_of(&universe->store, level - 1, 5 * count, blocks, found);
+    for (int n = 0; n < count; n++) {
+        for (int i = 0; i < 5; i++)
+            nines[9 * n + others[i]] = found[5 * n + i];
+        for (int i = 0; i < 4; i++)
+            nines[9 * n + corners[i]] = child_of(universe, nodes[n], i);
+    }
+}
+
+/* The centres of a node's nine overlapping quarters, as they are now. */
+static void centres_of_quarters(struct universe *universe, int level, node_id node, node_id nine[9])
+{
+    node_id sixteen[16], block[4];
+    grandchildren_of(universe, node, sixteen);
+    for (int i = 0; i < 9; i++) {
+        block_at(sixteen, 4, i, block);
+        nine[i] = centre_of(universe, level - 2, block);
+    }
+}
+
+/* The four overlapping squares, of this level, in each 3x3 grid of nodes. */
+OWN_FRAME static void squares_of(struct universe *universe, int level, int count,
+                                 const node_id *nines, node_id *fours)
+{
+    node_id blocks[MAX_BRANCHES][4];
+    for (int n = 0; n < count; n++)
+        for (int i = 0; i < 4; i++)
+            block_at(nines + 9 * n, 3, i, blocks[4 * n + i]);
+    branches_of(&universe->store, level, 4 * count, blocks, fours);
+}
+
+static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+                       uint64_t ticks);
+
+/* Nine overlapping squares make a 3x3 grid, and the four squares of that make the centre. A full
+ * step spends half its time on each stage; a shorter one spends it all on the second. */
+static void branch_futures(struct universe *universe, int level, int count, const node_id *nodes,
+                           uint64_t ticks, node_id *futures)
+{
+    node_id nines[9 * MAX_BATCH], fours[4 * MAX_BATCH];
+    if (__builtin_ctzll(ticks) == level - 2) {
+        ticks /= 2;
+        quarters_of(universe, level, count, nodes, nines);
+        to_futures(universe, level - 1, 9 * count, nines, ticks);
+    } else {
+        for (int n = 0; n < count; n++)
+            centres_of_quarters(universe, level, nodes[n], nines + 9 * n);
+    }
+    squares_of(universe, level - 1, count, nines, fours);
+    to_futures(universe, level - 1, 4 * count, fours, ticks);
+    branches_of(&universe->store, level - 1, count, (node_id(*)[4])fours, futures);
+}
+
+/* Works out the futures of a batch of distinct held nodes, and leaves each in its node. */
+static void learn(struct universe *universe, int level, int count, const node_id *nodes,
+                  uint64_t ticks)
 {
     struct store *store = &universe->store;
-    if (node && store->nodes[node].future_ticks != ticks) {
+    if (store->deadline && store->work > store->deadline)
+        longjmp(store->escape, OVER_BUDGET);
+    for (int n = 0; n < count; n++)
         poll_interrupt(store);
-        size_t held_before = store->held_count;
-        node_id future = level == LOWEST_BRANCH
-                             ? leaf_future(universe, store->nodes[node].child, ticks)
-                             : branch_future(universe, level, node, ticks);
-        store->nodes[node].future = future;
-        store->nodes[node].future_ticks = ticks;
-        store->held_count = held_before;
+    size_t held_before = store->held_count;
+    node_id futures[MAX_BATCH];
+    if (level == LOWEST_BRANCH)
+        for (int n = 0; n < count; n++)
+            futures[n] = leaf_future(universe, store->nodes[nodes[n]].child, ticks);
+    else
+        branch_futures(universe, level, count, nodes, ticks, futures);
+    for (int n = 0; n < count; n++) {
+        store->nodes[nodes[n]].future = futures[n];
+        store->nodes[nodes[n]].future_ticks = ticks;
     }
-    return hold(store, store->nodes[node].future);
+    store->held_count = held_before;
+}
+
+static bool is_among(node_id node, const node_id *nodes, int count)
+{
+    for (int n = 0; n < count; n++)
+        if (nodes[n] == node)
+            return true;
+    return false;
+}
+
+/* Replaces each held node with its centre, `ticks` generations on, which is held too. */
+static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+                       uint64_t ticks)
+{
+    struct store *store = &universe->store;
+    /* What a batch is working on cannot be collected, so a small store takes small batches. */
+    int most = (int)smaller(MAX_BATCH, 1 + store->capacity / NODES_PER_BATCHED_SQUARE);
+    for (int next = 0; next < count;) {
+        node_id batch[MAX_BATCH];
+        int waiting[MAX_BATCH], waiting_count = 0, batch_count = 0;
+        for (; next < count && waiting_count < most; next++) {
+            const union node *node = &store->nodes[nodes[next]];
+            if (!nodes[next] || node->future_ticks == ticks) {
+                nodes[next] = hold(store, node->future);
+                continue;
+            }
+            waiting[waiting_count++] = next;
+            if (!is_among(nodes[next], batch, batch_count))
+                batch[batch_count++] = nodes[next];
+            for (int i = 0; i < 4; i++)
+                __builtin_prefetch(&store->nodes[node->child[i]]);
+        }
+        if (batch_count)
+            learn(universe, level, batch_count, batch, ticks);
+        for (int i = 0; i < waiting_count; i++)
+            nodes[waiting[i]] = hold(store, store->nodes[nodes[waiting[i]]].future);
+    }
 }
 
 /* Replaces a node's children with those of the node twice as wide that has it in the middle. */
@@ -152,8 +228,9 @@ static enum outcome advance(struct universe *universe, uint64_t ticks)
         return MALFORMED;
     for (; level < needed; level++)
         add_border(universe, level, block);
-    node_id padded = branch_of(store, level, block);
-    set_root(universe, level - 1, future_of(universe, level, padded, ticks));
+    node_id root = branch_of(store, level, block);
+    to_futures(universe, level, 1, &root, ticks);
+    set_root(universe, level - 1, root);
     universe->ticks += ticks;
     return DONE;
 }

@@ -5,6 +5,9 @@
  * futures of smaller squares, and remembered in the node. As each distinct square is stored once
  * (nodes.h), what repeats in space or in time is computed once.
  *
+ * Nearly all the time goes on waiting for memory, as each lookup needs the one before. So futures
+ * are found for a batch of squares together, a stage at a time, and their waits overlap.
+ *
  * The root is centred on a fixed point, and is the smallest such square that holds every cell.
  */
 #ifndef LIFEBATCH_UNIVERSE_H

@@ -8,9 +8,9 @@ LONG = 100_000
 PATCHES = 100
 
 
-def account_after(*populations, room=10_000):
+def account_after(*populations, room=10_000, dearness=1):
     """The account of a pattern that patches have run until it showed these populations."""
-    account = plane.Account(plane.MOVE_COST, room)
+    account = plane.Account(dearness, room)
     for population in populations:
         account.record_patches(account.until_sample, 1000, PATCHES, PATCHES)
         account.record_sample(population)
@@ -21,6 +21,17 @@ def test_hashlife_is_tried_only_for_a_long_run():
     account = account_after(500, 500)
     assert account.should_try_hashlife(LONG)
     assert not account.should_try_hashlife(1000)
+
+
+def test_dear_patches_make_a_shorter_run_worth_a_trial():
+    assert account_after(500, 500, dearness=20).should_try_hashlife(1000)
+
+
+def test_both_engines_are_kept_only_while_each_is_a_small_part_of_memory():
+    room = 10_000
+    assert account_after(500, room=room).has_room_for_both(100 * plane.BYTES_PER_PATCH)
+    assert not account_after(500, room=room).has_room_for_both(room // 4 * plane.BYTES_PER_PATCH)
+    assert not account_after(500, room=4 * PATCHES).has_room_for_both(0)
 
 
 def test_a_soup_is_left_to_patches_until_its_population_stops_falling():
@@ -42,17 +53,17 @@ def test_a_loss_comes_out_of_the_budget_and_a_gain_pays_it_back():
     account = account_after(500, 500)
     budget = account.budget(LONG)
     account.record_leap(0, turns=1000)
-    assert account.budget(LONG) == budget - 1000 * plane.TURN_COST
+    assert account.budget(LONG) == budget - 1000 * account.turn_cost
     account.record_leap(LONG, turns=1)
     assert account.budget(LONG) == budget
 
 
-def test_after_a_failed_trial_the_next_waits_for_a_much_longer_run():
+def test_after_a_failed_trial_the_next_waits_for_a_longer_run():
     account = account_after(500, 500)
-    account.record_leap(0, turns=account.budget(LONG) / plane.TURN_COST)
+    account.record_leap(0, turns=account.budget(LONG) / account.turn_cost)
     assert not account.should_stay_on_hashlife(LONG)
-    assert not account.should_try_hashlife(2 * LONG)
-    assert account.should_try_hashlife(3 * LONG)
+    assert not account.should_try_hashlife(1.5 * LONG)
+    assert account.should_try_hashlife(2 * LONG)
 
 
 def test_a_tree_starts_on_hashlife_if_it_is_regular_or_too_big_for_patches():

@@ -72,7 +72,7 @@ def test_no_step_passes_what_was_asked_as_a_soup_cools(key, side, most):
 
 
 @each_vector_set
-@pytest.mark.parametrize("max_memory", [60_000, 150_000, 1 << 30])
+@pytest.mark.parametrize("max_memory", [60_000, 150_000, 600_000, 1 << 30])
 def test_collecting_garbage_changes_nothing(vectors, max_memory):
     engine = hashlife(Rule("Life"), vectors, max_memory)
     engine.load(parse(ACORN).grid)

@@ -110,8 +110,10 @@ def test_far_corners_and_long_runs():
 def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
     for name, value in {
         "TURN_COST": turn_cost,
+        "LEAF_COST": 0,
+        "MOVE_COST_PER_PATCH": 0,
         "MOVE_COST": 10,
-        "LEARNING_COST_PER_PATCH": 0,
+        "LEARNING_TURNS_PER_PATCH": 0,
         "COOLING": 0,
     }.items():
         monkeypatch.setattr(plane, name, value)
@@ -123,6 +125,33 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
     for step in (1500, 1, 1, 3000, 7):
         engine.advance(step), steady.advance(step)
         assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
+
+
+@pytest.mark.parametrize(("plenty", "is_kept"), [(plane.PLENTY, True), (1 << 40, False)])
+def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, plenty, is_kept):
+    from lifebatch.engines.hashlife import HashLifeEngine
+
+    turns = []
+    load = HashLifeEngine.load
+
+    def watched_load(engine, grid):
+        turns.append(engine)
+        load(engine, grid)
+
+    monkeypatch.setattr(HashLifeEngine, "load", watched_load)
+    monkeypatch.setattr(plane, "PLENTY", plenty)
+    monkeypatch.setattr(plane, "COOLING", 0)
+    monkeypatch.setattr(plane, "TURN_COST", 20)
+    monkeypatch.setattr(plane, "MOVE_COST_PER_PATCH", 0)
+    monkeypatch.setattr(plane, "MOVE_COST", 10)
+    monkeypatch.setattr(plane, "LEARNING_TURNS_PER_PATCH", 0)
+    soup = Grid.from_numpy(noise(200, 200))
+    engine, steady = loaded(soup, kind=plane.PlaneEngine), loaded(soup)
+    for step in (500, 20_000):
+        engine.advance(step)
+        steady.advance(step)
+    assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
+    assert (turns[0] is turns[1]) == is_kept
 
 
 def test_when_patches_fill_the_memory_hashlife_goes_on():

@@ -35,6 +35,11 @@ class HashLifeEngine(Engine):
     def ticks(self) -> int:
         return compiled.universe_ticks(self._universe)
 
+    @property
+    def memory(self) -> int:
+        """The bytes that its table takes."""
+        return compiled.universe_bytes(self._universe)
+
     def load(self, grid: Grid) -> None:
         tree = canonical_tree(store_of(grid), LOWEST_ROOT)
         # The C's leaves are 16x16: the rows of four of ours, interleaved.

@@ -4,7 +4,8 @@ Patches cost in proportion to how many are awake, so their cost can be forecast.
 million times faster on a regular pattern and many times slower on a chaotic one, and only trying
 it tells which. So it is tried on a budget: it may lose a share of what patches would take, and
 what it saves is added to that. A bad trial thus costs a bounded share of the run, and a good one
-pays for itself.
+pays for itself. While patches take their turn HashLife keeps its table, if memory is plentiful, so
+its next turn goes on from what it has learnt.
 
                 the run ahead is long, the population has stopped
                   falling, and the budget covers a fair trial
@@ -38,19 +39,26 @@ if TYPE_CHECKING:
     from lifebatch.engines.hashlife import HashLifeEngine
     from lifebatch.engines.islands import FilmOf, Island
 
-TURN_COST = 4  # of one turn of HashLife's loops
+# These three are costs under Life. They take the same time under any rule, which is fewer patches
+# if each is dearer.
+TURN_COST = 5  # of the lookups in one turn of HashLife's loops
 MOVE_COST = 20_000  # of taking any cells into or out of a tree
-MOVE_COST_PER_PATCH = 40
-LEARNING_COST_PER_PATCH = 120  # HashLife seldom spends less before it begins to gain
+MOVE_COST_PER_PATCH = 120
+
+LEAF_COST = 0.5  # of the cells that an average turn steps, under any rule
+LEARNING_TURNS_PER_PATCH = 24  # HashLife seldom takes fewer before it begins to gain
 LONG_RUN = 4  # moves, which a run must outweigh before HashLife is tried on it
 SHARE_OF_FORECAST = 0.75
 SHARE_OF_PAST = 0.25
+RENEWAL = 0.5  # a new budget must be at least this share of what has been lost
 HOPELESS = 1 << 34  # a forecast of some twenty minutes
 FIRST_SAMPLE = 32  # the age at which the population is first looked at
 COOLING = 0.97  # a population that falls below this share of its last sample is cooling
 GATE_BYTES_PER_PATCH = 12  # so much of a circuit costs what a patch of Life does
+DEARNESS_OF_COUNTING = 2  # a patch of any other rule that only counts neighbours
 LEAVES_PER_PATCH = 3
 BYTES_PER_PATCH = 1024  # with room to grow
+PLENTY = 8  # both engines are kept only while memory would hold this many of each
 
 E = TypeVar("E", SparseEngine, "HashLifeEngine")
 
@@ -58,8 +66,10 @@ E = TypeVar("E", SparseEngine, "HashLifeEngine")
 class Account:
     """What a pattern has cost since it was loaded, and so which engine should run it next."""
 
-    def __init__(self, move_cost: float, room: int) -> None:
-        self._move_cost = move_cost
+    def __init__(self, dearness: float, room: int) -> None:
+        self._dearness = dearness  # of a patch, over a patch of Life
+        self._move_cost = MOVE_COST / dearness
+        self.turn_cost = TURN_COST / dearness + LEAF_COST
         self._room = room  # how many patches fit in memory
         self._patches = 0.0
         self._awake = 0.0
@@ -73,26 +83,28 @@ class Account:
 
     def should_start_on_hashlife(self, generations: int, distinct_leaves: int) -> bool:
         """For cells that are already a tree, of which HashLife must learn each distinct leaf."""
-        trial = self._move_cost + distinct_leaves * LEARNING_COST_PER_PATCH
+        trial = self._trial(distinct_leaves)
         return self.is_too_big_for_patches or self.budget(generations) > trial
 
     def should_try_hashlife(self, generations: int) -> bool:
         is_long = self._forecast(generations) > LONG_RUN * self._move_cost
-        # Whatever earlier trials lost counts again, so that trials which fail grow rarer.
-        trial = self._move_cost + self._patches * LEARNING_COST_PER_PATCH + self._lost
+        # Part of what earlier trials lost counts again, so that trials which fail grow rarer.
+        trial = self._cost_of_moving_patches + self._trial(self._patches) + RENEWAL * self._lost
         return is_long and not self.is_cooling and self._share(generations) - self._lost > trial
 
     def should_stay_on_hashlife(self, generations: int) -> bool:
-        """A spent budget is renewed only if the new one is at least half of what was lost."""
-        return self.budget(generations) > self._lost / 2
+        return self.budget(generations) > RENEWAL * self._lost
 
     def budget(self, generations: int) -> float:
         """What HashLife may yet lose. Staying on it also saves the move to patches."""
-        return self._share(generations) + MOVE_COST_PER_PATCH * self._patches - self._lost
+        return self._share(generations) + self._cost_of_moving_patches - self._lost
 
     @property
     def is_too_big_for_patches(self) -> bool:
         return self._patches > self._room
+
+    def has_room_for_both(self, table_bytes: int) -> bool:
+        return PLENTY * max(self._patches, table_bytes / BYTES_PER_PATCH) < self._room
 
     def can_fall_back_on_patches(self, generations: int) -> bool:
         return not self.is_too_big_for_patches and self._forecast(generations) <= HOPELESS
@@ -127,13 +139,21 @@ class Account:
         self._patches = patches
 
     def record_leap(self, generations: int, turns: int) -> None:
-        self._lost = max(0, self._lost + TURN_COST * turns - self._forecast(generations))
+        self._lost = max(0, self._lost + self.turn_cost * turns - self._forecast(generations))
 
     def record_snapshot_of_tree(self) -> None:
         self._lost += self._move_cost
 
     def give_up_hashlife(self) -> None:
         self._lost = inf
+
+    @property
+    def _cost_of_moving_patches(self) -> float:
+        return MOVE_COST_PER_PATCH * self._patches / self._dearness
+
+    def _trial(self, patches: float) -> float:
+        """The least budget that is fair to HashLife."""
+        return self._move_cost + patches * LEARNING_TURNS_PER_PATCH * self.turn_cost
 
     def _forecast(self, generations: int) -> float:
         """What patches would cost."""
@@ -156,10 +176,10 @@ class PlaneEngine(Engine):
         self._rule = rule
         self._vectors = vectors
         self._max_memory = max_memory
-        self._move_cost = _move_cost(rule)
+        self._dearness = _dearness(rule)
         self._engine: SparseEngine | HashLifeEngine | None = None
         self._waiting: Grid | None = None  # loaded, but not yet given to an engine
-        self._ticks_before = 0  # run by engines that have been dropped
+        self._ticks_before = 0  # run by other engines than this one
         self._is_fingerprinted = False
         self.load(NO_CELLS)
 
@@ -174,7 +194,8 @@ class PlaneEngine(Engine):
     def load(self, grid: Grid) -> None:
         self._waiting = grid
         self._needs_hashlife = self._is_fingerprinted
-        self._account = Account(self._move_cost, self._max_memory // BYTES_PER_PATCH)
+        self._resting: HashLifeEngine | None = None  # kept for its table while patches run
+        self._account = Account(self._dearness, self._max_memory // BYTES_PER_PATCH)
 
     def snapshot(self) -> Grid:
         if self._waiting is not None:
@@ -251,6 +272,8 @@ class PlaneEngine(Engine):
         self._needs_hashlife = self._account.is_too_big_for_patches
         if self._needs_hashlife or self._account.should_stay_on_hashlife(generations):
             return self._on_hashlife()
+        self._resting = self._on_hashlife()
+        self._make_room()
         return self._on_patches_if_they_fit(grid)
 
     def _step_patches(self, engine: SparseEngine, most: int) -> int:
@@ -267,14 +290,19 @@ class PlaneEngine(Engine):
         account = self._account
         busy = engine.busyness
         account.record_patches(generations, busy.work - work_before, busy.patches, busy.awake)
+        self._make_room()
         if account.until_sample <= 0:
             # Counting takes a pass over every patch, so it is spared when it cannot matter.
             account.record_sample(engine.population if account.is_cooling else 0)
 
+    def _make_room(self) -> None:
+        if self._resting and not self._account.has_room_for_both(self._resting.memory):
+            self._resting = None
+
     def _step_hashlife(self, engine: HashLifeEngine, most: int) -> int:
         if self._needs_hashlife:
             return engine.step(most)
-        most_turns = int(self._account.budget(most) / TURN_COST)
+        most_turns = int(self._account.budget(most) / self._account.turn_cost)
         with engine.within_memory():
             try:
                 done, turns = engine.leap_within(most, most_turns)
@@ -296,6 +324,8 @@ class PlaneEngine(Engine):
         return engine
 
     def _on_patches(self) -> SparseEngine:
+        """For searches, which keep no account, and so must have all the memory."""
+        self._resting = None
         if isinstance(self._engine, SparseEngine) and self._waiting is None:
             return self._engine
         return self._handed(self.snapshot(), SparseEngine)
@@ -305,27 +335,30 @@ class PlaneEngine(Engine):
 
         if isinstance(self._engine, HashLifeEngine) and self._waiting is None:
             return self._engine
-        return self._handed(self.snapshot(), HashLifeEngine)
+        engine = self._handed(self.snapshot(), HashLifeEngine, self._resting)
+        self._resting = None
+        return engine
 
-    def _handed(self, grid: Grid, kind: type[E]) -> E:
+    def _handed(self, grid: Grid, kind: type[E], kept: E | None = None) -> E:
         """An engine of a kind, holding the cells. They wait here until then, in case it fails."""
         self._waiting = grid
         if not isinstance(self._engine, kind):
-            # The old engine goes first, so that the new may have all the memory. This is one
-            # assignment so that an interruption cannot come between its halves and lose the count.
+            # The old engine goes first, so that the new may have all the memory. Each pair is
+            # one assignment so that an interruption cannot come between them and lose the count.
             self._engine, self._ticks_before = None, self.ticks
-            self._engine = kind(self._rule, vectors=self._vectors, max_memory=self._max_memory)
+            engine = kept or kind(self._rule, vectors=self._vectors, max_memory=self._max_memory)
+            self._engine, self._ticks_before = engine, self._ticks_before - engine.ticks
         self._engine.load(grid)
         self._waiting = None
         return self._engine
 
 
-def _move_cost(rule: Rule) -> float:
-    """A move takes the same time under any rule, which is fewer patches if each is dearer."""
+def _dearness(rule: Rule) -> float:
+    """What a patch costs under a rule, in patches of Life."""
     circuit = compile_rule(rule)
     if circuit.logic is Logic.GATES:
-        return MOVE_COST / (1 + len(circuit.gates) / GATE_BYTES_PER_PATCH)
-    return MOVE_COST
+        return 1 + len(circuit.gates) / GATE_BYTES_PER_PATCH
+    return 1 if circuit.logic is Logic.LIFE else DEARNESS_OF_COUNTING
 
 
 def _tree_store_of(grid: Grid) -> TreeStore:

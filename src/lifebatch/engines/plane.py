@@ -41,11 +41,11 @@ if TYPE_CHECKING:
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
 # if each is dearer.
-TURN_COST = 5  # of the lookups in one turn of HashLife's loops
+TURN_COST = 3.5  # of the lookups in one turn of HashLife's loops
 MOVE_COST = 20_000  # of taking any cells into or out of a tree
 MOVE_COST_PER_PATCH = 120
 
-LEAF_COST = 0.5  # of the cells that an average turn steps, under any rule
+LEAF_COST = 1  # of the cells that an average turn steps, under any rule
 LEARNING_TURNS_PER_PATCH = 24  # HashLife seldom takes fewer before it begins to gain
 LONG_RUN = 4  # moves, which a run must outweigh before HashLife is tried on it
 SHARE_OF_FORECAST = 0.75
@@ -55,7 +55,6 @@ HOPELESS = 1 << 34  # a forecast of some twenty minutes
 FIRST_SAMPLE = 32  # the age at which the population is first looked at
 COOLING = 0.97  # a population that falls below this share of its last sample is cooling
 GATE_BYTES_PER_PATCH = 12  # so much of a circuit costs what a patch of Life does
-DEARNESS_OF_COUNTING = 2  # a patch of any other rule that only counts neighbours
 LEAVES_PER_PATCH = 3
 BYTES_PER_PATCH = 1024  # with room to grow
 PLENTY = 8  # both engines are kept only while memory would hold this many of each
@@ -358,7 +357,7 @@ def _dearness(rule: Rule) -> float:
     circuit = compile_rule(rule)
     if circuit.logic is Logic.GATES:
         return 1 + len(circuit.gates) / GATE_BYTES_PER_PATCH
-    return 1 if circuit.logic is Logic.LIFE else DEARNESS_OF_COUNTING
+    return 1
 
 
 def _tree_store_of(grid: Grid) -> TreeStore:

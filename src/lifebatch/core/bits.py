@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from lifebatch.core.box import NOWHERE, Box, moved
-from lifebatch.core.store import Bools, Bytes, Runs, Store, Words, joined
+from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
+PART_EDGES = 1 << 15  # the ends of runs that are listed at a time, to stay in cache
 FEW_WORDS = 128  # so few that a call to NumPy costs more than the work
 
 
@@ -53,6 +55,16 @@ def _run_edges(words: Words) -> Words:
     return edges
 
 
+def _parts(edges: Words, row: Ints) -> list[slice]:
+    """Cuts a list of words of edges, between rows, into parts of about ``PART_EDGES``."""
+    if 64 * len(edges) <= PART_EDGES:
+        return [slice(None)]
+    so_far = np.cumsum(np.bitwise_count(edges), dtype=np.int64)
+    fillers = np.searchsorted(so_far, np.arange(0, so_far[-1], PART_EDGES))
+    cuts = {*np.searchsorted(row, row[fillers]).tolist(), len(row)}
+    return [slice(first, last) for first, last in pairwise(sorted(cuts))]
+
+
 class BitStore:
     is_tree = False
 
@@ -88,21 +100,27 @@ class BitStore:
             parts = (
                 (slice(y, y + 1), x) for y in range(height) for x in range(0, width, BAND_WORDS)
             )
-        chunks = (runs for band, left in parts if (runs := self._runs_in(band, left)))
+        chunks = (runs for band, left in parts for runs in self._runs_in(band, left))
         return chunks if width <= BAND_WORDS else joined(chunks)
 
-    def _runs_in(self, band: slice, left: int) -> Runs | None:
+    def _runs_in(self, band: slice, left: int) -> Iterator[Runs]:
         words = self.words[band, left : left + BAND_WORDS]
         if not words.any():
-            return None
+            return
         edges = _run_edges(words)
         busy = np.flatnonzero(edges)
-        bits = np.flatnonzero(unpack(edges.reshape(-1, 1)[busy], 64).view(np.bool_))
+        busy_edges = edges.reshape(-1, 1)[busy]
         row, word = np.divmod(busy, edges.shape[1])
-        holder = bits >> 6
-        x = ((word + left) * 64 + self.frame.x)[holder] + (bits & 63)
-        y = (row + (self.frame.y + band.start))[holder[::2]]
-        return Runs(x[::2], y, x[1::2] - x[::2])
+        word_x = (word + left) * 64 + self.frame.x
+        word_y = row + (self.frame.y + band.start)
+        for part in _parts(busy_edges, row):
+            bits = np.flatnonzero(unpack(busy_edges[part], 64).view(np.bool_))
+            holder = bits >> 6
+            first_bits = np.arange(0, 64 * len(word_x[part]), 64)
+            x = (word_x[part] - first_bits).take(holder)
+            x += bits
+            start = x[::2].copy()
+            yield Runs(start, word_y[part][holder[::2]], x[1::2] - start)
 
     def moved(self, dx: int, dy: int) -> Store:
         return BitStore(self.words, moved(self.frame, dx, dy))

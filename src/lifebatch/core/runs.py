@@ -8,11 +8,12 @@ from operator import or_
 
 import numpy as np
 
-from lifebatch.core.bits import blank
+from lifebatch.core.bits import blank, words_for
 from lifebatch.core.box import NOWHERE, Box, moved
 from lifebatch.core.store import Ints, Runs, Store, Words, joined
 
 CHUNK = 1 << 16
+CLOSE_RUNS = 32  # Runs are close if there is one in so many cells.
 
 
 class RunStore:
@@ -116,27 +117,49 @@ def cells_of(chunks: Iterable[Runs]) -> Iterator[tuple[Ints, Ints]]:
 def paint(chunks: Iterable[Runs], box: Box) -> Words:
     """The packed rows of a box, with whatever parts of the runs lie in it."""
     packed = blank(box)
+    if not packed.size:
+        return packed
     stride = 64 * packed.shape[1]
     for runs in chunks:
         rows = slice(*np.searchsorted(runs.y, (box.y, box.bottom)))
         start = runs.x[rows]
         y = runs.y[rows]
         end = start + runs.length[rows]
+        if start.min(initial=box.x) < box.x or end.max(initial=box.right) > box.right:
+            inside = (start < box.right) & (end > box.x)
+            start = np.maximum(start[inside], box.x)
+            end = np.minimum(end[inside], box.right)
+            y = y[inside]
         if not len(start):
             continue
-        if start.min() < box.x or end.max() > box.right:
-            start = np.clip(start, box.x, box.right)
-            end = np.clip(end, box.x, box.right)
-        row_start = (y - box.y) * stride
-        edges = np.empty((len(y), 2), np.int64)
-        np.add(start - box.x, row_start, out=edges[:, 0])
-        np.add(end - box.x, row_start, out=edges[:, 1])
-        _fill_between(packed.reshape(-1), edges.reshape(-1))
+        row_start = y - box.y
+        row_start *= stride
+        row_start -= box.x
+        start = start + row_start
+        end += row_start
+        is_close = end[-1] - start[0] < CLOSE_RUNS * len(start)
+        fill = _fill_close if is_close else _fill_between
+        fill(packed.reshape(-1), start, end)
     return packed
 
 
-def _fill_between(words: Words, edges: Ints) -> None:
-    """Sets the bits from each even edge up to the next: a bit is the parity of those before it."""
+def _fill_close(words: Words, start: Ints, end: Ints) -> None:
+    """Sets the bits of each run. As a number a run is ``2**end - 2**start``, and runs add up."""
+    first = int(start[0]) // 64
+    touched = words[first : words_for(int(end[-1]))]
+
+    def sum_of_powers(edges: Ints) -> int:
+        marks = np.zeros(64 * len(touched) + 1, np.bool_)
+        marks[edges - 64 * first] = True
+        return int.from_bytes(np.packbits(marks, bitorder="little").tobytes(), "little")
+
+    cells = sum_of_powers(end) - sum_of_powers(start)
+    touched |= np.frombuffer(cells.to_bytes(touched.nbytes, "little"), np.uint64)
+
+
+def _fill_between(words: Words, start: Ints, end: Ints) -> None:
+    """Sets the bits of runs that are far apart: a bit is the parity of the edges up to it."""
+    edges = np.column_stack((start, end)).reshape(-1)
     holder = edges >> 6
     firsts = np.flatnonzero(np.append(True, holder[1:] != holder[:-1]))
     touched = holder[firsts]

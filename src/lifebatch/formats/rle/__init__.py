@@ -93,10 +93,12 @@ def read(source: Source) -> Pattern:
     preamble = _read_preamble(header)
     data = source.data
     end = _end_mark(data, preamble.start)
-    again = data.find(b"#CXRLE", preamble.start)
+    # Here and below, a single byte is ruled out first, which is many times faster than a word.
+    first_mark = data.find(b"#", preamble.start)
+    again = data.find(b"#CXRLE", first_mark) if first_mark >= 0 else -1
     if again >= 0:
         raise source.error(SEVERAL if again > end else "#CXRLE belongs before the header", again)
-    if not header.rule_text and data.find(b"#", preamble.start, end) >= 0:
+    if not header.rule_text and 0 <= first_mark < end:
         _read_late_rule(header, preamble.start, end)
     grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
     _check_ending(source, end, rows, preamble.size)
@@ -160,9 +162,9 @@ def _check_ending(source: Source, end: int, rows: int, size: Box | None) -> None
 def _check_additions(header: Header, end: int) -> None:
     """Looks for what other programs would act on, and we do not."""
     source = header.source
-    if b"PASTE" in source.data and re.search(_VIEWER_PASTE, source.data):
+    if b"[" in source.data and b"PASTE" in source.data and re.search(_VIEWER_PASTE, source.data):
         source.warn("LifeViewer's PASTE is not used, so its cells are missing")
-    if source.purpose.replaces_rule or b"@RULE" not in source.data:
+    if source.purpose.replaces_rule or b"@" not in source.data:
         return
     for table in re.compile(_RULE_TABLE).finditer(source.data, end):
         if table[1].decode().lower() == header.rule_text.lower():

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.runs import RunStore
-from lifebatch.core.store import Bytes, Ints, Runs, Words
+from lifebatch.core.store import Bools, Bytes, Ints, Runs
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
@@ -24,6 +24,7 @@ SPACE = b" \t\n\v\f"
 DEAD = ord("b")
 LIVE = ord("o")
 ROW = ord("r")
+STRAY = ord("?")
 
 _COMMENT_LINE = rb"(?m)^[ \t]*#.*"
 _SPLIT_COUNT = rb"\d[ \t]++\d"
@@ -66,14 +67,16 @@ def _tokens(source: Source, body: bytes, start: int, states: int, *, history: bo
         dead = b"b."
         live = b"o" + LETTERS
         skipped = SPACE + PREFIXES
-    if strays := body.translate(None, dead + live + b"$" + DIGITS + skipped):
-        offset = body.index(strays[0])
+    meanings = dict.fromkeys(dead, DEAD) | dict.fromkeys(live, LIVE) | {ord("$"): ROW}
+    meanings |= {digit: digit for digit in DIGITS}
+    table = bytes(meanings.get(byte, STRAY) for byte in range(256))
+    tokens = body.translate(table, skipped)
+    if STRAY in tokens:
+        offset = body.index(body.translate(None, bytes(meanings) + skipped)[0])
         raise source.error(_stray_tag(body, offset, history, states), start + offset)
     has_spaces = b" " in body or b"\t" in body
     if has_spaces and (gap := re.search(_SPLIT_COUNT, body)):
         raise source.error("a space splits a count in the cell data", start + gap.start())
-    meanings = bytes([DEAD] * len(dead) + [LIVE] * len(live) + [ROW])
-    tokens = body.translate(bytes.maketrans(dead + live + b"$", meanings), skipped)
     if tokens[-1:].isdigit():
         raise source.error("cut short: a count has no cell after it", start + len(body.rstrip()))
     return tokens
@@ -106,27 +109,44 @@ def _chunks(tokens: bytes) -> Iterator[Bytes]:
         start = end
 
 
-def _counts(chunk: Bytes, places: Ints) -> Ints:
-    """The count before each tag. Most have one digit or none, so longer ones are done apart."""
-    # With two bytes of padding, before[place + 1] is the value of the digit just before a tag.
-    before = np.concatenate((np.full(2, ROW, np.uint8), chunk)) - np.uint8(ord("0"))
-    is_digit = before < 10
-    # This is the digit if there is one, and otherwise 1. Multiplying is faster than np.where.
-    units = (before[1:] - np.uint8(1)) * is_digit[1:] + np.uint8(1)
-    counts: Words = units.take(places).astype(np.uint64)
-    longer = np.flatnonzero((is_digit[:-1] & is_digit[1:]).take(places))
-    for power in range(1, MAX_DIGITS + 1):
-        if not len(longer):
+def _counts(chunk: Bytes) -> Ints:
+    """At each tag its count, and at each digit 0.
+
+    Nearly every count has two digits or fewer, and so fits a byte, on which NumPy is at its
+    fastest. Multiplying by a truth is faster there than ``np.where``.
+    """
+    # With three bytes of padding, values[place + 2] is the digit just before chunk[place].
+    values = np.concatenate((np.full(3, ROW, np.uint8), chunk)) - np.uint8(ord("0"))
+    is_digit = values < 10
+    is_tag = ~is_digit[3:]
+    has_units = is_tag & is_digit[2:-1]
+    has_tens = has_units & is_digit[1:-2]
+    short = (values[2:-1] - np.uint8(1)) * has_units.view(np.uint8) + is_tag.view(np.uint8)
+    short += values[1:-2] * np.uint8(10) * has_tens.view(np.uint8)
+    counts: Ints = short.astype(np.int64)
+    longer = np.flatnonzero(has_tens & is_digit[:-3])
+    if len(longer):
+        counts[longer] = _long_counts(values, is_digit, longer + 2)
+        short[longer] = counts[longer] > 0
+    if np.count_nonzero(short) < np.count_nonzero(is_tag):
+        raise LifebatchError("a count of 0 in the cell data")
+    return counts
+
+
+def _long_counts(values: Bytes, is_digit: Bools, last_digits: Ints) -> Ints:
+    """The numbers that end at some places, read from right to left."""
+    counts = np.zeros(len(last_digits), np.uint64)
+    unfinished = np.arange(len(last_digits))
+    for power in range(MAX_DIGITS):
+        at = last_digits[unfinished] - power
+        counts[unfinished] += values[at] * np.uint64(10**power)
+        unfinished = unfinished[is_digit[at - 1]]
+        if not len(unfinished):
             break
-        if power == MAX_DIGITS:
-            raise LimitError(f"a count is past the limit of {MAX_DIGITS} digits")
-        at = places[longer] - power
-        counts[longer] += before[at + 1] * np.uint64(10**power)
-        longer = longer[is_digit[at]]
+    else:
+        raise LimitError(f"a count is past the limit of {MAX_DIGITS} digits")
     if counts.max() > MAX_COORDINATE:
         raise LimitError(TOO_FAR)
-    if not counts.min():
-        raise LifebatchError("a count of 0 in the cell data")
     return counts.view(np.int64)
 
 
@@ -139,25 +159,25 @@ class _Cursor:
 
     def follow(self, chunk: Bytes) -> Runs:
         """The live runs of the next chunk."""
-        places = np.flatnonzero(chunk > ord("9"))
-        tags = chunk.take(places)
-        counts = _counts(chunk, places)
-        breaks = np.flatnonzero(tags == ROW)
-        lives = np.flatnonzero(tags == LIVE)
+        counts = _counts(chunk)
+        breaks = np.flatnonzero(chunk == ROW)
+        lives = np.flatnonzero(chunk == LIVE)
         skips = counts[breaks]
         counts[breaks] = 0
         if max(self.x, self.y, counts.max(), skips.max(initial=0)) > _SAFE_TO_SUM:
             self._check_reach(counts, breaks, skips)
-        ends = np.cumsum(counts)
+        length = counts.take(lives)
+        ends = np.cumsum(counts, out=counts)
         row_starts = np.append(-self.x, ends[breaks])
         row_numbers = self.y + np.append(0, np.cumsum(skips))
         # Arrays wrap round silently, where NumPy's scalars would warn of an overflow.
         self.x = int((ends[-1:] - row_starts[-1:])[0])
         self.y = int(row_numbers[-1])
 
-        per_row = np.diff(np.searchsorted(lives, breaks), prepend=0, append=len(lives))
-        length = counts.take(lives)
-        x = ends.take(lives) - length - np.repeat(row_starts, per_row)
+        per_row = np.diff(np.searchsorted(lives, np.concatenate(([0], breaks, [len(chunk)]))))
+        x = ends.take(lives)
+        x -= length
+        x -= np.repeat(row_starts, per_row)
         return Runs(x, np.repeat(row_numbers, per_row), length)
 
     def _check_reach(self, counts: Ints, breaks: Ints, skips: Ints) -> None:

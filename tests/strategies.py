@@ -20,4 +20,16 @@ counting_rules = st.builds("B{}/S{}".format, _counts, _counts).map(Rule)
 table_rules = st.randoms(use_true_random=True).map(
     lambda random: Rule("MAP" + base64.b64encode(random.randbytes(64)).decode())
 )
-rules = st.one_of(st.just(Rule("Life")), counting_rules, table_rules)
+
+
+@st.composite
+def nearly_counting_rules(draw):
+    """These compile to gates that read the total, which a random table seldom does."""
+    table = bytearray(draw(counting_rules).table)
+    for case in draw(st.sets(st.integers(0, 511), min_size=1, max_size=6)):
+        table[case] ^= 1
+    bits = int("".join(map(str, table)), 2)
+    return Rule("MAP" + base64.b64encode(bits.to_bytes(64)).decode())
+
+
+rules = st.one_of(st.just(Rule("Life")), counting_rules, table_rules, nearly_counting_rules())

@@ -1,31 +1,54 @@
 """Compiles a rule's table into logic that steps many cells at once.
 
-Any table becomes *gates*: a binary decision diagram in which each gate picks one of two wires by
-the value of a cell. A table that only counts neighbours also becomes *terms*: the next state as
-an exclusive-or of products of the cell and the binary digits of its 3x3 block's total. Term ``i``
-is the product of what the bits of ``i`` select, lowest first: cell, ones, twos, fours, eights.
+Any table becomes *gates*, each of which picks one of two wires by the value of a third. There are
+two ways to find them, and the cheaper is kept. A binary decision diagram asks about the cells in a
+fixed order. But most rules nearly count, and so take far fewer gates if those may also ask about
+the binary digits of the 3x3 block's total: see ``_Tree``.
+
+A table that only counts neighbours also becomes *terms*: the next state as an exclusive-or of
+products of the cell and the digits of that total. Term ``i`` is the product of what the bits of
+``i`` select, lowest first: cell, ones, twos, fours, eights.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from math import sqrt
 from typing import NamedTuple, TypeVar
 
 from lifebatch.core.rules import LIFE, Rule
 from lifebatch.core.rules.lifelike import CENTRE
 from lifebatch.core.store import Words
 
-# Wires 0 to 8 are the neighbourhood in reading order. Then come two constants, and the gates.
+# Wires 0 to 8 are the neighbourhood in reading order. Then come two constants, the four digits of
+# the total from the ones up, and the gates.
 DEAD = 9
 ALIVE = 10
-FIRST_GATE = 11
+FIRST_TOTAL = 11
+FIRST_GATE = 15
+TOTAL_COST = 7  # Adding up the total takes as long as so many gates.
 TERMS = 20
 EIGHTS = 16  # the bit that selects the eights, and so the first term that has them
 
 Bits = TypeVar("Bits", int, Words)
+Gate = tuple[int, int, int]
 
 # The size of a diagram depends on the order in which it asks about the cells.
 ORDERS = ((4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (0, 1, 2, 5, 8, 7, 6, 3, 4))
+
+
+# Once the total is known, these questions tell many shapes of neighbourhood apart.
+SHAPES = (
+    (0, 8, DEAD),
+    (2, 6, DEAD),
+    (FIRST_GATE, ALIVE, FIRST_GATE + 1),  # Are two opposite corners alive?
+    (1, 7, DEAD),
+    (3, 5, DEAD),
+    (FIRST_GATE + 3, ALIVE, FIRST_GATE + 4),  # Are two opposite sides?
+    (1, ALIVE, 7),
+    (3, ALIVE, 5),
+    (FIRST_GATE + 6, ALIVE, FIRST_GATE + 7),  # Is any side?
+)
 
 
 class Logic(IntEnum):
@@ -43,6 +66,7 @@ class Circuit(NamedTuple):
     terms: int
     gates: bytes  # three wires each: the selector, the choice if it is set, the choice if not
     output: int
+    reads_total: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -53,12 +77,24 @@ def compile_rule(rule: Rule) -> Circuit:
     gates, output = min(diagrams, key=_size)
     terms = _terms(rule.table)
     if terms is None:
-        logic = Logic.GATES
-    elif terms >> EIGHTS:
-        logic = Logic.COUNT_TO_NINE
-    else:
-        logic = Logic.COUNT_TO_SEVEN
-    return Circuit(logic, bool(rule.table[0]), terms or 0, gates, output)
+        return _cheaper(Circuit(Logic.GATES, bool(rule.table[0]), 0, gates, output), rule.table)
+    logic = Logic.COUNT_TO_NINE if terms >> EIGHTS else Logic.COUNT_TO_SEVEN
+    return Circuit(logic, bool(rule.table[0]), terms, gates, output)
+
+
+def _cheaper(diagram: Circuit, table: bytes) -> Circuit:
+    """The diagram, or else a tree that reads the total."""
+    most_gates = len(diagram.gates) // 3 - TOTAL_COST
+    tree = _Tree(most_gates + len(SHAPES))
+    alive = _cases(table)
+    try:
+        output = tree.wire_for(alive, tree.wires[ALIVE] ^ alive)
+    except _TooManyGates:
+        return diagram
+    gates, output = _without_unused(tree.gates, output)
+    if len(gates) // 3 >= most_gates:
+        return diagram
+    return diagram._replace(gates=gates, output=output, reads_total=True)
 
 
 def _size(diagram: tuple[bytes, int]) -> int:
@@ -67,7 +103,7 @@ def _size(diagram: tuple[bytes, int]) -> int:
 
 
 def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
-    wires: dict[tuple[int, int, int], int] = {}
+    wires: dict[Gate, int] = {}
 
     def decide(known: int, unasked: tuple[int, ...]) -> int:
         if not unasked:
@@ -83,6 +119,98 @@ def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
 
     output = decide(0, order)
     return bytes(wire for gate in wires for wire in gate), output
+
+
+def _cases(truths: Iterable[int]) -> int:
+    """A set of neighbourhoods, as a bit for each of the 512."""
+    return sum(1 << cells for cells, truth in enumerate(truths) if truth)
+
+
+@cache
+def _inputs() -> list[int]:
+    """The neighbourhoods that set each wire before the first gate."""
+    everything = range(512)
+    cells = [_cases(case & (256 >> cell) for case in everything) for cell in range(9)]
+    dead = 0
+    alive = (1 << len(everything)) - 1
+    row_ones, row_twos = zip(*map(_full_adder, cells[::3], cells[1::3], cells[2::3]), strict=True)
+    return [*cells, dead, alive, *_total(row_ones, row_twos)]
+
+
+class _TooManyGates(Exception):
+    pass
+
+
+class _Tree:
+    """A decision tree, grown greedily. Each wire is held as the neighbourhoods that set it.
+
+    A branch sees only the neighbourhoods that lead to it, so any wire that is right for those will
+    serve, whatever it does elsewhere. If there is none yet, they are split by the question that
+    best parts the living from the dying.
+    """
+
+    def __init__(self, most_gates: int) -> None:
+        self.wires = list(_inputs())
+        self.gates: list[Gate] = []
+        self._most_gates = most_gates
+        for gate in SHAPES:
+            self._add(gate)
+        self._questions = range(len(self.wires))
+
+    def wire_for(self, alive: int, dead: int, questions: Sequence[int] = ()) -> int:
+        """A wire that is set in the neighbourhoods ``alive``, and clear in those of ``dead``."""
+        wires = self.wires
+        cases = alive | dead
+        if not alive:
+            return DEAD
+        if not dead:
+            return ALIVE
+        for wire, setting in enumerate(wires):
+            if setting & cases == alive:
+                return wire
+        useful = [
+            wire for wire in questions or self._questions if 0 != wires[wire] & cases != cases
+        ]
+        select = self._best_of(useful, alive, dead)
+        if_clear = self.wire_for(alive & ~wires[select], dead & ~wires[select], useful)
+        if wires[if_clear] & cases == alive:
+            return if_clear
+        if_set = self.wire_for(alive & wires[select], dead & wires[select], useful)
+        if wires[if_set] & cases == alive:
+            return if_set
+        if len(self.gates) >= self._most_gates:
+            raise _TooManyGates
+        return self._add((select, if_set, if_clear))
+
+    def _best_of(self, questions: Sequence[int], alive: int, dead: int) -> int:
+        living = alive.bit_count()
+        dying = dead.bit_count()
+
+        def mixture(wire: int) -> float:
+            """This is 0 if each answer leads to one outcome, and most if it tells nothing."""
+            living_if_set = (alive & self.wires[wire]).bit_count()
+            dying_if_set = (dead & self.wires[wire]).bit_count()
+            if_clear = (living - living_if_set) * (dying - dying_if_set)
+            return sqrt(living_if_set * dying_if_set) + sqrt(if_clear)
+
+        return min(questions, key=mixture)
+
+    def _add(self, gate: Gate) -> int:
+        self.gates.append(gate)
+        select, if_set, if_clear = (self.wires[wire] for wire in gate)
+        self.wires.append((select & if_set) | (~select & if_clear))
+        return len(self.wires) - 1
+
+
+def _without_unused(gates: Sequence[Gate], output: int) -> tuple[bytes, int]:
+    numbered = list(enumerate(gates, FIRST_GATE))
+    used = {*range(FIRST_GATE), output}
+    for wire, gate in reversed(numbered):
+        if wire in used:
+            used.update(gate)
+    renamed = {wire: place for place, wire in enumerate(sorted(used))}
+    kept = (gate for wire, gate in numbered if wire in used)
+    return bytes(renamed[wire] for gate in kept for wire in gate), renamed[output]
 
 
 def _terms(table: bytes) -> int | None:
@@ -121,10 +249,22 @@ def next_cells(
     ]
     dead = wires[0] ^ wires[0]
     wires += [dead, ~dead]
+    if circuit.reads_total:
+        wires += _total(*map(rows, _full_adder(west, centre, east)))
+    else:
+        wires += [dead] * (FIRST_GATE - FIRST_TOTAL)
     gates = circuit.gates
     for select, if_set, if_clear in zip(gates[::3], gates[1::3], gates[2::3], strict=True):
         wires.append(wires[if_clear] ^ (wires[select] & (wires[if_set] ^ wires[if_clear])))
     return wires[circuit.output]
+
+
+def _total(row_ones: Sequence[Bits], row_twos: Sequence[Bits]) -> list[Bits]:
+    """The four digits of the sum of three rows' sums."""
+    ones, carry = _full_adder(*row_ones)
+    twos, fours = _full_adder(*row_twos)
+    second_carry = twos & carry
+    return [ones, twos ^ carry, fours ^ second_carry, fours & second_carry]
 
 
 def _full_adder(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:

@@ -22,14 +22,17 @@ enum {
     MAX_WINDOW_WORDS = 40, /* the widest row that tick_window takes */
     SPARE_ROWS = 4,
     TERMS = 20,
-    FIRST_GATE = 11, /* wires 0 to 8 are the neighbourhood in reading order; 9 is 0, 10 is 1 */
-    MAX_WIRES = 160,
+    DEAD_WIRE = 9, /* wires 0 to 8 are the neighbourhood in reading order */
+    ALIVE_WIRE = 10,
+    FIRST_TOTAL = 11,
+    FIRST_GATE = 15,
+    MAX_WIRES = 164,
 };
 
 /* A rule, as engines/circuit.py compiles it. That file explains the terms and the gates. */
 struct rule {
     enum logic { LIFE, COUNT_TO_SEVEN, COUNT_TO_NINE, GATES } logic;
-    bool births_from_nothing;
+    bool births_from_nothing, reads_total;
     uint32_t terms;
     size_t gate_count, output;
     struct gate {

@@ -81,14 +81,15 @@ INLINE void count_strip(enum logic logic, const struct rule *rule, const uint64_
     }
 }
 
-/* Any other rule: a list of gates, each run over a batch of vectors to pay for reading it. */
+/* Any other rule is a list of gates. */
 
 enum { BATCH = MAX_WINDOW_WORDS / LANES };
+#include "gates.h"
 
 struct batch {
     size_t count;
     uint64_t *destination[BATCH];
-    vector wires[MAX_WIRES][BATCH];
+    wire wires[MAX_WIRES];
 };
 
 /* Kept out of TARGET, where GCC would use 512-bit stores, which slow the core for a while after. */
@@ -96,29 +97,22 @@ __attribute__((noinline)) static void start_batch(struct batch *batch)
 {
     batch->count = 0;
     for (size_t i = 0; i < BATCH; i++) {
-        for (int wire = 0; wire < FIRST_GATE - 1; wire++)
-            batch->wires[wire][i] = (vector){0};
-        batch->wires[FIRST_GATE - 1][i] = ~(vector){0};
+        for (int input = 0; input < FIRST_GATE; input++)
+            batch->wires[input][i] = (vector){0};
+        batch->wires[ALIVE_WIRE][i] = ~(vector){0};
     }
 }
 
-INLINE void add_row(struct batch *batch, int y, struct row row)
+INLINE void add_rows(const struct rule *rule, struct batch *batch, struct row above,
+                     struct row middle, struct row below, uint64_t *destination)
 {
-    batch->wires[3 * y][batch->count] = row.west;
-    batch->wires[3 * y + 1][batch->count] = row.centre;
-    batch->wires[3 * y + 2][batch->count] = row.east;
+    set_inputs(rule->reads_total, batch->wires, batch->count, above, middle, below);
+    batch->destination[batch->count++] = destination;
 }
 
 INLINE void run_batch(const struct rule *rule, struct batch *batch, uint64_t mask)
 {
-    for (size_t g = 0; g < rule->gate_count; g++) {
-        const vector *select = batch->wires[rule->gates[g].select];
-        const vector *if_set = batch->wires[rule->gates[g].if_set];
-        const vector *if_clear = batch->wires[rule->gates[g].if_clear];
-        vector *output = batch->wires[FIRST_GATE + g];
-        for (size_t i = 0; i < BATCH; i++)
-            output[i] = if_clear[i] ^ (select[i] & (if_set[i] ^ if_clear[i]));
-    }
+    run_gates(rule, batch->wires);
     for (size_t i = 0; i < batch->count; i++)
         store(batch->destination[i], batch->wires[rule->output][i] & mask);
     batch->count = 0;
@@ -131,9 +125,9 @@ TARGET static void gate_window(const struct rule *rule, uint64_t *cells, size_t 
     start_batch(&batch);
     for (size_t y = 0; y < rows; y++) {
         for (size_t x = 0; x < words; x += LANES) {
-            for (int i = 0; i < 3; i++)
-                add_row(&batch, i, window_row(cells + (y + i) * stride + x));
-            batch.destination[batch.count++] = cells + y * stride + x;
+            uint64_t *at = cells + y * stride + x;
+            add_rows(rule, &batch, window_row(at), window_row(at + stride),
+                     window_row(at + 2 * stride), at);
         }
         /* A row is never split, since its second part needs its first unchanged. */
         if (y + 1 == rows || batch.count + words / LANES > BATCH)
@@ -147,9 +141,8 @@ TARGET static void gate_strip(const struct rule *rule, const uint64_t *in, uint6
     struct batch batch;
     start_batch(&batch);
     for (size_t y = 0; y < rows; y += LANES) {
-        for (int i = 0; i < 3; i++)
-            add_row(&batch, i, strip_row(in + y + i, width, wrap));
-        batch.destination[batch.count++] = out + y;
+        add_rows(rule, &batch, strip_row(in + y, width, wrap), strip_row(in + y + 1, width, wrap),
+                 strip_row(in + y + 2, width, wrap), out + y);
         if (y + LANES >= rows || batch.count == BATCH)
             run_batch(rule, &batch, UINT64_MAX >> (64 - width));
     }

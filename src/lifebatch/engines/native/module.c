@@ -25,11 +25,11 @@ int as_kernel(PyObject *name, const struct kernel **kernel)
 int as_rule(PyObject *circuit, struct rule *rule)
 {
     unsigned char logic, output;
-    int births_from_nothing;
+    int births_from_nothing, reads_total;
     const uint8_t *gates;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(circuit, "bpIy#b", &logic, &births_from_nothing, &rule->terms, &gates,
-                          &size, &output))
+    if (!PyArg_ParseTuple(circuit, "bpIy#bp", &logic, &births_from_nothing, &rule->terms, &gates,
+                          &size, &output, &reads_total))
         return 0;
     bool sound = logic <= GATES && (size_t)size <= sizeof rule->gates && size % 3 == 0 &&
                  output < FIRST_GATE + size / 3;
@@ -39,6 +39,7 @@ int as_rule(PyObject *circuit, struct rule *rule)
         return fail("malformed circuit");
     rule->logic = logic;
     rule->births_from_nothing = births_from_nothing;
+    rule->reads_total = reads_total;
     rule->gate_count = (size_t)size / 3;
     rule->output = output;
     memcpy(rule->gates, gates, (size_t)size);

@@ -46,25 +46,23 @@ INLINE void gather(const struct patch *patch, unsigned now, vector window[4])
                             COLUMN(N, VECTORS(&patch->buffers[now])[k], S);
 }
 
+enum { BATCH = 4 };
+#include "gates.h"
+
+INLINE struct row patch_row(vector cells) { return (struct row){cells + cells, cells, cells >> 1}; }
+
 INLINE void tick_gates(const struct rule *rule, vector window[4])
 {
-    vector wires[MAX_WIRES][4];
+    wire wires[MAX_WIRES];
     EACH_VECTOR {
-        vector rows[3] = {k ? window[(k + 3) % 4] : FROM_ABOVE(window[3]), window[k],
-                          k < 3 ? window[(k + 1) % 4] : FROM_BELOW(window[0])};
-        for (int y = 0; y < 3; y++) {
-            wires[3 * y][k] = rows[y] + rows[y];
-            wires[3 * y + 1][k] = rows[y];
-            wires[3 * y + 2][k] = rows[y] >> 1;
-        }
-        wires[FIRST_GATE - 2][k] = (vector){0};
-        wires[FIRST_GATE - 1][k] = ~(vector){0};
+        vector above = k ? window[(k + 3) % 4] : FROM_ABOVE(window[3]);
+        vector below = k < 3 ? window[(k + 1) % 4] : FROM_BELOW(window[0]);
+        set_inputs(rule->reads_total, wires, k, patch_row(above), patch_row(window[k]),
+                   patch_row(below));
+        wires[DEAD_WIRE][k] = (vector){0};
+        wires[ALIVE_WIRE][k] = ~(vector){0};
     }
-    for (size_t g = 0; g < rule->gate_count; g++) {
-        const vector *select = wires[rule->gates[g].select], *if_set = wires[rule->gates[g].if_set];
-        const vector *if_clear = wires[rule->gates[g].if_clear];
-        EACH_VECTOR wires[FIRST_GATE + g][k] = if_clear[k] ^ (select[k] & (if_set[k] ^ if_clear[k]));
-    }
+    run_gates(rule, wires);
     EACH_VECTOR window[k] = wires[rule->output][k];
 }
 

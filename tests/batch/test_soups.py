@@ -107,3 +107,22 @@ def test_the_library_reads_a_key_as_the_command_does():
 def test_the_library_refuses(keywords):
     with pytest.raises(lifebatch.LifebatchError):
         lifebatch.soup(**{"key": 1, **keywords})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--size 16",
+        "--size 16 -n 150",
+        "--size 9 --edges dead --rule B2n3/S23-q",
+        "--size 8 --pad 1",
+    ],
+)
+def test_a_batch_finds_the_cycles_that_its_soups_have_alone(cli, options):
+    def report(keys):
+        line = f"run --soup {keys} {options} --until-stable --jobs 1 --report -"
+        return cli(*line.split()).out.splitlines()[1:]
+
+    alone = [row for key in range(1, 41) for row in report(key)]
+    assert len(alone) == 40
+    assert report("1..40") == alone

@@ -122,9 +122,15 @@ class _Worker:
                 continue
             self._count_objects(soup.label, soup.objects)
             if soup.last and self._digest:
-                last = soup.last
-                digest = self._digest(last)
-                yield Row(soup.label, "ok", last.generation, last.grid.population, digest=digest)
+                yield Row(
+                    soup.label,
+                    "ok",
+                    soup.last.generation,
+                    soup.last.grid.population,
+                    cycle_start=soup.cycle_start,
+                    period=soup.period,
+                    digest=self._digest(soup.last),
+                )
 
     def _row_of(self, seed: Seed) -> Row:
         """Any failure becomes a row. Only a closed pipe or a signal is raised."""

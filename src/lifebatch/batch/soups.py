@@ -7,9 +7,11 @@ from lifebatch.batch import Soups
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.soup import soups as cells_of_soups
+from lifebatch.engines import new_engine
 from lifebatch.errors import LifebatchError
 from lifebatch.job.recipe import Recipe, Until
 from lifebatch.job.seed import Dish, Seed, dish_for, soup_seed
+from lifebatch.limits import check_generation
 
 SMALL_SOUP = 1 << 16  # cells
 
@@ -19,7 +21,9 @@ class Settled(NamedTuple):
 
     label: str
     objects: Sequence[str]  # their apgcodes, if a census is wanted
-    last: Pattern | None = None  # at its lifespan, if a report is wanted
+    last: Pattern | None = None  # at its lifespan or the end of its first lap, for a report
+    cycle_start: int | None = None
+    period: int | None = None
 
 
 # From a soup's label and cells. It gives None for the few that the engine cannot settle by itself.
@@ -29,8 +33,8 @@ ShortCut = Callable[[str, Grid], Settled | None]
 def settled_or_seeds(soups: Soups, recipe: Recipe) -> Iterator[Settled | Seed]:
     """The soups in order, with their cells made in one go.
 
-    When nothing is wanted but a census of them all or a report of their lifespans, nearly every
-    one is given already settled.
+    When nothing is wanted but a census of them all or a report of their lifespans or cycles,
+    nearly every one is given already settled.
     """
     try:
         dish = dish_for(recipe.layout)
@@ -50,16 +54,50 @@ def settled_or_seeds(soups: Soups, recipe: Recipe) -> Iterator[Settled | Seed]:
 
 
 def _short_cut(dish: Dish, recipe: Recipe) -> ShortCut | None:
-    if recipe.goal.until is not Until.SETTLED or recipe.own_censuses:
+    goal = recipe.goal
+    if goal.until not in (Until.SETTLED, Until.STABLE) or recipe.own_censuses:
         return None
     blank = Pattern(grid=NO_CELLS, rule=dish.rule, topology=dish.topology)
-    if not recipe.wants_last:
+    if goal.until is Until.SETTLED and not recipe.wants_last:
         return _to_objects(blank, recipe)
     has_more_to_do = recipe.requests or recipe.has_checks
-    may_warn_or_fail = dish.warnings or dish.layout.at or recipe.goal.first is not None
+    may_warn_or_fail = dish.warnings or dish.layout.at or goal.first is not None
     if has_more_to_do or may_warn_or_fail:
         return None
-    return _to_lifespans(blank, recipe)
+    if goal.until is Until.SETTLED:
+        return _to_lifespans(blank, recipe)
+    is_plain_search = goal.pad is None and not (goal.duration or recipe.censuses)
+    return _to_cycles(dish, recipe) if is_plain_search and dish.topology.box else None
+
+
+def _to_cycles(dish: Dish, recipe: Recipe) -> ShortCut:
+    """One engine takes each soup in turn, until it meets one whose cycle it cannot find alone.
+
+    That soup is then run again from its start, so where there may be many such, it stops trying.
+    """
+    limit = check_generation(recipe.goal.limit)
+    engine = new_engine(dish.rule, dish.topology, recipe.resources)
+    has_missed = False
+
+    def settled(label: str, cells: Grid) -> Settled | None:
+        nonlocal has_missed
+        if has_missed:
+            return None
+        engine.load(cells)
+        cycle = engine.find_cycle(limit)
+        if not cycle:
+            has_missed = True
+            return None
+        start, period = cycle
+        last = Pattern(
+            grid=engine.snapshot(),
+            rule=dish.rule,
+            generation=start + period,
+            topology=dish.topology,
+        )
+        return Settled(label, (), last, start, period)
+
+    return settled
 
 
 def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:

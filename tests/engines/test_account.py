@@ -2,7 +2,7 @@
 
 import pytest
 
-plane = pytest.importorskip("lifebatch.engines.plane", exc_type=ImportError)
+costs = pytest.importorskip("lifebatch.engines.account", exc_type=ImportError)
 
 LONG = 100_000
 PATCHES = 100
@@ -10,7 +10,7 @@ PATCHES = 100
 
 def account_after(*populations, room=10_000, dearness=1):
     """The account of a pattern that patches have run until it showed these populations."""
-    account = plane.Account(dearness, room)
+    account = costs.Account(dearness, room)
     for population in populations:
         account.record_patches(account.until_sample, 1000, PATCHES, PATCHES)
         account.record_sample(population)
@@ -29,8 +29,8 @@ def test_dear_patches_make_a_shorter_run_worth_a_trial():
 
 def test_both_engines_are_kept_only_while_each_is_a_small_part_of_memory():
     room = 10_000
-    assert account_after(500, room=room).has_room_for_both(100 * plane.BYTES_PER_PATCH)
-    assert not account_after(500, room=room).has_room_for_both(room // 4 * plane.BYTES_PER_PATCH)
+    assert account_after(500, room=room).has_room_for_both(100 * costs.BYTES_PER_PATCH)
+    assert not account_after(500, room=room).has_room_for_both(room // 4 * costs.BYTES_PER_PATCH)
     assert not account_after(500, room=4 * PATCHES).has_room_for_both(0)
 
 

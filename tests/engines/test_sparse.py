@@ -15,6 +15,7 @@ from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted
 from strategies import cell_sets, rules
 
 plane = pytest.importorskip("lifebatch.engines.plane", exc_type=ImportError)
+account = pytest.importorskip("lifebatch.engines.account", exc_type=ImportError)
 SparseEngine = plane.SparseEngine
 
 LIFE = Rule("Life")
@@ -116,7 +117,7 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
         "LEARNING_TURNS_PER_PATCH": 0,
         "COOLING": 0,
     }.items():
-        monkeypatch.setattr(plane, name, value)
+        monkeypatch.setattr(account, name, value)
     soup = Grid.from_numpy(noise(200, 200))
     engine, steady = (
         loaded(in_a_tree(soup) if is_tree else soup, kind=plane.PlaneEngine),
@@ -127,7 +128,7 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
         assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
 
 
-@pytest.mark.parametrize(("plenty", "is_kept"), [(plane.PLENTY, True), (1 << 40, False)])
+@pytest.mark.parametrize(("plenty", "is_kept"), [(account.PLENTY, True), (1 << 40, False)])
 def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, plenty, is_kept):
     from lifebatch.engines.hashlife import HashLifeEngine
 
@@ -139,12 +140,12 @@ def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, pl
         load(engine, grid)
 
     monkeypatch.setattr(HashLifeEngine, "load", watched_load)
-    monkeypatch.setattr(plane, "PLENTY", plenty)
-    monkeypatch.setattr(plane, "COOLING", 0)
-    monkeypatch.setattr(plane, "TURN_COST", 20)
-    monkeypatch.setattr(plane, "MOVE_COST_PER_PATCH", 0)
-    monkeypatch.setattr(plane, "MOVE_COST", 10)
-    monkeypatch.setattr(plane, "LEARNING_TURNS_PER_PATCH", 0)
+    monkeypatch.setattr(account, "PLENTY", plenty)
+    monkeypatch.setattr(account, "COOLING", 0)
+    monkeypatch.setattr(account, "TURN_COST", 20)
+    monkeypatch.setattr(account, "MOVE_COST_PER_PATCH", 0)
+    monkeypatch.setattr(account, "MOVE_COST", 10)
+    monkeypatch.setattr(account, "LEARNING_TURNS_PER_PATCH", 0)
     soup = Grid.from_numpy(noise(200, 200))
     engine, steady = loaded(soup, kind=plane.PlaneEngine), loaded(soup)
     for step in (500, 20_000):

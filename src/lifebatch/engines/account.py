@@ -22,7 +22,7 @@ Costs are counted in patches stepped, not in seconds, so a run chooses alike any
 from math import inf
 
 from lifebatch.core.rules import Rule
-from lifebatch.engines.circuit import Logic, compile_rule
+from lifebatch.engines.circuit import TOTAL_COST, Logic, compile_rule
 from lifebatch.engines.sparse import PASS
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
@@ -40,7 +40,7 @@ RENEWAL = 0.5  # a new budget must be at least this share of what has been lost
 HOPELESS = 1 << 34  # a forecast of some twenty minutes
 FIRST_SAMPLE = 32  # the age at which the population is first looked at
 COOLING = 0.97  # a population that falls below this share of its last sample is cooling
-GATE_BYTES_PER_PATCH = 12  # so much of a circuit costs what a patch of Life does
+GATES_PER_PATCH = 4  # so many gates of a circuit cost what a patch of Life does
 LEAVES_PER_PATCH = 3
 BYTES_PER_PATCH = 1024  # with room to grow
 PLENTY = 8  # both engines are kept only while memory would hold this many of each
@@ -49,9 +49,10 @@ PLENTY = 8  # both engines are kept only while memory would hold this many of ea
 def dearness_of(rule: Rule) -> float:
     """What a patch costs under a rule, in patches of Life."""
     circuit = compile_rule(rule)
-    if circuit.logic is Logic.GATES:
-        return 1 + len(circuit.gates) / GATE_BYTES_PER_PATCH
-    return 1
+    if circuit.logic is not Logic.GATES:
+        return 1
+    adding = TOTAL_COST if circuit.reads_total else 0
+    return 1 + (len(circuit.gates) // 3 + adding) / GATES_PER_PATCH
 
 
 class Account:

@@ -13,12 +13,13 @@ from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology, is_plain
 from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
-from lifebatch.engines.circuit import Circuit, Logic, compile_rule
+from lifebatch.engines.circuit import TOTAL_COST, Circuit, Logic, compile_rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
 SECONDS_BEFORE_TRIAL = 0.3  # Beside this, a trial of the vector sets costs little.
 PASS = 30  # generations that the C takes at a time
+GATES_PER_SLOWNESS = 5  # so many gates of a circuit take about as long as B3/S23
 TWISTED_SLOWNESS = 4  # of a grid with joins, which has one thread and skips nothing
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
@@ -33,7 +34,8 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
     if circuit.logic is Logic.LIFE:
         slowness = 1
     elif circuit.logic is Logic.GATES:
-        slowness = 2 + len(circuit.gates) // 16
+        adding = TOTAL_COST if circuit.reads_total else 0
+        slowness = 2 + (len(circuit.gates) // 3 + adding) // GATES_PER_SLOWNESS
     else:
         slowness = 2
     affordable = CELLS_PER_CALL // (max(width, 256) * max(height, 32) * slowness)
@@ -95,7 +97,6 @@ class DenseEngine(Engine):
             compiled.dense_use_bands_of(self._dense, trial.fastest_vectors())
 
     def advance_inside(self, most: int) -> int:
-        """Runs up to ``most`` generations, while no cell is on the border; says how many."""
         left = most
         while done := compiled.dense_advance_inside(self._dense, min(left, self._ticks_per_call)):
             left -= done

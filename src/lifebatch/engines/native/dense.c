@@ -12,6 +12,7 @@ enum {
     WINDOW_WORDS = 20 * 1024,  /* 160 KiB: a window stays in the level 2 cache */
     WORK_PER_THREAD = 250000,  /* word-ticks of B3/S23 that repay starting a thread */
     COPYING_TICKS = 4,         /* what gathering and scattering a tile costs, in ticks */
+    TOTAL_COST = 7,            /* what adding up the 3x3 total costs, in gates */
     LEAD_WORDS = 8,            /* room before a buffer for a strip's row above the first */
 };
 
@@ -23,7 +24,10 @@ static size_t tile_count(const struct dense *dense)
 
 static size_t tick_cost(const struct rule *rule)
 {
-    return rule->logic == LIFE ? 1 : rule->logic == GATES ? 2 + rule->gate_count / 4 : 2;
+    if (rule->logic != GATES)
+        return rule->logic == LIFE ? 1 : 2;
+    size_t adding = rule->reads_total ? TOTAL_COST : 0;
+    return 2 + (rule->gate_count + adding) / 4;
 }
 
 static size_t threads_worth_starting(const struct dense *dense, size_t words, size_t depth)

@@ -2,6 +2,9 @@
 
 import pytest
 
+from lifebatch import Rule
+from lifebatch.engines.circuit import TOTAL_COST, compile_rule
+
 costs = pytest.importorskip("lifebatch.engines.account", exc_type=ImportError)
 
 LONG = 100_000
@@ -64,6 +67,38 @@ def test_after_a_failed_trial_the_next_waits_for_a_longer_run():
     assert not account.should_stay_on_hashlife(LONG)
     assert not account.should_try_hashlife(1.5 * LONG)
     assert account.should_try_hashlife(2 * LONG)
+
+
+def budget_after(awake_at_first, generations, patches=PATCHES):
+    """For a pattern whose awake patches went from so many to ``PATCHES`` in 1,000 generations."""
+    account = costs.Account(1, 10_000)
+    account.record_patches(32, 1000, patches, awake_at_first)
+    account.record_patches(1000, 1000, patches, PATCHES)
+    return account.budget(generations)
+
+
+def test_growth_adds_to_the_budget_as_a_straight_line():
+    # It wakes 50 patches in 1,000 generations, so 100 more are awake in the average of 4,000.
+    added = budget_after(PATCHES - 50, 4000) - budget_after(PATCHES, 4000)
+    assert added == pytest.approx(costs.SHARE_OF_FORECAST * 100 * 4000 / costs.PASS)
+
+
+@pytest.mark.parametrize(
+    ("awake_at_first", "generations", "patches"),
+    [(10, LONG, PATCHES), (10, 4000, 3 * PATCHES), (2 * PATCHES, 4000, PATCHES)],
+    ids=["seen too briefly", "leaving ash", "shrinking"],
+)
+def test_other_changes_are_not_forecast(awake_at_first, generations, patches):
+    steady = budget_after(PATCHES, generations, patches)
+    assert budget_after(awake_at_first, generations, patches) == steady
+
+
+def test_adding_up_the_total_makes_a_patch_dearer():
+    rule = Rule("B2n3/S23-q")
+    circuit = compile_rule(rule)
+    assert circuit.reads_total
+    gates = len(circuit.gates) // 3 + TOTAL_COST
+    assert costs.dearness_of(rule) == 1 + gates / costs.GATES_PER_PATCH
 
 
 def test_a_tree_starts_on_hashlife_if_it_is_regular_or_too_big_for_patches():

@@ -16,6 +16,10 @@ its next turn goes on from what it has learnt.
 Cells that arrive as a tree may start on HashLife, and it is kept past its budget if the pattern has
 outgrown the forecast.
 
+A gun or a breeder wakes ever more patches, so the forecast adds their growth, as a straight line.
+But a young soup grows too, and soon stops. So growth counts only once it has been watched for a
+fair part of the run ahead, and only while most patches are awake, since a soup's ash sleeps.
+
 Costs are counted in patches stepped, not in seconds, so a run chooses alike anywhere.
 """
 
@@ -27,15 +31,16 @@ from lifebatch.engines.sparse import PASS
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
 # if each is dearer.
-TURN_COST = 3.5  # of the lookups in one turn of HashLife's loops
+TURN_COST = 4.1  # of the lookups in one turn of HashLife's loops
 MOVE_COST = 20_000  # of taking any cells into or out of a tree
 MOVE_COST_PER_PATCH = 120
 
-LEAF_COST = 1  # of the cells that an average turn steps, under any rule
+LEAF_COST = 0.4  # of the cells that an average turn steps, under any rule
 LEARNING_TURNS_PER_PATCH = 24  # HashLife seldom takes fewer before it begins to gain
 LONG_RUN = 4  # moves, which a run must outweigh before HashLife is tried on it
 SHARE_OF_FORECAST = 0.75
 SHARE_OF_PAST = 0.25
+FORESIGHT = 8  # growth is forecast for runs of up to so many times the generations so far
 RENEWAL = 0.5  # a new budget must be at least this share of what has been lost
 HOPELESS = 1 << 34  # a forecast of some twenty minutes
 FIRST_SAMPLE = 32  # the age at which the population is first looked at
@@ -68,6 +73,10 @@ class Account:
         self._spent = 0.0  # by patches
         self._lost = 0.0  # by HashLife, over what patches would have taken
         self._age = 0  # generations run by patches
+        self._generation = 0  # those, and the ones run by HashLife
+        self._first_look: tuple[int, float] | None = None  # a generation, and its awake patches
+        self._growth = 0.0  # in awake patches a generation
+        self._foresight = 0  # the longest run for which that is trusted
         self._next_sample = FIRST_SAMPLE
         self._sampled_population = 0
         # A falling population is a soup burning out: it will soon cost less, and is not regular.
@@ -111,6 +120,9 @@ class Account:
         self._spent += work
         self._patches = patches
         self._awake = awake + 1 if awake else 0  # a pass itself costs about as much as a patch
+        if generations:
+            self._generation += generations
+            self._measure_growth()
 
     def record_sample(self, population: int) -> None:
         """The population matters only while it is cooling. Samples come as the age doubles."""
@@ -131,6 +143,7 @@ class Account:
         self._patches = patches
 
     def record_leap(self, generations: int, turns: int) -> None:
+        self._generation += generations
         self._lost = max(0, self._lost + self.turn_cost * turns - self._forecast(generations))
 
     def record_snapshot_of_tree(self) -> None:
@@ -138,6 +151,15 @@ class Account:
 
     def give_up_hashlife(self) -> None:
         self._lost = inf
+
+    def _measure_growth(self) -> None:
+        if not self._first_look:
+            self._first_look = self._generation, self._awake
+            return
+        first_generation, first_awake = self._first_look
+        self._growth = max(0, self._awake - first_awake) / (self._generation - first_generation)
+        is_mostly_awake = 2 * self._awake > self._patches
+        self._foresight = FORESIGHT * self._generation if is_mostly_awake else 0
 
     @property
     def _cost_of_moving_patches(self) -> float:
@@ -148,8 +170,15 @@ class Account:
         return self._move_cost + patches * LEARNING_TURNS_PER_PATCH * self.turn_cost
 
     def _forecast(self, generations: int) -> float:
-        """What patches would cost."""
+        """What patches would cost, if no more of them woke."""
         return self._awake * generations / PASS
 
+    def _cost_of_growth(self, generations: int) -> float:
+        if generations > self._foresight:
+            return 0
+        average_woken = self._growth * generations / 2
+        return average_woken * generations / PASS
+
     def _share(self, generations: int) -> float:
-        return SHARE_OF_FORECAST * self._forecast(generations) + SHARE_OF_PAST * self._spent
+        ahead = self._forecast(generations) + self._cost_of_growth(generations)
+        return SHARE_OF_FORECAST * ahead + SHARE_OF_PAST * self._spent

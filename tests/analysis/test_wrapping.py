@@ -1,9 +1,12 @@
 """The warning that a pattern met itself across the edges of a grid that the user did not choose."""
 
+import numpy as np
 import pytest
 
-from lifebatch import Pattern, Topology, World
+from lifebatch import Box, Grid, Pattern, Rule, Topology, World
+from lifebatch.analysis import wrapping
 from lifebatch.analysis.wrapping import first_meeting
+from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, vector_sets
 
 import oracle
@@ -68,6 +71,44 @@ def test_every_engine_finds_the_meeting_of_a_soup(monkeypatch, vectors, key):
             meeting = generation
             break
     assert first_meeting(start, 40, Resources()) == meeting
+
+
+def meeting_of_states(start, generations):
+    """By folding every generation. Where cells overlap, the bits of their ages are joined."""
+    box = start.box
+    torus = World(start)
+    plane = World(Pattern(grid=start.grid, rule=start.rule, topology=PLANE))
+    copies = 2 * generations * start.rule.range // min(box.width, box.height) + 1
+    view = Box(
+        -copies * box.width, -copies * box.height, 3 * copies * box.width, 3 * copies * box.height
+    )
+    for generation in range(1, generations + 1):
+        torus.advance(1)
+        plane.advance(1)
+        tiles = plane.snapshot().grid.to_states(view).reshape(3 * copies, box.height, -1, box.width)
+        ages = np.bitwise_or.reduce(tiles - (tiles > 0), axis=(0, 2))
+        if (ages + tiles.any(axis=(0, 2)) != torus.snapshot().grid.to_states(box)).any():
+            return generation
+    return None
+
+
+@pytest.mark.parametrize("rule", ["/2/3", "345/2/4", "R2,C0,S5-9,B6-8", "R3,C3,S9-20,B8-14"])
+@pytest.mark.parametrize("size", [(41, 70), (70, 36)])
+def test_other_families_meet_themselves_when_folding_says_so(rule, size):
+    soup = Grid.from_numpy(noise(8, 8)).moved(size[0] - 8, 2)
+    start = Pattern(grid=soup, rule=Rule(rule), topology=Topology("wrap", *size))
+    meeting = meeting_of_states(start, 60)
+    assert meeting
+    assert first_meeting(start, 60, Resources()) == meeting
+    assert first_meeting(start, meeting - 1, Resources()) is None
+
+
+@pytest.mark.parametrize(("rule", "ship"), [("Life", "bo$2bo$3o!"), ("/2/3", "2A$2B!")])
+def test_a_spaceship_goes_round_and_round_with_no_run_on_the_plane(monkeypatch, rule, ship):
+    grid = parse(f"x = 0, y = 0, rule = {rule}\n{ship}").grid
+    start = Pattern(grid=grid, rule=Rule(rule), topology=Topology("wrap", 12, 9))
+    monkeypatch.delattr(wrapping, "PLANE")
+    assert first_meeting(start, 200, Resources()) is None
 
 
 @pytest.mark.parametrize(("width", "meeting"), [(4, 1), (5, None)])

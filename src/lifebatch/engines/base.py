@@ -124,6 +124,13 @@ class Engine(ABC):
 
         return tally_of(before, grids())
 
+    def advance_inside(self, most: int) -> int:
+        """A short cut, where there is one, for a bounded grid whose empty space stays empty.
+
+        Runs up to ``most`` generations, while no cell is on the border, and says how many.
+        """
+        return 0
+
     def find_cycle(self, limit: int) -> tuple[int, int] | None:
         """A short cut, where there is one: the start and the period, with the cells at that start.
 

@@ -5,7 +5,7 @@ import pytest
 
 from lifebatch import Box, Grid, Pattern, Rule, Topology, World
 from lifebatch.analysis import wrapping
-from lifebatch.analysis.wrapping import first_meeting
+from lifebatch.analysis.wrapping import wrapping_of
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, vector_sets
 
@@ -13,6 +13,10 @@ import oracle
 from helpers import GLIDER, cells, grid_of, lit, noise, parse, shifted
 
 ACORN, R_PENTOMINO = "bo$3bo$2o2b3o!", "b2o$2o$bo!"
+
+
+def first_meeting(start, generations, resources):
+    return wrapping_of(start, generations, resources).meeting
 
 
 def first_difference(seed):
@@ -108,7 +112,15 @@ def test_a_spaceship_goes_round_and_round_with_no_run_on_the_plane(monkeypatch, 
     grid = parse(f"x = 0, y = 0, rule = {rule}\n{ship}").grid
     start = Pattern(grid=grid, rule=Rule(rule), topology=Topology("wrap", 12, 9))
     monkeypatch.delattr(wrapping, "PLANE")
-    assert first_meeting(start, 200, Resources()) is None
+    meeting, end = wrapping_of(start, 203, Resources())
+    torus = World(start)
+    torus.advance(203)
+    assert (meeting, end.generation, end.grid) == (None, 203, torus.snapshot().grid)
+
+
+def test_a_search_that_stops_short_gives_no_end():
+    start = World(parse(GLIDER)).snapshot()
+    assert wrapping_of(start, wrapping.MOST_GENERATIONS + 1, Resources()).end is None
 
 
 @pytest.mark.parametrize(("width", "meeting"), [(4, 1), (5, None)])

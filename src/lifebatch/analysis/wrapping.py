@@ -10,11 +10,13 @@ dear, so the search has three steps, each reached only if the one before finds c
 2. From there run it on both the torus and the plane, until their populations or births differ.
 3. Fold and compare the cells there, and step back to the first generation at which they differ.
 
-This is only for a word of advice, so the work is bounded, and a late meeting may be missed.
+This is only for a word of advice, so the work is bounded, and a late meeting may be missed. If step
+1 reaches the end of the run, it gives the last generation, so that the run need not be made twice.
 """
 
 from functools import partial, reduce
 from operator import or_
+from typing import NamedTuple
 
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
@@ -33,45 +35,58 @@ MOST_DENSE_WORK = 1 << 27  # the same, under a rule whose plane is stepped as on
 FIRST_BATCH = 16  # generations; most patterns meet themselves soon after they fill the grid
 
 
-def first_meeting(start: Pattern, generations: int, resources: Resources) -> int | None:
-    """The first generation that differs from the plane's run folded onto the grid."""
+class Wrapping(NamedTuple):
+    meeting: int | None = None  # the first generation that differs from the folded plane's
+    end: Pattern | None = None  # the torus after all the generations, if step 1 went so far
+
+
+def wrapping_of(start: Pattern, generations: int, resources: Resources) -> Wrapping:
     quiet = Resources(threads=resources.threads, max_memory=resources.max_memory)
     work = MOST_WORK if family_of(start.rule).has_objects else MOST_DENSE_WORK
     last = start.generation + min(generations, MOST_GENERATIONS, work // _area(start.box))
-    crowded = _once_crowded(start, last, quiet)
-    if crowded is None:
-        return None
-    return _Twins(crowded, quiet).meeting_by(last)
+    reached, drift = _until_crowded(start, last, quiet)
+    if reached.generation < last:
+        return Wrapping(meeting=_Twins(reached, quiet).meeting_by(last))
+    if last < start.generation + generations:
+        return Wrapping()
+    if drift == (0, 0):
+        return Wrapping(end=reached)
+    grid = _folded(reached.grid.moved(*drift), start.box)
+    return Wrapping(end=_with_cells(start, grid, last, start.topology))
 
 
-def _once_crowded(start: Pattern, last: int, resources: Resources) -> Pattern | None:
-    """The first generation before ``last`` that leaves too narrow a gap; it may have been moved."""
+def _until_crowded(
+    start: Pattern, last: int, resources: Resources
+) -> tuple[Pattern, tuple[int, int]]:
+    """The first generation that leaves too narrow a gap, or else ``last``; and the move that would
+    put it back where it belongs.
+    """
     torus = start.box
     # No cell passes the edges here, and dead ones are the cheaper to run.
     engine = new_engine(start.rule, Topology("dead", torus.width, torus.height), resources)
     engine.load(start.grid)
     generation = start.generation
+    drift_x = 0
+    drift_y = 0
     while True:
         generation += engine.advance_inside(last - generation)
-        if generation == last:
-            return None
         grid = engine.snapshot()
-        gap = min(torus.width - grid.bounds.width, torus.height - grid.bounds.height)
-        safe_generations = gap // (2 * start.rule.range)  # The gap closes from both sides.
-        if not safe_generations:
-            return _with_cells(start, grid, generation, start.topology)
-        generation += safe_generations
-        if generation >= last:
-            return None
-        engine.load(_centred(grid, torus))
-        engine.advance(safe_generations)
-
-
-def _centred(grid: Grid, torus: Box) -> Grid:
-    bounds = grid.bounds
-    left = (torus.width - bounds.width) // 2
-    top = (torus.height - bounds.height) // 2
-    return grid.moved(left - bounds.x, top - bounds.y)
+        if generation == last:
+            break
+        spare_width = torus.width - grid.bounds.width
+        spare_height = torus.height - grid.bounds.height
+        # The gap closes from both sides.
+        stride = min(min(spare_width, spare_height) // (2 * start.rule.range), last - generation)
+        if not stride:
+            break
+        dx = grid.bounds.x - spare_width // 2
+        dy = grid.bounds.y - spare_height // 2
+        engine.load(grid.moved(-dx, -dy))
+        engine.advance(stride)
+        generation += stride
+        drift_x += dx
+        drift_y += dy
+    return _with_cells(start, grid, generation, start.topology), (drift_x, drift_y)
 
 
 class _Twins:
@@ -120,9 +135,8 @@ class _Twins:
         if generation < self._free.generation:
             self._free.restart(start.grid, start.generation)
             self._on_torus.restart(start.grid, start.generation)
-        free = self._free.grid_at(generation)
-        fold = partial(_folded, bounds=free.bounds | start.box, torus=start.box)
-        return self._on_torus.grid_at(generation) != each_plane(free, fold)
+        folded = _folded(self._free.grid_at(generation), start.box)
+        return self._on_torus.grid_at(generation) != folded
 
 
 def _first_unequal_row(one: Tally, other: Tally) -> int | None:
@@ -132,7 +146,11 @@ def _first_unequal_row(one: Tally, other: Tally) -> int | None:
     return None
 
 
-def _folded(store: Store, bounds: Box, torus: Box) -> Store:
+def _folded(grid: Grid, torus: Box) -> Grid:
+    return each_plane(grid, partial(_folded_store, bounds=grid.bounds | torus, torus=torus))
+
+
+def _folded_store(store: Store, bounds: Box, torus: Box) -> Store:
     """Cuts the cells into bands as tall as the torus and overlays those, then likewise across."""
     tops = range(bounds.y - bounds.y % torus.height, bounds.bottom, torus.height)
     rows = reduce(or_, (store.packed(Box(bounds.x, y, bounds.width, torus.height)) for y in tops))

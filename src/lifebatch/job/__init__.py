@@ -41,7 +41,7 @@ def run_seed(seed: Seed, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
         goal = checks.goal(start.generation)
         timeline = timeline_of(start, goal, exports, recipe.resources, warn, is_soup=seed.is_soup)
         if recipe.advises:
-            placing.advise(start, timeline, recipe.resources, warn)
+            timeline = placing.advise(start, timeline, recipe.resources, warn)
 
         checks.check_traces(timeline)
 

@@ -37,15 +37,22 @@ class Placing(NamedTuple):
     is_default: bool = False  # Neither the seed nor the user chose the grid.
     is_shape: bool = False  # The seed states no grid, and would run on the plane too.
 
-    def advise(self, start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
-        """Warns if what is about to be shown is the grid's doing, and not the pattern's."""
+    def advise(
+        self, start: Pattern, timeline: Timeline, resources: Resources, warn: Warn
+    ) -> Timeline:
+        """Warns if what is about to be shown is the grid's doing, and not the pattern's.
+
+        Gives the timeline back, with its last generation if the check came upon that.
+        """
         if not (self.is_shape and start.topology and start.topology.box):
-            return
+            return timeline
         cycle = timeline.findings.cycle
         if timeline.repeats and cycle and cycle.start > start.generation:
             _warn_of_a_wreck(start, resources, warn)
         if self.is_default and is_torus(start.topology):
-            _warn_of_wrapping(start, timeline.schedule.last, resources, warn)
+            end = _warn_of_wrapping(start, timeline.schedule.last, resources, warn)
+            return timeline._replace(end=timeline.end or end)
+        return timeline
 
 
 class Seed(NamedTuple):
@@ -237,12 +244,16 @@ def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:
         warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")
 
 
-def _warn_of_wrapping(start: Pattern, last: int, resources: Resources, warn: Warn) -> None:
-    from lifebatch.analysis.wrapping import first_meeting
+def _warn_of_wrapping(
+    start: Pattern, last: int, resources: Resources, warn: Warn
+) -> Pattern | None:
+    """Gives the last generation, if the check came upon it."""
+    from lifebatch.analysis.wrapping import wrapping_of
 
-    meeting = first_meeting(start, last - start.generation, resources)
+    meeting, end = wrapping_of(start, last - start.generation, resources)
     if meeting is not None:
         warn(
             f"from generation {meeting} the pattern meets itself across the edges of the default "
             f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a larger grid"
         )
+    return end

@@ -5,9 +5,13 @@
 enum { OWN_COLUMNS = 62 };
 static const uint64_t OWN_BITS = UINT64_MAX >> 2 << 1;
 
-/* A join, as two bits of the strips. */
+/* Joins that are made in one stroke. A word of the strips is perhaps mirrored, and then rotated
+ * up, and gives the bits under a mask to another word. */
 struct link {
     size_t to, from;
+    uint64_t mask;
+    unsigned rotation;
+    bool is_mirrored;
 };
 
 struct twisted {
@@ -33,6 +37,44 @@ static size_t bit_of(const struct twisted *twisted, int64_t x, int64_t y)
     return 64 * word + (size_t)(x + 1) - strip * OWN_COLUMNS;
 }
 
+static struct link link_of(size_t to_bit, size_t from_bit, bool is_mirrored)
+{
+    size_t place = is_mirrored ? 63 - from_bit % 64 : from_bit % 64;
+    return (struct link){.to = to_bit / 64,
+                         .from = from_bit / 64,
+                         .mask = UINT64_C(1) << to_bit % 64,
+                         .rotation = (to_bit - place) % 64,
+                         .is_mirrored = is_mirrored};
+}
+
+static bool move_alike(const struct link *a, const struct link *b)
+{
+    return a->to == b->to && a->from == b->from && a->rotation == b->rotation &&
+           a->is_mirrored == b->is_mirrored;
+}
+
+/* Along the top and the bottom, dozens of joins in a row share a link. */
+static void make_links(struct twisted *twisted, const struct join *joins, size_t count)
+{
+    struct link *last = NULL;
+    size_t last_from_bit = 0;
+    twisted->link_count = 0;
+    for (const struct join *join = joins; join < joins + count; join++) {
+        size_t to_bit = bit_of(twisted, join->x, join->y);
+        size_t from_bit = bit_of(twisted, join->seen_x, join->seen_y);
+        bool goes_back = from_bit + 1 == last_from_bit;
+        bool stays_in_word = last && last->to == to_bit / 64;
+        struct link link = link_of(to_bit, from_bit, goes_back && stays_in_word);
+        if (last && move_alike(last, &link)) {
+            last->mask |= link.mask;
+        } else {
+            last = &twisted->links[twisted->link_count++];
+            *last = link;
+        }
+        last_from_bit = from_bit;
+    }
+}
+
 struct twisted *twisted_new(const struct dense *dense, const struct join *joins, size_t count)
 {
     struct twisted *twisted = malloc(sizeof *twisted + count * sizeof(struct link));
@@ -40,11 +82,7 @@ struct twisted *twisted_new(const struct dense *dense, const struct join *joins,
         return NULL;
     twisted->strips = (dense->width + OWN_COLUMNS - 1) / OWN_COLUMNS;
     twisted->rows = dense->height + 2;
-    twisted->link_count = count;
-    for (size_t i = 0; i < count; i++) {
-        twisted->links[i].to = bit_of(twisted, joins[i].x, joins[i].y);
-        twisted->links[i].from = bit_of(twisted, joins[i].seen_x, joins[i].seen_y);
-    }
+    make_links(twisted, joins, count);
     size_t words = twisted->strips * twisted->rows + 2 * SPARE_ROWS;
     twisted->now = calloc(words, 8);
     twisted->next = calloc(words, 8);
@@ -92,31 +130,36 @@ static void mend_row(const struct dense *dense, size_t y)
     row[dense->words - 1] &= UINT64_MAX >> (64 * dense->words - dense->width);
 }
 
+/* Reverses the bytes, and then swaps the nibbles, the pairs and the bits within each. */
+static uint64_t mirrored(uint64_t word)
+{
+    word = __builtin_bswap64(word);
+    word = (word >> 4 & 0x0F0F0F0F0F0F0F0F) | (word & 0x0F0F0F0F0F0F0F0F) << 4;
+    word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
+    return (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
+}
+
 static void fill_ring(const struct twisted *twisted)
 {
     uint64_t *cells = twisted->now;
     const struct link *end = twisted->links + twisted->link_count;
     for (const struct link *link = twisted->links; link < end; link++) {
-        uint64_t seen = cells[link->from / 64] >> link->from % 64 & 1;
-        uint64_t others = cells[link->to / 64] & ~(UINT64_C(1) << link->to % 64);
-        cells[link->to / 64] = others | seen << link->to % 64;
+        uint64_t seen = link->is_mirrored ? mirrored(cells[link->from]) : cells[link->from];
+        seen = seen << link->rotation | seen >> -link->rotation % 64;
+        cells[link->to] ^= (cells[link->to] ^ seen) & link->mask;
     }
 }
 
-typedef uint64_t row_pair __attribute__((vector_size(16), aligned(8), may_alias));
-
 /* Gives each of two neighbouring strips the other's nearest column. */
-static void sew(uint64_t *west, uint64_t *east, size_t rows)
+static void sew(uint64_t *restrict west, uint64_t *restrict east, size_t rows)
 {
     const uint64_t first_bit = 1;
     const uint64_t last_bit = first_bit << 63;
-    for (size_t y = 0; y < rows; y += 2) {
-        /* An odd number of rows ends with a pair that overlaps the one before. */
-        size_t top = smaller(y, rows - 2);
-        row_pair *left = (row_pair *)(west + top);
-        row_pair *right = (row_pair *)(east + top);
-        *left = (*left & ~last_bit) | (*right << OWN_COLUMNS & last_bit);
-        *right = (*right & ~first_bit) | (*left >> OWN_COLUMNS & first_bit);
+    for (size_t y = 0; y < rows; y++) {
+        uint64_t left = west[y];
+        uint64_t right = east[y];
+        west[y] = (left & ~last_bit) | (right << OWN_COLUMNS & last_bit);
+        east[y] = (right & ~first_bit) | (left >> OWN_COLUMNS & first_bit);
     }
 }
 

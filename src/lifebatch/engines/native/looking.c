@@ -108,31 +108,33 @@ struct ahead {
     struct bounds bounds[PASS]; /* of what may lie outside the rows so far */
 };
 
+static void widen_bounds(const struct sparse *sparse, const struct patch *patch,
+                         struct ahead *ahead)
+{
+    struct square cells[PASS + 1];
+    sparse->kernel->look_ahead(sparse, patch, PASS, cells);
+    for (int tick = 0; tick < PASS; tick++)
+        if (patch->counts.populations[tick])
+            join_bounds(&ahead->bounds[tick], bounds_of(patch, &cells[tick + 1]));
+}
+
 static void count_ahead(struct sparse *sparse, struct ahead *ahead, bool afresh,
                         const struct bounds *known)
 {
     struct patch **patches = afresh ? sparse->all : sparse->due;
-    for (int tick = 0; tick < PASS; tick++) {
+    size_t count = afresh ? sparse->count : sparse->due_count;
+    if (afresh) {
+        *ahead = (struct ahead){0};
+        for (size_t i = 0; i < count; i++)
+            patches[i]->counts = (struct pass_counts){0};
+    }
+    sparse->kernel->counted_pass(sparse, patches, count, ahead->totals);
+    for (int tick = 0; tick < PASS; tick++)
         ahead->bounds[tick] = *known;
-        ahead->totals[tick] = afresh ? (struct count){0, 0} : ahead->totals[tick];
-    }
-    for (size_t i = afresh ? sparse->count : sparse->due_count; i--;) {
-        struct patch *patch = patches[i];
-        struct square cells[PASS + 1];
-        sparse->kernel->step_ahead(sparse, patch, cells);
-        bool is_inside = holds(known, patch);
-        for (int tick = 0; tick < PASS; tick++) {
-            struct count count = sparse->kernel->count(&cells[tick + 1], &cells[tick]);
-            struct count *total = &ahead->totals[tick];
-            total->population += count.population - (afresh ? 0 : patch->populations[tick]);
-            total->births += count.births - (afresh ? 0 : patch->births[tick]);
-            patch->populations[tick] = (uint16_t)count.population;
-            patch->births[tick] = (uint16_t)count.births;
-            if (!is_inside && count.population)
-                join_bounds(&ahead->bounds[tick], bounds_of(patch, &cells[tick + 1]));
-        }
-        sparse->work += 2;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!holds(known, patches[i]))
+            widen_bounds(sparse, patches[i], ahead);
+    sparse->work += 2 * count;
     sparse->is_ahead = true;
 }
 

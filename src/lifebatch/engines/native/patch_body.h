@@ -114,6 +114,104 @@ INLINE void pass_by(enum logic logic, struct sparse *sparse)
     }
 }
 
+/* Four numbers, whose sum is a count. */
+typedef uint64_t shares __attribute__((vector_size(32)));
+
+INLINE uint64_t sum_of(shares parts) { return parts[0] + parts[1] + parts[2] + parts[3]; }
+
+/* Counts cells that all lie under OWN. */
+#ifdef HAS_AVX
+INLINE shares counted(const vector cells[4])
+{
+    __m256i per_nibble =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    vector per_byte = {0};
+    EACH_VECTOR {
+        per_byte += (vector)_mm256_shuffle_epi8(per_nibble, (__m256i)(cells[k] & 0x0F0F0F0F));
+        per_byte += (vector)_mm256_shuffle_epi8(per_nibble, (__m256i)(cells[k] >> 4 & 0x0F0F0F0F));
+    }
+    return (shares)_mm256_sad_epu8((__m256i)per_byte, _mm256_setzero_si256());
+}
+#else
+INLINE shares counted(const vector cells[4])
+{
+    vector per_byte = {0};
+    EACH_VECTOR {
+        vector per_pair = cells[k] - (cells[k] >> 1 & 0x55555555);
+        vector per_nibble = (per_pair & 0x33333333) + (per_pair >> 2 & 0x33333333);
+        per_byte += (per_nibble + (per_nibble >> 4)) & 0x0F0F0F0F;
+    }
+    shares sums = (shares)per_byte;
+    for (int bits = 8; bits < 64; bits *= 2)
+        sums += sums >> bits;
+    return sums & 0xFF; /* Two lanes have 192 cells, so no byte has overflowed. */
+}
+#endif
+
+/* The patch's own cells in a window, and those of them that an earlier window lacks. */
+INLINE void count_own(const vector window[4], const vector before[4], shares *population,
+                      shares *births)
+{
+    vector own[4], born[4];
+    EACH_VECTOR own[k] = window[k] & OWN;
+    EACH_VECTOR born[k] = own[k] & ~before[k];
+    *population = counted(own);
+    *births = counted(born);
+}
+
+/* Steps a window through a pass. The ticks' counts lie side by side, 16 bits each, so that the
+ * shares are added up once for all of them. */
+INLINE struct pass_counts counted_ticks(enum logic logic, const struct rule *rule,
+                                        const vector *terms, vector window[4])
+{
+    shares populations = {0}, births = {0};
+    _Pragma("GCC unroll 4") for (int done = 0; done < PASS; done++) {
+        vector before[4];
+        EACH_VECTOR before[k] = window[k];
+        tick(logic, rule, terms, window);
+        shares population, born;
+        count_own(window, before, &population, &born);
+        populations |= population << 16 * done;
+        births |= born << 16 * done;
+    }
+    uint64_t sums[] = {sum_of(populations), sum_of(births)};
+    struct pass_counts counts;
+    memcpy(&counts, sums, sizeof counts);
+    return counts;
+}
+
+enum { FETCHED_AHEAD = 4, CACHE_LINE = 64 };
+
+/* Asks the cache for the part of a patch that a counted pass uses. */
+INLINE void fetch(const struct patch *patch)
+{
+    for (size_t offset = 0; offset < offsetof(struct patch, seen); offset += CACHE_LINE)
+        __builtin_prefetch((const char *)patch + offset);
+}
+
+INLINE void counted_pass_by(enum logic logic, const struct sparse *sparse, struct patch **patches,
+                            size_t count, struct count totals[PASS])
+{
+    vector terms[TERMS];
+    if (logic == COUNT_TO_NINE)
+        spread_terms(&sparse->rule, terms);
+    unsigned now = sparse->passes & 1;
+    for (size_t i = 0; i < count; i++) {
+        if (i + FETCHED_AHEAD < count)
+            fetch(patches[i + FETCHED_AHEAD]);
+        struct patch *patch = patches[i];
+        vector window[4];
+        gather(patch, now, window);
+        struct pass_counts counts = counted_ticks(logic, &sparse->rule, terms, window);
+        finish_pass(patch, now, window);
+        for (int t = 0; t < PASS; t++) {
+            totals[t].population += counts.populations[t] - patch->counts.populations[t];
+            totals[t].births += counts.births[t] - patch->counts.births[t];
+        }
+        patch->counts = counts;
+    }
+}
+
 INLINE void look_by(enum logic logic, const struct sparse *sparse, const struct patch *patch,
                     unsigned ticks, struct square cells[])
 {
@@ -157,11 +255,10 @@ TARGET static void look_ahead(const struct sparse *sparse, const struct patch *p
     BY_LOGIC(sparse->rule, look_by, sparse, patch, ticks, cells);
 }
 
-TARGET static void step_ahead(const struct sparse *sparse, struct patch *patch,
-                              struct square cells[PASS + 1])
+TARGET static void counted_pass(const struct sparse *sparse, struct patch **patches, size_t count,
+                                struct count totals[PASS])
 {
-    BY_LOGIC(sparse->rule, look_by, sparse, patch, PASS, cells);
-    finish_pass(patch, sparse->passes & 1, VECTORS(&cells[PASS]));
+    BY_LOGIC(sparse->rule, counted_pass_by, sparse, patches, count, totals);
 }
 
 TARGET static void tick_square(const struct rule *rule, struct square *cells, unsigned ticks)
@@ -171,16 +268,9 @@ TARGET static void tick_square(const struct rule *rule, struct square *cells, un
 
 TARGET static struct count count(const struct square *cells, const struct square *before)
 {
-    struct count count = {0, 0};
-    for (int k = 0; k < 4; k++)
-        for (int lane = 1; lane < 7; lane += 2) {
-            uint64_t now, then;
-            memcpy(&now, &cells->rows[k][lane], 8);
-            memcpy(&then, &before->rows[k][lane], 8);
-            count.population += __builtin_popcountll(now);
-            count.births += __builtin_popcountll(now & ~then);
-        }
-    return count;
+    shares population, births;
+    count_own(VECTORS(cells), VECTORS(before), &population, &births);
+    return (struct count){(int64_t)sum_of(population), (int64_t)sum_of(births)};
 }
 
-const struct patch_kernel PATCHES = {pass, look_ahead, step_ahead, tick_square, count};
+const struct patch_kernel PATCHES = {pass, look_ahead, counted_pass, tick_square, count};

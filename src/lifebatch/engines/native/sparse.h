@@ -29,6 +29,11 @@ struct square {
 /* The neighbours, in reading order. Direction d is opposite to direction 7 - d. */
 enum { NW, N, NE, W, E, SW, S, SE, DIRECTIONS };
 
+/* A patch's cells after each tick of a pass. */
+struct pass_counts {
+    uint16_t populations[PASS], births[PASS];
+};
+
 struct patch {
     /* In these two, lanes 0 and 7 repeat lanes 6 and 1: where the neighbours will want them. */
     struct square buffers[2];
@@ -37,10 +42,10 @@ struct patch {
     uint8_t absent, woken; /* a bit for each direction; `woken` by its last pass */
     bool has_changed;
     int64_t x, y;           /* of its top left cell */
-    uint16_t populations[PASS], births[PASS]; /* while each generation is being tallied */
-    uint16_t sampled;                         /* its population, while waiting for calm */
-    struct square seen;                       /* by the last look, or at any time in a sweep */
-    struct square start;                      /* at the beginning of a sweep */
+    struct pass_counts counts; /* of its last pass, while each generation is being tallied */
+    uint16_t sampled;          /* its population, while waiting for calm */
+    struct square seen;        /* by the last look, or at any time in a sweep */
+    struct square start;       /* at the beginning of a sweep */
 };
 
 struct bounds {
@@ -72,9 +77,10 @@ struct patch_kernel {
     /* A patch's own cells at the map's pass, and at each of the next `ticks` generations. */
     void (*look_ahead)(const struct sparse *sparse, const struct patch *patch, unsigned ticks,
                        struct square cells[]);
-    /* Looks a whole pass ahead, and also does for this one patch what `pass` would. */
-    void (*step_ahead)(const struct sparse *sparse, struct patch *patch,
-                       struct square cells[PASS + 1]);
+    /* Does for some patches what `pass` would, renews their `counts`, and adds the change in
+     * those to the `totals` of each tick. */
+    void (*counted_pass)(const struct sparse *sparse, struct patch **patches, size_t count,
+                         struct count totals[PASS]);
     /* Steps a window that is no patch's, for HashLife. Each tick spoils one more ring of cells. */
     void (*tick_square)(const struct rule *rule, struct square *cells, unsigned ticks);
     struct count (*count)(const struct square *cells, const struct square *before);

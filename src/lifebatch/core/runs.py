@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
+from itertools import chain
 from operator import or_
 
 import numpy as np
 
-from lifebatch.core.bits import blank, words_for
+from lifebatch.core.bits import BitStore, blank, words_for
 from lifebatch.core.box import NOWHERE, Box, moved
 from lifebatch.core.store import Ints, Runs, Store, Words, joined
 
 CHUNK = 1 << 16
 CLOSE_RUNS = 32  # Runs are close if there is one in so many cells.
+CROWDED = 8  # Runs are crowded if there is one in so many cells.
+MANY_RUNS = 1 << 12  # Fewer than this are quick to handle in any form.
 
 
 class RunStore:
@@ -68,15 +71,12 @@ class _Chunk:
     """Runs kept relative to their corner, in the narrowest integers that hold them."""
 
     def __init__(self, runs: Runs) -> None:
-        left = int(runs.x.min())
-        top = int(runs.y[0])
-        right = int((runs.x + runs.length).max())
-        self.bounds = Box(left, top, right - left, int(runs.y[-1]) + 1 - top)
+        self.bounds = _bounds_of(runs)
         self._columns = [
             values.astype(np.min_scalar_type(most))
             for values, most in (
-                (runs.x - left, self.bounds.width),
-                (runs.y - top, self.bounds.height),
+                (runs.x - self.bounds.x, self.bounds.width),
+                (runs.y - self.bounds.y, self.bounds.height),
                 (runs.length, int(runs.length.max())),
             )
         ]
@@ -91,6 +91,43 @@ class _Chunk:
         x += self.bounds.x + dx
         y += self.bounds.y + dy
         return Runs(x, y, length)
+
+
+def _bounds_of(runs: Runs) -> Box:
+    left = int(runs.x.min())
+    top = int(runs.y[0])
+    right = int((runs.x + runs.length).max())
+    return Box(left, top, right - left, int(runs.y[-1]) + 1 - top)
+
+
+def stored(chunks: Iterable[Runs]) -> Store:
+    """Runs in reading order, as bits if they are many and crowded, which takes far less memory.
+
+    The bounds are known only at the end, so until then each chunk is painted on a tile of its own.
+    """
+    remaining = (runs for runs in chunks if len(runs.x))
+    tiles: list[BitStore] = []
+    whole = NOWHERE
+    count = 0
+    for runs in remaining:
+        bounds = _bounds_of(runs)
+        whole |= bounds
+        count += len(runs.x)
+        bits = 64 * words_for(whole.width) * whole.height
+        if count < MANY_RUNS or bits > CROWDED * count:
+            earlier = chain.from_iterable(tile.runs() for tile in tiles)
+            return RunStore(chain(earlier, [runs], remaining))
+        tiles.append(BitStore(blank(bounds), bounds))
+        _fill(tiles[-1].words, runs, bounds)
+    return _assembled(tiles, whole) if tiles else RunStore([])
+
+
+def _assembled(tiles: list[BitStore], whole: Box) -> BitStore:
+    words = blank(whole)
+    for tile in tiles:
+        rows = Box(whole.x, tile.frame.y, whole.width, tile.frame.height)
+        words[rows.y - whole.y : rows.bottom - whole.y] |= tile.packed(rows)
+    return BitStore(words, whole)
 
 
 def spread(starts: Ints, counts: Ints) -> Ints:
@@ -119,28 +156,36 @@ def paint(chunks: Iterable[Runs], box: Box) -> Words:
     packed = blank(box)
     if not packed.size:
         return packed
-    stride = 64 * packed.shape[1]
     for runs in chunks:
-        rows = slice(*np.searchsorted(runs.y, (box.y, box.bottom)))
-        start = runs.x[rows]
-        y = runs.y[rows]
-        end = start + runs.length[rows]
-        if start.min(initial=box.x) < box.x or end.max(initial=box.right) > box.right:
-            inside = (start < box.right) & (end > box.x)
-            start = np.maximum(start[inside], box.x)
-            end = np.minimum(end[inside], box.right)
-            y = y[inside]
-        if not len(start):
-            continue
-        row_start = y - box.y
-        row_start *= stride
-        row_start -= box.x
-        start = start + row_start
-        end += row_start
-        is_close = end[-1] - start[0] < CLOSE_RUNS * len(start)
-        fill = _fill_close if is_close else _fill_between
-        fill(packed.reshape(-1), start, end)
+        _fill(packed, _clipped(runs, box), box)
     return packed
+
+
+def _clipped(runs: Runs, box: Box) -> Runs:
+    rows = slice(*np.searchsorted(runs.y, (box.y, box.bottom)))
+    start = runs.x[rows]
+    y = runs.y[rows]
+    length = runs.length[rows]
+    end = start + length
+    if start.min(initial=box.x) >= box.x and end.max(initial=box.right) <= box.right:
+        return Runs(start, y, length)
+    inside = (start < box.right) & (end > box.x)
+    start = np.maximum(start[inside], box.x)
+    return Runs(start, y[inside], np.minimum(end[inside], box.right) - start)
+
+
+def _fill(packed: Words, runs: Runs, box: Box) -> None:
+    """Adds runs that lie within a box to its packed rows."""
+    if not len(runs.x):
+        return
+    start = runs.y - box.y
+    start *= 64 * packed.shape[1]
+    start -= box.x
+    start += runs.x
+    end = start + runs.length
+    is_close = end[-1] - start[0] < CLOSE_RUNS * len(start)
+    fill = _fill_close if is_close else _fill_between
+    fill(packed.reshape(-1), start, end)
 
 
 def _fill_close(words: Words, start: Ints, end: Ints) -> None:

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifebatch.core.grid import Grid
-from lifebatch.core.runs import RunStore
+from lifebatch.core.runs import stored
 from lifebatch.core.store import Bools, Bytes, Ints, Runs
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
 
-CHUNK = 1 << 16
+CHUNK = 1 << 17
 DIGITS = b"0123456789"
 SPACE = b" \t\n\v\f"
 # The tags once they are translated. All of them sort above the digits.
@@ -25,7 +25,9 @@ DEAD = ord("b")
 LIVE = ord("o")
 ROW = ord("r")
 STRAY = ord("?")
+SKIPPED = b" "
 
+_TAG = b"[%c%c%c]" % (DEAD, LIVE, ROW)
 _COMMENT_LINE = rb"(?m)^[ \t]*#.*"
 _SPLIT_COUNT = rb"\d[ \t]++\d"
 _ZERO_OR_HUGE_COUNT = rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS
@@ -34,30 +36,50 @@ _SAFE_TO_SUM = 1 << 40  # A chunk of counts up to this cannot overflow 64 bits.
 
 def read(source: Source, start: int, end: int, states: int, *, history: bool) -> tuple[Grid, int]:
     """The cells, and how many rows the data has begun."""
-    body = source.data[start:end]
-    if b"#" in body:
-        # Comments are blanked and not removed, so that an offset still leads to its line.
-        body = re.sub(_COMMENT_LINE, lambda comment: b"\v" * len(comment[0]), body)
-    tokens = _tokens(source, body, start, states, history=history)
+    body = _Body(source.data, start, end)
+    tokens = _tokens(source, body, states, history=history)
+    last_tag = max(start - 1, *(tokens.rfind(tag, start, end) for tag in (DEAD, LIVE, ROW)))
+    if tokens[last_tag + 1 : end].strip(SKIPPED):
+        last_mark = start + len(body.copy().rstrip())
+        raise source.error("cut short: a count has no cell after it", last_mark)
     if states > 2:
         from lifebatch.core.states import of_runs
         from lifebatch.formats.rle.states import read_states
 
-        values = read_states(source, body, start, states)
+        values = read_states(source, body.copy(), start, states)
     cursor = _Cursor()
-    runs = map(cursor.follow, _chunks(tokens))
+    runs = map(cursor.follow, _chunks(tokens, start, last_tag + 1))
     try:
-        grid = of_runs(list(runs), values) if states > 2 else Grid(RunStore(runs))
+        grid = of_runs(list(runs), values) if states > 2 else Grid(stored(runs))
     except LifebatchError:
-        if count := re.search(_ZERO_OR_HUGE_COUNT, body):
+        if count := re.search(_ZERO_OR_HUGE_COUNT, body.copy()):
             source.go_to(start + count.start())
         raise
-    ends_in_mid_row = tokens and tokens[-1] != ROW
+    ends_in_mid_row = last_tag >= start and tokens[last_tag] != ROW
     return grid, cursor.y + 1 if ends_in_mid_row else cursor.y
 
 
-def _tokens(source: Source, body: bytes, start: int, states: int, *, history: bool) -> bytes:
-    """The cell data as nothing but digits, ``DEAD``, ``LIVE`` and ``ROW``."""
+class _Body:
+    """The cell data, left within the file's bytes, since a copy of many megabytes is slow."""
+
+    def __init__(self, data: bytes, start: int, end: int) -> None:
+        self.data = data
+        self.start = start
+        self.end = end
+        if self.has_any(b"#"):
+            # Comments are blanked and not removed, so that an offset still leads to its line.
+            blanked = re.sub(_COMMENT_LINE, lambda comment: b"\v" * len(comment[0]), self.copy())
+            self.data = data[:start] + blanked
+
+    def has_any(self, marks: bytes) -> bool:
+        return any(self.data.find(mark, self.start, self.end) >= 0 for mark in marks)
+
+    def copy(self) -> bytes:
+        return self.data[self.start : self.end]
+
+
+def _tokens(source: Source, body: _Body, states: int, *, history: bool) -> bytes:
+    """The file, with its cell data as nothing but digits, tags and ``SKIPPED``."""
     if states == 2:
         dead, live = _tags(body, history)
         skipped = SPACE
@@ -68,48 +90,43 @@ def _tokens(source: Source, body: bytes, start: int, states: int, *, history: bo
         live = b"o" + LETTERS
         skipped = SPACE + PREFIXES
     meanings = dict.fromkeys(dead, DEAD) | dict.fromkeys(live, LIVE) | {ord("$"): ROW}
-    meanings |= {digit: digit for digit in DIGITS}
-    table = bytes(meanings.get(byte, STRAY) for byte in range(256))
-    tokens = body.translate(table, skipped)
-    if STRAY in tokens:
-        offset = body.index(body.translate(None, bytes(meanings) + skipped)[0])
-        raise source.error(_stray_tag(body, offset, history, states), start + offset)
-    has_spaces = b" " in body or b"\t" in body
-    if has_spaces and (gap := re.search(_SPLIT_COUNT, body)):
-        raise source.error("a space splits a count in the cell data", start + gap.start())
-    if tokens[-1:].isdigit():
-        raise source.error("cut short: a count has no cell after it", start + len(body.rstrip()))
+    meanings |= {digit: digit for digit in DIGITS} | dict.fromkeys(skipped, ord(SKIPPED))
+    tokens = body.data.translate(bytes(meanings.get(byte, STRAY) for byte in range(256)))
+    stray = tokens.find(STRAY, body.start, body.end)
+    if stray >= 0:
+        raise source.error(_stray_tag(body.data, stray, history, states), stray)
+    if body.has_any(b" \t") and (gap := re.search(_SPLIT_COUNT, body.copy())):
+        raise source.error("a space splits a count in the cell data", body.start + gap.start())
     return tokens
 
 
-def _tags(body: bytes, history: bool) -> tuple[bytes, bytes]:
+def _tags(body: _Body, history: bool) -> tuple[bytes, bytes]:
     """The dead tags and the live ones. B and O are capitals, unless they could be states."""
     if history:
         return b"b.BD", b"oACE"
-    if not any(tag in body for tag in b"bo.A"):
+    if not body.has_any(b"bo.A"):
         return b"B", b"OXYZxyz"
     return b"b.", b"oAxyz"
 
 
-def _stray_tag(body: bytes, offset: int, history: bool, states: int) -> str:
-    tag = body[offset : offset + 1]
+def _stray_tag(data: bytes, offset: int, history: bool, states: int) -> str:
+    tag = data[offset : offset + 1]
     if history and tag == b"F":
         return "History's state 6 ('F') kills its neighbours, which no two-state rule can do"
     reason = ": a state that a two-state rule lacks" if tag.isupper() and states == 2 else ""
-    return f"{unexpected(body, offset)} in the cell data{reason}"
+    return f"{unexpected(data, offset)} in the cell data{reason}"
 
 
-def _chunks(tokens: bytes) -> Iterator[Bytes]:
+def _chunks(tokens: bytes, start: int, end: int) -> Iterator[Bytes]:
     """Each chunk ends with a tag, so that no token is split."""
-    start = 0
-    while start < len(tokens):
-        tag = re.compile(rb"\D").search(tokens, start + CHUNK)
-        end = tag.end() if tag else len(tokens)
-        yield np.frombuffer(tokens, np.uint8, end - start, start)
-        start = end
+    while start < end:
+        tag = re.compile(_TAG).search(tokens, start + CHUNK, end)
+        cut = tag.end() if tag else end
+        yield np.frombuffer(tokens[start:cut].replace(SKIPPED, b""), np.uint8)
+        start = cut
 
 
-def _counts(chunk: Bytes) -> Ints:
+def _counts(chunk: Bytes) -> Bytes | Ints:
     """At each tag its count, and at each digit 0.
 
     Nearly every count has two digits or fewer, and so fits a byte, on which NumPy is at its
@@ -123,9 +140,10 @@ def _counts(chunk: Bytes) -> Ints:
     has_tens = has_units & is_digit[1:-2]
     short = (values[2:-1] - np.uint8(1)) * has_units.view(np.uint8) + is_tag.view(np.uint8)
     short += values[1:-2] * np.uint8(10) * has_tens.view(np.uint8)
-    counts: Ints = short.astype(np.int64)
+    counts: Bytes | Ints = short
     longer = np.flatnonzero(has_tens & is_digit[:-3])
     if len(longer):
+        counts = short.astype(np.int64)
         counts[longer] = _long_counts(values, is_digit, longer + 2)
         short[longer] = counts[longer] > 0
     if np.count_nonzero(short) < np.count_nonzero(is_tag):
@@ -162,12 +180,13 @@ class _Cursor:
         counts = _counts(chunk)
         breaks = np.flatnonzero(chunk == ROW)
         lives = np.flatnonzero(chunk == LIVE)
-        skips = counts[breaks]
+        skips = counts[breaks].astype(np.int64)
         counts[breaks] = 0
-        if max(self.x, self.y, counts.max(), skips.max(initial=0)) > _SAFE_TO_SUM:
+        if max(self.x, self.y, int(counts.max()), skips.max(initial=0)) > _SAFE_TO_SUM:
             self._check_reach(counts, breaks, skips)
-        length = counts.take(lives)
-        ends = np.cumsum(counts, out=counts)
+        length = counts.take(lives).astype(np.int64, copy=False)
+        ends = counts.astype(np.int64, copy=False)
+        np.cumsum(ends, out=ends)
         row_starts = np.append(-self.x, ends[breaks])
         row_numbers = self.y + np.append(0, np.cumsum(skips))
         # Arrays wrap round silently, where NumPy's scalars would warn of an overflow.
@@ -180,7 +199,7 @@ class _Cursor:
         x -= np.repeat(row_starts, per_row)
         return Runs(x, np.repeat(row_numbers, per_row), length)
 
-    def _check_reach(self, counts: Ints, breaks: Ints, skips: Ints) -> None:
+    def _check_reach(self, counts: Bytes | Ints, breaks: Ints, skips: Ints) -> None:
         """Checks each row's width and the height in Python's integers, which cannot overflow.
 
         If they are within reach then NumPy's sums may wrap round, but their differences are right.

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
+from types import MappingProxyType
 from typing import ClassVar
 
 MAX_STATES = 256
+
+Colour = tuple[int, int, int]
 
 
 class Family(ABC):
     """A subclass is a family of rules, and an instance is one rule of that family."""
 
     title: ClassVar[str]
-    # The spelling of each rule that has a name, by that name in lower case.
-    names: ClassVar[Mapping[str, str]]
     # For each kind of grid that the family runs on, its engines, best first. The kinds are
     # "plain" (wrapped or dead-edged), "twisted" (any other bounded grid) and "plane".
     # The engines are rows of the table in ``lifebatch.engines``.
@@ -33,6 +34,27 @@ class Family(ABC):
     decays = False
     # The cost of stepping a cell, where the cheapest rules cost 1.
     step_cost = 1
+    # Whether its spelling is only a name, which a rule file gave its meaning.
+    is_from_a_file = False
+    # The colour of each state that has one of its own.
+    colours: Mapping[int, Colour] = MappingProxyType({})
+
+    @property
+    @abstractmethod
+    def fills_empty_space(self) -> bool:
+        """Whether a cell with no live neighbours is born, which is known as B0."""
+
+    @property
+    def age_planes(self) -> int:
+        """How many bits a cell takes besides the one that says whether it is empty."""
+        return (self.states - 2).bit_length()
+
+
+class SpelledFamily(Family):
+    """A family whose rules say all there is to say in their spelling."""
+
+    # The spelling of each rule that has a name, by that name in lower case.
+    names: ClassVar[Mapping[str, str]]
 
     @staticmethod
     @abstractmethod
@@ -47,13 +69,3 @@ class Family(ABC):
     def longest_spelling(text: str) -> int:
         """How many characters a spelling that starts like this one may have."""
         return 400
-
-    @property
-    @abstractmethod
-    def fills_empty_space(self) -> bool:
-        """Whether a cell with no live neighbours is born, which is known as B0."""
-
-    @property
-    def age_planes(self) -> int:
-        """How many bits a cell takes besides the one that says whether it is empty."""
-        return (self.states - 2).bit_length()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from types import MappingProxyType
 
-from lifebatch.core.rules.family import Family
+from lifebatch.core.rules.family import Family, SpelledFamily
 from lifebatch.core.rules.lifelike import LifeLike, as_generations_reads, near_miss
 
 NAMES = {
@@ -25,7 +25,7 @@ NAMES = {
 }
 
 
-class Generations(Family):
+class Generations(SpelledFamily):
     title = "A Generations rule"
     names = NAMES
     engines = MappingProxyType({**LifeLike.engines, "plane": ("growing",)})

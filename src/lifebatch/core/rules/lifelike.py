@@ -12,7 +12,7 @@ import re
 from functools import cache
 from types import MappingProxyType
 
-from lifebatch.core.rules.family import Family
+from lifebatch.core.rules.family import SpelledFamily
 
 CENTRE = 0o020
 NEIGHBOURS = {"": 0o757, "h": 0o653, "v": 0o252}  # Moore, hexagonal, von Neumann
@@ -84,7 +84,7 @@ _SEPARATED_SIDES = r"([^/_]*)[/_]([^/_]*)"
 _ADJOINING_SIDES = r"([bs]?[^bs]*)([bs][^bs]*)"
 
 
-class LifeLike(Family):
+class LifeLike(SpelledFamily):
     title = "A life-like rule"
     names = NAMES
     engines = MappingProxyType(

@@ -7,7 +7,7 @@ from math import isqrt
 from types import MappingProxyType
 from typing import NamedTuple
 
-from lifebatch.core.rules.family import Family
+from lifebatch.core.rules.family import Family, SpelledFamily
 from lifebatch.core.rules.generations import Generations
 from lifebatch.core.rules.lifelike import CENTRE, NEIGHBOURS, LifeLike
 
@@ -71,7 +71,7 @@ class Counting(NamedTuple):
         return bytes(map(lives, range(512)))
 
 
-class LargerThanLife(Family):
+class LargerThanLife(SpelledFamily):
     title = "Larger than Life"
     names = NAMES
     engines = MappingProxyType({"plain": ("wide",), "plane": ("growing",)})
@@ -99,7 +99,7 @@ class LargerThanLife(Family):
 
     @staticmethod
     def longest_spelling(text: str) -> int:
-        return 4000 if _recognises(text) else Family.longest_spelling(text)
+        return 4000 if _recognises(text) else SpelledFamily.longest_spelling(text)
 
     @property
     def fills_empty_space(self) -> bool:

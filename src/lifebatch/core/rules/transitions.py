@@ -1,0 +1,215 @@
+"""A table of transitions as a diagram that grows as it is used.
+
+A table cannot be spelled out: 256 states on nine cells make 2^72 neighbourhoods, a line with four
+bound variables stands for 2^32 lines, and ``permute`` gives each 40,320 orders. But a run meets few
+neighbourhoods, so a link of the diagram is made only when a walk first needs it.
+
+A node is the list of *candidates*: what remains of each transition that the cells read so far have
+not ruled out. Reading one more cell takes a term from each candidate, or drops the candidate:
+
+    0,1,a,a -> a    reading 0    1,a,a -> a    reading 1    a,a -> a    reading 2    2 -> 2
+    0,2,0,0 -> 1   ---------->   2,0,0 -> 1   ---------->              ---------->
+
+A bound variable takes the state that was read, wherever else it stands. Under ``permute`` a cell
+may use up any of the terms, and not only the first. Equal lists are one node, which keeps the
+diagram small. When every cell has been read, the first candidate gives the outcome.
+"""
+
+import threading
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifebatch.core.rules.diagram import NO_FATE, UNKNOWN, Diagram, Places
+
+# Past either of these the diagram stops growing, and new neighbourhoods are worked out each time.
+MOST_LINKS = 1 << 24
+MOST_CANDIDATES = 1 << 21
+
+# A set of states has a bit for each. A negative term is a bound variable: ~term is its number.
+Term = int
+
+
+class Variable(NamedTuple):
+    """One that is bound, since it stands more than once in its transition.
+
+    If a neighbourhood matches in several ways, the one of least rank decides the outcome. Each
+    variable adds to the rank its weight times the index of the state that it took.
+    """
+
+    states: bytes
+    weight: int
+
+
+class Transition(NamedTuple):
+    terms: tuple[Term, ...]  # for each place, the cell's own first
+    outcome: Term  # one state, or a bound variable
+    variables: tuple[Variable, ...] = ()
+
+
+class Table(NamedTuple):
+    """The first transition that matches decides. If none does, the cell stays as it is."""
+
+    states: int
+    places: Places
+    # Each order in which the neighbours' terms may be laid on the neighbours; None for any order.
+    orders: tuple[tuple[int, ...], ...] | None
+    transitions: tuple[Transition, ...]
+
+
+class _Candidate(NamedTuple):
+    """These sort into the order in which they win."""
+
+    transition: int
+    rank: int
+    terms: tuple[Term, ...]
+    outcome: Term
+
+
+_Candidates = tuple[_Candidate, ...]
+
+
+def only(state: int) -> Term:
+    return 1 << state
+
+
+@lru_cache(maxsize=8)
+def diagram_of(table: Table) -> Diagram:
+    """Every run of a table in a process shares what the others have learnt."""
+    return _GrowingDiagram(table)
+
+
+class _GrowingDiagram(Diagram):
+    """Links are only ever added, so another thread may walk it while it grows."""
+
+    def __init__(self, table: Table) -> None:
+        links = np.zeros(MOST_LINKS, np.uint32)  # Pages that are never touched cost nothing.
+        super().__init__(table.places, table.states, links, table.states, _fates(table))
+        self._table = table
+        self._any_state = only(table.states) - 1
+        self._lock = threading.Lock()
+        self._candidates_at: dict[int, _Candidates] = {self.root: ()}
+        self._nodes: dict[_Candidates, int] = {}
+        self._room = MOST_CANDIDATES
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return diagram_of, (self._table,)
+
+    def outcome(self, neighbourhood: bytes) -> int:
+        node = self.root
+        for depth, state in enumerate(neighbourhood):
+            following = self.links.item(node + state)
+            if following == UNKNOWN:
+                with self._lock:
+                    return self._learn(node, neighbourhood[depth:])
+            node = following
+        return node - 1
+
+    def _learn(self, node: int, unread: bytes) -> int:
+        """Goes on from a node to the outcome. It makes the links on the way if there is room."""
+        candidates = self._candidates_at[node]
+        is_first = node == self.root
+        for state in unread:
+            candidates = self._in_order(
+                self._for_a_cell_in(state) if is_first else self._after(candidates, state)
+            )
+            is_first = False
+            if node != UNKNOWN:
+                following = self._node_for(candidates)
+                self.links[node + state] = following
+                node = following
+        return _state_of(candidates[0].outcome)
+
+    def _node_for(self, candidates: _Candidates) -> int:
+        if not candidates[0].terms:
+            return _state_of(candidates[0].outcome) + 1
+        if candidates in self._nodes:
+            return self._nodes[candidates]
+        node = (len(self._candidates_at) + 1) * self.states
+        if node + self.states > len(self.links) or len(candidates) > self._room:
+            return UNKNOWN
+        self._room -= len(candidates)
+        self._candidates_at[node] = candidates
+        self._nodes[candidates] = node
+        return node
+
+    def _for_a_cell_in(self, state: int) -> Iterator[_Candidate]:
+        """The candidates once the cell itself has been read, which is where symmetry begins."""
+        table = self._table
+        for number, transition in enumerate(table.transitions):
+            whole = _Candidate(number, 0, transition.terms, transition.outcome)
+            if rest := self._without(whole, 0, state):
+                for order in table.orders or [range(len(rest.terms))]:
+                    yield rest._replace(terms=tuple(rest.terms[place] for place in order))
+        anything = (self._any_state,) * (len(table.places) - 1)
+        yield _Candidate(len(table.transitions), 0, anything, only(state))
+
+    def _after(self, candidates: _Candidates, state: int) -> Iterator[_Candidate]:
+        for candidate in candidates:
+            if self._table.orders:
+                if rest := self._without(candidate, 0, state):
+                    yield rest
+                continue
+            for term in set(candidate.terms):
+                if rest := self._without(candidate, candidate.terms.index(term), state):
+                    yield rest._replace(terms=tuple(sorted(rest.terms)))
+
+    def _without(self, candidate: _Candidate, index: int, state: int) -> _Candidate | None:
+        """What remains once one of its terms has matched a state, or None if it does not match."""
+        transition, rank, terms, outcome = candidate
+        term = terms[index]
+        if term >= 0 and not term & only(state):
+            return None
+        rest = terms[:index] + terms[index + 1 :]
+        if term >= 0:
+            return _Candidate(transition, rank, rest, outcome)
+        variable = self._table.transitions[transition].variables[~term]
+        if state not in variable.states:
+            return None
+        rank += variable.weight * variable.states.index(state)
+        rest = tuple(only(state) if other == term else other for other in rest)
+        outcome = only(state) if outcome == term else outcome
+        return _Candidate(transition, rank, rest, outcome)
+
+    def _in_order(self, candidates: Iterable[_Candidate]) -> _Candidates:
+        """They end with the first that is sure to match, since no later one can overtake it."""
+        kept = []
+        for candidate in sorted(set(candidates)):
+            kept.append(candidate)
+            if candidate.terms.count(self._any_state) == len(candidate.terms):
+                break
+        if len(kept) == 1:
+            # The outcome is settled, and all the ways to it can share their nodes.
+            return (kept[0]._replace(transition=0, rank=0),)
+        return tuple(kept)
+
+
+def _state_of(term: Term) -> int:
+    return term.bit_length() - 1
+
+
+def _fates(table: Table) -> list[int]:
+    """A state has a fate if all the transitions that it could meet agree."""
+    any_state = only(table.states) - 1
+    # Thousands of transitions come to a few kinds, by what they say of the cell itself.
+    kinds = dict.fromkeys(
+        (terms[0], outcome, all(term == any_state for term in terms[1:]))
+        for terms, outcome, _ in table.transitions
+    )
+    return [_fate_of(state, kinds) for state in range(table.states)]
+
+
+def _fate_of(state: int, kinds: Iterable[tuple[Term, Term, bool]]) -> int:
+    outcomes = set()
+    for own, outcome, takes_any_neighbours in kinds:
+        if own >= 0 and not own & only(state):
+            continue
+        outcomes.add(only(state) if outcome == own else outcome)
+        if own >= 0 and takes_any_neighbours:
+            break
+    else:
+        outcomes.add(only(state))
+    outcome, *others = outcomes
+    return NO_FATE if others or outcome < 0 else _state_of(outcome)

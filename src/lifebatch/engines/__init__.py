@@ -36,6 +36,8 @@ ENGINES = {
     "wide": {"needs_c": False},
     "plane": {"needs_c": True},
     "growing": {"needs_c": False},
+    "changes": {"needs_c": True},
+    "changes_numpy": {"needs_c": False},
 }
 
 
@@ -56,8 +58,8 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     kind = _kind_of(topology)
     if kind == "plane" and family.fills_empty_space:
         raise LifebatchError(
-            f"rule {rule} has B0, which would fill the unbounded plane at once; "
-            "run it on a bounded grid"
+            f"rule {rule} has B0: empty space comes alive, which would fill the unbounded plane "
+            "at once; run it on a bounded grid"
         )
     if kind not in family.engines:
         raise LifebatchError(

@@ -1,8 +1,11 @@
 from collections.abc import Callable, Iterator
 from typing import NewType
 
+from lifebatch.core.rules.diagram import Diagram
 from lifebatch.core.store import Bytes, Ints, Words
+from lifebatch.engines.tiles import Tiles
 
+Changes = NewType("Changes", object)
 Dense = NewType("Dense", object)
 Sparse = NewType("Sparse", object)
 Universe = NewType("Universe", object)
@@ -54,3 +57,13 @@ def sparse_lifespan(
 def wide_step(
     vectors: str, around: Words, width: int, widths: Ints, outcomes: Bytes, /
 ) -> bytes: ...
+def changes_new(
+    tiles: Tiles, distances: bytes, root: int, fates: bytes, ticks: int, /
+) -> Changes: ...
+def changes_ticks(changes: Changes, /) -> int: ...
+def changes_fingerprint(changes: Changes, tiles: Tiles, /) -> int: ...
+def changes_advance(
+    changes: Changes, tiles: Tiles, diagram: Diagram, most: int, budget: int, /
+) -> int: ...
+def changes_look(changes: Changes, tiles: Tiles, restarts_bounds: bool, /) -> tuple[int, int]: ...
+def changes_bounds(changes: Changes, /) -> tuple[int, int, int, int]: ...

@@ -100,7 +100,8 @@ PyMODINIT_FUNC PyInit_compiled(void)
     kernels[kernel_count++] = &kernel_scalar;
     wide_prepare();
     PyObject *module = PyModule_Create(&definition);
-    PyMethodDef *parts[] = {dense_methods, sparse_methods, universe_methods, wide_methods};
+    PyMethodDef *parts[] = {changes_methods, dense_methods, sparse_methods, universe_methods,
+                            wide_methods};
     for (size_t i = 0; module && i < sizeof parts / sizeof *parts; i++)
         if (PyModule_AddFunctions(module, parts[i]))
             Py_CLEAR(module);

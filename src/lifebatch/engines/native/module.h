@@ -14,7 +14,8 @@
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
 
-extern PyMethodDef dense_methods[], sparse_methods[], universe_methods[], wide_methods[];
+extern PyMethodDef changes_methods[], dense_methods[], sparse_methods[], universe_methods[],
+    wide_methods[];
 
 void wide_prepare(void);
 
@@ -22,6 +23,7 @@ struct call {
     PyObject *capsule;
     union {
         void *engine;
+        struct changes *changes;
         struct dense *dense;
         struct sparse *sparse;
         struct universe *universe;
@@ -31,6 +33,10 @@ struct call {
 
 /* Sets a ValueError, and returns 0. */
 int fail(const char *message);
+
+/* As x, y, width and height, where the last two may need all 64 bits. */
+struct bounds;
+PyObject *box_of(struct bounds bounds);
 
 /* Converters for PyArg_ParseTuple. */
 int as_kernel(PyObject *name, const struct kernel **kernel);

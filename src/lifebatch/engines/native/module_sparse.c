@@ -12,8 +12,7 @@ static void drop_sparse(PyObject *capsule) { sparse_free(PyCapsule_GetPointer(ca
 
 static bool in_reach(int64_t place) { return -REACH < place && place < REACH; }
 
-/* As x, y, width and height, where the last two may need all 64 bits. */
-static PyObject *box_of(struct bounds b)
+PyObject *box_of(struct bounds b)
 {
     if (b.left > b.right)
         return Py_BuildValue("iiii", 0, 0, 0, 0);

@@ -1,0 +1,420 @@
+#include "changes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH = 1024, FLIPPED = 32 /* the shift of those bits in a row's news */ };
+
+/* Some of the due cells, few enough to stay in the cache. */
+struct batch {
+    const uint32_t *due;
+    uint32_t *next;
+    size_t count;
+};
+
+/* In all masks, bit x of word y is for the byte at column x and row y of the tile. */
+struct marks {
+    uint32_t live[TILE_SPAN];    /* without the rim */
+    uint32_t seen[TILE_SPAN];    /* live at the last look */
+    uint16_t spills;             /* a bit for each direction in which a change must be copied */
+    bool is_awake, is_disturbed; /* whether it is on those lists */
+};
+
+static uint32_t tile_of(uint32_t address) { return address / TILE_AREA; }
+
+static uint32_t address_of(size_t tile, int column, int row)
+{
+    return (uint32_t)(tile * TILE_AREA + (size_t)(row * TILE_SPAN + column));
+}
+
+static uint64_t *news_of(const struct changes *changes, size_t tile) { return changes->news + tile * TILE_SPAN; }
+
+static uint32_t own_columns(const struct record *record) { return (2u << record->width) - 2; }
+
+/* The fingerprint is the sum of each cell's state times this, so a change can be added to it. */
+static uint64_t weight_of(const struct loan *loan, uint32_t address)
+{
+    const struct record *record = &loan->records[tile_of(address)];
+    uint64_t mixed = (uint64_t)record->x * 0x9e3779b97f4a7c15u + (uint64_t)record->y * TILE_AREA;
+    mixed = (mixed + address % TILE_AREA + 1) * 0xd6e8feb86659fd93u;
+    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
+    return mixed ^ mixed >> 32;
+}
+
+static bool make_room(struct list *list, size_t count)
+{
+    if (count <= list->room)
+        return true;
+    size_t room = count + count / 4;
+    uint32_t *items = realloc(list->items, room * sizeof *items);
+    if (items)
+        *list = (struct list){items, list->count, room};
+    return items;
+}
+
+/* Keeps up with the tiles that Python has made. */
+static bool adopt_tiles(struct changes *changes, const struct loan *loan)
+{
+    if (loan->tiles > changes->tile_room) {
+        size_t room = loan->tiles + loan->tiles / 2;
+        if (!make_room(&changes->awake, room) || !make_room(&changes->disturbed, room))
+            return false;
+        struct marks *marks = realloc(changes->marks, room * sizeof *marks);
+        if (!marks)
+            return false;
+        changes->marks = marks;
+        uint64_t *news = realloc(changes->news, room * TILE_SPAN * sizeof *news);
+        if (!news)
+            return false;
+        changes->news = news;
+        changes->tile_room = room;
+    }
+    for (; changes->tiles < loan->tiles; changes->tiles++) {
+        changes->marks[changes->tiles] = (struct marks){0};
+        memset(news_of(changes, changes->tiles), 0, TILE_SPAN * sizeof *changes->news);
+    }
+    return true;
+}
+
+static void wake(struct changes *changes, uint32_t tile)
+{
+    if (!changes->marks[tile].is_awake)
+        changes->awake.items[changes->awake.count++] = tile;
+    changes->marks[tile].is_awake = true;
+}
+
+/* Which columns of a row can see a changed cell in the row that is `dy` from it. */
+struct sight {
+    uint32_t west, middle, east; /* all of the bits, or none */
+};
+
+static struct sight sight_at(const struct changes *changes, int dy)
+{
+    uint32_t sees[3] = {0};
+    for (int place = 0; place < changes->places; place++) {
+        int dx = changes->distances[place] - dy * TILE_SPAN;
+        if (abs(dx) <= 1)
+            sees[dx + 1] = UINT32_MAX;
+    }
+    return (struct sight){sees[0], sees[1], sees[2]};
+}
+
+static uint32_t seeing(struct sight sight, uint32_t changed)
+{
+    return (changed << 1 & sight.west) | (changed & sight.middle) | (changed >> 1 & sight.east);
+}
+
+/* Turns the marks of changes into the list of due cells, and puts each tile with none to sleep. */
+static void list_due_cells(struct changes *changes, const struct loan *loan)
+{
+    struct sight above = sight_at(changes, -1), level = sight_at(changes, 0), below = sight_at(changes, 1);
+    uint32_t empty_may_change = changes->fates[0] == 0 ? 0 : UINT32_MAX;
+    uint32_t *due = changes->due.items;
+    size_t still_awake = 0;
+    for (size_t i = 0; i < changes->awake.count; i++) {
+        uint32_t tile = changes->awake.items[i], *first = due, changed[TILE_SPAN], rows[TILE_SPAN];
+        struct marks *marks = &changes->marks[tile];
+        const struct record *record = &loan->records[tile];
+        uint64_t *news = news_of(changes, tile);
+        for (int row = 0; row < TILE_SPAN; row++) {
+            changed[row] = (uint32_t)news[row];
+            marks->live[row] ^= (uint32_t)(news[row] >> FLIPPED);
+            news[row] = 0;
+        }
+        uint32_t also = own_columns(record) & empty_may_change;
+        for (int row = 1; row < TILE_SPAN - 1; row++) {
+            uint32_t near = seeing(above, changed[row - 1]) | seeing(level, changed[row]) |
+                            seeing(below, changed[row + 1]);
+            rows[row] = near & (marks->live[row] | also);
+        }
+        rows[record->height + 1] = 0;
+        /* Two rows at a time halve the number of loops whose ends cannot be foreseen. */
+        for (int row = 1; row <= record->height; row += 2)
+            for (uint64_t bits = rows[row] | (uint64_t)rows[row + 1] << TILE_SPAN; bits; bits &= bits - 1)
+                *due++ = address_of(tile, __builtin_ctzll(bits), row);
+        if (!marks->is_disturbed)
+            changes->disturbed.items[changes->disturbed.count++] = tile;
+        marks->is_disturbed = true;
+        marks->is_awake = due > first;
+        if (marks->is_awake)
+            changes->awake.items[still_awake++] = tile;
+    }
+    changes->awake.count = still_awake;
+    changes->due.count = (size_t)(due - changes->due.items);
+}
+
+bool changes_start(struct changes *changes, const struct loan *loan)
+{
+    if (!adopt_tiles(changes, loan) || !make_room(&changes->due, loan->tiles * TILE_AREA))
+        return false;
+    for (uint32_t tile = 1; tile < loan->tiles; tile++) {
+        struct marks *marks = &changes->marks[tile];
+        const struct record *record = &loan->records[tile];
+        for (int row = 1; row <= record->height; row++)
+            for (int column = 1; column <= record->width; column++)
+                marks->live[row] |= (uint32_t)(loan->cells[address_of(tile, column, row)] != 0) << column;
+        for (int row = 0; row < TILE_SPAN; row++)
+            news_of(changes, tile)[row] = UINT32_MAX;
+        wake(changes, tile);
+    }
+    list_due_cells(changes, loan);
+    return true;
+}
+
+static int ask_for_outcome(const struct changes *changes, struct loan *loan, const uint8_t *cell)
+{
+    uint8_t neighbourhood[MOST_PLACES];
+    for (int place = 0; place < changes->places; place++)
+        neighbourhood[place] = cell[changes->distances[place]];
+    return loan->outcome(loan, neighbourhood, changes->places);
+}
+
+/* Gives each cell its fate, and lists those that have none. Returns how many it listed.
+ * They are gathered as bits first, since a branch for each cell would often be guessed wrongly. */
+static size_t apply_fates(const struct changes *changes, const uint8_t *cells, struct batch batch,
+                          uint32_t *undecided)
+{
+    size_t listed = 0;
+    for (size_t first = 0; first < batch.count; first += 64) {
+        uint64_t bits = 0;
+        for (size_t i = first + 64 < batch.count ? first + 64 : batch.count; i-- > first;) {
+            uint32_t fate = changes->fates[cells[batch.due[i]]];
+            batch.next[i] = fate;
+            bits = bits << 1 | fate / NO_FATE;
+        }
+        for (; bits; bits &= bits - 1)
+            undecided[listed++] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
+    }
+    return listed;
+}
+
+/* Each step of a walk waits for the one before, so a batch of walks go forward side by side. */
+static bool walk(const struct changes *changes, struct loan *loan, struct batch batch)
+{
+    uint32_t undecided[BATCH], addresses[BATCH], nodes[BATCH];
+    const uint8_t *cells = loan->cells;
+    const uint32_t *links = loan->links;
+    size_t count = apply_fates(changes, cells, batch, undecided);
+    ptrdiff_t first = changes->distances[0];
+    for (size_t i = 0; i < count; i++) {
+        addresses[i] = batch.due[undecided[i]];
+        nodes[i] = links[changes->root + (cells + addresses[i])[first]];
+    }
+    for (int place = 1; place < changes->places; place += 2) { /* There is an even number left. */
+        ptrdiff_t one = changes->distances[place], other = changes->distances[place + 1];
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t *cell = cells + addresses[i];
+            nodes[i] = links[(size_t)links[(size_t)nodes[i] + cell[one]] + cell[other]];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        int state = nodes[i] ? (int)nodes[i] - 1 : ask_for_outcome(changes, loan, cells + addresses[i]);
+        if (state < 0)
+            return false;
+        batch.next[undecided[i]] = (uint32_t)state;
+    }
+    return true;
+}
+
+/* To mark twice does no harm, so a generation that fails after this can be tried again. */
+static void mark_news(uint64_t *news, const uint8_t *cells, struct batch batch)
+{
+    static const uint64_t changed = 1, flipped = 1 | (uint64_t)1 << FLIPPED;
+    for (size_t i = 0; i < batch.count; i++) {
+        uint32_t address = batch.due[i], before = cells[address], after = batch.next[i];
+        uint64_t kind = before * after ? changed : flipped;
+        news[address / TILE_SPAN] |= (kind & -(uint64_t)(before != after)) << address % TILE_SPAN;
+    }
+}
+
+static bool find_next_states(struct changes *changes, struct loan *loan)
+{
+    if (!make_room(&changes->next, changes->due.count))
+        return false;
+    for (size_t first = 0; first < changes->due.count; first += BATCH) {
+        size_t left = changes->due.count - first;
+        struct batch batch = {changes->due.items + first, changes->next.items + first, left < BATCH ? left : BATCH};
+        if (!walk(changes, loan, batch))
+            return false;
+        mark_news(changes->news, loan->cells, batch);
+    }
+    return true;
+}
+
+/* Three bits, for the directions west, straight on and east of a row with these changes. */
+static unsigned spills_of(uint32_t changed, const struct record *record)
+{
+    return (changed >> 1 & 1) | (unsigned)(changed != 0) << 1 | (changed >> record->width & 1) << 2;
+}
+
+/* Finds the directions in which a tile's changes are seen, and has a tile made in each. */
+static bool find_spills(struct changes *changes, struct loan *loan, uint32_t tile)
+{
+    const struct record *record = &loan->records[tile];
+    const uint64_t *news = news_of(changes, tile);
+    uint64_t any_row = 0;
+    for (int row = 0; row < TILE_SPAN; row++)
+        any_row |= news[row];
+    unsigned north = spills_of((uint32_t)news[1], record);
+    unsigned sides = spills_of((uint32_t)any_row, record) & 5;
+    unsigned south = spills_of((uint32_t)news[record->height], record);
+    changes->marks[tile].spills = (uint16_t)(north | sides << 3 | south << 6);
+    for (unsigned spills = changes->marks[tile].spills; spills; spills &= spills - 1) {
+        int direction = __builtin_ctz(spills);
+        if (loan->records[tile].beside[direction] == UNLINKED && !loan->link(loan, tile, direction))
+            return false;
+    }
+    return true;
+}
+
+static void write_cells(struct changes *changes, const struct loan *loan)
+{
+    const struct list due = changes->due;
+    const uint32_t *next = changes->next.items;
+    uint8_t *cells = loan->cells;
+    uint64_t fingerprint = changes->fingerprint;
+    for (size_t i = 0; changes->has_fingerprint && i < due.count; i++)
+        fingerprint += ((uint64_t)next[i] - cells[due.items[i]]) * weight_of(loan, due.items[i]);
+    changes->fingerprint = fingerprint;
+    for (size_t i = 0; i < due.count; i++)
+        cells[due.items[i]] = (uint8_t)next[i];
+}
+
+/* Along one axis: the cells of a tile that are seen from the next, and where they lie in its rim. */
+struct edge {
+    int from, to, count;
+};
+
+static struct edge edge_towards(int step, int size, int size_beside)
+{
+    if (step < 0)
+        return (struct edge){1, size_beside + 1, 1};
+    return step > 0 ? (struct edge){size, 0, 1} : (struct edge){1, 1, size};
+}
+
+/* Copies an edge or a corner, and the news of it, into the rim of the tile that lies that way. */
+static void spill(struct changes *changes, const struct loan *loan, uint32_t tile, int direction)
+{
+    const struct record *record = &loan->records[tile];
+    if (record->beside[direction] == DEAD_EDGE)
+        return;
+    uint32_t beside = (uint32_t)record->beside[direction];
+    struct edge across = edge_towards(direction % 3 - 1, record->width, loan->records[beside].width);
+    struct edge down = edge_towards(direction / 3 - 1, record->height, loan->records[beside].height);
+    const uint8_t *cells = loan->cells + address_of(tile, across.from, down.from);
+    uint8_t *rim = loan->cells + address_of(beside, across.to, down.to);
+    const uint64_t *news = news_of(changes, tile) + down.from;
+    uint64_t *news_beside = news_of(changes, beside) + down.to;
+    if (across.count > 1) {
+        memcpy(rim, cells, (size_t)across.count);
+        *news_beside |= *news & own_columns(record);
+    } else {
+        for (int row = 0; row < down.count; row++)
+            rim[row * TILE_SPAN] = cells[row * TILE_SPAN];
+        for (int row = 0; row < down.count; row++)
+            news_beside[row] |= (news[row] >> across.from & 1) << across.to;
+    }
+    wake(changes, beside);
+}
+
+bool changes_tick(struct changes *changes, struct loan *loan)
+{
+    if (!find_next_states(changes, loan))
+        return false;
+    size_t awake = changes->awake.count;
+    for (size_t i = 0; i < awake; i++)
+        if (!find_spills(changes, loan, changes->awake.items[i]))
+            return false;
+    size_t most_awake = 9 * awake < loan->tiles ? 9 * awake : loan->tiles;
+    if (!adopt_tiles(changes, loan) || !make_room(&changes->due, most_awake * TILE_AREA))
+        return false;
+
+    write_cells(changes, loan);
+    for (size_t i = 0; i < awake; i++) {
+        uint32_t tile = changes->awake.items[i];
+        for (unsigned spills = changes->marks[tile].spills; spills; spills &= spills - 1)
+            spill(changes, loan, tile, __builtin_ctz(spills));
+    }
+    changes->work += changes->due.count + TILE_SPAN * awake;
+    changes->ticks++;
+    list_due_cells(changes, loan);
+    return true;
+}
+
+uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan)
+{
+    for (size_t tile = 1; !changes->has_fingerprint && tile < changes->tiles; tile++)
+        for (int row = 0; row < TILE_SPAN; row++)
+            for (uint32_t bits = changes->marks[tile].live[row]; bits; bits &= bits - 1) {
+                uint32_t address = address_of(tile, __builtin_ctz(bits), row);
+                changes->fingerprint += loan->cells[address] * weight_of(loan, address);
+            }
+    changes->has_fingerprint = true;
+    return changes->fingerprint;
+}
+
+static void add_to_bounds(struct bounds *bounds, const struct record *record, const uint32_t *live)
+{
+    if (record->x >= bounds->left && record->x + record->width - 1 <= bounds->right &&
+        record->y >= bounds->top && record->y + record->height - 1 <= bounds->bottom)
+        return;
+    uint32_t columns = 0, rows = 0;
+    for (int row = 0; row < TILE_SPAN; row++) {
+        columns |= live[row];
+        rows |= (uint32_t)(live[row] != 0) << row;
+    }
+    int64_t x = record->x - 1, y = record->y - 1; /* of the rim's corner */
+    if (rows)
+        join_bounds(bounds, (struct bounds){x + __builtin_ctz(columns), y + __builtin_ctz(rows),
+                                            x + 31 - __builtin_clz(columns), y + 31 - __builtin_clz(rows)});
+}
+
+/* This needs no instruction for counting, and the compiler does several rows at once. */
+static int64_t count_only_in(const uint32_t *rows, const uint32_t *others)
+{
+    uint32_t total = 0;
+    for (int row = 0; row < TILE_SPAN; row++) {
+        uint32_t bits = rows[row] & ~others[row];
+        bits -= bits >> 1 & 0x55555555;
+        bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+        bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+        total += (bits + (bits >> 8)) & 0x00ff00ff;
+    }
+    return (total & 0xffff) + (total >> 16);
+}
+
+int64_t changes_look(struct changes *changes, const struct loan *loan, bool restarts_bounds)
+{
+    if (restarts_bounds) {
+        changes->bounds = NO_BOUNDS;
+        /* The newest tiles are mostly the furthest out, and then the others need no search. */
+        for (size_t tile = changes->tiles - 1; tile > 0; tile--)
+            add_to_bounds(&changes->bounds, &loan->records[tile], changes->marks[tile].live);
+    }
+    int64_t births = 0, deaths = 0;
+    for (size_t i = 0; i < changes->disturbed.count; i++) {
+        uint32_t tile = changes->disturbed.items[i];
+        struct marks *marks = &changes->marks[tile];
+        marks->is_disturbed = false;
+        if (!memcmp(marks->live, marks->seen, sizeof marks->seen))
+            continue;
+        births += count_only_in(marks->live, marks->seen);
+        deaths += count_only_in(marks->seen, marks->live);
+        memcpy(marks->seen, marks->live, sizeof marks->seen);
+        add_to_bounds(&changes->bounds, &loan->records[tile], marks->live);
+    }
+    changes->disturbed.count = 0;
+    changes->population += births - deaths;
+    return births;
+}
+
+void changes_free(struct changes *changes)
+{
+    free(changes->marks);
+    free(changes->news);
+    free(changes->due.items);
+    free(changes->next.items);
+    free(changes->awake.items);
+    free(changes->disturbed.items);
+    free(changes);
+}

@@ -1,0 +1,74 @@
+/* A rule table, stepped only near what changed.
+ *
+ * A cell whose neighbourhood is as it was a generation ago will do as it did then, which was to
+ * stay. So a generation walks the rule's diagram only for a list of cells that are due, and then
+ * lists every cell that can see one that changed. engines/tiles.py explains where the cells lie,
+ * and core/rules/diagram.py explains the walk. Python owns both, and is asked when either must grow.
+ *
+ * Beside its bytes, a row of a tile has a word of bits for the cells that changed and another for
+ * those that live. Shifting the first gives the cells that are due, a row at a time and in order.
+ * The second gives the counts. A list with a mark for each cell would be simpler, but each entry
+ * would wait for the one before, and that was over twice as slow.
+ *
+ * Nothing is written until all that can fail has been done, so a failure leaves the generation whole.
+ */
+#ifndef LIFEBATCH_CHANGES_H
+#define LIFEBATCH_CHANGES_H
+
+#include "sparse.h"
+
+enum { TILE_SPAN = 32, TILE_AREA = TILE_SPAN * TILE_SPAN, MOST_PLACES = 9 };
+enum { UNLINKED = 0, DEAD_EDGE = -1, NO_FATE = 256 };
+
+struct record {
+    int64_t x, y;
+    int32_t width, height;
+    int32_t beside[9]; /* in reading order, with the tile itself in the middle */
+};
+
+/* What Python lends for one call. Either function may fail, and `link` may move the tiles. */
+struct loan {
+    uint8_t *cells;
+    const struct record *records;
+    size_t tiles;
+    const uint32_t *links;
+    bool (*link)(struct loan *loan, uint32_t tile, int direction);
+    int (*outcome)(struct loan *loan, const uint8_t *neighbourhood, int count); /* or -1 */
+};
+
+struct list {
+    uint32_t *items;
+    size_t count, room;
+};
+
+struct changes {
+    int places, distances[MOST_PLACES];
+    uint32_t root;
+    uint16_t fates[256]; /* what a cell in each state becomes whatever is round it, or NO_FATE */
+    uint64_t ticks, work; /* `work` counts the cells looked at */
+
+    size_t tiles, tile_room;
+    struct marks *marks;   /* for each tile */
+    uint64_t *news;        /* for each row: the cells that changed, then those born or killed */
+    struct list due;       /* addresses */
+    struct list next;      /* the next state of each of those */
+    struct list awake;     /* the tiles that have a cell that is due */
+    struct list disturbed; /* the tiles that have been awake since the last look */
+
+    bool has_fingerprint; /* It is kept up only once it has been asked for. */
+    uint64_t fingerprint;
+    int64_t population; /* at the last look */
+    struct bounds bounds; /* of the looks so far */
+};
+
+/* Makes every cell due. It and a tick return false if memory or the loan fails. */
+bool changes_start(struct changes *changes, const struct loan *loan);
+bool changes_tick(struct changes *changes, struct loan *loan);
+void changes_free(struct changes *changes);
+
+uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan);
+
+/* Brings `population` and `bounds` up to date, and returns the births since the look before. */
+int64_t changes_look(struct changes *changes, const struct loan *loan, bool restarts_bounds);
+
+#endif

@@ -21,6 +21,7 @@ with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch.engines import Resources
     from lifebatch.formats import classics  # noqa: F401
     from lifebatch.formats.rle import states, writing  # noqa: F401
+    from lifebatch.formats.rulefile import sections  # noqa: F401
     from lifebatch.formats.source import Purpose
     from lifebatch.job import compare, slips  # noqa: F401
     from lifebatch.job.recipe import Schedule
@@ -86,6 +87,16 @@ SAMPLES = {
         "x = 3, y = 3, rule = LifeHistory bA$2.C$3o!",
         "x = 0, y = 0, rule = B3/S23:P10,10\n3o!",
     ],
+    "table": [
+        "@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:permute\nvar a={1,2}\nvar b={a,0}\n"
+        "b,a,a,0,0,0,0,0,0,a\n@COLORS\n1 2 3 4\n",
+        "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n010001 # a\n",
+        "@TABLE\nn_states:256\nneighborhood:hexagonal\nsymmetries:rotate6\n0,1,0,0,0,0,0,255\n",
+        "@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:reflect\n0003\n"
+        "@COLORS\n1 2 3 4 5 6\n",
+        "@TREE\nnum_states=3\nnum_neighbors=4\nnum_nodes=6\n1 0 2 1\n1 1 1 0\n2 0 1 0\n3 2 2 2\n"
+        "4 3 3 3\n5 4 4 4\n",
+    ],
     "macrocell": ["[M2]\n1 0 1 1 0\n2 1 0 0 1\n"],
 }
 
@@ -118,6 +129,16 @@ def fuzz_list(data):
         formats.decode("seed", lambda: data, len, purpose)
 
 
+def fuzz_table(data):
+    """A table that is accepted must also run, and be drawn."""
+    try:
+        world = World(read(b"x = 2, y = 2, rule = Mine:T5,4\n2A$A!\n@RULE Mine\n" + data))
+    except LifebatchError:
+        return
+    world.advance(3)
+    world.snapshot()._repr_png_()
+
+
 def fuzz_name(data):
     with suppress(LifebatchError):
         read(":" + data.decode(errors="replace").replace("\0", ""))
@@ -141,6 +162,7 @@ def main(target, *options):
                 shutil.copy(path, corpus)
         arguments = [sys.argv[0], corpus, "-max_len=400", "-timeout=5", *options]
         special = {"rule": fuzz_rule, "list": fuzz_list, "name": fuzz_name, "trace": fuzz_trace}
+        special["table"] = fuzz_table
         atheris.Setup(arguments, special.get(target, fuzz_reader))
         atheris.Fuzz()
 

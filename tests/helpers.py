@@ -151,3 +151,7 @@ def mottled(width, height, count, key=1):
 
 def subcommands():
     return [commands.lifebatch.get_command(None, name) for name in commands.SUBCOMMANDS]
+
+
+def table_rule(text, name="Mine"):
+    return lifebatch.Rule(save(f"{name}.rule", text))

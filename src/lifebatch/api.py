@@ -48,7 +48,7 @@ def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
-        load = partial(decoding.load, name)
+        load = partial(formats.load, name)
     elif isinstance(source, bytes):
         name = "bytes"
         load = partial(bytes, source)
@@ -65,7 +65,9 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
     path = os.fspath(path)
     check_writable(path)
     with Outputs() as outputs:
-        outputs.write(path, formats.encode(pattern, format or extension_of(path)))
+        outputs.write(
+            path, formats.file_at(path, pattern, format or extension_of(path), python_warning)
+        )
 
 
 @public_errors()

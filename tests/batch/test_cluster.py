@@ -1,5 +1,6 @@
 """A real Dask scheduler and workers on 127.0.0.1, in a folder of their own."""
 
+import gzip
 import os
 import re
 import socket
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from table_oracle import ant
 
 from helpers import GLIDER, files, needs_signals, save, spawn, wait_for
 
@@ -65,6 +67,19 @@ class Cluster(ExitStack):
 def cluster(tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("cluster")) as started:
         yield started
+
+
+def test_rule_tables_travel(cli, cluster, monkeypatch):
+    cluster.add_worker()
+    save("seeds/Ant.rule", ant().text())
+    monkeypatch.setenv("LIFEBATCH_RULES", os.path.dirname(save("rules/Far.rule", ant().text())))
+    for name in ("Ant", "Far"):
+        save(f"seeds/{name}.rle.gz", gzip.compress(f"x = 1, y = 1, rule = {name}\nB!".encode()))
+    for rule in [(), ("--rule", "Far"), ("--rule", "rules/Far.rule")]:
+        run = ("run", "seeds", "--report", "-", *rule)
+        assert cli.ok(*run, "--scheduler", cluster.address) == cli.ok(*run)
+    run = ("run", "--soup", "1..3", "--rule", "Far")
+    assert cli.ok(*run, "--scheduler", cluster.address) == cli.ok(*run)
 
 
 def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):

@@ -99,7 +99,7 @@ def test_the_canonical_spelling_reads_back(rule):
 @pytest.mark.parametrize(
     ("spelling", "cause"),
     [
-        ("WireWorld", "rule table"),
+        ("Langtons-Ant", "rule table Langtons-Ant.rule"),
         ("LifeSuper", "a Super rule"),
         ("B36/S23Investigator", "an Investigator rule"),
         ("HighLfie", "did you mean 'highlife'"),

@@ -7,11 +7,12 @@ import subprocess
 
 import numpy as np
 import pytest
+from table_oracle import KINDS, random_table
 
 import lifebatch
 from lifebatch import Grid, Pattern, Rule, World
 
-from helpers import mottled, noise
+from helpers import mottled, noise, table_rule
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly")
 
@@ -68,4 +69,20 @@ def test_golly_runs_more_states_and_wider_ranges_alike(algorithm, rule, grid):
     ours, theirs = world.snapshot(), lifebatch.read("golly.rle")
     assert ours.grid.population
     assert str(theirs.rule) == rule
+    assert np.array_equal(theirs.grid.to_states(), ours.grid.to_states())
+
+
+@pytest.mark.parametrize("kind", KINDS, ids="-".join)
+@pytest.mark.parametrize(
+    ("count", "grid", "saved"), [(2, "", "ours.mc"), (4, ":T33,20", "ours.rle")]
+)
+def test_golly_runs_rule_tables_alike(kind, count, grid, saved):
+    rule = table_rule(random_table(random.Random(f"{kind}{count}"), *kind, states=count).text())
+    seed = Pattern(grid=Grid.from_states(mottled(33, 20, count)), rule=rule)
+    world = World(seed, rule=f"Mine{grid}", edges=None if grid else "none")
+    lifebatch.write(world.snapshot(), saved)
+    command = f"bgolly -a RuleLoader -s ./ -m 3 -o golly.rle {saved}"
+    subprocess.run(command.split(), check=True, capture_output=True)
+    world.advance(3)
+    ours, theirs = world.snapshot(), lifebatch.read("golly.rle")
     assert np.array_equal(theirs.grid.to_states(), ours.grid.to_states())

@@ -82,7 +82,7 @@ REFUSALS = {
     "P1\n3 2\n0 1 0 1\n": "6 cells",
     '{"a": [[1, 2]], "b": [[3, 4]]}': "'a' or 'b'",
     "#r 23/36\n#r 23/3\nx = 3, y = 1\n3o!": ":2: a second rule",
-    "x = 3, y = 1, rule = Maze\n3o!\n@RULE Maze\n@TABLE\n": ":3: the file defines Maze",
+    "x = 3, y = 1, rule = Maze\n3o!\n@RULE Maze\n@TABLE\n": ":4: a table starts with n_states",
 }
 
 

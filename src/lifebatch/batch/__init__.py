@@ -13,7 +13,6 @@ from itertools import chain
 from lifebatch import formats
 from lifebatch.errors import LifebatchError, describe
 from lifebatch.files import extension_of, is_direct
-from lifebatch.formats import decoding
 from lifebatch.job.seed import Seed, soup_seed
 
 Keys = range | Sequence[str]
@@ -110,7 +109,7 @@ def _expanded(path: str) -> list[str]:
 def _seeds_at(path: str, *, is_alone: bool) -> list[Seed]:
     if path == "-":
         return [Seed("stdin", "stdin", path)]
-    if decoding.is_name(path):
+    if formats.is_name(path):
         return [Seed(path, re.sub(r"[./\\]", "-", path[1:]), path)]
     if not os.path.isdir(path):
         return [Seed(path, os.path.basename(path), path)]

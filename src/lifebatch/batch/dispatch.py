@@ -276,10 +276,11 @@ def _packed(
     reads_nothing = isinstance(seeds, Soups) and not recipe.goldens
     if is_this_process or reads_nothing:
         return seeds
-    return [
-        seed.carrying([path for path in seed.inputs(recipe) if pool.is_remote or path == "-"])
-        for seed in seeds
-    ]
+    if pool.is_remote:
+        return [
+            seed.carrying(seed.inputs(recipe)).carrying_rules(recipe.rule_name) for seed in seeds
+        ]
+    return [seed.carrying([path for path in seed.inputs(recipe) if path == "-"]) for seed in seeds]
 
 
 def committed(row: Row) -> Row:

@@ -53,8 +53,9 @@ def compose(
     parts = [part_from(text) for text in texts]
     format = format_for(output, to or extension_of(output) or "rle")
     Claims(part.path for part in parts).claim(output)
-    pattern = composed(parts, warn, Purpose(live_mark=live_mark, is_row_first=is_row_first))
+    purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first, is_copied=True)
+    pattern = composed(parts, warn, purpose)
     if format.is_cropped and (pattern.box.x or pattern.box.y):
         warn(f"{format.name} drops the position, {pattern.box.x},{pattern.box.y}; rle keeps it")
     with Outputs() as outputs:
-        outputs.write(output, formats.encode(pattern, format.name, warn=warn))
+        outputs.write(output, formats.file_at(output, pattern, format.name, warn))

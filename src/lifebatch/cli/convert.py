@@ -48,6 +48,7 @@ def convert(
     warn = Console(quiet, strict).warn
     format = format_for(target, to or extension_of(target))
     Claims().claim(target)
-    pattern, _ = formats.read(source, warn, Purpose(live_mark=live_mark, is_row_first=is_row_first))
+    purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first, is_copied=True)
+    pattern, _ = formats.read(source, warn, purpose)
     with Outputs() as outputs:
-        outputs.write(target, formats.encode(pattern, format.name, warn=warn))
+        outputs.write(target, formats.file_at(target, pattern, format.name, warn))

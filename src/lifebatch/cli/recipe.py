@@ -1,12 +1,16 @@
 """From the options of ``lifebatch run`` to a recipe."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from lifebatch import exporters
 from lifebatch.cli.surprises import idle_choices_of_frames, idle_marks, idle_pad, misleading_names
-from lifebatch.core.placement import Layout, split_rule
+from lifebatch.core.placement import Layout, rule_and_suffix
+from lifebatch.core.rules import TABLE_NAME, Rule, built_in_rule, is_rule_file
+from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.files import check_extension, descriptor_of, extension_of
@@ -84,6 +88,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     recipe = Recipe(
         goal=goal,
         layout=layout,
+        rule_name=_rule_name(options),
         live_mark=options.live_mark,
         is_row_first=options.is_row_first,
         density=0.5 if options.density is None else options.density,
@@ -200,8 +205,29 @@ def _until(options: RunOptions) -> Until | None:
     return ends.pop() if ends else None
 
 
+def _rule_name(options: RunOptions) -> str:
+    """That of --rule, if it may mean a table that is found with each seed."""
+    name, _ = rule_and_suffix(options.rule or "")
+    is_name = re.fullmatch(TABLE_NAME, name.strip()) and not is_rule_file(name)
+    return name.strip() if is_name else ""
+
+
+def _rule(options: RunOptions) -> Rule | None:
+    """That of --rule, as far as it is known before any seed is read."""
+    if options.rule is None:
+        return None
+    text, _ = rule_and_suffix(options.rule)
+    if options.soup or not _rule_name(options):
+        return Rule(text)
+    with suppress(LifebatchError):
+        return built_in_rule(text)
+    return None
+
+
 def _layout(options: RunOptions, goal: Goal) -> Layout:
-    rule, suffix = split_rule(options.rule)
+    rule = _rule(options)
+    _, suffix_text = rule_and_suffix(options.rule or "")
+    suffix = parse_suffix(suffix_text)
     edges = options.edges
     if goal.until and goal.needs_plane:
         has_grid = suffix or options.margin is not None or (options.size and not options.soup)

@@ -73,7 +73,9 @@ GROUPS = {
         _option("-n --generations N", _length,
                 "Ticks to run, 100 by default. When looking for an end, 1e6. "
                 "'expected' runs to the --expect file's generation."),
-        _option("--rule RULE", str, "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco..."),
+        _option("--rule RULE", str,
+                "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco, WireWorld, or a rule "
+                "table's name or .rule file."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
                 "Stop once the pattern has settled on the plane. "

@@ -14,7 +14,7 @@ from lifebatch.core.pattern import (
     own_box,
     stated_topology,
 )
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule, family_of, is_rule_file
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
 from lifebatch.errors import LifebatchError, Warn
@@ -62,8 +62,19 @@ def split_rule(text: Rule | str | None) -> tuple[Rule | None, Topology | None]:
     """A rule, and the grid that its suffix states."""
     if not isinstance(text, str):
         return text, None
-    rule, _, suffix = text.partition(":")
+    rule, suffix = rule_and_suffix(text)
     return Rule(rule), parse_suffix(suffix)
+
+
+def rule_and_suffix(text: str) -> tuple[str, str]:
+    """The path of a rule file may have a colon of its own."""
+    if is_rule_file(text):
+        return text, ""
+    path, _, suffix = text.rpartition(":")
+    if is_rule_file(path):
+        return path, suffix
+    rule, _, suffix = text.partition(":")
+    return rule, suffix
 
 
 def topology_for(seed: Pattern, layout: Layout) -> Topology:

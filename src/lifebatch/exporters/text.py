@@ -9,7 +9,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.base import Exporter, Option, scene_of
 from lifebatch.files import check_extension, extension_of
-from lifebatch.formats import encode
+from lifebatch.formats import check_rule_name, encode
 
 MARK_OPTIONS = (
     Option("alive", "the mark of a live cell", "O"),
@@ -42,6 +42,7 @@ class _EncodingExporter(Exporter):
         # Only now is the rule known, which may have more states than the format.
         empty = Pattern(grid=NO_CELLS, rule=scene_of(self.plan).rule)
         encode(empty, **self._form, warn=lambda _: None)
+        check_rule_name(empty.rule, self.plan.path, self._form["format"], self.plan.warn)
 
     def add(self, pattern: Pattern) -> None:
         self.stream.writelines(encode(pattern, **self._form, warn=self.plan.warn))

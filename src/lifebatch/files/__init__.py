@@ -21,7 +21,7 @@ _STANDARD_STREAMS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
 # Whoever sees one of these extensions expects a certain kind of file.
 _PROMISING_EXTENSIONS = (
     ".apng", ".cells", ".csv", ".gif", ".jpeg", ".jpg", ".json", ".lif", ".life", ".mc", ".mp4",
-    ".pdf", ".png", ".rle", ".svg", ".webm", ".webp",
+    ".pdf", ".png", ".rle", ".rule", ".svg", ".webm", ".webp",
 )  # fmt: skip
 
 

@@ -6,6 +6,7 @@ offered to the binary formats. If none takes them they are decoded, once, and of
 formats of text, the last of which takes anything.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,7 +15,8 @@ from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
-from lifebatch.core.rules import MAX_STATES
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.errors import (
     LifebatchError,
     LimitError,
@@ -25,6 +27,7 @@ from lifebatch.errors import (
     suggest,
 )
 from lifebatch.formats import decoding
+from lifebatch.formats.header import rule_meant_by
 from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 
@@ -153,8 +156,29 @@ def format_named(name: str) -> Format:
     raise LifebatchError(f"unknown format {brief(name)!r}; {suggest(name, BY_NAME)}")
 
 
+def is_name(path: str) -> bool:
+    """``:glider`` and ``:xq4_153`` stand for a pattern, unless there is a file of that name."""
+    return path.startswith(":") and not os.path.lexists(path)
+
+
+def load(path: str) -> bytes:
+    """The bytes of a file, of standard input for ``-``, or of the RLE of a ``:NAME``."""
+    try:
+        return decoding.load_file(path)
+    except LifebatchError as error:
+        from lifebatch.formats import classics
+
+        if is_name(path):
+            return classics.rle_of(path[1:])
+        classic = classics.find(path)
+        if classic and isinstance(error, decoding.MissingFileError):
+            advice = f"for the built-in pattern, write :{classic.name}"
+            raise decoding.MissingFileError(f"{error}; {advice}") from None
+        raise
+
+
 def read(
-    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = decoding.load
+    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = load
 ) -> tuple[Pattern, Format]:
     """Reads a file, standard input for ``-``, or a ``:NAME``. ``fetch`` gives a path's bytes."""
     name = "stdin" if path == "-" else path
@@ -180,7 +204,15 @@ def decode(
     with naming(name, line_of_error):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
-        return format.codec.read(source), format
+        return _pattern_in(source, format), format
+
+
+def _pattern_in(source: Source, format: Format) -> Pattern:
+    if not source.purpose.rule_name:
+        return format.codec.read(source)
+    rule = rule_meant_by(source, source.purpose.rule_name)
+    source.purpose = source.purpose._replace(rule=rule)
+    return replace(format.codec.read(source), rule=rule)
 
 
 def _format_of(source: Source) -> Format:
@@ -191,7 +223,10 @@ def _format_of(source: Source) -> Format:
     _check_is_no_picture(source.data)
     source.data = decoding.plain_text(source.data)
     source.check_opening_notes()
-    return next(format for format in FORMATS if not format.is_binary and format.recognises(source))
+    format = next(each for each in FORMATS if not each.is_binary and each.recognises(source))
+    if format.name == "text" and re.match(rb"\s*+@RULE\s", source.data):
+        raise LifebatchError("a rule table, not a pattern; give it as --rule, with a seed to run")
+    return format
 
 
 def _check_is_no_picture(data: bytes) -> None:
@@ -226,6 +261,21 @@ def encode(
         warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
     marks = {"alive": alive, "dead": dead} if chosen.takes_marks else {}
     return _within_limit(chosen.codec.write(pattern, **marks), chosen)
+
+
+def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
+    """Warns if a file that is written to a path would be read with another rule."""
+    if family_of(rule).is_from_a_file and not format_named(format).holds_only_cells:
+        from lifebatch.formats.rulefile import check_name
+
+        check_name(rule, path, warn)
+
+
+def file_at(path: str, pattern: Pattern, format: str, warn: Warn) -> Iterator[bytes]:
+    """As ``encode``, for a file whose place is known."""
+    pieces = encode(pattern, format, warn=warn)
+    check_rule_name(pattern.rule, path, format, warn)
+    return pieces
 
 
 def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:

@@ -67,6 +67,10 @@ CLASSICS = (
     Classic("acorn", "settles", "Charles Corderman", "", "bo$3bo$2o2b3o!"),
     Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
+    # A loop of wire sends a pulse to two diodes, of which only the upper one lets it through.
+    Classic("wireworld-clock", "oscillator", "", "",
+            "x = 21, y = 7, rule = WireWorld\n"
+            "14.AC$10.3CBA.5C$.BA3C3.C4.AC$C5.3C$.5C3.C4.AC$10.3CB.6C$14.AC!"),
     # A torus on which all 512 neighbourhoods occur. tools/find_test_card.py finds it.
     Classic("test-card", "settles", "", "",
             "x = 30, y = 29, rule = B3/S23:T30,29\n"

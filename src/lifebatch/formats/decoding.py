@@ -34,28 +34,7 @@ class MissingFileError(LifebatchError):
     pass
 
 
-def is_name(path: str) -> bool:
-    """``:glider`` and ``:xq4_153`` stand for a pattern, unless there is a file of that name."""
-    return path.startswith(":") and not os.path.lexists(path)
-
-
-def load(path: str) -> bytes:
-    """The bytes of a file, of standard input for ``-``, or of the RLE of a ``:NAME``."""
-    try:
-        return _load_file(path)
-    except LifebatchError as error:
-        from lifebatch.formats import classics
-
-        if is_name(path):
-            return classics.rle_of(path[1:])
-        classic = classics.find(path)
-        if classic and isinstance(error, MissingFileError):
-            advice = f"for the built-in pattern, write :{classic.name}"
-            raise MissingFileError(f"{error}; {advice}") from None
-        raise
-
-
-def _load_file(path: str) -> bytes:
+def load_file(path: str) -> bytes:
     with opened(path) as stream, reading():
         if path == "-":
             return read_all(stream)

@@ -1,12 +1,13 @@
 """What a file says about its cells: read into a pattern, and written from one."""
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 
 from lifebatch.core.box import check_reach, moved
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.core.rules import LIFE, Rule, is_history
+from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source
@@ -52,17 +53,26 @@ class Header:
     def read_rule(self, text: str) -> None:
         rule, _, suffix = text.partition(":")
         self.rule_text = rule.strip()
-        self.history = is_history(rule)
-        try:
-            self.rule = Rule(rule)
-        except LifebatchError:
-            if not self.source.purpose.replaces_rule:
-                raise
+        self.rule = self._rule_named(self.rule_text) or self.rule
+        is_table = self.rule and family_of(self.rule).is_from_a_file
+        self.history = is_history(rule) and not is_table
         try:
             self.topology = parse_suffix(suffix) or self.topology
         except TubeError:
             if not self.source.purpose.replaces_grid:
                 raise
+
+    def _rule_named(self, text: str) -> Rule | None:
+        """A rule that is to be replaced need not be known, and no table is looked for."""
+        purpose = self.source.purpose
+        running = purpose.rule
+        if running and family_of(running).is_from_a_file and str(running).lower() == text.lower():
+            return running
+        if not purpose.replaces_rule:
+            return rule_meant_by(self.source, text)
+        with suppress(LifebatchError):
+            return built_in_rule(text)
+        return None
 
     def read_noted_rule(self, text: str) -> None:
         """Reads a rule in a comment. Programs differ on which of two counts, so two must agree."""
@@ -120,6 +130,17 @@ class Header:
             name=self.name,
             comments=tuple(self.comments),
         )
+
+
+def rule_meant_by(source: Source, text: str) -> Rule:
+    """The reader of rule tables is loaded only if the text may name one."""
+    # A single byte is ruled out first, which is many times faster than a word.
+    if not (b"@" in source.data and b"@RULE" in source.data):
+        with suppress(LifebatchError):
+            return built_in_rule(text)
+    from lifebatch.formats.rulefile import rule_for
+
+    return rule_for(source, text)
 
 
 def rule_and_grid(pattern: Pattern) -> str:

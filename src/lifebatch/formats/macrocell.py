@@ -14,7 +14,7 @@ from lifebatch.core.bits import unpack
 from lifebatch.core.grid import Grid, ages_of, store_of
 from lifebatch.core.pattern import Hint, Pattern
 from lifebatch.core.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
-from lifebatch.core.rules import looks_like_rule
+from lifebatch.core.rules import family_of, looks_like_rule
 from lifebatch.core.store import Bools, Bytes, Ints, Words
 from lifebatch.core.topology import PLANE
 from lifebatch.core.tree import TreeStore, canonical_tree
@@ -185,7 +185,9 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     yield "\n".join([*lines, *(f"#C {note}" for note in comment_lines(pattern)), ""]).encode()
     x, y = golly_origin(pattern)
     grid = pattern.grid.moved(-x, -y)
-    yield from _state_lines(grid) if pattern.rule.states > 2 else _two_state_lines(grid)
+    # Golly runs every rule table on a many-state engine, which reads no leaves.
+    has_states = pattern.rule.states > 2 or family_of(pattern.rule).is_from_a_file
+    yield from _state_lines(grid) if has_states else _two_state_lines(grid)
 
 
 def _two_state_lines(grid: Grid) -> Iterator[bytes]:

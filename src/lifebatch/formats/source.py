@@ -1,7 +1,7 @@
 """A file being read: its data, and where in it an error lies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from lifebatch.core.rules import Rule
@@ -24,7 +24,11 @@ class Purpose(NamedTuple):
     live_mark: str | None = None
     is_row_first: bool = False  # The order of pairs, where the file does not name one.
     is_checked: bool = False  # It is the seed of a check, so a live mark may be for another file.
+    is_copied: bool = False  # It is to be written again, so what is left out is worth a word.
     rule: Rule | None = None  # The rule that is to run, if it is known.
+    rule_name: str = ""  # The name that it was given, which may mean a table to this file.
+    # The rule files by their paths, if they were read ahead for a worker that cannot reach them.
+    rule_files: Mapping[str, bytes | LifebatchError] | None = None
 
 
 class Source:

@@ -72,8 +72,8 @@ class Checks:
                 # A trace is written as the run goes, before it is known that another check fails.
                 outputs.withdraw(self._path(golden))
             elif golden.update_as and not mismatches:
-                pieces = formats.encode(last, golden.update_as, warn=self._warn)
-                outputs.write(self._path(golden), pieces)
+                path = self._path(golden)
+                outputs.write(path, formats.file_at(path, last, golden.update_as, self._warn))
         return mismatches
 
     def _path(self, golden: Golden) -> str:

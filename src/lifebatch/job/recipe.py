@@ -221,6 +221,7 @@ class Golden(NamedTuple):
 class Recipe(NamedTuple):
     goal: Goal = Goal()
     layout: Layout = Layout()
+    rule_name: str = ""  # What it means to each seed takes the place of the layout's rule.
     live_mark: str | None = None
     is_row_first: bool = False
     density: float = 0.5  # of soups
@@ -263,10 +264,11 @@ class Recipe(NamedTuple):
     def purpose(self) -> Purpose:
         """What the reader of a seed needs to know of the run."""
         return Purpose(
-            replaces_rule=self.layout.rule is not None,
+            replaces_rule=bool(self.layout.rule or self.rule_name),
             replaces_grid=self.layout.chooses_grid,
             live_mark=self.live_mark,
             is_row_first=self.is_row_first,
             is_checked=self.has_checks,
             rule=self.layout.rule,
+            rule_name=self.rule_name,
         )

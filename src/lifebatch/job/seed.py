@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -67,6 +68,7 @@ class Seed(NamedTuple):
     checked: str = ""  # one file of a folder of outputs, which is the trace that it is held to
     # Files that were read ahead for a worker that cannot reach them, or why they could not be.
     carried: Mapping[str, bytes | LifebatchError] | None = None
+    rule_files: Mapping[str, bytes | LifebatchError] | None = None  # likewise
     refusal: LifebatchError | None = None  # why it is not to be run
 
     @property
@@ -98,21 +100,34 @@ class Seed(NamedTuple):
         carried = dict(self.carried or {})
         for path in set(paths) - carried.keys():
             try:
-                carried[path] = decoding.load(path)
+                carried[path] = formats.load(path)
             except LifebatchError as error:
                 carried[path] = error
         return self._replace(carried=carried)
 
+    def carrying_rules(self, rule_name: str) -> "Seed":
+        """The same seed, with the rule files that it or the name may mean."""
+        from lifebatch.formats.rulefile import Shelf
+
+        shelf = Shelf.beside(self.path)
+        files = {}
+        if self.path and shelf.names():
+            with suppress(LifebatchError):  # Its own run will say what is wrong.
+                text = decoding.plain_text(decoding.gunzipped(self.fetch(self.path)))
+                files = shelf.files_named_in(os.fsencode(rule_name) or text)
+        return self._replace(rule_files=files)
+
     def fetch(self, path: str) -> bytes:
         """Its own file, or another that its run needs."""
         if not self.carried or path not in self.carried:
-            return decoding.load(path)
+            return formats.load(path)
         data = self.carried[path]
         if isinstance(data, LifebatchError):
             raise data
         return data
 
     def read(self, purpose: Purpose, warn: Warn) -> tuple[Pattern, formats.Format]:
+        purpose = purpose._replace(rule_files=self.rule_files)
         pattern, format = formats.read(self.path, warn, purpose, self.fetch)
         if self.path.lower().startswith(":x"):
             _warn_of_a_false_code(self.path, pattern.grid, purpose.rule or pattern.rule, warn)
@@ -132,6 +147,8 @@ class Seed(NamedTuple):
 
         layout = recipe.layout
         pattern, _ = self.read(recipe.purpose, warn)
+        if recipe.rule_name:
+            layout = replace(layout, rule=pattern.rule)
         topology = topology_for(pattern, layout)
         _check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
         start = place(pattern, topology, layout, warn)

@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from lifebatch import formats
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
@@ -213,7 +214,7 @@ class TraceCheck:
 
 
 def _opened(seed: Seed, path: str) -> AbstractContextManager[IO[bytes]]:
-    if seed.carries(path) or decoding.is_name(path):
+    if seed.carries(path) or formats.is_name(path):
         return io.BytesIO(seed.fetch(path))
     return decoding.opened(path)
 

@@ -1,8 +1,8 @@
 """What a cell does next, from any spelling of a rule.
 
 ``Rule`` is the public value. Behind each is an instance of a ``Family``, which answers every
-question that depends on the kind of rule. To add a family, subclass ``Family`` in a module of
-its own and add a row to ``FAMILIES``.
+question that depends on the kind of rule. To add a family, subclass ``SpelledFamily`` in a module
+of its own and add a row to ``FAMILIES``. Text that no family spells may name a rule table.
 """
 
 from __future__ import annotations
@@ -14,11 +14,9 @@ from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
 
-from lifebatch.core.rules.family import MAX_STATES, Family
+from lifebatch.core.rules.family import MAX_STATES, Family, SpelledFamily
 from lifebatch.core.rules.lifelike import LifeLike, near_miss
-from lifebatch.errors import LifebatchError, brief, closest
-
-__all__ = ["LIFE", "MAX_STATES", "Rule", "family_of", "is_history", "looks_like_rule"]
+from lifebatch.errors import LifebatchError, brief
 
 # Each family's module and class. They are tried in order, and loaded only as they are reached.
 FAMILIES = {
@@ -26,6 +24,9 @@ FAMILIES = {
     "wide": "LargerThanLife",
     "generations": "Generations",
 }
+
+# What may be the name of a rule table. It has no slash, colon or leading dot, so it is no path.
+TABLE_NAME = r"[\w+-][\w+.-]{0,249}"
 
 _WITHOUT_PUNCTUATION = str.maketrans("", "", "-_'&")
 
@@ -38,6 +39,9 @@ class Rule:
     highest first, say which cells of its neighbourhood are in state 1, in reading order. Any other
     cell but a 0 goes to the next of the ``states``, or to 0 after the last. Past a ``range`` of 1
     the table is empty. ``str(rule)`` is the spelling that Golly writes.
+
+    A rule table is given by its name or by the path of its ``.rule`` file. With more than two
+    states, its cells do as that file says, and ``table`` is empty.
     """
 
     table: bytes
@@ -47,15 +51,14 @@ class Rule:
     _definition: Hashable = None
 
     def __init__(self, text: str) -> None:
-        family = _parse(text)
+        try:
+            found = built_in_rule(text)
+        except LifebatchError:
+            from lifebatch.formats.rulefile import Shelf, rule_at, rule_named
+
+            found = rule_at(text) if is_rule_file(text) else rule_named(text.strip(), Shelf())
         # The class is frozen, so its fields cannot be assigned in the usual way.
-        vars(self).update(
-            table=family.table,
-            states=family.states,
-            range=family.range,
-            _family=family,
-            _definition=family.definition,
-        )
+        vars(self).update(vars(found))
 
     def __str__(self) -> str:
         return self._family.spelling
@@ -66,6 +69,31 @@ class Rule:
 
 def family_of(rule: Rule) -> Family:
     return rule._family
+
+
+def rule_from(family: Family) -> Rule:
+    rule = object.__new__(Rule)
+    vars(rule).update(
+        table=family.table,
+        states=family.states,
+        range=family.range,
+        _family=family,
+        _definition=family.definition,
+    )
+    return rule
+
+
+def built_in_rule(text: str) -> Rule:
+    """As ``Rule(text)``, but it reads no file."""
+    return rule_from(_parse(text))
+
+
+def built_in_names() -> list[str]:
+    return [name for family in _families() for name in family.names]
+
+
+def is_rule_file(text: str) -> bool:
+    return text.lower().endswith(".rule")
 
 
 def is_history(text: str) -> bool:
@@ -79,7 +107,7 @@ def looks_like_rule(text: str) -> bool:
     return bool(is_spelled) or word.lower().removesuffix("history") in LifeLike.names
 
 
-def _families() -> Iterator[type[Family]]:
+def _families() -> Iterator[type[SpelledFamily]]:
     for module, name in FAMILIES.items():
         yield getattr(import_module(f"{__name__}.{module}"), name)
 
@@ -115,16 +143,11 @@ def _first_to_parse(text: str) -> Family:
     for family in _families():
         if parsed := family.parse(family.names.get(name, text)):
             return parsed
-    raise ValueError(near_miss(text) or _why_unknown(text.lower()))
-
-
-def _why_unknown(text: str) -> str:
-    could_be_a_name = re.fullmatch(r"(?![bs]\d)[a-z][-\w.+]*", text)
-    if not could_be_a_name:
-        return "is not a rule; write one like B3/S23"
-    close = closest(text, [name for family in _families() for name in family.names], 0.8)
-    advice = f"did you mean {close!r}?" if close else "try a rule like B3/S23"
-    return f"is no built-in name, and rule tables do not run; {advice}"
+    if reason := near_miss(text):
+        raise ValueError(reason)
+    if re.fullmatch(r"(?![bs]\d)[a-z][-\w.+]*", text.lower()):
+        raise ValueError("is no built-in name")
+    raise ValueError("is not a rule; write one like B3/S23")
 
 
 LIFE = Rule("B3/S23")

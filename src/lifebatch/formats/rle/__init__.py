@@ -50,7 +50,6 @@ _BARE_DATA = rb"(?:\d*+[bo.$A-Zxyz \t])*+\d*+(?P<end_mark>!|$)"
 _RUNS_OWN_TEXT = rb"(?m)^! generation \d++, rule "
 _COUNTED_ROW = rb"(?:(?:[1-9]\d*+)?[bo])++\d*+\s*+"
 _VIEWER_PASTE = rb"\[\[[^\]]{0,9999}?\bPASTE"
-_RULE_TABLE = rb"\n@RULE[ \t]++(\S++)"
 _POSITION = r"(?a)([-+]?\d+),([-+]?\d+)"
 
 
@@ -102,7 +101,7 @@ def read(source: Source) -> Pattern:
         _read_late_rule(header, preamble.start, end)
     grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
     _check_ending(source, end, rows, preamble.size)
-    _check_additions(header, end)
+    _warn_of_pasting(source)
     return _placed(header, preamble, grid)
 
 
@@ -159,17 +158,9 @@ def _check_ending(source: Source, end: int, rows: int, size: Box | None) -> None
         source.warn(f"a second pattern, on line {source.line}, is not used")
 
 
-def _check_additions(header: Header, end: int) -> None:
-    """Looks for what other programs would act on, and we do not."""
-    source = header.source
+def _warn_of_pasting(source: Source) -> None:
     if b"[" in source.data and b"PASTE" in source.data and re.search(_VIEWER_PASTE, source.data):
         source.warn("LifeViewer's PASTE is not used, so its cells are missing")
-    if source.purpose.replaces_rule or b"@" not in source.data:
-        return
-    for table in re.compile(_RULE_TABLE).finditer(source.data, end):
-        if table[1].decode().lower() == header.rule_text.lower():
-            message = f"the file defines {header.rule_text} by a rule table, which does not run"
-            raise source.error(message, table.end())
 
 
 def _read_preamble(header: Header) -> _Preamble:

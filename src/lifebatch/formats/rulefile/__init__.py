@@ -1,0 +1,209 @@
+"""Golly's ``.rule`` files: from the name of a rule to its file, and from that to the rule.
+
+A seed may be anyone's, so a name is never a path: it has no slash, no colon and no leading dot.
+It is looked for only as ``NAME.rule``, beside the seed and in the folders of ``LIFEBATCH_RULES``.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifebatch.core.rules import (
+    TABLE_NAME,
+    Rule,
+    built_in_names,
+    built_in_rule,
+    family_of,
+    rule_from,
+)
+from lifebatch.core.rules.table import act_alike
+from lifebatch.errors import LifebatchError, Warn, brief, closest, naming
+from lifebatch.files import is_direct
+from lifebatch.formats import decoding
+from lifebatch.formats.rulefile import sections, wireworld
+from lifebatch.formats.rulefile.lines import LineError
+from lifebatch.formats.source import Source
+
+FOLDERS = "LIFEBATCH_RULES"
+EXTENSION = ".rule"
+
+_OWN_RULE = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
+
+
+class Shelf(NamedTuple):
+    """Where the rule files of one seed are."""
+
+    folder: str = ""
+    # For a worker that cannot reach the folders: the files that it may need, by their paths.
+    carried: Mapping[str, bytes | LifebatchError] | None = None
+
+    @staticmethod
+    def beside(path: str) -> "Shelf":
+        """A pipe lies in the current folder."""
+        return Shelf("" if is_direct(path) else os.path.dirname(path))
+
+    @property
+    def folders(self) -> list[str]:
+        listed = os.environ.get(FOLDERS, "").split(os.pathsep)
+        return [self.folder, *(os.path.expanduser(folder) for folder in listed if folder)]
+
+    def paths_of(self, name: str) -> list[str]:
+        if self.carried is not None:
+            return [path for path in self.carried if os.path.basename(path) == name + EXTENSION]
+        paths = (os.path.join(folder, name + EXTENSION) for folder in self.folders)
+        return list(filter(os.path.isfile, paths))
+
+    def names(self) -> list[str]:
+        names: list[str] = []
+        for folder in self.folders:
+            with suppress(OSError):
+                names += _names_in(os.path.abspath(folder), os.stat(folder or ".").st_mtime_ns)
+        return names
+
+    def load(self, path: str) -> bytes:
+        if self.carried is None:
+            return _load(path)
+        data = self.carried[path]
+        if isinstance(data, LifebatchError):
+            raise data
+        return data
+
+    def files_named_in(self, words: bytes) -> dict[str, bytes | LifebatchError]:
+        """What to carry. Only a reader knows which word is the rule, so any word counts."""
+        carried: dict[str, bytes | LifebatchError] = {}
+        for name in {name for name in self.names() if os.fsencode(name) in words}:
+            for path in self.paths_of(name):
+                try:
+                    carried[path] = _load(path)
+                except LifebatchError as error:
+                    carried[path] = error
+        return carried
+
+
+@lru_cache(maxsize=16)
+def _names_in(folder: str, changed_at: int) -> list[str]:
+    """It is remembered, since every seed of a large folder may ask."""
+    return [name.removesuffix(EXTENSION) for name in os.listdir(folder) if name.endswith(EXTENSION)]
+
+
+def _load(path: str) -> bytes:
+    with decoding.opened(path) as stream, decoding.reading():
+        data = stream.read(sections.MAX_RULE_BYTES + 1)
+    sections.check_size(len(data))
+    return data
+
+
+def rule_at(path: str) -> Rule:
+    """The rule in a file that the user chose. As in Golly, its name is that of the file."""
+    with naming(path):
+        text = decoding.plain_text(_load(path))
+    stated = re.search(_OWN_RULE, text)
+    names = [os.path.basename(path)[: -len(EXTENSION)], stated[1].decode() if stated else ""]
+    name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
+    if not name:
+        raise LifebatchError(f"{path}: a rule's name is letters, digits and _-+.; rename the file")
+    if rule := _rule_in_file(path, text, name):
+        return rule
+    raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
+
+
+def rule_for(source: Source, text: str) -> Rule:
+    """What the name of a rule, or its spelling, means to a seed."""
+    shelf = Shelf.beside(source.name)._replace(carried=source.purpose.rule_files)
+    return _own_rule(source, text) or rule_named(text, shelf)
+
+
+def rule_named(name: str, shelf: Shelf) -> Rule:
+    try:
+        return built_in_rule(name)
+    except LifebatchError as error:
+        refusal = error
+    if not re.fullmatch(TABLE_NAME, name):
+        raise refusal
+    paths = shelf.paths_of(name)
+    for path in paths:
+        with naming(path):
+            text = decoding.plain_text(shelf.load(path))
+        # Golly's users keep files that only recolour a rule, and those are passed over.
+        if rule := _rule_in_file(path, text, name):
+            return rule
+    if name.lower() == wireworld.NAME.lower():
+        return _wireworld()
+    if paths:
+        raise LifebatchError(f"{paths[0]}: there is no @TABLE or @TREE in it")
+    raise LifebatchError(
+        f"{refusal}; there is no rule table {brief(name)}{EXTENSION} beside the seed or in a "
+        f"folder of {FOLDERS}{_advice(name, shelf)}"
+    )
+
+
+def _advice(name: str, shelf: Shelf) -> str:
+    spellings = {each.lower(): each for each in [*built_in_names(), wireworld.NAME, *shelf.names()]}
+    close = closest(name.removesuffix(EXTENSION), spellings, 0.8)
+    return f"; did you mean {spellings[close]!r}?" if close else "; --rule also takes its path"
+
+
+def _wireworld() -> Rule:
+    family = sections.read(wireworld.TEXT, wireworld.NAME)
+    assert family
+    return rule_from(family)
+
+
+def _rule_in_file(path: str, text: bytes, name: str) -> Rule | None:
+    try:
+        family = sections.read(text.decode(), name)
+    except LineError as fault:
+        raise type(fault.error)(f"{path}:{fault.number}: {fault.error}") from None
+    return rule_from(family) if family else None
+
+
+def _own_rule(source: Source, name: str) -> Rule | None:
+    for start, end in _own_definitions(source.data, name):
+        sections.check_size(end - start)
+        try:
+            family = sections.read(source.data[start:end].decode(), name)
+        except LineError as fault:
+            source.line = source.data.count(b"\n", 0, start) + fault.number
+            raise fault.error from None
+        if family and source.purpose.is_copied:
+            source.warn(f"its table is not written; save its @RULE section as {name}{EXTENSION}")
+        if family:
+            return rule_from(family)
+    return None
+
+
+def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
+    """Where each ``@RULE`` of that name starts and ends."""
+    heading = re.compile(_OWN_RULE)
+    for found in heading.finditer(data):
+        if found[1].lower() == name.lower().encode() and name.isprintable():
+            following = heading.search(data, found.end())
+            yield found.start(), following.start() if following else len(data)
+
+
+def check_name(rule: Rule, path: str, warn: Warn) -> None:
+    """A file holds only its rule's name, so this warns if that would be read as another rule."""
+    name = str(rule)
+    if _holds_the_table(path, name):
+        raise LifebatchError(f"the table of {name} in {path} would be lost; write to another file")
+    try:
+        meant = rule_named(name, Shelf.beside(path))
+    except LifebatchError:
+        return  # Reading it will be an error, and not a silent change.
+    if meant != rule and not act_alike(family_of(meant), family_of(rule)):
+        warn(
+            f"the output names its rule {name}, but that name alone means another rule than the "
+            "table that was used; rename the table, or give --rule PATH when you read the output"
+        )
+
+
+def _holds_the_table(path: str, name: str) -> bool:
+    if is_direct(path):
+        return False
+    with suppress(LifebatchError):  # There is usually no such file yet.
+        text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
+        return any(_own_definitions(text, name))
+    return False

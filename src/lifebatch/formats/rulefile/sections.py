@@ -1,0 +1,79 @@
+"""A rule file is sections, each under a line such as ``@TABLE``. The first table or tree counts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from lifebatch.core.rules.family import Colour, Family
+from lifebatch.core.rules.table import family_for
+from lifebatch.errors import LimitError
+from lifebatch.formats.rulefile.lines import Line, Lines
+from lifebatch.formats.rulefile.table import read_table
+from lifebatch.formats.rulefile.tree import read_tree
+from lifebatch.limits import MIB, in_bytes
+
+MAX_RULE_BYTES = 16 * MIB
+READERS = {"TABLE": read_table, "TREE": read_tree}
+
+_HEADING = r"(?mi)^[ \t]*+@(%s)[ \t]*+(?:#.*)?$"
+_NUMBERS = r"(?a)(?:\d{1,9}(?:[\s,]++|$)){4,6}"
+
+
+def check_size(size: int) -> None:
+    if size > MAX_RULE_BYTES:
+        raise LimitError(f"a rule table is past the limit of {in_bytes(MAX_RULE_BYTES)}")
+
+
+@lru_cache(maxsize=8)
+def read(text: str, name: str) -> Family | None:
+    """The rule that the text defines, or None if it has no table or tree."""
+    heading = re.search(_HEADING % "|".join(READERS), text)
+    if not heading:
+        return None
+    lines = _lines_under(heading)
+    diagram = READERS[heading[1].upper()](lines)
+    definition = "\n".join(line.text for line in lines.all)
+    colours = dict(_colours(text, diagram.states))
+    return family_for(name, diagram, definition, colours)
+
+
+def _lines_under(heading: re.Match[str]) -> Lines:
+    text = heading.string
+    first = text.count("\n", 0, heading.start()) + 1
+    section, *_ = re.split(r"\n[ \t]*+@", text[heading.end() :], maxsplit=1)
+    found = re.finditer(r"(?m)^[^\S\n]*+([^\s#][^\n#]*+)", section)
+    lines = []
+    number = first
+    start = 0
+    for line in found:
+        number += section.count("\n", start, line.start())
+        start = line.start()
+        lines.append(Line(number, line[1].rstrip()))
+    return Lines(first, lines)
+
+
+def _colours(text: str, states: int) -> Iterator[tuple[int, Colour]]:
+    """A line is a state and its colour, or the two ends of a gradient over the live states.
+
+    As in Golly, other lines and words are skipped, so no remark here can stop a run.
+    """
+    heading = re.search(_HEADING % "COLORS", text)
+    for line in _lines_under(heading).all if heading else ():
+        found = re.match(_NUMBERS, line.text)
+        numbers = [int(number) for number in re.findall(r"\d+", found[0])] if found else []
+        if len(numbers) == 6:
+            yield from enumerate(_gradient(numbers[:3], numbers[3:], states - 1), 1)
+        elif numbers and numbers[0] < states:
+            yield numbers[0], _colour(numbers[1:4])
+
+
+def _gradient(first: Sequence[int], last: Sequence[int], count: int) -> Iterator[Colour]:
+    steps = max(1, count - 1)
+    for step in range(count):
+        parts = zip(first, last, strict=True)
+        yield _colour([round(start + (end - start) * step / steps) for start, end in parts])
+
+
+def _colour(parts: Sequence[int]) -> Colour:
+    red, green, blue = (min(part, 255) for part in parts)
+    return red, green, blue

@@ -1,0 +1,239 @@
+"""Rule tables against their oracle, on every grid and both engines."""
+
+import pickle
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from table_oracle import KINDS, NEIGHBOURS, Table, ant, random_table, tree_text
+
+import lifebatch
+from lifebatch import Box, Grid, LifebatchError, LimitError, Pattern, Rule, Topology, World
+from lifebatch.core.rules import family_of, transitions
+from lifebatch.engines import changes_numpy, vector_sets
+from lifebatch.engines.base import tally_of
+from lifebatch.engines.world import run_of
+from lifebatch.formats.rulefile import sections
+
+from helpers import mottled, needs_speed, states, table_rule
+
+ANT = {(0, 0): 2}
+# One cell, in state 1, that moves east and leaves nothing.
+RUNNER = Table(3, "oneDimensional", "none", {}, [[0, 1, 0, 1], [1, 0, 0, 0]])
+
+
+@pytest.fixture(autouse=True, params=[*vector_sets()[:1], "numpy"])
+def engine(request, monkeypatch):
+    monkeypatch.setenv("LIFEBATCH_ENGINE", request.param)
+
+
+def world_of(text, cells, edges="none", size=(), **keywords):
+    grid = Grid.from_cells([])
+    for state in set(cells.values()):
+        one = Grid.from_states([[state]])
+        for x, y in (cell for cell in cells if cells[cell] == state):
+            grid |= one.moved(x, y)
+    seed = Pattern(grid=grid, rule=table_rule(text), topology=Topology(edges, *size))
+    return World(seed, **keywords)
+
+
+def check(table, array, edges, generations, text=None):
+    size = () if edges == "none" else array.shape[::-1]
+    rule = table_rule(text or table.text())
+    seed = Pattern(grid=Grid.from_states(array), rule=rule, topology=Topology(edges, *size))
+    world = World(seed)
+    world.advance(generations)
+    assert states(world.snapshot()) == table.evolve(
+        states(seed), generations, size, edges == "wrap"
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS, ids="-".join)
+@pytest.mark.parametrize("count", [2, 4])
+def test_every_neighbourhood_and_symmetry(kind, count):
+    table = random_table(random.Random(str(kind)), *kind, states=count)
+    is_dear = kind == ("Moore", "permute")
+    array = np.random.default_rng(1).integers(count, size=(2, 3) if is_dear else (9, 12))
+    check(table, array, "wrap", 2)
+
+
+@given(
+    chance=st.randoms(use_true_random=True),
+    neighbourhood=st.sampled_from(list(NEIGHBOURS)),
+    edges=st.sampled_from(["wrap", "dead", "none"]),
+    size=st.sampled_from([(1, 1), (2, 31), (30, 2), (29, 3), (31, 31), (61, 1), (1, 60)]),
+)
+def test_every_grid_and_the_borders_of_tiles(chance, neighbourhood, edges, size):
+    fills_space = edges != "none" and chance.random() < 0.3
+    table = random_table(chance, neighbourhood, "none", fills_space=fills_space)
+    check(table, mottled(*size, 3, chance.randrange(99)), edges, 4)
+
+
+@pytest.mark.parametrize("neighbourhood", ["vonNeumann", "Moore"])
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_tree(neighbourhood, count):
+    table = random_table(random.Random(5), neighbourhood, "none", states=count)
+    del table.lines[4:]
+    steps = NEIGHBOURS[neighbourhood]
+    text = tree_text(lambda at: table.outcome(at[0, 0], map(at.get, steps)), count, len(steps))
+    check(table, mottled(33, 8, count), "wrap", 3, text)
+
+
+@pytest.mark.parametrize(("listed", "outcome"), [([1, 2], 1), ([2, 1], 2)])
+def test_the_first_state_of_a_variable_wins_where_two_would_match(listed, outcome):
+    variables = {"a": listed, "b": [0, 1, 2]}
+    table = Table(3, "oneDimensional", "reflect", variables, [[0, "a", "b", "a"]])
+    world = world_of(table.text(), {(0, 0): 2, (2, 0): 1})
+    world.advance()
+    assert states(world.snapshot())[1, 0] == outcome
+
+
+def test_256_states_with_bound_variables_in_any_order_are_not_spelled_out():
+    variables = {word: list(range(1, 256)) for word in "abcde"}
+    table = Table(256, "Moore", "permute", variables, [[*"eaabbccdd", "d"]])
+    pairs = [[255, 7, 90], [31, 200, 255], [7, 90, 31]]
+    world = World(Pattern.from_numpy(pairs, rule=table_rule(table.text())), edges="dead")
+    world.advance()
+    assert world.snapshot().grid.to_states().tolist() == [[255, 7, 90], [31, 7, 255], [7, 90, 31]]
+
+
+@pytest.mark.parametrize("limit", ["MOST_LINKS", "MOST_CANDIDATES"])
+def test_a_diagram_with_no_room_to_grow_is_still_right(monkeypatch, limit):
+    monkeypatch.setattr(transitions, limit, 40)
+    transitions.diagram_of.cache_clear()
+    sections.read.cache_clear()
+    table = random_table(random.Random(limit), "vonNeumann", "rotate4", states=5)
+    check(table, mottled(20, 9, 5), "wrap", 3)
+
+
+def test_the_ant_builds_its_highway():
+    world = world_of(ant().text(), ANT)
+    world.advance(200)
+    assert states(world.snapshot()) == ant().evolve(ANT, 200)
+    world.advance(10_000)
+    before = world.snapshot().grid
+    world.advance(104)
+    assert world.snapshot().grid.population == before.population + 12
+
+
+@needs_speed
+def test_an_ant_costs_what_it_touches(monkeypatch):
+    monkeypatch.delenv("LIFEBATCH_ENGINE")
+    world = world_of(ant().text(), ANT, max_memory=16 << 20)
+    world.advance(10_000 + 104 * 4000)
+    grid = world.snapshot().grid
+    assert grid.bounds.width > 8000
+    assert 0 < grid.population - 12 * 4000 < 1000
+
+
+def test_cells_that_are_far_apart():
+    corners = [(-(2**61), 5), (2**61, -(2**61)), (-1, -1)]
+    world = world_of(RUNNER.text(), dict.fromkeys(corners, 1))
+    world.advance(40)
+    assert world.snapshot().grid == Grid.from_cells([(x + 40, y) for x, y in corners])
+
+
+def test_a_few_cells_on_a_large_torus():
+    cells = {(4000, 4000): 1, (3, 0): 1, (0, 2000): 2}
+    world = world_of(RUNNER.text(), cells, "wrap", (4001, 4001))
+    world.advance(1)
+    assert states(world.snapshot()) == {(0, 4000): 1, (4, 0): 1, (0, 2000): 2}
+
+
+def test_a_spaceship_leaves_no_tiles_behind(monkeypatch):
+    monkeypatch.setattr(changes_numpy, "LEAST_TIDIED", 4)
+    world = world_of(RUNNER.text(), {(5, 5): 1}, max_memory=20 * 8192)
+    for _ in range(20):
+        world.advance(60)
+    assert states(world.snapshot()) == {(1205, 5): 1}
+
+
+def test_at_the_limit_of_memory_the_last_generation_is_whole():
+    line = Table(3, "oneDimensional", "none", {}, [[0, 1, 0, 1]])
+    world = world_of(line.text(), {(5, 5): 1}, max_memory=1 << 15)
+    with pytest.raises(LimitError, match="--max-memory"):
+        world.advance(1000)
+    assert states(world.snapshot()) == {(5 + x, 5): 1 for x in range(world.generation + 1)}
+
+
+def test_an_interruption_while_learning_leaves_a_whole_generation(monkeypatch):
+    transitions.diagram_of.cache_clear()
+    sections.read.cache_clear()
+    table = random_table(random.Random(3), "vonNeumann", "none")
+    seed = Pattern.from_numpy(mottled(40, 9, 3), rule=table_rule(table.text()))
+    diagram = family_of(seed.rule).diagram
+    world = World(seed)
+    with monkeypatch.context() as patch:
+        patch.setattr(diagram, "outcome", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            world.advance(5)
+    world.advance(3 - world.generation)
+    assert states(world.snapshot()) == table.evolve(states(seed), 3, (40, 9))
+
+
+@pytest.mark.parametrize("stride", [1, 2, 7])
+@pytest.mark.parametrize("edges", ["none", "wrap"])
+def test_the_counts_are_those_of_the_snapshots(stride, edges):
+    cells = {(28, 28): 2, (3, 3): 7}
+    size = () if edges == "none" else (33, 31)
+    counted, shown = (run_of(world_of(ant().text(), cells, edges, size)) for _ in range(2))
+    for count in (1, 30, 5):
+        for tally in counted.tallies(stride, count):
+            before = shown.engine.snapshot()
+            grids = [shown.grid_at(shown.generation + stride) for _ in tally.populations]
+            assert tally == tally_of(before, grids)
+        counted.advance(3)
+        shown.advance(3)
+
+
+def test_the_bounds_of_a_tally_leave_out_the_generation_before():
+    run = run_of(world_of(RUNNER.text(), {(0, 0): 1}))
+    assert run.tally(40).bounds == Box(1, 0, 40, 1)
+
+
+def test_a_fingerprint_follows_the_cells_and_not_their_history():
+    run = run_of(world_of(ant().text(), ANT))
+    prints = [run.engine.fingerprint(), *run.engine.trace(7, 30)]
+    assert all(one != other for one, other in pairwise(prints))
+    assert run_of(World(run.snapshot())).engine.fingerprint() == prints[-1]
+
+
+def test_cycles_are_found_and_skipped():
+    world = world_of(RUNNER.text(), {(0, 0): 1}, "wrap", (67, 2))
+    assert world.advance_until_stable() == lifebatch.Cycle(0, 67)
+    world.advance(67 * 10**15 + 3)
+    assert states(world.snapshot()) == {(3, 0): 1}
+
+
+def test_cells_that_never_change_cost_nothing_on_the_plane():
+    world = world_of(RUNNER.text(), {(0, 0): 2})
+    world.advance(10**18)
+    assert states(world.snapshot()) == {(0, 0): 2}
+
+
+def test_a_rule_travels_without_its_diagram():
+    rule = table_rule(ant().text())
+    packed = pickle.dumps(rule)
+    assert len(packed) < 10_000
+    assert (pickle.loads(packed), str(pickle.loads(packed))) == (rule, "Mine")
+
+
+def test_two_states_make_a_life_like_rule():
+    def life(at):
+        return int(sum(at.values()) in ((3, 4) if at[0, 0] else (3,)))
+
+    rule = table_rule(tree_text(life, 2, 8))
+    assert (rule, str(rule)) == (Rule("B3/S23"), "Mine")
+    glider = Pattern(grid=lifebatch.read(":glider").grid, rule=rule)
+    assert lifebatch.census(glider) == {"xq4_153": 1}
+
+
+def test_what_cannot_run_says_so():
+    filling = Table(3, "oneDimensional", "none", {}, [[0, 0, 0, 2]])
+    with pytest.raises(LifebatchError, match="empty space comes alive"):
+        world_of(filling.text(), ANT)
+    with pytest.raises(LifebatchError, match="wrapped or dead"):
+        world_of(ant().text(), ANT, "klein", (8, 8))

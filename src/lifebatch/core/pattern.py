@@ -103,7 +103,7 @@ class Pattern:
         """How a notebook shows it."""
         from lifebatch.exporters.raster import png_of
 
-        return png_of(self.grid, self.box, self.rule.states)
+        return png_of(self.grid, self.box, self.rule)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

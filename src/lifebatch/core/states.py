@@ -10,7 +10,7 @@ from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, ages_of, each_plane, layered, paired, store_of
 from lifebatch.core.runs import CHUNK, RunStore
-from lifebatch.core.store import Bools, Bytes, Ints, Runs
+from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store
 from lifebatch.errors import LifebatchError
 
 BAND_CELLS = 1 << 17
@@ -18,18 +18,29 @@ BAND_CELLS = 1 << 17
 
 def highest_state(grid: Grid) -> int:
     """1 if no cell is dying, even if none lives."""
-    state = 1
-    oldest = store_of(grid)
-    for bit, plane in reversed(list(enumerate(ages_of(grid)))):
-        younger = algebra.difference(oldest, plane)
-        if younger.population < oldest.population:
-            state += 1 << bit
-            oldest = algebra.difference(oldest, younger)
-    return state
+    return next((state for state, _ in each_state(grid)), 1)
 
 
 def in_state_one(grid: Grid) -> Grid:
     return Grid(reduce(algebra.difference, ages_of(grid), store_of(grid)))
+
+
+def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
+    """The states that the cells have, highest first, each with its cells."""
+    ages = ages_of(grid)
+
+    def split(cells: Store, age: int, bits_left: int) -> Iterator[tuple[int, Grid]]:
+        if not cells.population:
+            return
+        if not bits_left:
+            yield age + 1, Grid(cells)
+            return
+        bit = bits_left - 1
+        younger = algebra.difference(cells, ages[bit])
+        yield from split(algebra.difference(cells, younger), age + (1 << bit), bit)
+        yield from split(younger, age, bit)
+
+    return split(store_of(grid), 0, len(ages))
 
 
 def changed(grid: Grid, other: Grid) -> Grid:

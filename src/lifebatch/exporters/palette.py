@@ -1,11 +1,12 @@
 """The colours of a picture, and cells as the numbers of those colours.
 
 A cell's *age* is 0 while it lives. It then counts up through the rule's dying states, and on
-through the frames of its trail. Each age has a shade between the live colour and the dead one.
+through the frames of its trail. Each age has a shade between the live colour and the dead one,
+unless it is a state to which its rule gives a colour.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -13,21 +14,25 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, ages_of
+from lifebatch.core.rules.family import Colour
 
 Pixels = NDArray[np.uint8]
 Ages = NDArray[np.uint16]
-Colour = tuple[int, int, int]
 
 # The numbers of the colours. UNCHANGED is for a pixel through which the frame before shows.
 DEAD, ALIVE, LINE, UNCHANGED, FIRST_SHADE = range(5)
 ALPHA = 3  # after red, green and blue
 OPAQUE = 255
 MOST_SHADES = 256 - FIRST_SHADE
+LEAST_SHADES = 8  # that a trail keeps, however many colours the rule has
 TRAIL_BRIGHTNESS = 0.6  # at its start, so that live cells stand out from it
 
 
 class Palette:
-    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be."""
+    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be.
+
+    ``own`` has a colour for every state but 0, or for none. One of them is ``alive``.
+    """
 
     def __init__(
         self,
@@ -36,14 +41,20 @@ class Palette:
         trail: int = 0,
         states: int = 2,
         *,
+        own: Sequence[Colour] = (),
         is_transparent: bool = False,
     ) -> None:
         self.is_transparent = is_transparent
+        self.has_own_colours = bool(own)
         self.trail = trail
         self.dying = states - 2
-        fading_ages = self.dying + trail
-        shade_count = min(fading_ages, MOST_SHADES)  # Past that, neighbouring ages share a shade.
-        brightest = max(TRAIL_BRIGHTNESS, self.dying / (self.dying + 1))
+        shaded_states = 0 if own else self.dying
+        fading_ages = shaded_states + trail
+        others = [colour for colour in dict.fromkeys(own) if colour != alive]
+        room = max(LEAST_SHADES, MOST_SHADES - len(others))
+        shade_count = min(fading_ages, room)  # Past that, neighbouring ages share a shade.
+        others = others[: MOST_SHADES - shade_count]
+        brightest = max(TRAIL_BRIGHTNESS, shaded_states / (shaded_states + 1))
 
         off = np.array(dead)
         on = np.array(alive)
@@ -51,16 +62,24 @@ class Palette:
         brightness = brightest * np.arange(shade_count, 0, -1) / max(1, shade_count)
         # Rounding towards the live colour keeps the faintest shade from vanishing.
         shades = on + np.trunc((1 - brightness[:, None]) * (off - on))
-        self.colours: Pixels = np.vstack((off, on, line, off, shades)).astype(np.uint8)
+        self.colours: Pixels = np.vstack((off, on, line, off, shades, *others)).astype(np.uint8)
         self.rgba: Pixels = np.insert(self.colours, ALPHA, OPAQUE, axis=1)
+        first_other = FIRST_SHADE + shade_count
         if is_transparent:
             self.rgba[DEAD, ALPHA] = 0
-            self.rgba[FIRST_SHADE:, :ALPHA] = alive
-            self.rgba[FIRST_SHADE:, ALPHA] = np.ceil(brightness * OPAQUE)
+            self.rgba[FIRST_SHADE:first_other, :ALPHA] = alive
+            self.rgba[FIRST_SHADE:first_other, ALPHA] = np.ceil(brightness * OPAQUE)
 
+        solid = [ALIVE, *range(first_other, len(self.colours))]
+        unfaded = [self._nearest(colour, solid) for colour in own or [alive]]
         fading = [FIRST_SHADE + age * shade_count // fading_ages for age in range(fading_ages)]
-        self.of_age = np.array([ALIVE, *fading, DEAD], np.uint8)
-        self.of_state = np.array([DEAD, ALIVE, *fading[: self.dying]], np.uint8)
+        self.of_age = np.array([*unfaded, *fading, DEAD], np.uint8)
+        self.of_state = np.array([DEAD, *self.of_age[: states - 1]], np.uint8)
+
+    def _nearest(self, colour: Colour, numbers: list[int]) -> int:
+        """It is the colour itself, unless the rule has more than a palette can hold."""
+        distances = np.abs(self.colours[numbers] - np.array(colour)).sum(axis=1)
+        return numbers[int(distances.argmin())]
 
 
 class Painter:
@@ -77,7 +96,7 @@ class Painter:
 
     def cells(self, grid: Grid, box: Box, shrink: int = 1) -> Pixels:
         palette = self._palette
-        states = _states(grid, box, shrink)
+        states = self._states(grid, box, shrink)
         if not palette.trail:
             return palette.of_state.take(states) if palette.dying else states
 
@@ -87,7 +106,7 @@ class Painter:
             long_dead = len(palette.of_age) - 1
             ages = np.full(states.shape, long_dead, np.uint16)
         for earlier in self._kept:
-            ages = self._aged(ages, _states(earlier, box, shrink))
+            ages = self._aged(ages, self._states(earlier, box, shrink))
         ages = self._aged(ages, states)
         if self._box_moves:
             self._kept.append(grid)
@@ -105,18 +124,25 @@ class Painter:
             older += np.maximum(states, 1) - 1
         return older
 
+    def _states(self, grid: Grid, box: Box, shrink: int) -> Pixels:
+        """Where cells share a pixel, it shows the lowest of their states but 0.
 
-def _states(grid: Grid, box: Box, shrink: int) -> Pixels:
-    """Where cells share a pixel, it is live if any is, or else in the first dying state."""
-    if shrink == 1:
-        return grid.to_states(box)
-    occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
-    if not ages_of(grid):
-        return occupied
-    from lifebatch.core.states import in_state_one
+        If the states are only shades, the first dying state stands for them all.
+        """
+        if shrink == 1:
+            return grid.to_states(box)
+        occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
+        if not ages_of(grid):
+            return occupied
+        from lifebatch.core.states import each_state, in_state_one
 
-    live = in_state_one(grid).to_numpy(box, shrink=shrink)
-    return np.where(live, np.uint8(1), 2 * occupied)
+        if not self._palette.has_own_colours:
+            live = in_state_one(grid).to_numpy(box, shrink=shrink)
+            return np.where(live, np.uint8(1), 2 * occupied)
+        shown = np.zeros_like(occupied)
+        for state, cells in each_state(grid):
+            shown[cells.to_numpy(box, shrink=shrink)] = state
+        return shown
 
 
 def contrast(one: Colour, other: Colour) -> float:

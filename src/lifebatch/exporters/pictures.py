@@ -12,10 +12,11 @@ from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules.family import Colour
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
-from lifebatch.exporters.palette import Colour, Pixels, contrast
+from lifebatch.exporters.palette import Pixels, contrast
 from lifebatch.exporters.raster import (
     AMBER,
     FITTED_SIDE,
@@ -130,6 +131,8 @@ def style_of(settings: Mapping[str, Any]) -> Style:
     if scale and fit:
         raise LifebatchError("--fit and --scale both set the size of a cell; give only one")
     style = Style(dead, alive, scale, settings.get("grid-lines", False), settings["trail"], fit=fit)
+    has_colour = any(isinstance(colour, tuple) for colour in colours)
+    style = style._replace(is_chosen=has_colour or bool(settings.get("theme")))
     if dead == TRANSPARENT:
         return style._replace(dead=_likely_page(alive), is_transparent=True)
     return style
@@ -206,7 +209,8 @@ class PictureExporter(Exporter):
 
     def start(self) -> None:
         check_frames(self.plan)
-        style = self.style(self.settings)
+        rule = scene_of(self.plan).rule
+        style = self.style(self.settings).for_rule(rule)
 
         def check(least: Box, most: Box) -> None:
             self.check_size(*least_size(least, most, style))
@@ -214,8 +218,7 @@ class PictureExporter(Exporter):
         camera = camera_for(self.plan, self.settings["view"], check)
         style = self.frame_style(style, camera.box)
         earlier = earlier_frames(self.plan, style.trail)
-        states = scene_of(self.plan).rule.states
-        self.raster = Raster(camera, style, states, earlier, self.caption_digits(camera.box))
+        self.raster = Raster(camera, style, rule.states, earlier, self.caption_digits(camera.box))
         self.check_size(self.raster.width, self.raster.height)
         warn_of_faint_cells(self.plan, style)
         if style.grid_lines and not self.raster.has_lines:

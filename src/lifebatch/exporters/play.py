@@ -10,10 +10,11 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import family_of
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, scene_of
-from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Palette, Pixels
+from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
@@ -55,8 +56,12 @@ class PlayExporter(Exporter):
         if not (self.plan.topology.box or self.settings["view"]):
             check_frames(self.plan)  # the whole run is needed to choose the view
         self._camera = camera_for(self.plan, self.settings["view"])
-        style = style_of(self.settings)
-        palette = Palette(style.dead, style.alive, style.trail, scene_of(self.plan).rule.states)
+        rule = scene_of(self.plan).rule
+        style = style_of(self.settings).for_rule(rule)
+        palette = style.palette(rule.states)
+        # With no colour, a dying cell is left out, but any state of a rule table is drawn.
+        self._is_drawn = np.zeros(len(palette.colours), np.uint8)
+        self._is_drawn[ALIVE if family_of(rule).decays else palette.of_state[1:]] = 1
         # The window may be resized, so even a camera that is still gives no fixed box.
         self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]
@@ -91,7 +96,7 @@ class PlayExporter(Exporter):
             runs = groupby(zip(upper.tolist(), lower.tolist(), strict=True))
             inked = (self._ink(*pair) + UPPER_HALF * len(list(run)) for pair, run in runs)
             return "".join(inked) + PLAIN
-        codes = HALF_BLOCKS[(upper == ALIVE) + 2 * (lower == ALIVE)]
+        codes = HALF_BLOCKS[self._is_drawn[upper] + 2 * self._is_drawn[lower]]
         blocks: str = codes.tobytes().decode("utf-32-le")
         ink = self._ink(ALIVE, DEAD) if self._has_colour else ""
         return ink + blocks + PLAIN

@@ -15,15 +15,17 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.grid import Grid
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules.family import Colour
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.palette import (
     DEAD,
     LINE,
     UNCHANGED,
-    Colour,
     Painter,
     Palette,
     Pixels,
+    contrast,
     save_png,
 )
 
@@ -62,6 +64,31 @@ class Style(NamedTuple):
     fitted_side: int = FITTED_SIDE
     fit: Fit | None = None
     is_transparent: bool = False  # Then `dead` only tints lines, the counter and a GIF's shades.
+    is_chosen: bool = False  # A colour or a theme was given, which wins over a rule's colours.
+    own: Sequence[Colour] = ()  # the rule's colour for each state but 0
+
+    def for_rule(self, rule: Rule) -> "Style":
+        """In the rule's colours, if it has any. A state that has none keeps its usual shade."""
+        colours = family_of(rule).colours
+        if self.is_chosen or not colours:
+            return self
+        dead = colours.get(0, self.dead)
+        usual = Palette(dead, self.alive, states=rule.states)
+        shades = [tuple(colour) for colour in usual.colours[usual.of_state].tolist()]
+        own = [colours.get(state, shades[state]) for state in range(1, rule.states)]
+        # Lettering, lines and trails are mixed from the colour that stands out most.
+        alive = max(own, key=lambda colour: contrast(dead, colour))
+        return self._replace(dead=dead, alive=alive, own=own)
+
+    def palette(self, states: int) -> Palette:
+        return Palette(
+            self.dead,
+            self.alive,
+            self.trail,
+            states,
+            own=self.own,
+            is_transparent=self.is_transparent,
+        )
 
 
 class Zoom(NamedTuple):
@@ -117,9 +144,7 @@ class Raster:
         digits: Sequence[int] = (),
     ) -> None:
         """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
-        self.palette = Palette(
-            style.dead, style.alive, style.trail, states, is_transparent=style.is_transparent
-        )
+        self.palette = style.palette(states)
         self._camera = camera
         self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
         fit = style.fit
@@ -206,8 +231,8 @@ def _widened(cells: Pixels, scale: int) -> Pixels:
     return wide
 
 
-def png_of(grid: Grid, box: Box, states: int) -> bytes:
-    raster = Raster(Camera(box or ONE_CELL), Style(), states, earlier=())
+def png_of(grid: Grid, box: Box, rule: Rule) -> bytes:
+    raster = Raster(Camera(box or ONE_CELL), Style().for_rule(rule), rule.states, earlier=())
     file = io.BytesIO()
     save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
     return file.getvalue()

@@ -1,0 +1,90 @@
+"""Pictures in a rule table's own colours."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import lifebatch
+from lifebatch.exporters.palette import contrast
+from lifebatch.exporters.raster import SLATE
+
+from helpers import frames, save
+
+WHITE, RED, BLUE, BLACK = (255, 255, 255), (255, 0, 0), (0, 0, 255), (0, 0, 0)
+ROW = "x = 5, y = 1, rule = Paint:P5,1\n.ABC!\n"
+
+
+def paint(colours, count=4):
+    settings = f"n_states:{count}\nneighborhood:oneDimensional\nsymmetries:none\n1,0,2,0\n"
+    lines = (" ".join(map(str, (state, *colour))) for state, colour in colours.items())
+    save("Paint.rule", "\n".join(["@TABLE", settings, "@COLORS", *lines]))
+
+
+def drawn(cli, *options, seed=ROW, mode="RGB"):
+    cli.ok("run", save("a.rle", seed), "-n", 0, "--scale", 1, "--png", "a.png", *options)
+    with Image.open("a.png") as image:
+        return [tuple(pixel) for pixel in np.array(image.convert(mode))[0].tolist()]
+
+
+def test_each_state_has_its_colour_in_every_frame(cli):
+    paint({0: WHITE, 1: RED, 2: BLUE, 3: BLACK})
+    assert drawn(cli) == [WHITE, RED, BLUE, BLACK, WHITE]
+    cli.ok("run", "a.rle", "-n", 1, "--scale", 1, "--gif", "a.gif")
+    _, (last, _) = frames("a.gif")
+    assert np.array_equal(last[0], [WHITE, WHITE, BLUE, BLACK, WHITE])
+    with Image.open(save("shown.png", lifebatch.read("a.rle")._repr_png_())) as image:
+        assert {colour for _, colour in image.convert("RGB").getcolors()} == {*drawn(cli)}
+
+
+@pytest.mark.parametrize(
+    "options", [("--theme", "dark"), ("--alive-color", "#ffd166"), ("--dead-color", "black")]
+)
+def test_a_colour_or_a_theme_wins(cli, options):
+    paint({})
+    shaded = drawn(cli, *options)
+    paint({0: WHITE, 1: RED})
+    assert drawn(cli, *options) == shaded
+
+
+def test_a_state_with_no_colour_keeps_its_shade(cli):
+    paint({})
+    shaded = drawn(cli)
+    paint({2: RED})
+    assert drawn(cli) == [SLATE, shaded[1], RED, shaded[3], SLATE]
+
+
+def test_a_transparent_picture_keeps_the_colours(cli):
+    paint({0: WHITE, 1: RED, 2: BLUE, 3: BLACK})
+    pixels = drawn(cli, "--dead-color", "transparent", mode="RGBA")
+    assert pixels[1:4] == [(*RED, 255), (*BLUE, 255), (*BLACK, 255)]
+    assert pixels[0][3] == 0
+
+
+def test_a_trail_fades_from_the_colour_that_stands_out_most(cli):
+    paint({0: WHITE, 1: RED, 2: BLUE, 3: BLACK})
+    _, trail, *others = drawn(cli, "--trail", 3, "-n", 1)
+    assert others == [BLUE, BLACK, WHITE]
+    assert trail == (102, 102, 102)
+
+
+@pytest.mark.parametrize(("trail", "exact"), [(0, 254), (50, 246)])
+def test_more_colours_than_a_palette_holds_share_the_nearest(cli, trail, exact):
+    colours = {state: (state, 255 - state, 7) for state in range(256)}
+    paint(colours, 256)
+    row = lifebatch.Pattern.from_numpy([range(256)], rule="Paint")
+    pixels = drawn(cli, "--trail", trail, seed=b"".join(lifebatch.encode(row, "rle")))
+    assert sum(pixel == colours[state] for state, pixel in enumerate(pixels)) == exact
+    assert np.abs(np.array(pixels) - list(colours.values())).max() <= 256 - exact
+
+
+def test_cells_that_share_a_pixel_show_a_state_that_one_of_them_has(cli):
+    paint({0: WHITE, 1: RED, 2: BLUE, 3: BLACK})
+    seed = save("a.rle", "x = 8, y = 1, rule = Paint:P8,1\nCCCBCA!\n")
+    cli.ok("run", seed, "-n", 0, "--fit", 4, "--gif", "a.gif")
+    ((pixels, _),) = frames("a.gif")
+    assert np.array_equal(pixels[0], [BLACK, BLUE, RED, WHITE])
+
+
+def test_wireworlds_states_are_told_apart_even_in_grey(cli):
+    empty, head, tail, wire, _ = drawn(cli, seed=ROW.replace("Paint", "WireWorld"))
+    assert min(contrast(empty, wire), contrast(wire, tail), contrast(tail, head)) > 1.5

@@ -16,12 +16,14 @@ from benchmarks import (
     kernel,
     pictures,
     plane,
+    tables,
     watching,
 )
 from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
-MODULES = (kernel, files, pictures, batches, plane, choice, watching, analysis, families, checking)
+MODULES = (kernel, files, pictures, batches, plane, choice, watching, analysis)
+MODULES += (families, tables, checking)
 SUITES = {suite.__name__.partition(".")[2]: suite for suite in MODULES}
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 
@@ -39,6 +41,11 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
     "--patterns",
     type=click.Path(exists=True, file_okay=False, resolve_path=True),
     help="A folder of pattern files, with those that docs/performance.md names among them.",
+)
+@click.option(
+    "--rules",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    help="Golly's folder of .rule files.",
 )
 def main(suites, **peers):
     """Prints a Markdown table for each suite. A row whose peer is not given is left out."""

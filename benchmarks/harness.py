@@ -26,6 +26,7 @@ class Peers:
     release: str | None
     release_2: str | None
     census: str | None
+    rules: str | None
 
     def pattern(self, name):
         return next(Path(self.patterns).rglob(name), None) if self.patterns else None

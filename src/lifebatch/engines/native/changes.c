@@ -1,45 +1,12 @@
+/* One generation: the cells that are due are written, and each tile tells those beside it. */
 #include "changes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 1024, FLIPPED = 32 /* the shift of those bits in a row's news */ };
-
-/* Some of the due cells, few enough to stay in the cache. */
-struct batch {
-    const uint32_t *due;
-    uint32_t *next;
-    size_t count;
-};
-
-/* In all masks, bit x of word y is for the byte at column x and row y of the tile. */
-struct marks {
-    uint32_t live[TILE_SPAN];    /* without the rim */
-    uint32_t seen[TILE_SPAN];    /* live at the last look */
-    uint16_t spills;             /* a bit for each direction in which a change must be copied */
-    bool is_awake, is_disturbed; /* whether it is on those lists */
-};
-
-static uint32_t tile_of(uint32_t address) { return address / TILE_AREA; }
-
-static uint32_t address_of(size_t tile, int column, int row)
-{
-    return (uint32_t)(tile * TILE_AREA + (size_t)(row * TILE_SPAN + column));
-}
-
 static uint64_t *news_of(const struct changes *changes, size_t tile) { return changes->news + tile * TILE_SPAN; }
 
 static uint32_t own_columns(const struct record *record) { return (2u << record->width) - 2; }
-
-/* The fingerprint is the sum of each cell's state times this, so a change can be added to it. */
-static uint64_t weight_of(const struct loan *loan, uint32_t address)
-{
-    const struct record *record = &loan->records[tile_of(address)];
-    uint64_t mixed = (uint64_t)record->x * 0x9e3779b97f4a7c15u + (uint64_t)record->y * TILE_AREA;
-    mixed = (mixed + address % TILE_AREA + 1) * 0xd6e8feb86659fd93u;
-    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
-    return mixed ^ mixed >> 32;
-}
 
 static bool make_room(struct list *list, size_t count)
 {
@@ -161,86 +128,6 @@ bool changes_start(struct changes *changes, const struct loan *loan)
     return true;
 }
 
-static int ask_for_outcome(const struct changes *changes, struct loan *loan, const uint8_t *cell)
-{
-    uint8_t neighbourhood[MOST_PLACES];
-    for (int place = 0; place < changes->places; place++)
-        neighbourhood[place] = cell[changes->distances[place]];
-    return loan->outcome(loan, neighbourhood, changes->places);
-}
-
-/* Gives each cell its fate, and lists those that have none. Returns how many it listed.
- * They are gathered as bits first, since a branch for each cell would often be guessed wrongly. */
-static size_t apply_fates(const struct changes *changes, const uint8_t *cells, struct batch batch,
-                          uint32_t *undecided)
-{
-    size_t listed = 0;
-    for (size_t first = 0; first < batch.count; first += 64) {
-        uint64_t bits = 0;
-        for (size_t i = first + 64 < batch.count ? first + 64 : batch.count; i-- > first;) {
-            uint32_t fate = changes->fates[cells[batch.due[i]]];
-            batch.next[i] = fate;
-            bits = bits << 1 | fate / NO_FATE;
-        }
-        for (; bits; bits &= bits - 1)
-            undecided[listed++] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
-    }
-    return listed;
-}
-
-/* Each step of a walk waits for the one before, so a batch of walks go forward side by side. */
-static bool walk(const struct changes *changes, struct loan *loan, struct batch batch)
-{
-    uint32_t undecided[BATCH], addresses[BATCH], nodes[BATCH];
-    const uint8_t *cells = loan->cells;
-    const uint32_t *links = loan->links;
-    size_t count = apply_fates(changes, cells, batch, undecided);
-    ptrdiff_t first = changes->distances[0];
-    for (size_t i = 0; i < count; i++) {
-        addresses[i] = batch.due[undecided[i]];
-        nodes[i] = links[changes->root + (cells + addresses[i])[first]];
-    }
-    for (int place = 1; place < changes->places; place += 2) { /* There is an even number left. */
-        ptrdiff_t one = changes->distances[place], other = changes->distances[place + 1];
-        for (size_t i = 0; i < count; i++) {
-            const uint8_t *cell = cells + addresses[i];
-            nodes[i] = links[(size_t)links[(size_t)nodes[i] + cell[one]] + cell[other]];
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        int state = nodes[i] ? (int)nodes[i] - 1 : ask_for_outcome(changes, loan, cells + addresses[i]);
-        if (state < 0)
-            return false;
-        batch.next[undecided[i]] = (uint32_t)state;
-    }
-    return true;
-}
-
-/* To mark twice does no harm, so a generation that fails after this can be tried again. */
-static void mark_news(uint64_t *news, const uint8_t *cells, struct batch batch)
-{
-    static const uint64_t changed = 1, flipped = 1 | (uint64_t)1 << FLIPPED;
-    for (size_t i = 0; i < batch.count; i++) {
-        uint32_t address = batch.due[i], before = cells[address], after = batch.next[i];
-        uint64_t kind = before * after ? changed : flipped;
-        news[address / TILE_SPAN] |= (kind & -(uint64_t)(before != after)) << address % TILE_SPAN;
-    }
-}
-
-static bool find_next_states(struct changes *changes, struct loan *loan)
-{
-    if (!make_room(&changes->next, changes->due.count))
-        return false;
-    for (size_t first = 0; first < changes->due.count; first += BATCH) {
-        size_t left = changes->due.count - first;
-        struct batch batch = {changes->due.items + first, changes->next.items + first, left < BATCH ? left : BATCH};
-        if (!walk(changes, loan, batch))
-            return false;
-        mark_news(changes->news, loan->cells, batch);
-    }
-    return true;
-}
-
 /* Three bits, for the directions west, straight on and east of a row with these changes. */
 static unsigned spills_of(uint32_t changed, const struct record *record)
 {
@@ -272,10 +159,6 @@ static void write_cells(struct changes *changes, const struct loan *loan)
     const struct list due = changes->due;
     const uint32_t *next = changes->next.items;
     uint8_t *cells = loan->cells;
-    uint64_t fingerprint = changes->fingerprint;
-    for (size_t i = 0; changes->has_fingerprint && i < due.count; i++)
-        fingerprint += ((uint64_t)next[i] - cells[due.items[i]]) * weight_of(loan, due.items[i]);
-    changes->fingerprint = fingerprint;
     for (size_t i = 0; i < due.count; i++)
         cells[due.items[i]] = (uint8_t)next[i];
 }
@@ -319,7 +202,7 @@ static void spill(struct changes *changes, const struct loan *loan, uint32_t til
 
 bool changes_tick(struct changes *changes, struct loan *loan)
 {
-    if (!find_next_states(changes, loan))
+    if (!make_room(&changes->next, changes->due.count) || !changes_find_next(changes, loan))
         return false;
     size_t awake = changes->awake.count;
     for (size_t i = 0; i < awake; i++)
@@ -329,6 +212,7 @@ bool changes_tick(struct changes *changes, struct loan *loan)
     if (!adopt_tiles(changes, loan) || !make_room(&changes->due, most_awake * TILE_AREA))
         return false;
 
+    changes_update_fingerprint(changes, loan);
     write_cells(changes, loan);
     for (size_t i = 0; i < awake; i++) {
         uint32_t tile = changes->awake.items[i];
@@ -339,73 +223,6 @@ bool changes_tick(struct changes *changes, struct loan *loan)
     changes->ticks++;
     list_due_cells(changes, loan);
     return true;
-}
-
-uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan)
-{
-    for (size_t tile = 1; !changes->has_fingerprint && tile < changes->tiles; tile++)
-        for (int row = 0; row < TILE_SPAN; row++)
-            for (uint32_t bits = changes->marks[tile].live[row]; bits; bits &= bits - 1) {
-                uint32_t address = address_of(tile, __builtin_ctz(bits), row);
-                changes->fingerprint += loan->cells[address] * weight_of(loan, address);
-            }
-    changes->has_fingerprint = true;
-    return changes->fingerprint;
-}
-
-static void add_to_bounds(struct bounds *bounds, const struct record *record, const uint32_t *live)
-{
-    if (record->x >= bounds->left && record->x + record->width - 1 <= bounds->right &&
-        record->y >= bounds->top && record->y + record->height - 1 <= bounds->bottom)
-        return;
-    uint32_t columns = 0, rows = 0;
-    for (int row = 0; row < TILE_SPAN; row++) {
-        columns |= live[row];
-        rows |= (uint32_t)(live[row] != 0) << row;
-    }
-    int64_t x = record->x - 1, y = record->y - 1; /* of the rim's corner */
-    if (rows)
-        join_bounds(bounds, (struct bounds){x + __builtin_ctz(columns), y + __builtin_ctz(rows),
-                                            x + 31 - __builtin_clz(columns), y + 31 - __builtin_clz(rows)});
-}
-
-/* This needs no instruction for counting, and the compiler does several rows at once. */
-static int64_t count_only_in(const uint32_t *rows, const uint32_t *others)
-{
-    uint32_t total = 0;
-    for (int row = 0; row < TILE_SPAN; row++) {
-        uint32_t bits = rows[row] & ~others[row];
-        bits -= bits >> 1 & 0x55555555;
-        bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-        bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
-        total += (bits + (bits >> 8)) & 0x00ff00ff;
-    }
-    return (total & 0xffff) + (total >> 16);
-}
-
-int64_t changes_look(struct changes *changes, const struct loan *loan, bool restarts_bounds)
-{
-    if (restarts_bounds) {
-        changes->bounds = NO_BOUNDS;
-        /* The newest tiles are mostly the furthest out, and then the others need no search. */
-        for (size_t tile = changes->tiles - 1; tile > 0; tile--)
-            add_to_bounds(&changes->bounds, &loan->records[tile], changes->marks[tile].live);
-    }
-    int64_t births = 0, deaths = 0;
-    for (size_t i = 0; i < changes->disturbed.count; i++) {
-        uint32_t tile = changes->disturbed.items[i];
-        struct marks *marks = &changes->marks[tile];
-        marks->is_disturbed = false;
-        if (!memcmp(marks->live, marks->seen, sizeof marks->seen))
-            continue;
-        births += count_only_in(marks->live, marks->seen);
-        deaths += count_only_in(marks->seen, marks->live);
-        memcpy(marks->seen, marks->live, sizeof marks->seen);
-        add_to_bounds(&changes->bounds, &loan->records[tile], marks->live);
-    }
-    changes->disturbed.count = 0;
-    changes->population += births - deaths;
-    return births;
 }
 
 void changes_free(struct changes *changes)

@@ -19,6 +19,7 @@
 
 enum { TILE_SPAN = 32, TILE_AREA = TILE_SPAN * TILE_SPAN, MOST_PLACES = 9 };
 enum { UNLINKED = 0, DEAD_EDGE = -1, NO_FATE = 256 };
+enum { FLIPPED = 32 }; /* how far up a row's news has the cells that were born or killed */
 
 struct record {
     int64_t x, y;
@@ -34,6 +35,19 @@ struct loan {
     const uint32_t *links;
     bool (*link)(struct loan *loan, uint32_t tile, int direction);
     int (*outcome)(struct loan *loan, const uint8_t *neighbourhood, int count); /* or -1 */
+};
+
+static inline uint32_t address_of(size_t tile, int column, int row)
+{
+    return (uint32_t)(tile * TILE_AREA + (size_t)(row * TILE_SPAN + column));
+}
+
+/* In all masks, bit x of word y is for the byte at column x and row y of the tile. */
+struct marks {
+    uint32_t live[TILE_SPAN];    /* without the rim */
+    uint32_t seen[TILE_SPAN];    /* live at the last look */
+    uint16_t spills;             /* a bit for each direction in which a change must be copied */
+    bool is_awake, is_disturbed; /* whether it is on those lists */
 };
 
 struct list {
@@ -65,6 +79,10 @@ struct changes {
 bool changes_start(struct changes *changes, const struct loan *loan);
 bool changes_tick(struct changes *changes, struct loan *loan);
 void changes_free(struct changes *changes);
+
+/* The parts of a tick that have files of their own. The first fills `next`, and marks the news. */
+bool changes_find_next(struct changes *changes, struct loan *loan);
+void changes_update_fingerprint(struct changes *changes, const struct loan *loan);
 
 uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan);
 

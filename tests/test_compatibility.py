@@ -12,7 +12,7 @@ from lifebatch import exporters as registry
 from lifebatch.cli.commands import lifebatch as group
 from lifebatch.core.topology import suffix_of
 
-from helpers import cells, states, subcommands
+from helpers import GLIDER_CELLS, cells, shifted, states, subcommands
 
 SNAPSHOT = Path(__file__).with_name("public_api.txt")
 SAVED = Path(__file__).with_name("saved")
@@ -136,14 +136,17 @@ def test_a_saved_file_opens_whole(path):
         assert (pattern.name, pattern.comments) == credit
 
 
-@pytest.mark.parametrize("path", sorted(SAVED.glob("2.0/*")), ids=lambda path: path.name)
-def test_a_saved_file_of_more_states_opens_whole(path):
+@pytest.mark.parametrize("path", sorted(SAVED.glob("[23].0/*-*")), ids=lambda path: path.name)
+def test_a_saved_file_of_another_family_opens_whole(path):
     pattern, (family, grid) = lifebatch.read(path), path.name.partition(".")[0].split("-")
     rule, top = {
         "generations": ("345/2/36", 35),
         "deepest": ("2a/34/256", 255),
         "wide": ("R2,C30,M1,S3..5,B4..6,NN", 29),
         "listed": ("R3,C0,S2,5-9,B4-6,NC", 1),
+        "wireworld": ("WireWorld", 3),
+        "two": ("Two", 1),
+        "many": ("Many", 255),
     }[family]
     x, y = {"plane": (-7, 2**40), "pattern": (0, 0)}.get(grid, (2, 5))
     drawn = {(1, 0): 1, (2, 1): 2, (0, 2): 24, (1, 2): 25, (2, 2): top}
@@ -153,3 +156,9 @@ def test_a_saved_file_of_more_states_opens_whole(path):
         GRIDS[grid],
         grid == "pattern",
     )
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("3.0/board.*")), ids=lambda path: path.name)
+def test_a_saved_board_opens_whole(path):
+    board = lifebatch.World(lifebatch.read(path)).snapshot()
+    assert (cells(board), suffix_of(board.topology)) == (shifted(GLIDER_CELLS, 2, 5), ":T12,9")

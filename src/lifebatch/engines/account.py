@@ -26,7 +26,7 @@ Costs are counted in patches stepped, not in seconds, so a run chooses alike any
 from math import inf
 
 from lifebatch.core.rules import Rule
-from lifebatch.engines.circuit import TOTAL_COST, Logic, compile_rule
+from lifebatch.engines.circuit import Logic, compile_rule
 from lifebatch.engines.sparse import PASS
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
@@ -56,8 +56,7 @@ def dearness_of(rule: Rule) -> float:
     circuit = compile_rule(rule)
     if circuit.logic is not Logic.GATES:
         return 1
-    adding = TOTAL_COST if circuit.reads_total else 0
-    return 1 + (len(circuit.gates) // 3 + adding) / GATES_PER_PATCH
+    return 1 + circuit.cost / GATES_PER_PATCH
 
 
 class Account:

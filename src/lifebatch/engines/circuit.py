@@ -27,6 +27,7 @@ ALIVE = 10
 FIRST_TOTAL = 11
 FIRST_GATE = 15
 TOTAL_COST = 7  # Adding up the total takes as long as so many gates.
+WIRES_PER_GATE = 3
 TERMS = 20
 EIGHTS = 16  # the bit that selects the eights, and so the first term that has them
 
@@ -68,41 +69,40 @@ class Circuit(NamedTuple):
     output: int
     reads_total: bool = False
 
+    @property
+    def cost(self) -> int:
+        """How long its gates take, counted in gates, with the adding up of any total."""
+        adding = TOTAL_COST if self.reads_total else 0
+        return len(self.gates) // WIRES_PER_GATE + adding
+
 
 @lru_cache(maxsize=64)
 def compile_rule(rule: Rule) -> Circuit:
     if rule.table == LIFE.table:
-        return Circuit(Logic.LIFE, False, 0, b"", DEAD)
+        return Circuit(Logic.LIFE, births_from_nothing=False, terms=0, gates=b"", output=DEAD)
     diagrams = [_diagram(rule.table, order) for order in ORDERS]
-    gates, output = min(diagrams, key=_size)
+    diagram = min(diagrams, key=lambda each: each.cost)
     terms = _terms(rule.table)
     if terms is None:
-        return _cheaper(Circuit(Logic.GATES, bool(rule.table[0]), 0, gates, output), rule.table)
+        return _cheaper(diagram, rule.table)
     logic = Logic.COUNT_TO_NINE if terms >> EIGHTS else Logic.COUNT_TO_SEVEN
-    return Circuit(logic, bool(rule.table[0]), terms, gates, output)
+    return diagram._replace(logic=logic, terms=terms)
 
 
 def _cheaper(diagram: Circuit, table: bytes) -> Circuit:
     """The diagram, or else a tree that reads the total."""
-    most_gates = len(diagram.gates) // 3 - TOTAL_COST
-    tree = _Tree(most_gates + len(SHAPES))
+    tree = _Tree(most_gates=diagram.cost - TOTAL_COST + len(SHAPES))
     alive = _cases(table)
     try:
         output = tree.wire_for(alive, tree.wires[ALIVE] ^ alive)
     except _TooManyGates:
         return diagram
     gates, output = _without_unused(tree.gates, output)
-    if len(gates) // 3 >= most_gates:
-        return diagram
-    return diagram._replace(gates=gates, output=output, reads_total=True)
+    with_total = diagram._replace(gates=gates, output=output, reads_total=True)
+    return with_total if with_total.cost < diagram.cost else diagram
 
 
-def _size(diagram: tuple[bytes, int]) -> int:
-    gates, _ = diagram
-    return len(gates)
-
-
-def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
+def _diagram(table: bytes, order: tuple[int, ...]) -> Circuit:
     wires: dict[Gate, int] = {}
 
     def decide(known: int, unasked: tuple[int, ...]) -> int:
@@ -118,7 +118,10 @@ def _diagram(table: bytes, order: tuple[int, ...]) -> tuple[bytes, int]:
         return wires.setdefault((cell, if_set, if_clear), FIRST_GATE + len(wires))
 
     output = decide(0, order)
-    return bytes(wire for gate in wires for wire in gate), output
+    gates = bytes(wire for gate in wires for wire in gate)
+    return Circuit(
+        Logic.GATES, births_from_nothing=bool(table[0]), terms=0, gates=gates, output=output
+    )
 
 
 def _cases(truths: Iterable[int]) -> int:
@@ -168,9 +171,9 @@ class _Tree:
         for wire, setting in enumerate(wires):
             if setting & cases == alive:
                 return wire
-        useful = [
-            wire for wire in questions or self._questions if 0 != wires[wire] & cases != cases
-        ]
+        # A question is useful if it has both answers among these neighbourhoods.
+        asked = questions or self._questions
+        useful = [wire for wire in asked if 0 < (wires[wire] & cases) < cases]
         select = self._best_of(useful, alive, dead)
         if_clear = self.wire_for(alive & ~wires[select], dead & ~wires[select], useful)
         if wires[if_clear] & cases == alive:

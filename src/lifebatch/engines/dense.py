@@ -13,7 +13,7 @@ from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology, is_plain
 from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
-from lifebatch.engines.circuit import TOTAL_COST, Circuit, Logic, compile_rule
+from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
@@ -34,8 +34,7 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
     if circuit.logic is Logic.LIFE:
         slowness = 1
     elif circuit.logic is Logic.GATES:
-        adding = TOTAL_COST if circuit.reads_total else 0
-        slowness = 2 + (len(circuit.gates) // 3 + adding) // GATES_PER_SLOWNESS
+        slowness = 2 + circuit.cost // GATES_PER_SLOWNESS
     else:
         slowness = 2
     affordable = CELLS_PER_CALL // (max(width, 256) * max(height, 32) * slowness)

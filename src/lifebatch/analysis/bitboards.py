@@ -14,7 +14,7 @@ import numpy as np
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.recurrence import Shift, first_return
 from lifebatch.core.bits import unpack, words_for
-from lifebatch.core.box import Box
+from lifebatch.core.box import Box, grown
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.orientations import symmetries_of
 from lifebatch.core.rules import Rule
@@ -44,6 +44,11 @@ class Bitboard:
         self.rule = rule
         self.stride = 64 * words_for(box.width)
         self._circuit = compile_rule(rule)
+
+    @staticmethod
+    def with_room(box: Box, generations: int, rule: Rule) -> "Bitboard":
+        """For cells that start in a box. Nothing spreads faster than a cell a generation."""
+        return Bitboard(grown(box, generations + 1), rule)
 
     def of_cells(self, cells: Iterable[tuple[int, int]]) -> int:
         stride = self.stride

@@ -25,13 +25,12 @@ from lifebatch.analysis.bitboards import Bitboard
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
 from lifebatch.analysis.paths import Span
 from lifebatch.analysis.plane import Plane
-from lifebatch.core.box import Box, grown
 from lifebatch.core.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources
 from lifebatch.engines.base import LAP
-from lifebatch.engines.islands import FilmOf, as_shape, cells_in
+from lifebatch.engines.islands import FilmOf, as_shape, box_of, cells_in
 from lifebatch.engines.run import Run
 
 
@@ -117,11 +116,8 @@ def _films_under(rule: Rule) -> FilmOf:
 
 def _film_of(rule: Rule, shape: bytes) -> tuple[bytes, ...]:
     """For a shape that comes again in a lap. An oscillator is run for one period only."""
-    array = cells_in(shape)
-    last_column, last_row = array.max(axis=0).tolist()
-    # Nothing spreads faster than a cell a generation, so the cells cannot leave this board.
-    board = Bitboard(grown(Box(0, 0, last_column + 1, last_row + 1), LAP + 1), rule)
-    first = board.of_array(array)
+    board = Bitboard.with_room(box_of(shape), LAP, rule)
+    first = board.of_array(cells_in(shape))
     film = [shape]
     cells = board.next(first)
     while cells != first and len(film) < LAP:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Path
-from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
-from lifebatch.engines.islands import cell_set, cells_in, pairs_in
+from lifebatch.core.grid import Grid, cell_set
+from lifebatch.engines.islands import box_of, pairs_in
 
 Cells = set[tuple[int, int]]
 
@@ -63,8 +62,7 @@ def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[Part]:
         if orbit and orbit.motion.moves:
             yield Part(cells, orbit.path.moved(x, y))
         else:
-            width, height = (cells_in(shape).max(axis=0) + 1).tolist()
-            yield Part(cells, Path.of(Box(x, y, width, height)))
+            yield Part(cells, Path.of(box_of(shape)).moved(x, y))
 
 
 def ships_besides(kept: Cells, moment: Moment, window: int) -> list[Path] | None:

@@ -12,11 +12,11 @@ from lifebatch.analysis.bitboards import Bitboard
 from lifebatch.analysis.paths import STILL, Path, Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
-from lifebatch.core.box import Box, grown, moved
-from lifebatch.core.grid import Grid
+from lifebatch.core.box import Box, moved
+from lifebatch.core.grid import Grid, cell_array
 from lifebatch.core.store import Ints
 from lifebatch.engines.base import LAP, Tally
-from lifebatch.engines.islands import cell_array, cells_in, pairs_in
+from lifebatch.engines.islands import box_of, cells_in, pairs_in
 
 MOST_SUSPECTS = 1024  # generations with the first one's population, whose cells are compared
 TINY_SHAPE = 800  # bytes, which are 100 cells
@@ -160,13 +160,9 @@ class Orbits:
         return orbit_of(Grid.from_cells(cells_in(shape)), window, self.plane)
 
     def _on_a_bitboard(self, shape: bytes, window: int) -> Orbit | None:
-        pairs = list(pairs_in(shape))
-        last_column, _ = max(pairs)
-        _, last_row = pairs[-1]
-        box = Box(0, 0, last_column + 1, last_row + 1)
-        # Nothing spreads faster than a cell a generation, so the cells cannot leave this board.
-        board = Bitboard(grown(box, window + 1), self.plane.rule)
-        cells = board.of_cells(pairs)
+        box = box_of(shape)
+        board = Bitboard.with_room(box, window, self.plane.rule)
+        cells = board.of_cells(pairs_in(shape))
         motion = board.motion(cells, window)
         if not motion:
             return None

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from lifebatch.core import algebra
 from lifebatch.core.bits import BitStore, pack, unpack
 from lifebatch.core.box import Box, size_of
-from lifebatch.core.runs import RunStore
-from lifebatch.core.store import Bools, Bytes, Runs, Store, Words
+from lifebatch.core.runs import RunStore, cells_of
+from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
@@ -147,6 +147,18 @@ def store_of(grid: Grid) -> Store:
 
 def packed(grid: Grid, box: Box) -> Words:
     return grid._store.packed(box)
+
+
+def cell_array(grid: Grid) -> Ints:
+    """A row of x and y for each cell, in reading order."""
+    parts = [np.stack(cells, axis=1) for cells in cells_of(grid.runs())]
+    return np.concatenate(parts) if parts else np.empty((0, 2), np.int64)
+
+
+def cell_set(grid: Grid) -> set[tuple[int, int]]:
+    return {
+        cell for x, y in cells_of(grid.runs()) for cell in zip(x.tolist(), y.tolist(), strict=True)
+    }
 
 
 def ages_of(grid: Grid) -> Sequence[Store]:

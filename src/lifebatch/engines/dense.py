@@ -48,7 +48,7 @@ def _joins(topology: Topology) -> bytes:
     """The table that native/twisted.h describes. A plain grid needs none."""
     if is_plain(topology):
         return b""
-    from lifebatch.engines.portable import joined_cells, ring_around
+    from lifebatch.engines.joins import joined_cells, ring_around
 
     ring = ring_around(topology)
     return np.stack((*ring, *joined_cells(topology, *ring)), axis=1, dtype=np.int64).tobytes()
@@ -63,11 +63,13 @@ class DenseEngine(Engine):
         wrap = topology.edges == "wrap"
         self._box = topology.box
         self._shape = (height, words_for(width))
+        self._is_small = height * words_for(width) <= SMALL_WORDS
         joins = _joins(topology)
         self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads, joins)
-        equal_height = height * TWISTED_SLOWNESS if joins else height
-        self._ticks_per_call = _ticks_per_call(circuit, width, equal_height)
-        could_gain = height * words_for(width) > SMALL_WORDS and circuit.logic is not Logic.GATES
+        # A grid with joins takes as long as a plain one that is several times as tall.
+        plain_height = height * TWISTED_SLOWNESS if joins else height
+        self._ticks_per_call = _ticks_per_call(circuit, width, plain_height)
+        could_gain = not self._is_small and circuit.logic is not Logic.GATES
         wants_trial = could_gain and not (joins or os.environ.get(OVERRIDE))
         self._trial_time = monotonic() + SECONDS_BEFORE_TRIAL if wants_trial else inf
 
@@ -127,8 +129,7 @@ class DenseEngine(Engine):
         return unpacked(counts, self._box)
 
     def find_cycle(self, limit: int) -> tuple[int, int] | None:
-        height, words = self._shape
-        if height * words > SMALL_WORDS:
+        if not self._is_small:
             return None
         start, period = compiled.dense_find_cycle(self._dense, limit)
         if not period:

@@ -6,26 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from lifebatch.core.grid import Grid
-from lifebatch.core.runs import cells_of
+from lifebatch.core.box import Box
+from lifebatch.core.grid import Grid, cell_set
 from lifebatch.core.store import Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
 Island = tuple[bytes, int, int]
 # From a shape to its cells in each generation of a lap, as such pairs from that same corner.
 FilmOf = Callable[[bytes], tuple[bytes, ...]]
-
-
-def cell_array(grid: Grid) -> Ints:
-    """A row of x and y for each cell, in reading order."""
-    parts = [np.stack(cells, axis=1) for cells in cells_of(grid.runs())]
-    return np.concatenate(parts) if parts else np.empty((0, 2), np.int64)
-
-
-def cell_set(grid: Grid) -> set[tuple[int, int]]:
-    return {
-        cell for x, y in cells_of(grid.runs()) for cell in zip(x.tolist(), y.tolist(), strict=True)
-    }
 
 
 def pairs_in(shape: bytes) -> Iterator[tuple[int, int]]:
@@ -38,6 +26,14 @@ def as_shape(cells: Ints) -> bytes:
 
 def cells_in(shape: bytes) -> Ints:
     return np.frombuffer(shape, np.int32).reshape(-1, 2).astype(np.int64)
+
+
+def box_of(shape: bytes) -> Box:
+    """The bounds of a shape, whose corner is 0,0 and whose last cell is in its last row."""
+    numbers = memoryview(shape).cast("i")
+    last_column = max(numbers[::2])
+    last_row = numbers[-1]
+    return Box(0, 0, last_column + 1, last_row + 1)
 
 
 def _reading_order(cell: tuple[int, int]) -> tuple[int, int]:

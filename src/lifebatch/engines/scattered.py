@@ -11,11 +11,10 @@ import zlib
 import numpy as np
 
 from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.grid import Grid, cell_array
 from lifebatch.core.rules import Rule
 from lifebatch.core.store import Ints
 from lifebatch.engines.base import Engine, Tally
-from lifebatch.engines.islands import cell_array
 
 BITS = 9  # in a neighbourhood, which is numbered in reading order from the highest bit
 

@@ -20,8 +20,7 @@ class Plane(NamedTuple):
 
     @staticmethod
     def of(pattern: Pattern, resources: Resources) -> Plane:
-        quiet = Resources(threads=resources.threads, max_memory=resources.max_memory)
-        return Plane(pattern.rule, quiet)
+        return Plane(pattern.rule, resources.quiet)
 
     def pattern(self, grid: Grid, generation: int = 0) -> Pattern:
         return Pattern(grid=grid, rule=self.rule, generation=generation, topology=PLANE)

@@ -13,7 +13,7 @@ from lifebatch.analysis.orbits import orbit_with
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
 from lifebatch.analysis.settling import Unsettled
-from lifebatch.core.box import grown
+from lifebatch.core.box import area_of, grown
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
@@ -51,7 +51,7 @@ def _next_generations(run: Run, most: int) -> Iterator[Grid]:
     work = 0
     for _ in range(most):
         stepped = grown(grid.bounds, margin)
-        work += cost_of_a_cell * max(LEAST_AREA, stepped.width * stepped.height)
+        work += cost_of_a_cell * max(LEAST_AREA, area_of(stepped))
         if work > MOST_AREA:
             return
         grid = run.grid_at(run.generation + 1)

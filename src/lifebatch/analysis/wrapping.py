@@ -19,7 +19,7 @@ from operator import or_
 from typing import NamedTuple
 
 from lifebatch.core.bits import BitStore
-from lifebatch.core.box import Box
+from lifebatch.core.box import Box, area_of
 from lifebatch.core.grid import Grid, each_plane
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
@@ -41,9 +41,9 @@ class Wrapping(NamedTuple):
 
 
 def wrapping_of(start: Pattern, generations: int, resources: Resources) -> Wrapping:
-    quiet = Resources(threads=resources.threads, max_memory=resources.max_memory)
+    quiet = resources.quiet
     work = MOST_WORK if family_of(start.rule).has_objects else MOST_DENSE_WORK
-    last = start.generation + min(generations, MOST_GENERATIONS, work // _area(start.box))
+    last = start.generation + min(generations, MOST_GENERATIONS, work // area_of(start.box))
     reached, drift = _until_crowded(start, last, quiet)
     if reached.generation < last:
         return Wrapping(meeting=_Twins(reached, quiet).meeting_by(last))
@@ -58,8 +58,9 @@ def wrapping_of(start: Pattern, generations: int, resources: Resources) -> Wrapp
 def _until_crowded(
     start: Pattern, last: int, resources: Resources
 ) -> tuple[Pattern, tuple[int, int]]:
-    """The first generation that leaves too narrow a gap, or else ``last``; and the move that would
-    put it back where it belongs.
+    """The first generation that leaves too narrow a gap, or else ``last``.
+
+    Its cells have been kept in the middle, so the move that puts them back is given too.
     """
     torus = start.box
     # No cell passes the edges here, and dead ones are the cheaper to run.
@@ -119,7 +120,7 @@ class _Twins:
             if is_dense:
                 # The box may grow by the rule's range each generation, so it is measured often.
                 batch = min(batch, 1 + 8 // free.rule.range)
-                work_left -= batch * _area(free.engine.snapshot().bounds)
+                work_left -= batch * area_of(free.engine.snapshot().bounds)
                 if work_left < 0:
                     break
             row = _first_unequal_row(free.tally(batch), self._on_torus.tally(batch))
@@ -162,7 +163,3 @@ def _folded_store(store: Store, bounds: Box, torus: Box) -> Store:
 
 def _with_cells(start: Pattern, grid: Grid, generation: int, topology: Topology | None) -> Pattern:
     return Pattern(grid=grid, rule=start.rule, generation=generation, topology=topology)
-
-
-def _area(box: Box) -> int:
-    return box.width * box.height

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lifebatch.core.bits import BitStore
-from lifebatch.core.box import Box
+from lifebatch.core.box import Box, area_of, holds
 from lifebatch.core.store import Bools, Store, Words
 from lifebatch.limits import fits_in_memory
+
+CHEAP_AREA = 1 << 24  # cells, whose bits are affordable however few of them live
+AREA_PER_LISTED_CELL = 4096
 
 
 def difference(store: Store, other: Store) -> Store:
@@ -45,13 +48,13 @@ def shrunk(store: Store, box: Box, factor: int) -> Bools:
 def lies_within(store: Store, box: Box) -> bool:
     if isinstance(store, BitStore) and (store.frame is box or store.frame == box):
         return True
-    return store.bounds | box == box
+    return holds(box, store.bounds)
 
 
 def suits_bits(box: Box, listed_cells: int) -> bool:
     """Whether a bit for each cell of a box is a fair price, beside the cells already paid for."""
-    area = box.width * box.height
-    return fits_in_memory(box.width, box.height) and area <= (1 << 24) + 4096 * listed_cells
+    fair_area = CHEAP_AREA + AREA_PER_LISTED_CELL * listed_cells
+    return fits_in_memory(box.width, box.height) and area_of(box) <= fair_area
 
 
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
@@ -63,11 +66,10 @@ def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
     counts = [0] * len(limits)
     for runs in store.runs():
         for place, limit in enumerate(limits):
-            before = (
-                np.clip(limit - runs.x, 0, runs.length)
-                if axis == 0
-                else runs.length[runs.y < limit]
-            )
+            if axis == 0:
+                before = np.clip(limit - runs.x, 0, runs.length)
+            else:
+                before = runs.length[runs.y < limit]
             counts[place] += int(before.sum())
     return counts
 

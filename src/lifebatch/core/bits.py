@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifebatch.core.box import NOWHERE, Box, moved
+from lifebatch.core.box import NOWHERE, Box, moved, shrunk_shape
 from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
@@ -143,7 +143,7 @@ class BitStore:
         return packed
 
     def shrunk(self, box: Box, factor: int) -> Bools:
-        lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
+        lit = np.zeros(shrunk_shape(box, factor), np.bool_)
         if shared := box & self.frame:
             left, column_starts = _groups(shared.x - box.x, shared.width, factor)
             top, row_starts = _groups(shared.y - box.y, shared.height, factor)

@@ -67,6 +67,20 @@ def grown(box: Box, margin: int) -> Box:
     return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
+def area_of(box: Box) -> int:
+    return box.width * box.height
+
+
+def holds(box: Box, other: Box) -> bool:
+    """Whether every cell of the other is in the box."""
+    return other | box == box
+
+
+def shrunk_shape(box: Box, factor: int) -> tuple[int, int]:
+    """The rows and columns of the squares, ``factor`` cells a side, that cover a box."""
+    return -(-box.height // factor), -(-box.width // factor)
+
+
 def size_of(box: Box) -> str:
     return f"{box.width}x{box.height}"
 

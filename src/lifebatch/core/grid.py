@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from lifebatch.core import algebra
 from lifebatch.core.bits import BitStore, pack, unpack
-from lifebatch.core.box import Box, size_of
+from lifebatch.core.box import Box, shrunk_shape, size_of
 from lifebatch.core.runs import RunStore, cells_of
 from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words
 from lifebatch.errors import LifebatchError, LimitError
@@ -102,7 +102,8 @@ class Grid:
         box = self.bounds if box is None else box
         if shrink < 1:
             raise LifebatchError(f"shrink is at least 1, not {shrink}")
-        if -(-box.height // shrink) * -(-box.width // shrink) > MAX_CELLS:
+        rows, columns = shrunk_shape(box, shrink)
+        if rows * columns > MAX_CELLS:
             raise LimitError(f"an array of {size_of(box)} is past the limit of 2^32 cells")
         if shrink > 1:
             return algebra.shrunk(self._store, box, shrink)

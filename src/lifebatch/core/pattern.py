@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifebatch.core.algebra import lies_within
-from lifebatch.core.box import NOWHERE, Box, moved, size_of
+from lifebatch.core.box import NOWHERE, Box, holds, moved, size_of
 from lifebatch.core.grid import Grid, ages_of, store_of
 from lifebatch.core.rules import LIFE, Rule
 from lifebatch.core.topology import Topology
@@ -159,7 +159,7 @@ def centring(box: Box, topology: Topology) -> tuple[int, int]:
 def check_fit(grid: Grid, box: Box, topology: Topology, dx: int = 0, dy: int = 0) -> None:
     """Nothing is ever clipped: every live cell of the box, once moved, must be on the grid."""
     whole = topology.box
-    if whole and grid.bounds and moved(grid.bounds, dx, dy) | whole != whole:
+    if whole and grid.bounds and not holds(whole, moved(grid.bounds, dx, dy)):
         raise LifebatchError(
             f"the {size_of(box)} pattern at {box.x + dx},{box.y + dy} has live cells outside "
             f"the {size_of(whole)} grid"

@@ -142,7 +142,7 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
         dx, dy = centring(box, topology)
     if not grid.bounds:
         return grid
-    if whole and layout.at and is_torus(topology) and _is_within(grid.bounds, whole):
+    if whole and layout.at and is_torus(topology) and _is_no_larger(grid.bounds, whole):
         return wrapped(grid, dx, dy, whole)
     check_fit(grid, box, topology, dx, dy)
     check_reach(moved(grid.bounds, dx, dy))
@@ -154,7 +154,7 @@ def _keeps_coordinates(seed: Pattern, layout: Layout) -> bool:
     return is_bare_list and bool(layout.chosen_size) and min(seed.box.x, seed.box.y) >= 0
 
 
-def _is_within(box: Box, whole: Box) -> bool:
+def _is_no_larger(box: Box, whole: Box) -> bool:
     return box.width <= whole.width and box.height <= whole.height
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from lifebatch.core import quadtree
-from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.box import NOWHERE, Box, shrunk_shape
 from lifebatch.core.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
 from lifebatch.core.runs import paint
 from lifebatch.core.store import Bools, Ints, Runs, Store, Words, joined
@@ -83,7 +83,7 @@ class TreeStore:
         return paint(self._runs_near(box), box)
 
     def shrunk(self, box: Box, factor: int) -> Bools:
-        lit = np.zeros((-(-box.height // factor), -(-box.width // factor)), np.bool_)
+        lit = np.zeros(shrunk_shape(box, factor), np.bool_)
 
         def pixels(offsets: Table, origin: int, size: int) -> Table:
             offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin

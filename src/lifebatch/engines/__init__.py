@@ -1,7 +1,7 @@
 """What steps the cells. ``base`` says what an engine must do, and this module picks one.
 
-A rule's family names its engines for each kind of grid, best first, and ``ENGINES`` says where
-each name is found. Nothing is imported until it is chosen, so ``--version`` needs no NumPy.
+A rule's family names its engines for each kind of grid, best first, and ``ENGINES`` says which
+of them need the C. Nothing is imported until it is chosen, so ``--version`` needs no NumPy.
 """
 
 from __future__ import annotations
@@ -51,6 +51,11 @@ class Resources(NamedTuple):
     max_memory: int = DEFAULT_MAX_MEMORY
     progress: Callable[[int], None] | None = None
     on_search_end: Callable[[], None] | None = None
+
+    @property
+    def quiet(self) -> Resources:
+        """The same for a side run, of which nobody is told."""
+        return Resources(self.threads, self.max_memory)
 
 
 def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:

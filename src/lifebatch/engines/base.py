@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lifebatch.engines.islands import FilmOf, Island
 
 TALLY_SECONDS = 0.05
+LARGEST = 1 << 62  # of the numbers that the C is given
 LAP = 12  # a multiple of the period of nearly all that a soup leaves
 
 

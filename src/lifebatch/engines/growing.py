@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 
-from lifebatch.core.box import NOWHERE, Box, check_reach, grown, moved, size_of
+from lifebatch.core.box import NOWHERE, Box, area_of, check_reach, grown, moved, size_of
 from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import Topology
@@ -18,7 +18,7 @@ LEAST_LISTED_AREA = 1 << 18  # A smaller grid is stepped as quickly as any list.
 
 
 def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    bounded = partial(new_engine, rule, resources=resources._replace(progress=None))
+    bounded = partial(new_engine, rule, resources=resources.quiet)
     return GrowingEngine(rule, bounded, resources.max_memory)
 
 
@@ -77,9 +77,11 @@ class GrowingEngine(Engine):
     def fingerprint(self) -> int:
         grid = self.snapshot()
         planes = (plane for plane in (store_of(grid), *ages_of(grid)) if plane.population)
-        return hash((grid.bounds, *(zlib.crc32(p.packed(grid.bounds).tobytes()) for p in planes)))
+        checksums = (zlib.crc32(plane.packed(grid.bounds).tobytes()) for plane in planes)
+        return hash((grid.bounds, *checksums))
 
     def _framed(self, grid: Grid) -> Engine:
+        # A large pattern is dear to move to a new frame, so it is given a wider margin.
         side = min(grid.bounds.width, grid.bounds.height)
         margin = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN))
         reach = self._rule.range
@@ -102,8 +104,9 @@ class GrowingEngine(Engine):
         return engine
 
     def _engine_for(self, grid: Grid, frame: Box) -> Engine:
-        area = frame.width * frame.height
-        is_scattered = area > max(LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population)
+        is_scattered = area_of(frame) > max(
+            LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population
+        )
         if is_scattered and family_of(self._rule).has_objects:
             from lifebatch.engines.scattered import ScatteredEngine
 

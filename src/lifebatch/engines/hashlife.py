@@ -11,12 +11,11 @@ from lifebatch.core.quadtree import Quadtree
 from lifebatch.core.rules import Rule
 from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.engines import compiled
-from lifebatch.engines.base import Engine, MemoryLimitError
+from lifebatch.engines.base import LARGEST, Engine, MemoryLimitError
 from lifebatch.engines.circuit import compile_rule
 from lifebatch.limits import MAX_COORDINATE, in_bytes
 
 LOWEST_ROOT = 5
-LARGEST = 1 << 62  # of the numbers that the C is given
 NO_BUDGET = 0
 
 

@@ -13,7 +13,7 @@ from lifebatch.core.rules import Rule
 from lifebatch.core.runs import CHUNK, RunStore
 from lifebatch.core.store import Runs
 from lifebatch.engines import compiled
-from lifebatch.engines.base import Engine, Tally, unpacked
+from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
 from lifebatch.engines.circuit import compile_rule
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class SparseEngine(Engine):
     """Raises ``MemoryError`` when its patches would pass ``max_memory``."""
 
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
-        self._map = compiled.sparse_new(compile_rule(rule), vectors, min(max_memory, 1 << 62))
+        self._map = compiled.sparse_new(compile_rule(rule), vectors, min(max_memory, LARGEST))
 
     @property
     def ticks(self) -> int:
@@ -58,8 +58,7 @@ class SparseEngine(Engine):
             _, across = store.words.shape
             compiled.sparse_load_rows(self._map, store.words, store.frame.x, store.frame.y, across)
         else:
-            tables = (np.stack((r.x, r.y, r.length), axis=1).astype(np.int64) for r in store.runs())
-            compiled.sparse_load_runs(self._map, (table.tobytes() for table in tables))
+            compiled.sparse_load_runs(self._map, map(_as_table, store.runs()))
 
     def snapshot(self) -> Grid:
         cells, is_packed, sides = compiled.sparse_save(self._map)
@@ -100,9 +99,8 @@ class SparseEngine(Engine):
     def can_tally(self, stride: int) -> bool:
         """Whether a stride is sure to fit in memory, and likely to be brief."""
         busy = self.busyness
-        return (
-            busy.patches < self._crowded(stride) and busy.awake * stride <= 4 * PASS * WORK_PER_CALL
-        )
+        is_brief = busy.awake * stride <= 4 * PASS * WORK_PER_CALL
+        return is_brief and busy.patches < self._crowded(stride)
 
     def tally(self, stride: int, most: int) -> Tally:
         counts, sides = compiled.sparse_tally(
@@ -115,3 +113,8 @@ class SparseEngine(Engine):
     def _crowded(self, stride: int) -> int:
         """The number of patches from which a stride, spreading every way, might fill the room."""
         return self.busyness.room // (3 + 2 * stride // PATCH_SIDE) ** 2
+
+
+def _as_table(runs: Runs) -> bytes:
+    """The x, y and length of each run in turn, as the C reads them."""
+    return np.stack((runs.x, runs.y, runs.length), axis=1).astype(np.int64).tobytes()

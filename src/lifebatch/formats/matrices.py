@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifebatch.core.box import area_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
 from lifebatch.core.states import state_bands
@@ -26,8 +27,7 @@ class Matrix:
     empty: bytes
 
     def least_bytes(self, pattern: Pattern) -> int:
-        box = shown(pattern)
-        return box.width * box.height * (1 + len(self.between_cells))
+        return area_of(shown(pattern)) * (1 + len(self.between_cells))
 
     def dropped(self, pattern: Pattern) -> list[str]:
         return _dropped(pattern)

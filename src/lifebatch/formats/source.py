@@ -11,8 +11,8 @@ MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # Text's mark for each state.
 MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
-# A line that starts with "!", or with "#" and a letter that is no cell's mark.
-_SURE_NOTE = rb"\s*+(?:!|# ?[^\W\dOoXx_]).*+"
+WORD_LETTER = rb"[^\W\dOoXx_]"  # A regex for a letter that is no cell's mark.
+_SURE_NOTE = rb"\s*+(?:!|# ?%s).*+" % WORD_LETTER
 
 
 class Purpose(NamedTuple):
@@ -45,9 +45,8 @@ class Source:
     def check_opening_notes(self) -> None:
         """Refuses a flood of comments early, since each format would search through them all."""
         too_many = MAX_NOTES + 1
-        if len(self.data) >= too_many and re.match(
-            b"(?:%s){%d}+" % (_SURE_NOTE, too_many), self.data
-        ):
+        flood = b"(?:%s){%d}+" % (_SURE_NOTE, too_many)
+        if len(self.data) >= too_many and re.match(flood, self.data):
             self.count_note(too_many)
 
     def go_to(self, offset: int) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.bits import unpack
-from lifebatch.core.box import Box, size_of
+from lifebatch.core.box import Box, area_of, size_of
 from lifebatch.core.grid import packed
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.core.rules import LIFE
@@ -245,7 +245,7 @@ def _spelled(x: Ints, *others: Ints) -> bytes:
 def _small_grid(pattern: Pattern) -> Box | None:
     """The grid, if it is so small that it is quickest to spell all its cells and pick the live."""
     box = pattern.topology.box if pattern.topology else None
-    return box if box and box.width * box.height <= SMALL_CELLS else None
+    return box if box and area_of(box) <= SMALL_CELLS else None
 
 
 @lru_cache(maxsize=4)

@@ -16,13 +16,12 @@ from lifebatch.core.topology import Topology
 from lifebatch.errors import brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.numerals import DECIMAL
-from lifebatch.formats.source import Source
+from lifebatch.formats.source import WORD_LETTER, Source
 
 _ACROSS = ("x", "c", "col", "cols", "column", "columns")
 _DOWN = ("y", "r", "row", "rows")
 FILLED_LINE = re.compile(rb"(?m)^[ \t,;]*+[^\s,;].*+")
 
-_WORD = rb"[^\W\dOoXx_]"  # A letter that is no cell's mark.
 _MOST_LINES = 20
 _LONGEST_LINE = 1000
 _NUMBERS = re.compile(rb'[\s,;"]*+(?:\d{1,18}+(?:\.0++)?(?:[\s,;"]++|\Z))++')
@@ -56,7 +55,7 @@ class Head(NamedTuple):
 
 def has_words(line: bytes) -> bool:
     """The letter of an exponent, as in ``1e+01``, makes no word."""
-    return bool(re.search(_WORD, line) and re.search(_WORD, re.sub(DECIMAL, b"", line)))
+    return bool(re.search(WORD_LETTER, line) and re.search(WORD_LETTER, re.sub(DECIMAL, b"", line)))
 
 
 def heading_in(line: bytes) -> Heading | None:
@@ -112,9 +111,8 @@ def _fits_under(heading: Heading, row: re.Match[bytes] | None) -> bool:
         return not heading.has_other_names
     if heading.has_other_names and heading.separator == " ":
         return len(row[0].split()) == len(heading.names)
-    if heading.has_other_names and row[0].count(heading.separator.encode()) < max(
-        heading.x, heading.y
-    ):
+    last_column = row[0].count(heading.separator.encode())
+    if heading.has_other_names and last_column < max(heading.x, heading.y):
         return False
     return bool(re.search(rb"\d", row[0]))
 

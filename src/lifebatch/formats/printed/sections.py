@@ -11,7 +11,7 @@ from lifebatch.core.grid import NO_CELLS
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
 from lifebatch.formats.printed import Printed
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import WORD_LETTER, Purpose
 from lifebatch.limits import in_bytes
 
 TRIAL_BYTES = 1 << 20  # of a long section, which are tried alone before any more is read
@@ -24,7 +24,7 @@ _TITLE = re.compile(
     rb'(?i)[^\w"]*+(?:after\W++)?(?:gen|generation|step|tick|frame|iteration|turn)\W*+\d'
     rb'|[^\w"#!]*+(?:initial|seed|start)\b'
 )
-_COMMENT = re.compile(rb"\s*+(?:!|#\s*+[A-Za-z]*[^\W\dOoXx_])")
+_COMMENT = re.compile(rb"\s*+(?:!|#\s*+[A-Za-z]*%s)" % WORD_LETTER)
 _DEAD_MARK = re.compile(rb"[-.0_]")
 _PROSE = re.compile(rb"(?m)^[^!#\n]*?[A-Za-z]{2}[ac-np-w]{2}[A-Za-z]* [a-z]{2}")
 

@@ -15,7 +15,7 @@ from itertools import repeat
 import numpy as np
 
 from lifebatch.core.bits import BitStore, bands, unpack
-from lifebatch.core.box import Box
+from lifebatch.core.box import Box, area_of
 from lifebatch.core.grid import Grid, packed, store_of
 from lifebatch.core.store import Bools, Bytes, Ints, Words
 from lifebatch.formats import numerals
@@ -46,7 +46,7 @@ def _is_large_soup(grid: Grid, box: Box) -> bool:
     store = store_of(grid)
     if not isinstance(store, BitStore) or box.width > SPELLED_CELLS:
         return False
-    needed = max(box.width * box.height // SOUP, 2 * MANY_RUNS)
+    needed = max(area_of(box) // SOUP, 2 * MANY_RUNS)
     return store.population >= needed and store.fewest_runs() >= needed
 
 

@@ -132,7 +132,8 @@ def _reason(fate: Unsettled, start: Pattern, limit: int | None) -> str:
     if fate.why == ONLY_WHOLES:
         return f"{looked}, where its work passed a bound that -n does not lift; {fate.why}"
     if fate.why:
-        further = fate.further if fate.further.startswith("-n") else "-n does not lift that bound"
+        is_lifted_by_n = fate.further.startswith("-n")
+        further = fate.further if is_lifted_by_n else "-n does not lift that bound"
         return f"{looked} and gave up, since {fate.why}; {further}"
     return f"{looked}, where its work passed the default bound; -n {most} looks further"
 

@@ -66,7 +66,7 @@ class Orbit:
         return self._phase(phase).moved(laps * self.motion.dx, laps * self.motion.dy)
 
     def cells_at(self, generation: int) -> Ints:
-        """The same as a row of x and y for each cell."""
+        """As ``at``, but gives a row of x and y for each cell."""
         laps, phase = divmod(generation, self.period)
         cells = self._arrays.get(phase)
         if cells is None:

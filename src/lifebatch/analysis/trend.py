@@ -14,9 +14,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 MOST_GROWTH = 1 << 18  # cells that a pattern may gain, beyond four times what it began with
-WORK_PER_GENERATION = (
-    4000  # cell-generations that erratic growth may cost, for each one of the limit
-)
+WORK_PER_GENERATION = 4000  # cell-generations that erratic growth may cost, times the limit
 USUAL_LIMIT = 1_000_000  # A lower limit does not lower the bound on work.
 FURTHER = 4  # times the limit, as advice on how to look further
 LEAST_STRIDE = 1024  # generations between samples

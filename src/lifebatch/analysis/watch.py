@@ -35,7 +35,7 @@ class GrowthWatch:
         self._tested_to = -1  # No curve that was seen before this generation is tested again.
 
     def look(self, orbits: Orbits, grid: Grid, generation: int, age: int) -> Growth | Rise | None:
-        """As ``growth_of``, but it knows more."""
+        """As ``growth_of``, but it also finds a parabola, or a line that has no engine."""
         sample = Sample(orbits, grid, generation)
         curve = curve_of(sample.populations(age), LINEAR)
         if not curve:

@@ -79,7 +79,8 @@ def resized(topology: Topology, width: int, height: int) -> Topology:
     if sized.edges == "klein":
         keeps_shift = shift % side != 0 and side % 2 == 0
         return replace(sized, _shift=1 if keeps_shift else 0)
-    shift = abs(shift) % side * (1 if shift > 0 else -1)
+    distance = abs(shift) % side
+    shift = distance if shift > 0 else -distance
     return replace(sized, _shift=shift, _axis=sized._axis if shift else "y")
 
 
@@ -90,7 +91,8 @@ def parse_suffix(suffix: str) -> Topology | None:
         return None
     problem = f"grid {':' + brief(suffix.strip())!r}"
     join = r"(\*?)(?:([+-]\d+)|[+-])?"  # A sign with no number is no shift.
-    if not (match := re.fullmatch(rf"([TPKCS])(\d*){join}(?:,(\d+){join}|,)?", text, re.ASCII)):
+    match = re.fullmatch(rf"([TPKCS])(\d*){join}(?:,(\d+){join}|,)?", text, re.ASCII)
+    if not match:
         raise LifebatchError(f"{problem} is not a grid; write one like :T40,30")
     letter, columns, twist_x, shift_x, rows, twist_y, shift_y = match.groups()
     width = whole_number(columns or "0")

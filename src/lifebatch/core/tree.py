@@ -69,9 +69,8 @@ class TreeStore:
     def bounds(self) -> Box:
         side = 1 << self.tree.level
         left, top, right, bottom = map(int, self._margins[-1][self.tree.root])
-        return (
-            Box(self._x + left, self._y + top, side - left - right, side - top - bottom) or NOWHERE
-        )
+        bounds = Box(self._x + left, self._y + top, side - left - right, side - top - bottom)
+        return bounds or NOWHERE
 
     def runs(self) -> Iterator[Runs]:
         return joined(self._runs_near(self.bounds))

@@ -151,8 +151,9 @@ class Engine(ABC):
         return 0, None
 
     def run_to_lifespan(self, most: int, film_of: FilmOf) -> tuple[int, list[Island] | None]:
-        """As ``settle``, for cells that were just loaded. If it gives islands, it has gone back to
-        the lifespan, and that is the number that it says.
+        """As ``settle``, for cells that were just loaded.
+
+        If it gives islands, the cells are left at their lifespan, which is the number that it says.
         """
         return 0, None
 

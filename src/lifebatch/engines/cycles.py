@@ -170,7 +170,8 @@ def _least_start(engine: Engine, first: Grid, period: int, repeat: _Repeat) -> i
     base_generation = 0
     guesses = iter((*repeat.likely_start, 0))
     while inside - outside > 1:
-        probe = next((g for g in guesses if outside < g < inside), (outside + inside) // 2)
+        middle = (outside + inside) // 2
+        probe = next((guess for guess in guesses if outside < guess < inside), middle)
         engine.load(base)
         engine.advance(probe - base_generation)
         grid = engine.snapshot()

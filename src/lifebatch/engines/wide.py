@@ -58,9 +58,8 @@ class WideEngine(WordsEngine):
                 tile = Box(x, y, TILE_WIDTH, self._tile_height) & whole
                 around = self._seen(cells, grown(tile, self._range))
                 if self._outcomes[0] or around.any():
-                    following[y : tile.bottom, x // 64 : words_for(tile.right)] = self._stepper(
-                        around, tile.width, self._widths, self._outcomes
-                    )
+                    stepped = self._stepper(around, tile.width, self._widths, self._outcomes)
+                    following[y : tile.bottom, x // 64 : words_for(tile.right)] = stepped
         return following
 
     def _seen(self, cells: Words, box: Box) -> Words:
@@ -72,11 +71,10 @@ class WideEngine(WordsEngine):
         seen = blank(box)
         for x in range(box.x // whole.width * whole.width, box.right, whole.width):
             copy = Box(x, box.y, whole.width, box.height)
+            # The part starts on a whole word of the result, so it is added with no shift.
             skipped = max(0, x - box.x) // 64
-            part = (
-                Box(box.x + 64 * skipped, box.y, copy.right - box.x - 64 * skipped, box.height)
-                & box
-            )
+            left = box.x + 64 * skipped
+            part = Box(left, box.y, copy.right - left, box.height) & box
             seen[:, skipped : skipped + words_for(part.width)] |= BitStore(rows, copy).packed(part)
         return seen
 
@@ -96,9 +94,9 @@ def _in_numpy(around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words
     np.cumsum(cells, axis=1, dtype=np.int32, out=totals[1:, 1:])
 
     def row_sums(rows: slice, half: int) -> Ints:
-        sums: Ints = (
-            totals[rows, reach + half + 1 :][:, :width] - totals[rows, reach - half :][:, :width]
-        )
+        to_the_right_end = totals[rows, reach + half + 1 :][:, :width]
+        before_the_left_end = totals[rows, reach - half :][:, :width]
+        sums: Ints = to_the_right_end - before_the_left_end
         return sums
 
     if widths.min() == reach:

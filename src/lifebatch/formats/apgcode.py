@@ -108,9 +108,8 @@ def _strips(cells: Bools) -> Bytes:
     count = (len(cells) + STRIP - 1) // STRIP
     rows = np.zeros((count * STRIP, cells.shape[1]), np.uint8)
     rows[: len(cells)] = cells
-    strips: Bytes = (rows.reshape(-1, STRIP, cells.shape[1]) * _ROW_BITS).sum(
-        axis=1, dtype=np.uint8
-    )
+    bits = rows.reshape(-1, STRIP, cells.shape[1]) * _ROW_BITS
+    strips: Bytes = bits.sum(axis=1, dtype=np.uint8)
     return strips
 
 

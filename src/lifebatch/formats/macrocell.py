@@ -136,7 +136,8 @@ class _Nodes:
             members = np.append(0, np.flatnonzero(levels == level))
             index[members] = np.arange(len(members))
             by_level.append(members)
-        return Quadtree(cells[by_level[0]], [index[self.children[m]] for m in by_level[1:]])
+        leaves, *branches = by_level
+        return Quadtree(cells[leaves], [index[self.children[nodes]] for nodes in branches])
 
     def _check_links(self) -> None:
         number = np.arange(len(self.level))
@@ -159,7 +160,8 @@ class _Nodes:
         self, wrong: Bools, message: str, error: type[LifebatchError] = LifebatchError
     ) -> None:
         if wrong.any():
-            self._source.go_to(self._offsets[int(np.nonzero(wrong)[0][0]) - 1])
+            first_node = int(np.nonzero(wrong)[0][0])
+            self._source.go_to(self._offsets[first_node - 1])
             raise error(message)
 
 

@@ -181,7 +181,8 @@ def _size(fields: dict[str, Any]) -> tuple[Box | None, set[str]]:
         raise LifebatchError(f"the size could be {' or '.join(sorted(map(size_of, sizes)))}")
     if sizes and not any(sizes):
         raise LifebatchError(f"a grid is at least 1x1, not {size_of(sizes.pop())}")
-    return next(iter(sizes), None), {"xy" if keys[0] == "width" else "yx" for keys in given}
+    orders = {"xy" if across == "width" else "yx" for across, _ in given}
+    return next(iter(sizes), None), orders
 
 
 def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) -> str:
@@ -197,9 +198,8 @@ def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) ->
 def least_bytes(pattern: Pattern) -> int:
     if _small_grid(pattern):
         return 0
-    return numerals.least_listed_bytes(
-        pattern.grid, len("[, ], " if pattern.rule.states == 2 else "[, , 1], "), MAX_JSON_BYTES
-    )
+    punctuation = "[, ], " if pattern.rule.states == 2 else "[, , 1], "
+    return numerals.least_listed_bytes(pattern.grid, len(punctuation), MAX_JSON_BYTES)
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

@@ -144,5 +144,7 @@ def _banners(bare: _Lines, comments: _Lines, data: bytes, *, is_mark: bool) -> _
         if number + 1 in worded or number + 1 in above:
             above[number] = bare[number]
     openers = {found[1].strip() for found in above.values()}
-    below = (n for n in bare if n - 1 in worded and (not is_mark or bare[n][1].strip() in openers))
-    return above | {number: bare[number] for number in below}
+    below = {number: found for number, found in bare.items() if number - 1 in worded}
+    if is_mark:
+        below = {number: found for number, found in below.items() if found[1].strip() in openers}
+    return above | below

@@ -77,11 +77,17 @@ def live_mark_in(text: bytes, purpose: Purpose) -> str | None:
     if not mark or mark.encode() in text:
         return mark
     others = set(_without_spreadsheet_dress(text).decode(errors="replace")) - set(",;\t \n")
-    spaces_are_cells = re.search(rb"\S {2,}\S", text) or (
-        b" " in text and re.search(rb"[^\s,;]{2}", text) and others <= set(LIVE.decode())
-    )
-    has_two_marks = len(others) > 1 or (others and spaces_are_cells and not marks_in(text, DEAD))
+    has_blank_dead_cells = others and _spaces_are_cells(text, others) and not marks_in(text, DEAD)
+    has_two_marks = len(others) > 1 or has_blank_dead_cells
     return None if has_two_marks or purpose.is_checked else mark
+
+
+def _spaces_are_cells(text: bytes, marks: set[str]) -> bool:
+    """A space that only separated cells would come singly, and between every two marks."""
+    if re.search(rb"\S {2,}\S", text):
+        return True
+    are_all_live = marks <= set(LIVE.decode())
+    return are_all_live and b" " in text and bool(re.search(rb"[^\s,;]{2}", text))
 
 
 def read_drawing(
@@ -96,7 +102,8 @@ def read_drawing(
 
     A gap is a blank line inside a table that spells out every 0, and so is no row of it.
     """
-    text = as_typed = _without_spreadsheet_dress(text)
+    as_typed = _without_spreadsheet_dress(text)
+    text = as_typed
     dying = marks_in(text, MARKS[2:states].replace(live_mark or "", "").encode())
     if live_mark:
         text = _with_marks(text, live_mark, dying)
@@ -297,9 +304,8 @@ def runs_of(plain: bytes, is_live: bytes = _IS_LIVE) -> Iterator[Runs]:
         live = np.frombuffer(b"\0%s\0" % part.translate(is_live), np.bool_)
         # With a dead cell put at each end, the changes are by turns a run's start and its end.
         edges = np.flatnonzero(live[1:] != live[:-1])
-        starts = np.append(
-            row_start - start, np.flatnonzero(np.frombuffer(part, np.uint8) == ord("\n")) + 1
-        )
+        line_ends = np.flatnonzero(np.frombuffer(part, np.uint8) == ord("\n"))
+        starts = np.append(row_start - start, line_ends + 1)
         counts = np.diff(np.searchsorted(edges[::2], starts), append=len(edges) // 2)
         rows = np.repeat(np.arange(y, y + len(starts)), counts)
         yield Runs(edges[::2] - np.repeat(starts, counts), rows, edges[1::2] - edges[::2])

@@ -54,7 +54,7 @@ class Wanted(NamedTuple):
 
     @property
     def most_bytes(self) -> int:
-        """That one board could take."""
+        """The most that one board could take in the file."""
         return (1 << 20) + BYTES_PER_CELL * self.width * self.height
 
 
@@ -98,7 +98,7 @@ def find_styles(printed: Printed, wanted: Wanted) -> list[Style]:
 
 
 def _start_of(printed: Printed, wanted: Wanted, most_lines: int) -> tuple[str, bool]:
-    """With whether that is the whole file."""
+    """The first lines, and whether they are the whole file."""
     lines: list[str] = []
     size = 0
     for block in printed.blocks(wanted.most_bytes):
@@ -178,16 +178,18 @@ def _layouts(candidate: _Candidate, wanted: Wanted) -> list[Layout]:
     layouts = []
     if template.width == wanted.width + 2:
         layouts += layouts_for(template, wanted.height + 2, is_walled=True)
-    heights = [_longest_run(candidate.lines), wanted.height]
+    longest_run = _longest_run(candidate.lines)
     if template.width == wanted.height:  # Rows and columns may have been exchanged.
         heights = [wanted.width, wanted.height]
-    elif heights[0] >= 2 * wanted.height:
+    elif longest_run >= 2 * wanted.height:  # The run is several boards with no gap between.
         heights = [wanted.height]
+    else:
+        heights = [longest_run, wanted.height]
     return layouts + [layout for height in heights for layout in layouts_for(template, height)]
 
 
 def _longest_run(lines: list[Line]) -> int:
-    runs = groupby(lines, key=lambda line: line[2] is not None)
+    runs = groupby(row is not None for _, _, row in lines)
     return max(len(list(run)) for is_row, run in runs if is_row)
 
 
@@ -230,7 +232,9 @@ def _score(candidate: _Candidate, wanted: Wanted) -> int:
 
 def _wrapped_lines(lines: list[Line]) -> int:
     """The lines of the file that were joined to make rows, as NumPy's long ones must be."""
-    steps = (after[0] - before[0] for before, after in pairwise(lines) if after[2] is not None)
+    steps = (
+        number - earlier for (earlier, _, _), (number, _, row) in pairwise(lines) if row is not None
+    )
     return sum(step - 1 for step in steps if step > 1)
 
 

@@ -157,7 +157,8 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
                 return
             yield Board(first_line, b"".join(rows), layout.template.width, layout.height)
             rows = []
-            gap = gap_left = layout.gap
+            gap = layout.gap
+            gap_left = gap
             rest = 0 if layout.is_titled else None
     if any(map(any, rows)):
         yield _short_board(first_line, len(rows))

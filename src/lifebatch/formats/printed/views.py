@@ -57,7 +57,7 @@ def views_for(start: str, height: int) -> Iterator[View]:
         ["", "cut", "blanked"] if _counts_rows(plain, height) else [""],
         [False, True] if "[" in plain else [False],
     )
-    next(choices)
+    next(choices)  # The first is the plain view, which has been given already.
     for prompts, colours, wide, numbers, lists in choices:
         yield View(lists, numbers, wide, colours, prompts)
 

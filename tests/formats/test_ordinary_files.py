@@ -243,6 +243,12 @@ def test_bitmaps(content, has_more):
     assert ("first image" in said) == has_more
 
 
+@pytest.mark.parametrize("content", [b"#Life 1.06\n0 0\n2 1", b"*\n#P 2 1\n*", b"#P\n*\n#D x\n..*"])
+def test_the_sign_of_a_life_file_is_found_in_any_comment(content):
+    pattern, _ = read(content)
+    assert cells(pattern) == {(0, 0), (2, 1)}
+
+
 def test_a_bitmap_with_stray_data_is_refused():
     assert "not the length" in refusal(b"P4 3 2 \x40\xe0\x40")
 
@@ -256,6 +262,12 @@ def test_a_bitmap_with_stray_data_is_refused():
         (b"BM\x46\0\0\0\0\0\0\0", "BMP"),
         (b"RIFF\0\0\0\0WEBP", "WebP"),
         (b"P5\n1 1\n255\n\0", "PGM"),
+        (b"P3\n# made by hand\n1 1\n255\n0 0 0", "PPM"),
+        (b"II*\0\x08", "TIFF"),
+        (b"MM\0*\0", "TIFF"),
+        (b"\0\0\0\nftypheic", "HEIF"),
+        (b"<svg/>", "SVG"),
+        (b'<?xml version="1.0"?>\n<svg/>', "SVG"),
     ],
 )
 def test_a_picture_is_named(content, kind):

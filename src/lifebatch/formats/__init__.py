@@ -64,11 +64,7 @@ class Format(NamedTuple):
         return _codec_at(self.home)
 
     def recognises(self, source: Source) -> bool:
-        if self.sign is None:
-            return False
-        # A search for a sign that must come first would still try it at every other place.
-        find = re.match if self.sign.startswith(b"^") else re.search
-        if not find(self.sign, source.data):
+        if self.sign is None or not _has_sign(source.data, self.sign):
             return False
         look_closer = getattr(self.codec, "recognises", None)
         return look_closer is None or bool(look_closer(source))
@@ -80,6 +76,23 @@ class Format(NamedTuple):
     def dropped(self, pattern: Pattern) -> list[str]:
         list_losses = getattr(self.codec, "dropped", None)
         return list_losses(pattern) if list_losses else []
+
+
+def _has_sign(data: bytes, sign: bytes) -> bool:
+    """A regex is slow to pass over megabytes of cells, so it is tried only where it can match."""
+    if sign.startswith(b"^"):
+        return bool(re.match(sign, data))
+    end = _end_of_comments(data) if sign.startswith(b"#") else len(data)
+    return bool(re.compile(sign).search(data, 0, end))
+
+
+def _end_of_comments(data: bytes) -> int:
+    """The end of the last line that has a ``#``, or 0 if none has."""
+    last_mark = data.rfind(b"#")
+    if last_mark < 0:
+        return 0
+    line_end = data.find(b"\n", last_mark)
+    return line_end if line_end >= 0 else len(data)
 
 
 @cache
@@ -128,18 +141,6 @@ FORMATS = (
         takes_marks=True,
     ),
 )
-_PICTURE = rb"""(?xs)
-      (?P<PNG> \x89PNG )
-    | (?P<JPEG> \xff\xd8\xff )
-    | (?P<GIF> GIF8[79]a )
-    | (?P<BMP> BM.{4}\0{4} )
-    | (?P<TIFF> II\*\0 | MM\0\* )
-    | (?P<WebP> RIFF.{4}WEBP )
-    | (?P<HEIF> \0.{3}ftyp(?:hei[cx]|mif1|avif) )
-    | (?P<PGM> P[25]\s++(?:\#[^\n]*+\s++)*+\d++\s++\d++\s++\d )
-    | (?P<PPM> P[36]\s++(?:\#[^\n]*+\s++)*+\d++\s++\d++\s++\d )
-    | (?P<SVG> (?:<\?xml.{0,300}?)?<svg )
-"""
 BY_NAME = {format.name: format for format in FORMATS if format.max_states}
 BY_EXTENSION = {ending: format for format in FORMATS for ending in format.extensions}
 # The files of a folder that are seeds. With more, a report that was saved there could become one.
@@ -220,21 +221,13 @@ def _format_of(source: Source) -> Format:
     for format in FORMATS:
         if format.is_binary and format.recognises(source):
             return format
-    _check_is_no_picture(source.data)
+    decoding.check_is_no_picture(source.data)
     source.data = decoding.plain_text(source.data)
     source.check_opening_notes()
     format = next(each for each in FORMATS if not each.is_binary and each.recognises(source))
     if format.name == "text" and re.match(rb"\s*+@RULE\s", source.data):
         raise LifebatchError("a rule table, not a pattern; give it as --rule, with a seed to run")
     return format
-
-
-def _check_is_no_picture(data: bytes) -> None:
-    if picture := re.match(_PICTURE, data):
-        raise LifebatchError(
-            f"a picture ({picture.lastgroup}), not a pattern; save it as PBM, which is read, "
-            "with one pixel for each cell and black for alive"
-        )
 
 
 def encode(

@@ -28,6 +28,23 @@ _DOS_END_OF_FILE = b"\x1a"
 _MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
 _FORUM_OPENING = rb"(?i)\s*+\[code\]"
 _FORUM_CLOSING = rb"(?i)\[/code\]\s*+\Z"
+_NETPBM_SIZE = rb"\s++(?:#[^\n]*+\s++)*+\d++\s++\d++\s++\d"
+# Each kind of picture, the bytes that it starts with, and a regex for what follows those. The regex
+# is compiled only for a file that starts so, which spares nearly every run the time.
+_PICTURES = (
+    ("PNG", b"\x89PNG", b""),
+    ("JPEG", b"\xff\xd8\xff", b""),
+    ("GIF", b"GIF8", rb"[79]a"),
+    ("BMP", b"BM", rb".{4}\0{4}"),
+    ("TIFF", b"II*\0", b""),
+    ("TIFF", b"MM\0*", b""),
+    ("WebP", b"RIFF", rb".{4}WEBP"),
+    ("HEIF", b"\0", rb".{3}ftyp(?:hei[cx]|mif1|avif)"),
+    ("PGM", b"P", rb"[25]" + _NETPBM_SIZE),
+    ("PPM", b"P", rb"[36]" + _NETPBM_SIZE),
+    ("SVG", b"<svg", b""),
+    ("SVG", b"<?xml", rb".{0,300}?<svg"),
+)
 
 
 class MissingFileError(LifebatchError):
@@ -136,6 +153,15 @@ def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
     import gzip
 
     return gzip.GzipFile(fileobj=stream)
+
+
+def check_is_no_picture(data: bytes) -> None:
+    for kind, start, rest in _PICTURES:
+        if data.startswith(start) and re.compile(rest, re.DOTALL).match(data, len(start)):
+            raise LifebatchError(
+                f"a picture ({kind}), not a pattern; save it as PBM, which is read, "
+                "with one pixel for each cell and black for alive"
+            )
 
 
 def plain_text(data: bytes) -> bytes:

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from lifebatch import Box, Cycle, Grid, Rule, Topology, engines
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines.cycles import advance_to_cycle
-from lifebatch.engines.portable import PortableEngine, joined_cells
+from lifebatch.engines.joins import joined_cells
+from lifebatch.engines.portable import PortableEngine
 
 import oracle
 from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted

@@ -34,7 +34,7 @@ struct bands {
     uint64_t *scratch; /* It starts on a cache line, and has bands_scratch_words. */
 };
 
-static inline size_t band_rows(size_t rows) { return (rows + 63) / 64; }
+static inline size_t band_rows(size_t rows) { return ceiling(rows, 64); }
 
 static inline size_t bands_scratch_words(size_t stride, size_t rows, size_t depth)
 {

@@ -12,11 +12,10 @@ enum {
     WINDOW_WORDS = 20 * 1024,  /* 160 KiB: a window stays in the level 2 cache */
     WORK_PER_THREAD = 250000,  /* word-ticks of B3/S23 that repay starting a thread */
     COPYING_TICKS = 4,         /* what gathering and scattering a tile costs, in ticks */
-    TOTAL_COST = 7,            /* what adding up the 3x3 total costs, in gates */
+    TOTAL_COST = 7,            /* what adding up the 3x3 total costs, in gates, as in circuit.py */
     LEAD_WORDS = 8,            /* room before a buffer for a strip's row above the first */
 };
 
-static size_t ceiling(size_t count, size_t unit) { return (count + unit - 1) / unit; }
 static size_t tile_count(const struct dense *dense)
 {
     return dense->tiles_across * dense->tiles_down;
@@ -39,11 +38,13 @@ static size_t threads_worth_starting(const struct dense *dense, size_t words, si
 /* Tiles are about equal, and wider and taller than a halo, so only neighbours affect each other. */
 static bool cut_tiles(struct dense *dense)
 {
+    /* With the word of its halo, a tile's row is then a multiple of four words. */
     size_t words = ceiling(dense->words, ceiling(dense->words, TILE_WORDS)) | 3;
-    size_t across = dense->tiles_across = larger(1, ceiling(dense->words - 1, words));
+    size_t across = larger(1, ceiling(dense->words - 1, words));
     size_t down = ceiling(dense->height, WINDOW_WORDS / (words + 1));
     size_t sharers = ceiling(dense->threads, across);
     down = smaller(ceiling(down, sharers) * sharers, larger(1, dense->height / (4 * MAX_DEPTH)));
+    dense->tiles_across = across;
     dense->tiles_down = down;
 
     dense->tiles = calloc(across * down, sizeof *dense->tiles);
@@ -195,7 +196,7 @@ static void advance(struct dense *dense, struct crew *crew, size_t generations, 
     run_pass(dense, crew, generations, hashed);
 }
 
-static uint64_t hash_of_dense(const struct dense *dense, size_t generations_ago)
+static uint64_t hash_of_grid(const struct dense *dense, size_t generations_ago)
 {
     if (!dense->tiles)
         return hash_words(dense->now, dense->words * dense->height, 0);
@@ -222,8 +223,10 @@ void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes)
     for (size_t done = 0; done < count;) {
         size_t hashed = stride == 1 && dense->tiles ? smaller(count - done, MAX_DEPTH) : 1;
         advance(dense, &crew, stride * hashed, hashed);
-        while (hashed--)
-            memcpy((char *)hashes + 8 * done++, &(uint64_t){hash_of_dense(dense, hashed)}, 8);
+        while (hashed--) {
+            uint64_t hash = hash_of_grid(dense, hashed);
+            memcpy((char *)hashes + 8 * done++, &hash, 8);
+        }
     }
     crew_dismiss(&crew);
 }

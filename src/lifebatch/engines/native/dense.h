@@ -27,9 +27,10 @@ struct dense {
     struct twisted *twisted; /* NULL unless it has joins, and then there are no tiles */
 };
 
+struct join;
+
 /* Takes the fields down to `band_kernel` from `settings`. Any joins overrule `wrap`.
  * Returns NULL if memory runs out. */
-struct join;
 struct dense *dense_new(const struct dense *settings, const struct join *joins, size_t join_count);
 void dense_free(struct dense *dense);
 

@@ -15,8 +15,10 @@ uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint6
             struct patch *patch = is_new ? sparse->all[i] : sparse->due[i];
             struct square cells[PASS + 1];
             sparse->kernel->look_ahead(sparse, patch, PASS, cells);
-            if (is_new)
-                patch->start = patch->seen = cells[0];
+            if (is_new) {
+                patch->start = cells[0];
+                patch->seen = cells[0];
+            }
             for (int tick = 1; tick <= PASS; tick++)
                 for (int k = 0; k < 4; k++)
                     for (int lane = 0; lane < 8; lane++)
@@ -59,17 +61,23 @@ static inline void absorb(struct islands *islands, struct patch *patch, int y, u
     islands->piece_count += cells != 0;
 }
 
+/* One piece reaches five rows, in each of up to three patches. */
+static bool make_room_for_neighbours(struct islands *islands)
+{
+    return RESERVE(islands->pieces, islands->piece_count, islands->piece_capacity, 16);
+}
+
+/* Gathers the pieces of the island that has one cell. Returns false if memory runs out. */
 static bool flood(struct islands *islands, struct patch *patch, int top, uint32_t first)
 {
     islands->piece_count = 0;
-    for (size_t i = 0; !i || i <= islands->piece_count; i++) {
-        if (!RESERVE(islands->pieces, islands->piece_count, islands->piece_capacity, 16))
+    if (!make_room_for_neighbours(islands))
+        return false;
+    absorb(islands, patch, top, first);
+    for (size_t i = 0; i < islands->piece_count; i++) {
+        if (!make_room_for_neighbours(islands))
             return false;
-        if (!i) {
-            absorb(islands, patch, top, first);
-            continue;
-        }
-        struct piece piece = islands->pieces[i - 1];
+        struct piece piece = islands->pieces[i];
         uint32_t near = piece.cells | piece.cells << 1 | piece.cells >> 1;
         near |= near << 1 | near >> 1;
         for (int y = piece.y - ISLAND_REACH; y <= piece.y + ISLAND_REACH; y++) {
@@ -88,7 +96,7 @@ static bool flood(struct islands *islands, struct patch *patch, int top, uint32_
 static int in_reading_order(const void *first, const void *second)
 {
     const struct cell *a = first, *b = second;
-    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+    return compare_places(a->x, a->y, b->x, b->y);
 }
 
 static void sort_cells(struct cell *cells, size_t count)
@@ -115,7 +123,7 @@ static size_t list_cells(const struct sparse *sparse, const struct islands *isla
     *corner = (struct cell){INT32_MAX, INT32_MAX};
     for (struct piece *piece = islands->pieces; piece < islands->pieces + islands->piece_count; piece++) {
         struct patch *patch = piece->patch;
-        struct square *square = now ? &patch->buffers[sparse->passes & 1] : &patch->start;
+        struct square *square = now ? present_cells(sparse, patch) : &patch->start;
         for (uint32_t row = *own_row(square, (unsigned)piece->y) & piece->cells; row; row &= row - 1) {
             struct cell cell = {(int32_t)(patch->x - origin->x) + __builtin_ctz(row) - PASS,
                                 (int32_t)(patch->y - origin->y) + piece->y};
@@ -133,13 +141,16 @@ static size_t list_cells(const struct sparse *sparse, const struct islands *isla
 /* Adds the island that the pieces make. */
 static bool add_island(struct sparse *sparse, struct islands *islands, bool must_repeat)
 {
-    if (!RESERVE(islands->cells, islands->cell_count, islands->cell_capacity,
-                 2 * SIDE * islands->piece_count) ||
-        !RESERVE(islands->list, islands->count, islands->capacity, 1))
-        return !(sparse->is_full = true);
-    struct cell corner, moved, *cells = islands->cells + islands->cell_count;
+    size_t most_cells = 2 * SIDE * islands->piece_count; /* at the sweep's start, and now */
+    if (!RESERVE(islands->cells, islands->cell_count, islands->cell_capacity, most_cells) ||
+        !RESERVE(islands->list, islands->count, islands->capacity, 1)) {
+        sparse->is_full = true;
+        return false;
+    }
+    struct cell *cells = islands->cells + islands->cell_count;
+    struct cell corner;
     size_t count = list_cells(sparse, islands, false, cells, &corner);
-    moved = corner;
+    struct cell moved = corner;
     if (must_repeat && (list_cells(sparse, islands, true, cells + count, &moved) != count ||
                         memcmp(cells, cells + count, count * sizeof *cells)))
         return false;
@@ -151,8 +162,14 @@ static bool add_island(struct sparse *sparse, struct islands *islands, bool must
     }
     const struct patch *origin = islands->pieces[0].patch;
     islands->list[islands->count++] = (struct island){
-        origin->x + corner.x, origin->y + corner.y, islands->cell_count, count,
-        swept,                moved.x - corner.x,   moved.y - corner.y};
+        .x = origin->x + corner.x,
+        .y = origin->y + corner.y,
+        .first = islands->cell_count,
+        .count = count,
+        .swept = swept,
+        .dx = moved.x - corner.x,
+        .dy = moved.y - corner.y,
+    };
     islands->cell_count += count;
     return true;
 }
@@ -163,7 +180,9 @@ bool sparse_islands(struct sparse *sparse, bool must_repeat, struct islands *isl
     islands->count = islands->cell_count = 0;
     for (size_t i = 0; i < sparse->count; i++) {
         struct patch *patch = sparse->all[i];
-        for (int y = is_blank(&patch->seen) ? SIDE : 0; y < SIDE; y++)
+        if (is_blank(&patch->seen))
+            continue;
+        for (int y = 0; y < SIDE; y++)
             for (uint32_t row; (row = *own_row(&patch->seen, (unsigned)y));) {
                 sparse->is_full |= !flood(islands, patch, y, row & -row);
                 if (sparse->is_full || !add_island(sparse, islands, must_repeat))

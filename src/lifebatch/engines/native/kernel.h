@@ -83,6 +83,9 @@ extern const struct patch_kernel patches_generic, patches_avx2, patches_avx512;
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
+/* How many units it takes to hold a count. */
+static inline size_t ceiling(size_t count, size_t unit) { return (count + unit - 1) / unit; }
+
 /* Spreads every bit of a word over the whole of it. */
 static inline uint64_t scrambled(uint64_t word)
 {

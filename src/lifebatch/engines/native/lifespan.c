@@ -45,8 +45,8 @@ void sparse_remember(struct sparse *sparse, struct moment *moment)
     moment->ticks = sparse->ticks;
     moment->count = 0;
     for (size_t i = 0; i < sparse->count; i++) {
-        const struct patch *patch = sparse->all[i];
-        const struct square *cells = &patch->buffers[sparse->passes & 1];
+        struct patch *patch = sparse->all[i];
+        const struct square *cells = present_cells(sparse, patch);
         if (!is_blank(cells) && !moment_add(moment, patch->x, patch->y, cells))
             sparse->is_full = true;
     }

@@ -72,7 +72,7 @@ void sparse_paint(struct sparse *sparse, struct bounds bounds, uint64_t *words)
 static int in_reading_order(const void *first, const void *second)
 {
     const struct patch *a = *(struct patch *const *)first, *b = *(struct patch *const *)second;
-    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+    return compare_places(a->x, a->y, b->x, b->y);
 }
 
 size_t sparse_runs(struct sparse *sparse, int64_t *runs)
@@ -91,7 +91,7 @@ size_t sparse_runs(struct sparse *sparse, int64_t *runs)
             for (size_t i = first; i < end; i++)
                 for (uint32_t row = *own_row(&busy[i]->seen, y); row; count++) {
                     int start = __builtin_ctz(row), length = __builtin_ctz(~(row >> start));
-                    row &= row + (1u << start);
+                    row &= row + (1u << start); /* The carry clears the run. */
                     if (runs) {
                         *runs++ = busy[i]->x + start - PASS;
                         *runs++ = busy[i]->y + y;
@@ -144,7 +144,8 @@ size_t sparse_tally(struct sparse *sparse, uint64_t stride, size_t rows, uint64_
     struct ahead ahead = {0};
     size_t row = 0;
     *bounds = NO_BOUNDS;
-    if ((sparse->is_watching = stride > 1))
+    sparse->is_watching = stride > 1;
+    if (sparse->is_watching)
         sparse_look(sparse);
     for (; row < rows && (!row || (sparse->work < deadline && sparse->count < crowded)); row++) {
         if (stride == 1) {

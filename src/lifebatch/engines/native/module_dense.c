@@ -21,7 +21,7 @@ FUNCTION(dense_new)
                           &width, &height, &wrap, &threads, &joins, &join_bytes))
         return NULL;
     if (width < 1 || height < 1 || width > PY_SSIZE_T_MAX / 64 / height || threads < 1)
-        return fail("impossible dense"), NULL;
+        return fail("impossible grid"), NULL;
     settings.width = (size_t)width;
     settings.height = (size_t)height;
     settings.wrap = wrap;
@@ -60,7 +60,9 @@ FUNCTION(dense_load)
     if (fits)
         dense_load(call.dense, rows.buf);
     PyBuffer_Release(&rows);
-    return fits ? Py_NewRef(Py_None) : (fail("the rows are not the dense's size"), NULL);
+    if (!fits)
+        return fail("the rows are not the grid's size"), NULL;
+    return Py_NewRef(Py_None);
 }
 
 FUNCTION(dense_save)

@@ -35,7 +35,9 @@ FUNCTION(sparse_new)
 static PyObject *loaded(struct sparse *sparse)
 {
     sparse_touch_all(sparse);
-    return PyErr_Occurred() ? NULL : sparse->is_full ? PyErr_NoMemory() : Py_NewRef(Py_None);
+    if (PyErr_Occurred())
+        return NULL;
+    return sparse->is_full ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
 FUNCTION(sparse_load_rows)
@@ -61,13 +63,17 @@ FUNCTION(sparse_load_rows)
 
 static void add_runs(struct sparse *sparse, const char *runs, Py_ssize_t bytes)
 {
-    int64_t run[3]; /* x, y and length */
+    struct {
+        int64_t x, y, length;
+    } run;
     for (; bytes >= (Py_ssize_t)sizeof run; runs += sizeof run, bytes -= sizeof run) {
-        memcpy(run, runs, sizeof run);
-        if (!(in_reach(run[0]) && in_reach(run[1])) && !fail("misplaced runs"))
+        memcpy(&run, runs, sizeof run);
+        if (!in_reach(run.x) || !in_reach(run.y)) {
+            fail("misplaced runs");
             return;
-        for (; run[2] > 0 && !sparse->is_full; run[0] += 64, run[2] -= 64)
-            sparse_add(sparse, run[0], run[1], UINT64_MAX >> (run[2] < 64 ? 64 - run[2] : 0));
+        }
+        for (; run.length > 0 && !sparse->is_full; run.x += 64, run.length -= 64)
+            sparse_add(sparse, run.x, run.y, UINT64_MAX >> (run.length < 64 ? 64 - run.length : 0));
     }
 }
 
@@ -159,10 +165,10 @@ FUNCTION(sparse_tally)
     release_gil(&call);
     size_t made = sparse_tally(call.sparse, stride, rows, deadline, crowded, counts, &bounds);
     take_gil(&call);
-    PyObject *result = !made || call.sparse->ticks - before != made * stride
-                           ? PyErr_NoMemory()
-                           : Py_BuildValue("y#N", (char *)counts,
-                                           (Py_ssize_t)(made * sizeof *counts), box_of(bounds));
+    bool ran_out = !made || call.sparse->ticks - before != made * stride;
+    Py_ssize_t bytes = (Py_ssize_t)(made * sizeof *counts);
+    PyObject *result =
+        ran_out ? PyErr_NoMemory() : Py_BuildValue("y#N", (char *)counts, bytes, box_of(bounds));
     free(counts);
     return result;
 }
@@ -183,9 +189,11 @@ FUNCTION(sparse_sweep)
 /* A list of each one's cells and corner, or None if none were found. Frees them. */
 static PyObject *list_of(const struct sparse *sparse, struct islands *islands, bool found)
 {
-    PyObject *list = sparse->is_full ? PyErr_NoMemory()
-                     : found         ? PyList_New((Py_ssize_t)islands->count)
-                                     : Py_NewRef(Py_None);
+    PyObject *list;
+    if (sparse->is_full)
+        list = PyErr_NoMemory();
+    else
+        list = found ? PyList_New((Py_ssize_t)islands->count) : Py_NewRef(Py_None);
     for (size_t i = 0; list && found && i < islands->count; i++) {
         const struct island *island = &islands->list[i];
         PyObject *entry = Py_BuildValue("y#LL", (const char *)(islands->cells + island->first),

@@ -23,7 +23,7 @@ static PyObject *stepped(const struct kernel *kernel, Py_buffer *around, size_t 
         sound = (size_t)job.widths[i] <= job.range;
         cells += 2 * (size_t)job.widths[i] + 1;
     }
-    job.row_bytes = (width + side - 1 + 63) / 64 * 8;
+    job.row_bytes = 8 * ceiling(width + side - 1, 64);
     sound = sound && (size_t)outcomes->len >= 2 * cells + 2;
     if (!sound || (size_t)around->len / job.row_bytes < side)
         return fail("impossible tile"), NULL;
@@ -34,7 +34,7 @@ static PyObject *stepped(const struct kernel *kernel, Py_buffer *around, size_t 
     job.stride = 8 * job.row_bytes + 128;
     job.totals = calloc(job.ring * job.stride, sizeof *job.totals);
     job.counts = calloc(width + 64, sizeof *job.counts);
-    Py_ssize_t size = (Py_ssize_t)((width + 63) / 64 * 8 * job.height);
+    Py_ssize_t size = (Py_ssize_t)(8 * ceiling(width, 64) * job.height);
     PyObject *result =
         job.totals && job.counts ? PyBytes_FromStringAndSize(NULL, size) : PyErr_NoMemory();
     if (result) {

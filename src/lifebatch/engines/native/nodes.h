@@ -49,7 +49,7 @@ struct store {
     jmp_buf escape;
     bool (*interrupted)(void *context);
     void *context;
-    uint64_t work, deadline; /* in turns of those loops; a deadline of 0 is none */
+    uint64_t work, deadline; /* in calls of poll_interrupt; a deadline of 0 is none */
 };
 
 bool store_init(struct store *store, size_t max_bytes);

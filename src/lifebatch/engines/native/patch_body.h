@@ -73,7 +73,7 @@ INLINE void tick(enum logic logic, const struct rule *rule, const vector *terms,
         return;
     }
     struct sum sums[4];
-    EACH_VECTOR sums[k] = row_sum((struct row){window[k] + window[k], window[k], window[k] >> 1});
+    EACH_VECTOR sums[k] = row_sum(patch_row(window[k]));
     struct sum above = {FROM_ABOVE(sums[3].ones), FROM_ABOVE(sums[3].twos)};
     struct sum below = {FROM_BELOW(sums[0].ones), FROM_BELOW(sums[0].twos)};
     window[0] = next_cells(logic, terms, sums[0], sums[1], above, window[0]);

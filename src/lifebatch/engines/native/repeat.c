@@ -10,6 +10,14 @@
 
 enum { STRIDE = 16, MOST_KEPT = 1024 };
 
+static void tick_copy(struct dense *dense, char *cells, size_t bytes)
+{
+    dense_load(dense, cells);
+    dense_advance(dense, 1);
+    memcpy(cells, dense->now, bytes);
+}
+
+/* The grid is at the kept generation `later`, which equals the kept generation `earlier`. */
 static struct cycle measure(struct dense *dense, char *kept, size_t earlier, size_t later)
 {
     size_t bytes = 8 * dense->words * dense->height;
@@ -24,12 +32,10 @@ static struct cycle measure(struct dense *dense, char *kept, size_t earlier, siz
     /* Two runs, a whole number of periods apart, go on until they agree. */
     char *ahead = kept + later * bytes, *behind = kept + (earlier - 1) * bytes;
     memcpy(ahead, ahead - bytes, bytes);
-    for (cycle.start = (earlier - 1) * STRIDE; memcmp(behind, ahead, bytes); cycle.start++)
-        for (char *run = behind; run; run = run == behind ? ahead : NULL) {
-            dense_load(dense, run);
-            dense_advance(dense, 1);
-            memcpy(run, dense->now, bytes);
-        }
+    for (cycle.start = (earlier - 1) * STRIDE; memcmp(behind, ahead, bytes); cycle.start++) {
+        tick_copy(dense, behind, bytes);
+        tick_copy(dense, ahead, bytes);
+    }
     return cycle;
 }
 
@@ -37,11 +43,13 @@ struct cycle dense_find_cycle(struct dense *dense, size_t limit)
 {
     size_t words = dense->words * dense->height, bytes = 8 * words, capacity = 0;
     uint64_t hashes[MOST_KEPT];
-    char *kept = NULL, *more;
+    char *kept = NULL;
     struct cycle cycle = {0, 0};
     for (size_t count = 0; count < MOST_KEPT && count * STRIDE <= limit; count++) {
         if (count == capacity) {
-            if (!(more = realloc(kept, (capacity = larger(32, 2 * capacity)) * bytes)))
+            capacity = larger(32, 2 * capacity);
+            char *more = realloc(kept, capacity * bytes);
+            if (!more)
                 break;
             kept = more;
         }

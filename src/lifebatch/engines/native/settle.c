@@ -34,7 +34,7 @@ static int64_t sample(struct sparse *sparse, uint64_t since_pass)
     int64_t population = 0;
     for (size_t i = 0; i < sparse->count; i++) {
         struct patch *patch = sparse->all[i];
-        const struct square *cells = &patch->buffers[sparse->passes & 1];
+        const struct square *cells = present_cells(sparse, patch);
         if (patch->due_in >= since_pass)
             patch->sampled = (uint16_t)sparse->kernel->count(cells, cells).population;
         population += patch->sampled;
@@ -56,16 +56,19 @@ static bool is_lone_glider(struct sparse *sparse, struct patch *patch, struct gl
         top++;
     while (!*own_row(&cells[PASS], later_top))
         later_top++;
-    int dx = *own_row(&cells[PASS], later_top) > *own_row(&cells[0], top) ? 1 : -1, found = 0;
+    /* A pass moves a glider one cell along a diagonal, so each of its rows comes again, shifted. */
+    int dx = *own_row(&cells[PASS], later_top) > *own_row(&cells[0], top) ? 1 : -1;
+    int found = 0;
     for (unsigned y = 0; y < 3 && larger(top, later_top) + y < SIDE; y++) {
         uint32_t row = *own_row(&cells[0], top + y);
         if (*own_row(&cells[PASS], later_top + y) == (dx > 0 ? row << 1 : row >> 1))
             found += __builtin_popcount(row);
     }
-    int dy = (int)(later_top - top), x = __builtin_ctz(*own_row(&cells[0], top)) - PASS;
+    int dy = (int)(later_top - top);
+    int x = __builtin_ctz(*own_row(&cells[0], top)) - PASS;
     int progress = (dx > 0 ? x : SIDE - 1 - x) + (dy > 0 ? (int)top : SIDE - 1 - (int)top) - 4;
     *glider = (struct glider){cells[0], patch, patch->x, patch->y, dx, dy, progress, sparse->ticks};
-    return found == GLIDER_CELLS && dy * dy == 1;
+    return found == GLIDER_CELLS && (dy == 1 || dy == -1);
 }
 
 /* Others that fly the same way do not count: each is either far behind it, or as safe as it is. */
@@ -90,14 +93,14 @@ static void set_gliders_aside(struct sparse *sparse, struct escaped *escaped)
 {
     struct glider *first = escaped->gliders + escaped->count, *end = first;
     for (size_t i = 0; i < sparse->due_count && end < escaped->gliders + MOST_ESCAPED; i++)
-        if (sparse->due[i]->sampled == GLIDER_CELLS)
-            end += is_lone_glider(sparse, sparse->due[i], end);
+        if (sparse->due[i]->sampled == GLIDER_CELLS && is_lone_glider(sparse, sparse->due[i], end))
+            end++;
     bool is_free[MOST_ESCAPED];
     for (struct glider *glider = first; glider < end; glider++)
         is_free[glider - first] = leads(sparse, glider, first, end);
     for (struct glider *glider = first; glider < end; glider++)
         if (is_free[glider - first]) {
-            memset(&glider->patch->buffers[sparse->passes & 1], 0, sizeof(struct square));
+            memset(present_cells(sparse, glider->patch), 0, sizeof(struct square));
             sparse_touch(sparse, glider->patch);
             escaped->gliders[escaped->count++] = *glider;
         }
@@ -155,7 +158,9 @@ static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64
     int64_t before = sample(sparse, 0);
     int equals = 0;
     while ((equals < CONFIRMATIONS || sparse->ticks < earliest) && sparse->due_count) {
-        uint64_t stride = LAP * (equals ? 1 : 3), since = sparse->passes; /* sampling costs */
+        /* A sample is dear, so they are few while the population is still changing. */
+        uint64_t stride = equals ? LAP : 3 * LAP;
+        uint64_t since = sparse->passes;
         if (sparse->ticks + stride > last || sparse->work >= deadline || sparse->is_full)
             break;
         if (history)
@@ -192,8 +197,10 @@ static void narrow(double laps[2], double low, double high, double other_low, do
 static double laps_to_wait(const struct islands *islands)
 {
     const struct island *end = islands->list + islands->count;
-    for (const struct island *a = islands->list; a < end; a++)
-        for (const struct island *b = a->dx || a->dy ? islands->list : end; b < end; b++) {
+    for (const struct island *a = islands->list; a < end; a++) {
+        if (!a->dx && !a->dy)
+            continue;
+        for (const struct island *b = islands->list; b < end; b++) {
             if (a->dx == b->dx && a->dy == b->dy)
                 continue;
             double laps[2] = {1, 1e30};
@@ -204,14 +211,19 @@ static double laps_to_wait(const struct islands *islands)
             if (laps[0] <= laps[1])
                 return laps[1];
         }
+    }
     return 0;
 }
 
 /* Past this, a double could not tell a near miss from a hit. */
+static const int64_t HORIZON = INT64_C(1) << 40;
+
+static bool is_near(int64_t place) { return -HORIZON <= place && place < HORIZON; }
+
 static bool is_near_home(const struct sparse *sparse)
 {
     for (size_t i = 0; i < sparse->count; i++)
-        if ((uint64_t)((sparse->all[i]->x >> 40) + 1) > 1 || (uint64_t)((sparse->all[i]->y >> 40) + 1) > 1)
+        if (!is_near(sparse->all[i]->x) || !is_near(sparse->all[i]->y))
             return false;
     return true;
 }
@@ -225,9 +237,13 @@ bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadlin
     sparse_advance(sparse, (PASS - sparse->phase) % PASS, UINT64_MAX);
     while (sparse->ticks <= last && calm(sparse, earliest, last, deadline, history)) {
         sparse_sweep(sparse, true, LAP / PASS, UINT64_MAX);
+        /* The next try is after the islands have met, or else when the run is an eighth older. */
         double wait = LAP + (double)(sparse->ticks - first) / 8;
-        if (sparse_islands(sparse, true, islands) && !(wait = LAP * laps_to_wait(islands)))
-            return true;
+        if (sparse_islands(sparse, true, islands)) {
+            wait = LAP * laps_to_wait(islands);
+            if (wait == 0)
+                return true;
+        }
         earliest = wait < (double)generations ? sparse->ticks + (uint64_t)wait : last + 1;
         if (!sparse->due_count)
             break;

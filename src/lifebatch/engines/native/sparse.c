@@ -83,8 +83,8 @@ static struct patch *new_patch(struct sparse *sparse, int64_t x, int64_t y)
         patch->near[d] = near ? near : &sparse->nothing;
         patch->absent |= !near << d;
         if (near) {
-            near->near[7 - d] = patch;
-            near->absent &= ~(1 << (7 - d));
+            near->near[opposite(d)] = patch;
+            near->absent &= ~(1 << opposite(d));
         }
     }
     return patch;
@@ -115,8 +115,8 @@ static void collect_garbage(struct sparse *sparse)
         if (is_needed(sparse, patch))
             continue;
         for (int d = 0; d < DIRECTIONS; d++) {
-            patch->near[d]->near[7 - d] = &sparse->nothing;
-            patch->near[d]->absent |= 1 << (7 - d);
+            patch->near[d]->near[opposite(d)] = &sparse->nothing;
+            patch->near[d]->absent |= 1 << opposite(d);
         }
         sparse->all[i] = sparse->all[--sparse->count];
         sparse->all[sparse->count] = patch;
@@ -197,7 +197,7 @@ struct patch *sparse_add(struct sparse *sparse, int64_t x, int64_t y, uint64_t c
     for (int64_t skip = x - left; cells; cells >>= SIDE - skip, skip = 0, left += SIDE) {
         uint32_t row = (uint32_t)(cells << (skip + PASS)) & OWN_COLUMNS;
         if (row && ((patch = *slot_for(sparse, left, top)) || (patch = new_patch(sparse, left, top))))
-            *own_row(&patch->buffers[sparse->passes & 1], (unsigned)(y - top)) |= row;
+            *own_row(present_cells(sparse, patch), (unsigned)(y - top)) |= row;
     }
     return patch;
 }
@@ -206,7 +206,7 @@ void sparse_touch(struct sparse *sparse, struct patch *patch)
 {
     unsigned any = 0, west = 0, east = 0;
     for (int k = 0; k < 4; k++) {
-        uint32_t *rows = patch->buffers[sparse->passes & 1].rows[k];
+        uint32_t *rows = present_cells(sparse, patch)->rows[k];
         for (int lane = 1; lane < 7; lane++) {
             any |= (rows[lane] != 0) << lane;
             west |= (rows[lane] << SIDE != 0) << lane;

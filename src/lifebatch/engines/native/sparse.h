@@ -26,8 +26,10 @@ struct square {
     _Alignas(32) uint32_t rows[4][8];
 };
 
-/* The neighbours, in reading order. Direction d is opposite to direction 7 - d. */
+/* The neighbours, in reading order. */
 enum { NW, N, NE, W, E, SW, S, SE, DIRECTIONS };
+
+static inline int opposite(int direction) { return SE - direction; }
 
 /* A patch's cells after each tick of a pass. */
 struct pass_counts {
@@ -85,6 +87,20 @@ struct patch_kernel {
     void (*tick_square)(const struct rule *rule, struct square *cells, unsigned ticks);
     struct count (*count)(const struct square *cells, const struct square *before);
 };
+
+/* A patch's cells at the map's pass. */
+static inline struct square *present_cells(const struct sparse *sparse, struct patch *patch)
+{
+    return &patch->buffers[sparse->passes & 1];
+}
+
+/* Compares two places in reading order, as qsort wants. */
+static inline int compare_places(int64_t x, int64_t y, int64_t other_x, int64_t other_y)
+{
+    if (y != other_y)
+        return (y > other_y) - (y < other_y);
+    return (x > other_x) - (x < other_x);
+}
 
 static inline uint32_t *own_row(struct square *square, unsigned y)
 {

@@ -21,7 +21,7 @@ struct area {
     size_t top, bottom, left, right;
 };
 
-static size_t rounded_up(size_t count, size_t unit) { return (count + unit - 1) / unit * unit; }
+static size_t rounded_up(size_t count, size_t unit) { return ceiling(count, unit) * unit; }
 
 static size_t window_stride(const struct dense *dense, const struct tile *tile)
 {

@@ -80,7 +80,7 @@ struct twisted *twisted_new(const struct dense *dense, const struct join *joins,
     struct twisted *twisted = malloc(sizeof *twisted + count * sizeof(struct link));
     if (!twisted)
         return NULL;
-    twisted->strips = (dense->width + OWN_COLUMNS - 1) / OWN_COLUMNS;
+    twisted->strips = ceiling(dense->width, OWN_COLUMNS);
     twisted->rows = dense->height + 2;
     make_links(twisted, joins, count);
     size_t words = twisted->strips * twisted->rows + 2 * SPARE_ROWS;

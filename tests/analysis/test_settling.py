@@ -144,6 +144,19 @@ def test_what_counts_as_one_object(seed, objects):
     assert lifebatch.census(parse(seed)) == objects
 
 
+def test_oscillators_are_one_object_if_they_touch_in_different_phases():
+    upper = "2b6o$bo6bo$o8bo$bo6bo$2b6o"
+    lower = "4bo4bo$2b2ob4ob2o$4bo4bo!"
+    touching = lifebatch.census(parse(f"{upper}6${lower}"))
+    assert touching == {"xp15_4ahhhhhha4zzw2252222522": 1}
+    assert lifebatch.census(parse(f"{upper}7${lower}")) == {"xp15_4r4z4r4": 2}
+
+
+def test_spaceships_are_not_joined_by_the_lane_that_they_share():
+    convoy = parse("bo2bo3bo2bo$o6bo$o3bo2bo3bo$4o3b4o!")
+    assert lifebatch.census(convoy) == {"xq4_6frc": 2}
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B3/S2-i34q"])
 @settings(max_examples=8)
 @given(key=st.integers(0, 999))

@@ -97,3 +97,9 @@ def test_json_lines_leave_files_and_the_final_state_alone(cli):
     assert done.out == cli.ok("run", ":glider")
     assert Path("a.csv").read_text().startswith("generation,")
     assert "--to jsonl has no effect" in done.err
+
+
+def test_stats_take_json_lines_from_to_and_have_no_option_for_it(cli):
+    printed = cli.ok("run", ":block", "-n", 0, "--export", "stats=-", "--to", "jsonl")
+    assert printed == '{"generation": 0, "population": 4, "births": 0, "deaths": 0}\n'
+    assert "no option" in cli.refused("run", ":block", "--stats", "-", "--set", "stats.jsonl=1")

@@ -242,10 +242,18 @@ def _layout(options: RunOptions, goal: Goal) -> Layout:
 
 
 def _outputs(options: RunOptions) -> list[Request]:
-    outputs = [Request(name, path, is_flag=True) for name, path in options.flagged]
+    outputs = [_request(name, path, options, is_flag=True) for name, path in options.flagged]
     if options.play:
         outputs.append(Request("play", "-", is_flag=True))
-    return outputs + [Request(name, path) for name, path in options.export]
+    return outputs + [_request(name, path, options, is_flag=False) for name, path in options.export]
+
+
+def _request(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Request:
+    if name == "stats" and options.makes_json_lines(path):
+        from lifebatch.exporters.stats import JsonStatsExporter
+
+        return Request(name, path, is_flag=is_flag, exporter=JsonStatsExporter)
+    return Request(name, path, is_flag=is_flag)
 
 
 def _with_their_options(
@@ -257,11 +265,8 @@ def _with_their_options(
     """
     names = {output.name for output in outputs}
     given: dict[Request, dict[str, object]] = {output: {} for output in outputs}
-    stats = [output for output in outputs if output.name == "stats"]
-    for output in stats:
-        if options.makes_json_lines(output.path):
-            given[output]["jsonl"] = True
-    used_elsewhere = _used_elsewhere([*tables, *(output.path for output in stats)], options)
+    stats_paths = [output.path for output in outputs if output.name == "stats"]
+    used_elsewhere = _used_elsewhere([*tables, *stats_paths], options)
     overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
     for key, value in options.looks.items():
         takers = [output for output in outputs if key in exporters.options_of(output.exporter)]

@@ -3,9 +3,8 @@ from itertools import chain
 from operator import add, sub
 from typing import Any
 
-from lifebatch import values
 from lifebatch.core.topology import Topology
-from lifebatch.exporters.base import CountingExporter, Option
+from lifebatch.exporters.base import CountingExporter
 from lifebatch.files import check_extension, extension_of
 
 CSV_HEADER = b"generation,population,births,deaths\n"
@@ -16,16 +15,16 @@ JSON_ROW = b'{"generation": %d, "population": %d, "births": %d, "deaths": %d}\n'
 class StatsExporter(CountingExporter):
     """Population, births and deaths as CSV, or as JSON Lines for .jsonl."""
 
-    options = (Option("jsonl", "write JSON Lines, whatever the path", False, values.switch),)
-
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, ".csv", ".jsonl")
 
     def start(self) -> None:
         self._last_population: int | None = None
-        is_json = self.settings["jsonl"] or extension_of(self.plan.path) == ".jsonl"
-        self._row = JSON_ROW if is_json else CSV_ROW
+        self._row = JSON_ROW if self._is_json_lines() else CSV_ROW
+
+    def _is_json_lines(self) -> bool:
+        return extension_of(self.plan.path) == ".jsonl"
 
     def count(self, generations: range, populations: Sequence[int], births: Sequence[int]) -> None:
         if self._last_population is None:
@@ -38,3 +37,10 @@ class StatsExporter(CountingExporter):
         numbers = chain.from_iterable(zip(generations, populations, births, deaths, strict=True))
         self.stream.write(self._row * len(generations) % tuple(numbers))
         self._last_population = populations[-1]
+
+
+class JsonStatsExporter(StatsExporter):
+    """For ``--stats - --to jsonl``, where there is no extension to tell the format by."""
+
+    def _is_json_lines(self) -> bool:
+        return True

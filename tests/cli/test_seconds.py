@@ -107,3 +107,22 @@ def test_the_library():
     for wrong in ({"seconds": 2, "every": 3}, {"seconds": -1}, {"seconds": 0}):
         with pytest.raises(lifebatch.LifebatchError, match="seconds"):
             lifebatch.export(glider, "gif", "b.gif", **wrong)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "--gif a.gif",
+        "--video a.webp -n 9000",
+        "--png {gen}.png",
+        "--filmstrip a.png",
+        "--filmstrip a.png -n 300 --fit 90x90",
+        "--filmstrip a.png -n 300 --scale 100",
+    ],
+)
+def test_advice_on_too_many_frames_names_the_option_that_chose_them(cli, output):
+    run = "run", ":glider", "-n", 200_000, *output.split()
+    assert "raise --every" in cli.refused(*run)
+    timed = cli.refused(*run, "--seconds", 30_000)
+    assert "lower --seconds" in timed
+    assert "--every" not in timed

@@ -21,8 +21,9 @@ class Scene(Protocol):
     """What the built-in exporters may ask about a run, beyond what ``Plan`` publishes."""
 
     rule: Rule
-    first: int  # exported generation
+    first: int  # the first exported generation
     last: int
+    way_to_fewer: str  # what to advise if there are too many frames
 
     def camera(self, check: SizeCheck | None = None) -> Camera:
         """What pictures show by default. On the plane, finding that can take a run of its own."""

@@ -53,17 +53,20 @@ class FilmstripExporter(PictureExporter):
                 cell_sizes[columns] = zoom.scale / zoom.shrink
         if not cell_sizes:
             raise LifebatchError(
-                f"{count:,} labelled frames do not fit; raise --fit or --every, or lower -n"
+                f"{count:,} labelled frames do not fit; raise --fit, "
+                f"{scene_of(self.plan).way_to_fewer}, or lower -n"
             )
         best = max(cell_sizes, key=cell_sizes.__getitem__) if sheet.height else max(cell_sizes)
         self._fitted_columns = _evened(count, best)
         return style._replace(fit=_share(sheet, self._fitted_columns, count))
 
     def start(self) -> None:
-        if (count := self.plan.count) > MAX_STRIP_FRAMES:
+        count = self.plan.count
+        way_to_fewer = scene_of(self.plan).way_to_fewer
+        if count > MAX_STRIP_FRAMES:
             raise LimitError(
-                f"{count:,} frames are past a filmstrip's limit of {MAX_STRIP_FRAMES}; raise "
-                "--every, or lower -n"
+                f"{count:,} frames are past a filmstrip's limit of {MAX_STRIP_FRAMES}; "
+                f"{way_to_fewer}, or lower -n"
             )
         super().start()
         across = self.raster.width + GAP
@@ -76,7 +79,7 @@ class FilmstripExporter(PictureExporter):
         if max(width, height) > self.max_side(self.plan.path) or width * height > MAX_PIXELS:
             raise LimitError(
                 f"a {width}x{height} filmstrip is past the limit of 65,535 pixels a side, or "
-                f"2^28 in all; raise --every, or lower {'--fit' if fit else '--scale'}"
+                f"2^28 in all; {way_to_fewer}, or lower {'--fit' if fit else '--scale'}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
         self._places = product(_starts(rows, down, height), _starts(columns, across, width))

@@ -6,20 +6,22 @@ from typing import Any, BinaryIO
 from PIL import Image
 
 from lifebatch.errors import LimitError
+from lifebatch.exporters.base import Plan, scene_of
 from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.raster import Raster
+from lifebatch.files import extension_of
 
 MAX_BUFFERED_PIXELS = 1 << 28
 APNG_MAX_COUNT = 65_535
 WEBP_MAX_MILLISECONDS = 2**24 - 1
 
 
-def check_fits_memory(extension: str, frames: int, width: int, height: int) -> None:
-    if frames * width * height > MAX_BUFFERED_PIXELS:
+def check_fits_memory(plan: Plan, width: int, height: int) -> None:
+    if plan.count * width * height > MAX_BUFFERED_PIXELS:
         raise LimitError(
-            f"{frames:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
-            f"since {extension} is built in memory; raise --every, lower --scale, or use --gif "
-            "or .mp4"
+            f"{plan.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
+            f"since {extension_of(plan.path)} is built in memory; {scene_of(plan).way_to_fewer}, "
+            "lower --scale, or use --gif or .mp4"
         )
 
 

@@ -150,7 +150,7 @@ def check_frames(plan: Plan) -> None:
     if plan.count > MAX_FRAMES:
         raise LimitError(
             f"{plan.count:,} frames are past the limit of {MAX_FRAMES:,}; "
-            "raise --every, or lower -n"
+            f"{scene_of(plan).way_to_fewer}, or lower -n"
         )
 
 

@@ -39,8 +39,8 @@ class VideoExporter(AnimationExporter):
 
     def check_size(self, width: int, height: int) -> None:
         super().check_size(width, height)
-        if (extension := extension_of(self.plan.path)) not in CODECS:
-            check_fits_memory(extension, self.plan.count, width, height)
+        if extension_of(self.plan.path) not in CODECS:
+            check_fits_memory(self.plan, width, height)
 
     def start(self) -> None:
         self._cleanup = ExitStack()

@@ -23,7 +23,9 @@ DEFAULT_PAD = 3
 class Schedule:
     """The generations that are exported: the first, every so many after it, and the last."""
 
-    def __init__(self, first: int, last: int, every: int = 1, digits: int = 0) -> None:
+    def __init__(
+        self, first: int, last: int, every: int = 1, digits: int = 0, *, is_timed: bool = False
+    ) -> None:
         check_generation(last - first)
         check_generation(last)
         if every < 1:
@@ -32,6 +34,8 @@ class Schedule:
         self.last = last
         self.every = every
         self.digits = digits  # to which {gen} is padded
+        # This is the advice for too many frames. If --seconds chose the step, --every is refused.
+        self.way_to_fewer = "lower --seconds" if is_timed else "raise --every"
 
     @property
     def count(self) -> int:
@@ -52,7 +56,7 @@ class Schedule:
         if self.count > MAX_NUMBERED_FILES:
             raise LimitError(
                 f"{self.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for {{gen}}; "
-                "raise --every"
+                f"{self.way_to_fewer}"
             )
         return [path.numbered(generation, self.digits) for generation in self]
 
@@ -159,16 +163,17 @@ class Goal(NamedTuple):
         if first > last:
             raise LifebatchError(f"--from {first} is after the run's last generation, {last}")
         every = self.duration.step_across(last - first) if self.duration else self.every
-        return Schedule(first, last, every, self._digits(seed_generation))
+        return self._schedule(seed_generation, first, last, every)
 
     def lap(self, seed_generation: int, first: int, period: int) -> Schedule:
         """One period. It ends on a whole step, since a shorter one would jolt at the seam."""
         every = self.duration.step_round(period) if self.duration else self.every
         steps = (period - 1) // every
-        return Schedule(first, first + steps * every, every, self._digits(seed_generation))
+        return self._schedule(seed_generation, first, first + steps * every, every)
 
-    def _digits(self, seed_generation: int) -> int:
-        return len(str(seed_generation + self.limit))
+    def _schedule(self, seed_generation: int, first: int, last: int, every: int) -> Schedule:
+        digits = len(str(seed_generation + self.limit))
+        return Schedule(first, last, every, digits, is_timed=self.duration is not None)
 
 
 class Request:

@@ -228,6 +228,7 @@ class Framing:
         self.rule = timeline.start.rule
         self.first = timeline.schedule.first
         self.last = timeline.schedule.last
+        self.way_to_fewer = timeline.schedule.way_to_fewer
         self._resources = resources
         self._recent = recent
         self._loop_camera = timeline.camera

@@ -119,3 +119,8 @@ def test_an_interrupted_world_is_at_the_generation_that_it_says(options, leap):
 
 def test_a_comment_is_not_taken_apart():
     assert Pattern(grid=parse(GLIDER).grid, comments="hello").comments == ("hello",)
+
+
+def test_reading_a_false_code_warns():
+    with pytest.warns(lifebatch.LifebatchWarning, match="it is an oscillator of period 2"):
+        assert lifebatch.read(":xp3_7").grid.population == 3

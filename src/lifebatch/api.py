@@ -33,7 +33,7 @@ from lifebatch.job.recipe import (
     Until,
     duration_for,
 )
-from lifebatch.job.seed import Seed
+from lifebatch.job.seed import Seed, warn_of_a_false_code
 from lifebatch.limits import check_generation, check_grid_size
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
         name = str(getattr(source, "name", "stream"))
         load = partial(decoding.read_all, source)
     pattern, _ = formats.decode(name, load, python_warning, Purpose())
+    warn_of_a_false_code(name, pattern.grid, pattern.rule, python_warning)
     return pattern
 
 

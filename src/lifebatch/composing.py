@@ -7,7 +7,7 @@ Where parts overlap, the earliest keeps the cell and its state.
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -16,14 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch import formats, values
+from lifebatch import values
 from lifebatch.core.box import check_reach
 from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.runs import cells_of
 from lifebatch.core.store import Ints, Store
 from lifebatch.errors import LifebatchError, Warn, naming
-from lifebatch.formats.source import Purpose
 
 MOST_LISTED_CELLS = 1 << 16  # in a batch
 
@@ -85,8 +84,9 @@ def _coordinate(text: str) -> int:
     return -distance if number.startswith("-") else distance
 
 
-def composed(parts: Sequence[Part], warn: Warn, purpose: Purpose) -> Pattern:
-    read = cache(lambda path: formats.read(path, warn, purpose)[0])
+def composed(parts: Sequence[Part], read: Callable[[str], Pattern], warn: Warn) -> Pattern:
+    """``read`` gives the pattern at a path. It is asked once for each."""
+    read = cache(read)
     rule = read(parts[0].path).rule
     in_phase = cache(lambda path, phase: _evolved(read(path), phase))
 

@@ -52,3 +52,10 @@ def test_the_version_names_the_engine(cli, monkeypatch):
     assert cli.ok("--version").endswith("engine numpy\n")
     monkeypatch.setenv("LIFEBATCH_ENGINE", "quantum")
     assert "LIFEBATCH_ENGINE" in cli.refused("run", "-", stdin=GLIDER)
+
+
+@pytest.mark.parametrize("line", ["info {}", "convert {} - --to rle", "compose {0} {0}@9,9"])
+def test_every_command_warns_once_of_a_false_code(cli, line):
+    done = cli(*line.format(":xp3_7").split())
+    assert (done.status, done.err.count("it is an oscillator of period 2")) == (0, 1)
+    assert not cli(*line.format(":xp2_7").split()).err

@@ -7,15 +7,12 @@ named, and imports what it works with only once it runs, so that ``--help`` need
 import os
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from lifebatch import __version__, values
-from lifebatch.errors import LifebatchError, brief, naming
-
-if TYPE_CHECKING:
-    from lifebatch.formats import Format
+from lifebatch.errors import brief
 
 SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
 FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix or rows"
@@ -36,13 +33,13 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{brief(value)!r} {str(error).removeprefix('it ')}", param, ctx)
 
 
-live_mark_option = click.option(
+_live_mark_option = click.option(
     "--live-mark",
     type=Parsed("CHAR", values.mark),
     metavar="CHAR",
     help="In a drawing of cells, this mark is alive and every other is dead.",
 )
-pairs_option = click.option(
+_pairs_option = click.option(
     "--pairs",
     "is_row_first",
     type=Parsed("ORDER", values.is_row_first),
@@ -50,8 +47,13 @@ pairs_option = click.option(
     metavar="ORDER",
     help="x,y (the default) or row,column: the order of coordinates, if the file names none.",
 )
-quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
-strict_option = click.option("--strict", is_flag=True, help="Make a warning an error.")
+_quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
+_strict_option = click.option("--strict", is_flag=True, help="Make a warning an error.")
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options of every command that reads a seed."""
+    return _live_mark_option(_pairs_option(_quiet_option(_strict_option(command))))
 
 
 def print_data(line: str) -> None:
@@ -59,22 +61,6 @@ def print_data(line: str) -> None:
 
     with blaming("-"):
         click.echo(line)
-
-
-def format_for(path: str, name: str) -> "Format":
-    """The format of that name or extension, in which a pattern is to be written to a path."""
-    from lifebatch.formats import format_named
-
-    with naming(path):
-        try:
-            return format_named(name)
-        except LifebatchError:
-            from lifebatch.cli.guesses import picture_flag
-
-            flag = picture_flag(path)
-            if not flag:
-                raise
-            raise LifebatchError(f"pictures are made by 'lifebatch run' with {flag}") from None
 
 
 class _LazyGroup(click.Group):

@@ -4,15 +4,7 @@ import click
 
 from lifebatch import values
 from lifebatch.cli import DONE, ERROR
-from lifebatch.cli.commands import (
-    PATH,
-    Parsed,
-    live_mark_option,
-    pairs_option,
-    print_data,
-    quiet_option,
-    strict_option,
-)
+from lifebatch.cli.commands import PATH, Parsed, print_data, reading_options
 from lifebatch.cli.console import Console
 from lifebatch.errors import LifebatchError, naming, printable
 
@@ -37,10 +29,7 @@ Examples:
     type=Parsed("N", values.generations),
     help="How far --classify looks. By default 1,000 to 100,000, as its size allows.",
 )
-@live_mark_option
-@pairs_option
-@quiet_option
-@strict_option
+@reading_options
 def info(
     paths: tuple[str, ...],
     as_json: bool,

@@ -6,15 +6,7 @@ from typing import Any
 import click
 
 from lifebatch import values
-from lifebatch.cli.commands import (
-    FORMAT_NAMES,
-    PATH,
-    Parsed,
-    live_mark_option,
-    pairs_option,
-    quiet_option,
-    strict_option,
-)
+from lifebatch.cli.commands import FORMAT_NAMES, PATH, Parsed, reading_options
 from lifebatch.cli.console import Console
 
 
@@ -239,10 +231,7 @@ class GroupedCommand(click.Command):
     context_settings={"help_option_names": ["--help"]},
 )
 @click.argument("paths", metavar="[SEED]...", nargs=-1, type=PATH)
-@live_mark_option
-@pairs_option
-@quiet_option
-@strict_option
+@reading_options
 @click.option(
     "-h",
     is_flag=True,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifebatch import formats
+from lifebatch import formats, values
 from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box, size_of
 from lifebatch.core.grid import NO_CELLS, Grid, each_plane
@@ -129,8 +129,7 @@ class Seed(NamedTuple):
     def read(self, purpose: Purpose, warn: Warn) -> tuple[Pattern, formats.Format]:
         purpose = purpose._replace(rule_files=self.rule_files)
         pattern, format = formats.read(self.path, warn, purpose, self.fetch)
-        if self.path.lower().startswith(":x"):
-            _warn_of_a_false_code(self.path, pattern.grid, purpose.rule or pattern.rule, warn)
+        warn_of_a_false_code(self.path, pattern.grid, purpose.rule or pattern.rule, warn)
         return pattern, format
 
     def placed(
@@ -233,7 +232,10 @@ def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
         )
 
 
-def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
+def warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
+    """Warns if the path is an apgcode whose cells are not of the kind and period that it states."""
+    if not (values.could_be_a_code(path) and formats.is_name(path)):
+        return
     from lifebatch.analysis.codes import doubt_about
     from lifebatch.formats.apgcode import behaviour_stated_by
 

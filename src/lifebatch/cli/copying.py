@@ -1,0 +1,45 @@
+"""What ``convert`` and ``compose`` share: they read patterns and write one, and run nothing."""
+
+from lifebatch import formats, values
+from lifebatch.cli.console import Console
+from lifebatch.core.pattern import Pattern
+from lifebatch.errors import LifebatchError, naming
+from lifebatch.files.staging import Outputs
+from lifebatch.formats import Format, format_named
+from lifebatch.formats.source import Purpose
+
+
+class Copier:
+    """Reads and writes as the command's ``reading_options`` say."""
+
+    def __init__(
+        self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
+    ) -> None:
+        self.warn = Console(quiet, strict).warn
+        self._purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first, is_copied=True)
+
+    def read(self, path: str) -> Pattern:
+        pattern, _ = formats.read(path, self.warn, self._purpose)
+        if values.could_be_a_code(path):  # Nothing else needs the engines, which are slow to load.
+            from lifebatch.job.seed import warn_of_a_false_code
+
+            warn_of_a_false_code(path, pattern.grid, pattern.rule, self.warn)
+        return pattern
+
+    def write(self, path: str, pattern: Pattern, format: Format) -> None:
+        with Outputs() as outputs:
+            outputs.write(path, formats.file_at(path, pattern, format.name, self.warn))
+
+
+def format_for(path: str, name: str) -> Format:
+    """The format of that name or extension, in which a pattern is to be written to a path."""
+    with naming(path):
+        try:
+            return format_named(name)
+        except LifebatchError:
+            from lifebatch.cli.guesses import picture_flag
+
+            flag = picture_flag(path)
+            if not flag:
+                raise
+            raise LifebatchError(f"pictures are made by 'lifebatch run' with {flag}") from None

@@ -124,3 +124,8 @@ def test_a_comment_is_not_taken_apart():
 def test_reading_a_false_code_warns():
     with pytest.warns(lifebatch.LifebatchWarning, match="it is an oscillator of period 2"):
         assert lifebatch.read(":xp3_7").grid.population == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_assert_evolves_holds_a_code_to_the_rule_that_it_is_given():
+    lifebatch.assert_evolves(":xs1_1", [{(0, 0)}], edges="none", rule="B3/S0")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.api import read
+from lifebatch.api import read, read_for
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
@@ -60,11 +60,12 @@ def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:
 def _as_seed(seed: Any, rule: Rule | str | None) -> Pattern:
     if isinstance(seed, Pattern):
         return seed
+    chosen_rule, _ = split_rule(rule)
     if isinstance(seed, str | bytes | os.PathLike) or hasattr(seed, "read"):
-        return read(seed)
+        return read_for(chosen_rule, seed)
     grid, box = _cells_of(seed)
     topology = Topology("wrap", box.width, box.height)
-    return Pattern(grid=grid, rule=split_rule(rule)[0] or LIFE, topology=topology)
+    return Pattern(grid=grid, rule=chosen_rule or LIFE, topology=topology)
 
 
 def _as_board(given: Any, rule: Rule) -> Pattern:

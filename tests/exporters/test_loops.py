@@ -23,8 +23,9 @@ from lifebatch import (
 from lifebatch.engines import Resources
 from lifebatch.exporters.raster import Raster, Style
 from lifebatch.formats.classics import CLASSICS
+from lifebatch.job.feeding import Framing
 from lifebatch.job.recipe import Goal, Until
-from lifebatch.job.timeline import Framing, timeline_of
+from lifebatch.job.timeline import timeline_of
 
 import oracle
 from helpers import GLIDER, GUN, cells, dark, frames, lit, noise, parse, shown

@@ -12,7 +12,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 import lifebatch
-from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
+from lifebatch.batch.dispatch import WorkerDied
+from lifebatch.batch.worker import Chunk, Finished, run_chunk
 from lifebatch.errors import LifebatchError, describe
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lifebatch import formats
 from lifebatch.batch import Seeds
-from lifebatch.batch.dispatch import Row, failed
+from lifebatch.batch.worker import Row, failed
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files import check_extension, fields_of, is_direct
 from lifebatch.files.claims import Claims, UnwritableError
@@ -41,7 +41,7 @@ def _check_no_option_is_a_path(recipe: Recipe) -> None:
     for path in [*_paths_for_each_seed(recipe), *recipe.censuses]:
         if path.startswith("--"):
             raise LifebatchError(f"{path} is an option, but a path was expected before it")
-        fields_of(path)
+        fields_of(path)  # This refuses a field that is unknown.
 
 
 def _check_each_seed_has_its_own_files(recipe: Recipe) -> None:
@@ -85,7 +85,6 @@ class Guard:
     def __init__(self, recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
         self._recipe = recipe
         self._claims = Claims(seed.path for seed in seeds.files)
-        self._is_numbered = any(request.export.path.is_numbered for request in recipe.requests)
         self._foreseen: set[str] = set()  # the seeds whose numbered files are claimed
 
         soups = self._soups_to_claim_for(seeds)
@@ -118,7 +117,7 @@ class Guard:
 
     def _soups_to_claim_for(self, seeds: Seeds) -> list[Seed]:
         """A few soups stand for all, unless another file could come to have a soup's name."""
-        could_clash = self._recipe.templates() and (seeds.files or self._is_numbered)
+        could_clash = self._recipe.templates() and (seeds.files or self._recipe.is_numbered)
         return list(seeds.soups()) if could_clash else seeds.sample_of_soups()
 
     def _protect_goldens(self, seed: Seed) -> None:
@@ -141,7 +140,7 @@ class Guard:
                     is_final=template in finals,
                     creates_folders=bool(fields_of(template)),
                 )
-            if self._is_numbered and has_known_length:
+            if recipe.is_numbered and has_known_length:
                 seed = self._foresee(seed)
         except UnwritableError as error:
             return seed._replace(refusal=error)

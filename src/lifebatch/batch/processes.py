@@ -11,13 +11,13 @@ from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
-from lifebatch.batch.dispatch import Chunk, Finished, WorkerDied, run_chunk
+from lifebatch.batch.dispatch import WorkerDied
+from lifebatch.batch.worker import Chunk, Finished, run_chunk
+from lifebatch.files.staging import STOPPING_SIGNALS
 
 GRACE_SECONDS = 0.4
 WAKING_SECONDS = 0.2
 WINDOWS_MOST_WORKERS = 61
-if sys.platform == "linux":
-    _STOPPING_SIGNALS = (signal.SIGINT, signal.SIGHUP, signal.SIGTERM)
 
 
 class _Stopped(BaseException):
@@ -38,7 +38,7 @@ class ProcessPool:
             context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
             self._executor = ProcessPoolExecutor(self.size, context, _start_worker)
         try:
-            with _signals_held():
+            with _signals_blocked():
                 future = self._executor.submit(_run_until_stopped, chunk)
         except BrokenProcessPool as error:
             future = Future()
@@ -79,12 +79,12 @@ class ProcessPool:
 
 
 @contextmanager
-def _signals_held() -> Iterator[None]:
+def _signals_blocked() -> Iterator[None]:
     """A forked worker has the parent's handlers, and must hear nothing until it has its own."""
     if sys.platform != "linux":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING_SIGNALS)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOPPING_SIGNALS)
     try:
         yield
     finally:
@@ -98,7 +98,7 @@ def _start_worker() -> None:
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform == "linux":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPPING_SIGNALS)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

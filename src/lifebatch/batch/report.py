@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import BinaryIO, cast
 
 from lifebatch.batch import Seeds
-from lifebatch.batch.dispatch import Row
+from lifebatch.batch.worker import Row
 from lifebatch.errors import CAUSE, printable
 from lifebatch.files import extension_of, is_direct
 from lifebatch.files.staging import Outputs, blaming

@@ -9,15 +9,16 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.soup import soups as cells_of_soups
 from lifebatch.engines import new_engine
 from lifebatch.errors import LifebatchError
+from lifebatch.job.dish import Dish, dish_for
 from lifebatch.job.recipe import Recipe, Until
-from lifebatch.job.seed import Dish, Seed, dish_for, soup_seed
+from lifebatch.job.seed import Seed, soup_label, soup_seed
 from lifebatch.limits import check_generation
 
 SMALL_SOUP = 1 << 16  # cells
 
 
 class Settled(NamedTuple):
-    """All that is wanted of a soup, which so needs no run of its own."""
+    """All that is wanted of a soup, found without a run of its own."""
 
     label: str
     objects: Sequence[str]  # their apgcodes, if a census is wanted
@@ -26,7 +27,7 @@ class Settled(NamedTuple):
     period: int | None = None
 
 
-# From a soup's label and cells. It gives None for the few that the engine cannot settle by itself.
+# It takes a soup's label and cells, and gives None for the few that it cannot settle.
 ShortCut = Callable[[str, Grid], Settled | None]
 
 
@@ -47,7 +48,7 @@ def settled_or_seeds(soups: Soups, recipe: Recipe) -> Iterator[Settled | Seed]:
     all_cells = cells_of_soups(soups.keys, dish.box, recipe.density, recipe.symmetry)
     for key, cells in zip(soups.keys, all_cells, strict=True):
         try:
-            settled = short_cut(f"soup-{key}", cells) if short_cut else None
+            settled = short_cut(soup_label(key), cells) if short_cut else None
         except LifebatchError:
             settled = None  # Its own run will say what is wrong, and the others go on.
         yield settled or soup_seed(key, cells)
@@ -73,7 +74,8 @@ def _short_cut(dish: Dish, recipe: Recipe) -> ShortCut | None:
 def _to_cycles(dish: Dish, recipe: Recipe) -> ShortCut:
     """One engine takes each soup in turn, until it meets one whose cycle it cannot find alone.
 
-    That soup is then run again from its start, so where there may be many such, it stops trying.
+    Such a soup is run again from its start, which wastes the try. More like it may well follow,
+    so no later soup is tried.
     """
     limit = check_generation(recipe.goal.limit)
     engine = new_engine(dish.rule, dish.topology, recipe.resources)

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from lifebatch import exporters
-from lifebatch.cli.surprises import idle_choices_of_frames, idle_marks, idle_pad, misleading_names
+from lifebatch.cli import surprises
 from lifebatch.core.placement import Layout, rule_and_suffix
 from lifebatch.core.rules import TABLE_NAME, Rule, built_in_rule, is_rule_file
 from lifebatch.core.topology import parse_suffix
@@ -15,8 +15,7 @@ from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.files import check_extension, descriptor_of, extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS, check_mark, format_named
-from lifebatch.job.recipe import Goal, Golden, Recipe, Request, Until, duration_for
-from lifebatch.job.seed import soup_size
+from lifebatch.job.recipe import DEFAULT_DENSITY, Goal, Golden, Recipe, Request, Until, duration_for
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 
@@ -79,8 +78,8 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     )
     if _names_no_output(options) and not (is_checked or several):
         outputs = [_final_state()]
-    tables = [*report_paths(options, several=several), *options.census]
-    requests = _with_their_options(outputs, tables, options, warn)
+    reports = report_paths(options, several=several)
+    requests = _with_their_options(outputs, [*reports, *options.census], options, warn)
     if options.seconds is not None:
         duration = duration_for(options.seconds, requests, options.looks.get("fps"))
         goal = goal._replace(duration=duration)
@@ -91,7 +90,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         rule_name=_rule_name(options),
         live_mark=options.live_mark,
         is_row_first=options.is_row_first,
-        density=0.5 if options.density is None else options.density,
+        density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
         requests=(*requests, *_trace_updates(options)),
@@ -101,21 +100,22 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         expected_populations=options.expect_population,
         expected_periods=options.expect_period,
         wants_last=not is_census_alone,
-        wants_rows=bool(report_paths(options, several=several)),
+        wants_rows=bool(reports),
         is_strict=options.strict,
         advises=options.strict or not options.quiet,
     )
     for warning in [
-        *_labels_given_as_keys(options),
-        *misleading_names(recipe, options.report),
-        *idle_choices_of_frames(recipe),
-        *idle_marks(recipe, options.looks),
+        *surprises.labels_given_as_keys(options.soup),
+        *surprises.misleading_names(recipe, options.report),
+        *surprises.idle_choices_of_frames(recipe),
+        *surprises.idle_marks(recipe, options.looks),
     ]:
         warn(warning)
-    if idle := idle_pad(recipe):
+    if idle := surprises.idle_pad(recipe):
         warn(idle)
-        if goal.until is not Until.LOOP:  # There it still bears on when a gun's loop starts.
-            # Without it, no seed on a bounded grid warns of it again.
+        # It is dropped, so that no seed on a bounded grid warns of it again. A loop keeps it,
+        # since it bears on when a gun's loop starts.
+        if goal.until is not Until.LOOP:
             return recipe._replace(goal=goal._replace(pad=None))
     return recipe
 
@@ -146,19 +146,9 @@ def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     if options.symmetry is None:
         return None
     from lifebatch.core.soup import symmetry_named
+    from lifebatch.job.dish import soup_size
 
     return symmetry_named(options.symmetry, soup_size(layout))
-
-
-def _labels_given_as_keys(options: RunOptions) -> Iterator[str]:
-    words = [word for keys in options.soup if not isinstance(keys, range) for word in keys]
-    if not words:
-        return
-    from lifebatch.core.soup import key_in_label
-
-    for word in words:
-        if key := key_in_label(word):
-            yield f"--soup {word} is not the soup that reports call {word}; that is --soup {key}"
 
 
 def _check_options_agree(options: RunOptions) -> None:
@@ -206,14 +196,14 @@ def _until(options: RunOptions) -> Until | None:
 
 
 def _rule_name(options: RunOptions) -> str:
-    """That of --rule, if it may mean a table that is found with each seed."""
+    """The name in --rule, if it may mean a table that is looked up for each seed."""
     name, _ = rule_and_suffix(options.rule or "")
     is_name = re.fullmatch(TABLE_NAME, name.strip()) and not is_rule_file(name)
     return name.strip() if is_name else ""
 
 
 def _rule(options: RunOptions) -> Rule | None:
-    """That of --rule, as far as it is known before any seed is read."""
+    """The rule of --rule, if that can be known before any seed is read."""
     if options.rule is None:
         return None
     text, _ = rule_and_suffix(options.rule)
@@ -270,10 +260,7 @@ def _with_their_options(
     overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
     for key, value in options.looks.items():
         takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
-        # JSON Lines are for tables. Marks are meant for a listing, so a state that is saved beside
-        # one keeps its own.
-        spares_final = options.asks_for_json_lines if key == "to" else "text" in names
-        if spares_final:
+        if _passes_over_final(key, names, options):
             takers = [output for output in takers if output.name != "final"]
         for output in takers:
             given[output][key] = value
@@ -296,6 +283,13 @@ def _with_their_options(
             exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
     return [output.with_options(given[output]) for output in outputs]
+
+
+def _passes_over_final(key: str, output_names: set[str], options: RunOptions) -> bool:
+    if key == "to":
+        return options.asks_for_json_lines  # That format is for tables.
+    # Marks are meant for a listing, so a state that is saved beside one keeps its own.
+    return "text" in output_names
 
 
 def _used_elsewhere(tables: Sequence[str], options: RunOptions) -> set[str]:

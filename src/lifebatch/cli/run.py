@@ -150,27 +150,29 @@ FURTHER_EXAMPLES = (
 SCREEN_WIDTH = 80
 
 
-def _gathered(parsed: dict[str, Any]) -> dict[str, Any]:
-    """With the flags that stand for an exporter, and those that stand for an option, as two."""
-    flagged = []
-    for flag in EXPORTER_FLAGS:
-        flagged += [(flag.opts[0].removeprefix("--"), path) for path in parsed.pop(flag.name or "")]
-    given = {}
-    for flag in LOOK_FLAGS:
-        value = parsed.pop(flag.name or "")
-        if value not in (None, False):
-            given[flag.opts[0].removeprefix("--")] = value
+def _as_fields(parsed: dict[str, Any]) -> dict[str, Any]:
+    """The fields of ``RunOptions``. It has one for all EXPORTER_FLAGS, and one for LOOK_FLAGS."""
+
+    def taken(flags: list[click.Option]) -> list[tuple[str, Any]]:
+        return [(flag.opts[0].removeprefix("--"), parsed.pop(flag.name or "")) for flag in flags]
+
+    flagged = [(name, path) for name, paths in taken(EXPORTER_FLAGS) for path in paths]
+    looks = {name: value for name, value in taken(LOOK_FLAGS) if value not in (None, False)}
     first = parsed.pop("from")
-    return {**parsed, "flagged": flagged, "looks": given, "first": first}
+    return {**parsed, "flagged": flagged, "looks": looks, "first": first}
 
 
 def _refuse_stray_values(paths: tuple[str, ...], *, has_soup: bool) -> None:
-    """As in ``run gun.rle 100``. Among several seeds, one that is missing fails by itself."""
+    """Catches ``run gun.rle 100``, where a value was typed without its option.
+
+    Among several real seeds it is taken for a missing file, which does not stop the others.
+    """
     from lifebatch.cli.guesses import for_stray_value
 
     meant = {path: option for path in paths if (option := for_stray_value(path))}
     seeds = [path for path in paths if path not in meant]
-    if meant and len(seeds) == (0 if has_soup else 1):
+    has_one_source = not seeds if has_soup else len(seeds) == 1
+    if meant and has_one_source:
         raise click.UsageError(
             f"{next(iter(meant))}: no such file; did you mean {' '.join(meant.values())}?"
         )
@@ -211,7 +213,7 @@ def _show_short_help(context: click.Context, parameter: click.Parameter, wanted:
     context.exit()
 
 
-class GroupedCommand(click.Command):
+class _GroupedCommand(click.Command):
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         _write_examples(formatter, EXAMPLES + FURTHER_EXAMPLES)
         super().format_help_text(ctx, formatter)
@@ -226,7 +228,7 @@ class GroupedCommand(click.Command):
 
 
 @click.command(
-    cls=GroupedCommand,
+    cls=_GroupedCommand,
     params=list(OPTIONS),
     context_settings={"help_option_names": ["--help"]},
 )
@@ -255,6 +257,6 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     from lifebatch.cli.recipe import RunOptions
     from lifebatch.cli.runner import run_seeds
 
-    options = RunOptions(**_gathered(parsed))
+    options = RunOptions(**_as_fields(parsed))
     with Console(options.quiet, options.strict) as console:
         return run_seeds(paths, options, console)

@@ -7,8 +7,9 @@ from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
 from lifebatch.batch import Seeds
-from lifebatch.batch.dispatch import Finished, Pool, Progress, Row, ThisProcess, committed, run_on
+from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.guard import Guard, check_recipe
+from lifebatch.batch.worker import Finished, Progress, Row
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
 from lifebatch.cli.recipe import RunOptions, is_marking, recipe_from, report_paths
@@ -51,7 +52,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
         recipe = recipe._replace(resources=resources)
     pool = _pool(jobs, options.scheduler, teller.generations_done)
     with closing(run_on(pool, seeds, recipe)) as chunks, Outputs() as outputs, ExitStack() as files:
-        writers = _open_reports(options, seeds, recipe, outputs, files)
+        writers = _open_reports(reports, options, seeds, recipe, outputs, files)
         census = None
         for finished in chunks:
             rows = _take_files(finished, guard, None if seeds.are_several else outputs)
@@ -90,9 +91,13 @@ def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[A
 
 
 def _open_reports(
-    options: RunOptions, seeds: Seeds, recipe: Recipe, outputs: Outputs, files: ExitStack
+    paths: Sequence[str],
+    options: RunOptions,
+    seeds: Seeds,
+    recipe: Recipe,
+    outputs: Outputs,
+    files: ExitStack,
 ) -> list["Report"]:
-    paths = report_paths(options, several=seeds.are_several)
     if not paths:
         return []
     from lifebatch.batch.report import open_report
@@ -111,7 +116,10 @@ def _open_reports(
 
 
 def _take_files(finished: Finished, guard: Guard, waiting: Outputs | None) -> list[Row]:
-    """Commits each seed's files. A lone seed's wait for the reports, so that all appear or none."""
+    """Commits each seed's files, or else adds them to ``waiting``.
+
+    The files of a lone seed wait there for the reports, so that all of them appear or none.
+    """
     rows = [guard.admit(row) for row in finished.rows]
     if not waiting:
         return [committed(row) for row in rows]
@@ -181,9 +189,8 @@ class _Teller:
         row = self._last_row
         if self._seeds.are_several:
             counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
-            line = (
-                f"{self._seeds.count} {'outputs' if self._seeds.is_marking else 'seeds'}: {counts}"
-            )
+            what = "outputs" if self._seeds.is_marking else "seeds"
+            line = f"{self._seeds.count} {what}: {counts}"
         elif row and row.status != "error":
             line = f"{row.setting}, generation {row.generation}, population {row.population}"
             if row.period:

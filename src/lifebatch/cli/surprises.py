@@ -1,14 +1,14 @@
 """Options of ``lifebatch run`` that are allowed, but will not do what they seem to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from lifebatch.errors import naming
 from lifebatch.files import extension_of
 from lifebatch.formats import format_named
 from lifebatch.job.recipe import Recipe, Request, Until
 
-# Each promises a format that no output has, but for a report's XML. The extensions that are likely
-# to belong to the user's own files are refused outright, by ``files.check_extension``.
+# No output is written in these formats, except that a report may be XML. They only get a warning.
+# The extensions that a user's own files are likely to have are refused, by `files.check_extension`.
 _FOREIGN_EXTENSIONS = (
     ".arrow", ".avi", ".avif", ".bmp", ".db", ".doc", ".docx", ".feather", ".h5", ".htm", ".html",
     ".ico", ".md", ".mkv", ".mov", ".ndjson", ".npy", ".npz", ".ods", ".parquet", ".pbm", ".pgm",
@@ -27,6 +27,17 @@ _WRITES = {
     "plot": ("PNG", ".png"),
     "filmstrip": ("PNG", ".png"),
 }
+
+
+def labels_given_as_keys(soups: Sequence[Sequence[str] | range]) -> Iterator[str]:
+    words = [word for keys in soups if not isinstance(keys, range) for word in keys]
+    if not words:
+        return
+    from lifebatch.core.soup import key_in_label
+
+    for word in words:
+        if key := key_in_label(word):
+            yield f"--soup {word} is not the soup that reports call {word}; that is --soup {key}"
 
 
 def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
@@ -67,7 +78,10 @@ def idle_pad(recipe: Recipe) -> str | None:
 
 
 def idle_choices_of_frames(recipe: Recipe) -> Iterator[str]:
-    """Options that choose frames, where only the last generation is used and they leave it be."""
+    """Options that choose frames do nothing if the outputs use only the last generation.
+
+    A loop or a cycle is an exception, since there they also decide which generation is the last.
+    """
     goal = recipe.goal
     flags = []
     if goal.every > 1 and goal.until is not Until.LOOP:

@@ -15,8 +15,6 @@ from lifebatch.exporters.palette import DEAD, UNCHANGED, Pixels
 from lifebatch.exporters.pictures import AnimationExporter
 
 LEAST_BITS = 2  # of a colour
-WIDEST_CODE = 12
-LONGEST_BLOCK = 255
 MAX_DELAY = 65_535
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 HAS_COLOURS = 0b1_001_0_000
@@ -27,57 +25,9 @@ CLEAR = 0b010_0_0
 
 
 def compress_with_pillow(pixels: Pixels, /, bits: int = LEAST_BITS) -> bytes:
-    """Pillow's end code is one bit too narrow if it should be the first code of a new width.
+    from lifebatch.exporters import pillow_lzw  # Pillow is slow to import.
 
-    The missing bit is a 0, so the padding of the last byte supplies it, unless there is none.
-    """
-    from PIL import Image
-
-    blocks = Image.fromarray(pixels).tobytes("gif", "L", bits)
-    codes = _out_of_blocks(blocks)
-    # The end code is 2 ** bits + 1, so the last 1 in the data shows where that code starts.
-    up_to_last_one = codes.rstrip(b"\0")
-    last_one = 8 * (len(up_to_last_one) - 1) + up_to_last_one[-1].bit_length() - 1
-    end_code = last_one - bits
-    if end_code + _code_width(end_code, bits) <= 8 * len(codes):
-        return blocks
-    return _in_blocks(codes + b"\0")
-
-
-def _code_width(position: int, bits: int) -> int:
-    """The width of the code that starts so many bits into the data.
-
-    The table gains an entry with each code and is cleared only when it is full, so the widths go
-    round in the same way whatever the pixels are.
-    """
-    narrowest = bits + 1
-    code_counts = {width: 1 << (width - 1) for width in range(narrowest, WIDEST_CODE + 1)}
-    # The code that clears the table ends each round. The one that opens the data is in no round.
-    code_counts[narrowest] -= 1
-    code_counts[WIDEST_CODE] += 1
-    round_length = sum(width * count for width, count in code_counts.items())
-    offset = (position - narrowest) % round_length
-    width = narrowest
-    while offset >= width * code_counts[width]:
-        offset -= width * code_counts[width]
-        width += 1
-    return width
-
-
-def _out_of_blocks(blocks: bytes) -> bytes:
-    """GIF keeps data in blocks that each start with their length."""
-    parts = []
-    start = 0
-    while start < len(blocks):
-        end = start + 1 + blocks[start]
-        parts.append(blocks[start + 1 : end])
-        start = end
-    return b"".join(parts)
-
-
-def _in_blocks(data: bytes) -> bytes:
-    parts = (data[start : start + LONGEST_BLOCK] for start in range(0, len(data), LONGEST_BLOCK))
-    return b"".join(bytes([len(part)]) + part for part in parts)
+    return pillow_lzw.compress(pixels, bits)
 
 
 try:
@@ -206,7 +156,7 @@ class GifExporter(AnimationExporter):
 
     def _cheapest(self, cells: Pixels, changed: Pixels) -> Pixels:
         """With unchanged cells drawn or see-through, whichever will compress better."""
-        # This is np.where, at a third of the cost.
+        # This is np.where(changed, cells, UNCHANGED), at a third of the cost.
         see_through: Pixels = cells * changed + (changed ^ 1) * np.uint8(UNCHANGED)
         lines_are_yet_to_be_drawn = self.raster.has_lines and self.raster.unit > 1
         if lines_are_yet_to_be_drawn or _roughness(see_through) < _roughness(cells):

@@ -18,6 +18,7 @@ from lifebatch.limits import MAX_NUMBERED_FILES, check_generation
 DEFAULT_GENERATIONS = 100
 DEFAULT_SEARCH = 1_000_000  # generations
 DEFAULT_PAD = 3
+DEFAULT_DENSITY = 0.5
 
 
 class Schedule:
@@ -77,7 +78,7 @@ class Duration(NamedTuple):
     fps: float
 
     def step_across(self, span: int) -> int:
-        """The least that fits, counting both ends. It is odd, so that blinkers still blink."""
+        """The least step with which the frames fit. It is odd, so that blinkers still blink."""
         if not span:
             return 1
         most_steps = self._most_frames(needed=2) - 1
@@ -87,7 +88,7 @@ class Duration(NamedTuple):
         return step if step % 2 else step + 1
 
     def step_round(self, period: int) -> int:
-        """The least that fits and divides the period, so that the seam is a step like the rest."""
+        """The least step that fits and divides the period, so that the seam is like any other."""
         frames = min(self._most_frames(needed=1), period)
         while period % frames:
             frames -= 1
@@ -126,7 +127,7 @@ class Goal(NamedTuple):
     until: Until | None = None
     generations: int | None = None
     every: int = 1
-    first: int | None = None  # generation to export, which is --from
+    first: int | None = None  # the first generation to export, from --from
     pad: int | None = None
     duration: Duration | None = None  # which takes the place of `every`
 
@@ -226,10 +227,12 @@ class Golden(NamedTuple):
 class Recipe(NamedTuple):
     goal: Goal = Goal()
     layout: Layout = Layout()
-    rule_name: str = ""  # What it means to each seed takes the place of the layout's rule.
+    # A name from --rule that may mean a table. It is looked up for each seed, and what is found
+    # takes the place of the layout's rule.
+    rule_name: str = ""
     live_mark: str | None = None
     is_row_first: bool = False
-    density: float = 0.5  # of soups
+    density: float = DEFAULT_DENSITY  # of soups
     symmetry: str | None = None  # of soups
     resources: Resources = Resources()
 
@@ -251,6 +254,11 @@ class Recipe(NamedTuple):
         return bool(self.goldens or self.expected_populations or self.expected_periods)
 
     @property
+    def is_numbered(self) -> bool:
+        """Whether any output has a file for each generation."""
+        return any(OutputPath(request.path).is_numbered for request in self.requests)
+
+    @property
     def own_censuses(self) -> list[str]:
         """Those that have a file for each seed."""
         return [path for path in self.censuses if fields_of(path)]
@@ -260,7 +268,7 @@ class Recipe(NamedTuple):
         return [path for path in self.censuses if not fields_of(path)]
 
     def templates(self) -> list[str]:
-        """Of every file that a seed's run writes."""
+        """The paths of all that a seed's run writes, with their fields not yet filled in."""
         exported = [request.path for request in self.requests]
         updated = [golden.path for golden in self.goldens if golden.update_as]
         return [*exported, *updated, *self.own_censuses]

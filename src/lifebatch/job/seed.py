@@ -5,15 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from lifebatch import formats, values
 from lifebatch.core.bits import BitStore
-from lifebatch.core.box import Box, size_of
+from lifebatch.core.box import size_of
 from lifebatch.core.grid import NO_CELLS, Grid, each_plane
 from lifebatch.core.pattern import Pattern, stated_topology
-from lifebatch.core.placement import Layout, is_default_grid, place, topology_for
+from lifebatch.core.placement import is_default_grid, place, topology_for
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import PLANE, Topology, is_torus
 from lifebatch.engines import Resources
@@ -28,8 +27,6 @@ from lifebatch.limits import check_grid_size
 
 QUICK_LOOK = 512  # generations that are run for a word of advice
 MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine
-SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
-SOUP_ON_A_GRID = (64, 64)
 
 
 class Placing(NamedTuple):
@@ -45,7 +42,7 @@ class Placing(NamedTuple):
 
         Gives the timeline back, with its last generation if the check came upon that.
         """
-        if not (self.is_shape and start.topology and start.topology.box):
+        if not (self.is_shape and start.topology and timeline.board):
             return timeline
         cycle = timeline.findings.cycle
         if timeline.repeats and cycle and cycle.start > start.generation:
@@ -68,7 +65,7 @@ class Seed(NamedTuple):
     checked: str = ""  # one file of a folder of outputs, which is the trace that it is held to
     # Files that were read ahead for a worker that cannot reach them, or why they could not be.
     carried: Mapping[str, bytes | LifebatchError] | None = None
-    rule_files: Mapping[str, bytes | LifebatchError] | None = None  # likewise
+    rule_files: Mapping[str, bytes | LifebatchError] | None = None  # read ahead in the same way
     refusal: LifebatchError | None = None  # why it is not to be run
 
     @property
@@ -158,56 +155,25 @@ class Seed(NamedTuple):
         return start, Placing(is_default, is_shape)
 
     def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
+        from lifebatch.core.soup import soup
+        from lifebatch.job.dish import dish_for
+
         dish = dish_for(recipe.layout)
         if exports or recipe.goldens:
             _check_outputs(dish.topology, dish.rule, recipe, exports)
         cells = self.soup_cells
         if cells is None:
-            from lifebatch.core.soup import soup
-
             cells = soup(self.soup, dish.box, recipe.density, recipe.symmetry)
-        if dish.layout.at:
-            # It is the whole soup that --at moves, and not the bounds of its live cells.
-            whole = Pattern(grid=cells, topology=Topology("wrap", dish.box.width, dish.box.height))
-            return place(whole, dish.topology, dish.layout, warn)
-        for warning in dish.warnings:
-            warn(warning)
-        return Pattern(grid=cells, rule=dish.rule, topology=dish.topology)
+        return dish.holding(cells, warn)
+
+
+def soup_label(key: object) -> str:
+    return f"soup-{key}"
 
 
 def soup_seed(key: object, cells: Grid | None = None) -> Seed:
-    name = f"soup-{key}"
+    name = soup_label(key)
     return Seed(name, name, soup=str(key), soup_cells=cells)
-
-
-class Dish(NamedTuple):
-    """What all the soups of a recipe have in common."""
-
-    box: Box  # that a soup fills
-    topology: Topology
-    rule: Rule
-    layout: Layout
-    warnings: Sequence[str]
-
-
-def soup_size(layout: Layout) -> tuple[int, int]:
-    return layout.chosen_size or (SOUP_ON_THE_PLANE if layout.edges == "none" else SOUP_ON_A_GRID)
-
-
-@lru_cache(maxsize=8)
-def dish_for(layout: Layout) -> Dish:
-    width, height = soup_size(layout)
-    check_grid_size(width, height)
-    if layout.edges == "none":
-        # The plane has no size, so there --size is the soup's alone.
-        layout = replace(layout, size=None)
-    elif not layout.chosen_size:
-        layout = replace(layout, size=(width, height))
-    blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", width, height))
-    topology = topology_for(blank, layout)
-    warnings: list[str] = []
-    rule = place(blank, topology, layout, warnings.append).rule
-    return Dish(topology.box or blank.box, topology, rule, layout, warnings)
 
 
 def _check_outputs(

@@ -1,25 +1,21 @@
-"""From what the user asked for to the generations that are exported, and where they are seen.
+"""From what the user asked for to the generations that are exported.
 
 A plain run's timeline follows from its numbers. Any other needs a search first, which has an engine
 of its own. What the search found is frozen in the timeline, so the pass that follows does not
 depend on where the search stopped.
 """
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.box import NOWHERE, Box, check_reach, grown
+from lifebatch.core.box import Box, check_reach
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
-from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
-from lifebatch.exporters.base import SizeCheck
 from lifebatch.job.recipe import Goal, Schedule, Until, slowest_fps
 
 if TYPE_CHECKING:
@@ -52,9 +48,19 @@ class Timeline(NamedTuple):
     repeats: bool = False  # The last frame leads into the first.
     camera: Camera | None = None  # if a search chose it
 
+    @property
+    def board(self) -> Box | None:
+        """The whole grid, unless that is the plane."""
+        return board_of(self.start)
+
     def last_alone(self) -> "Timeline":
         """For when nothing wants the generations before the last."""
         return self._replace(start=self.end or self.start, schedule=self.schedule.last_alone())
+
+
+def board_of(pattern: Pattern) -> Box | None:
+    """The whole of a pattern's grid, if it is on one that is bounded."""
+    return pattern.topology.box if pattern.topology else None
 
 
 def timeline_of(
@@ -66,7 +72,7 @@ def timeline_of(
     *,
     is_soup: bool = False,
 ) -> Timeline:
-    if goal.pad is not None and start.topology and start.topology.box:
+    if goal.pad is not None and board_of(start):
         warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
     match goal.until:
         case None:
@@ -82,10 +88,11 @@ def timeline_of(
             timeline = _one_loop(start, goal, exports, resources, warn)
     if resources.on_search_end:
         resources.on_search_end()
+    ran_to_the_limit = timeline.schedule.last - start.generation == goal.generations
+    search_chose_the_length = timeline.repeats or not ran_to_the_limit
     if goal.duration:
         _warn_if_frozen(timeline, warn)
-    elif timeline.repeats or timeline.schedule.last - start.generation != goal.generations:
-        # The search chose the length, since it did not just run to the user's -n.
+    elif search_chose_the_length:
         _warn_if_long(timeline.schedule, exports, warn)
     return timeline
 
@@ -145,7 +152,7 @@ def _search_for_a_cycle(
 
 def _no_cycle(start: Pattern, goal: Goal) -> str:
     message = f"no cycle within {goal.limit} generations; raise -n to look further"
-    if start.topology and start.topology.box:
+    if board_of(start):
         return message
     return f"{message}, or use --until-settled, which allows for spaceships"
 
@@ -199,97 +206,3 @@ def _start_of_lap(loop: "Loop", generation: int, resources: Resources) -> Patter
     grid = start.grid.moved(laps * dx, laps * dy)
     check_reach(grid.bounds)
     return replace(start, grid=grid, generation=start.generation + laps * loop.period)
-
-
-def tallied(run: Run, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:
-    """Takes a run through a schedule. Gives some generations at a time, with their counts."""
-    run.advance(schedule.first - run.generation)
-    yield range(run.generation, run.generation + 1), _tally_of_now(run)
-    while run.generation < schedule.last:
-        before = run.generation
-        stride = min(schedule.every, schedule.last - before)
-        most_rows = 1 if singly else (schedule.last - before) // stride
-        tally = next(run.tallies(stride, most_rows))
-        yield range(before + stride, run.generation + 1, stride), tally
-
-
-def _tally_of_now(run: Run) -> Tally:
-    grid = run.engine.snapshot()
-    return Tally([grid.population], [0], run.topology.box or grid.bounds)
-
-
-class Framing:
-    """What exporters are told of a timeline. ``exporters.base.Scene`` says what each part means.
-
-    ``recent`` holds the frames that the pass has just been through.
-    """
-
-    def __init__(self, timeline: Timeline, resources: Resources, recent: Sequence[Grid]) -> None:
-        self.rule = timeline.start.rule
-        self.first = timeline.schedule.first
-        self.last = timeline.schedule.last
-        self.way_to_fewer = timeline.schedule.way_to_fewer
-        self._resources = resources
-        self._recent = recent
-        self._loop_camera = timeline.camera
-        self._camera = timeline.camera
-        topology = timeline.start.topology
-        if topology and topology.box:
-            self._camera = Camera(topology.box)
-        # The timeline holds the first cells, so it is kept only if they may be run again.
-        self._timeline = timeline if timeline.repeats or not self._camera else None
-
-    def camera(self, check: SizeCheck | None = None) -> Camera:
-        if not self._camera:
-            assert self._timeline
-            area = self._area_without_spaceships(self._timeline)
-            if not area:
-                area = self._whole_area(self._timeline, check)
-            self._camera = Camera(grown(area, self._timeline.pad) if area else area)
-        return self._camera
-
-    def following(self, view: Box) -> Camera:
-        if not self._loop_camera:
-            return Camera(view)
-        return self._loop_camera._replace(box=view)
-
-    def earlier(self, count: int) -> list[Grid]:
-        frames = list(self._recent)
-        if self._timeline and self._timeline.repeats and len(frames) < count:
-            frames = self._lead_in(self._timeline, count - len(frames)) + frames
-        return frames[-count:] if count else []
-
-    def _lead_in(self, timeline: Timeline, count: int) -> list[Grid]:
-        """At least so many frames before a loop's first: its last ones, moved back by laps."""
-        assert timeline.findings.period
-        last_generations = deque(timeline.schedule, count)
-        run = Run(timeline.start, self._resources)
-        lap = [snapshot.grid for snapshot in run.snapshots(last_generations)]
-        camera = timeline.camera or Camera(NOWHERE)
-        frames: list[Grid] = []
-        generations_back = 0
-        while len(frames) < count:
-            generations_back += timeline.findings.period
-            dx, dy = camera.offset(camera.anchor - generations_back, 1)
-            frames = [grid.moved(dx, dy) for grid in lap] + frames
-        return frames
-
-    def _whole_area(self, timeline: Timeline, check: SizeCheck | None) -> Box:
-        start = timeline.start
-        furthest = (self.last - start.generation) * start.rule.range
-        most = grown(start.grid.bounds, furthest + timeline.pad)
-        area = NOWHERE
-        for _, tally in tallied(Run(start, self._resources), timeline.schedule):
-            area |= tally.bounds
-            if check:
-                check(area, most)
-        return area
-
-    def _area_without_spaceships(self, timeline: Timeline) -> Box:
-        """Empty unless the pattern settles, and spaceships escape from it."""
-        ending = timeline.findings.ending
-        area = NOWHERE
-        if ending and ending.ash and ending.ash.has_spaceships:
-            for snapshot in Run(timeline.start, self._resources).snapshots(timeline.schedule):
-                area |= ending.ash.bounds_without_spaceships(snapshot.grid, snapshot.generation)
-        return area

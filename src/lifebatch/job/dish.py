@@ -1,0 +1,58 @@
+"""Where soups grow: the box that each fills, its grid and its rule, found once for them all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifebatch.core.box import Box
+from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.placement import Layout, place, topology_for
+from lifebatch.core.rules import Rule
+from lifebatch.core.topology import Topology
+from lifebatch.errors import Warn
+from lifebatch.limits import check_grid_size
+
+SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
+SOUP_ON_A_GRID = (64, 64)
+
+
+class Dish(NamedTuple):
+    """What all the soups of a recipe have in common."""
+
+    box: Box  # that a soup fills
+    topology: Topology
+    rule: Rule
+    layout: Layout
+    warnings: Sequence[str]
+
+    def holding(self, cells: Grid, warn: Warn) -> Pattern:
+        """A soup on its grid."""
+        if self.layout.at:
+            # It is the whole soup that --at moves, and not the bounds of its live cells.
+            whole = Pattern(grid=cells, topology=Topology("wrap", self.box.width, self.box.height))
+            return place(whole, self.topology, self.layout, warn)
+        for warning in self.warnings:
+            warn(warning)
+        return Pattern(grid=cells, rule=self.rule, topology=self.topology)
+
+
+def soup_size(layout: Layout) -> tuple[int, int]:
+    return layout.chosen_size or (SOUP_ON_THE_PLANE if layout.edges == "none" else SOUP_ON_A_GRID)
+
+
+@lru_cache(maxsize=8)
+def dish_for(layout: Layout) -> Dish:
+    width, height = soup_size(layout)
+    check_grid_size(width, height)
+    if layout.edges == "none":
+        # The plane has no size, so there --size is the soup's alone.
+        layout = replace(layout, size=None)
+    elif not layout.chosen_size:
+        layout = replace(layout, size=(width, height))
+    blank = Pattern(grid=NO_CELLS, topology=Topology("wrap", width, height))
+    topology = topology_for(blank, layout)
+    warnings: list[str] = []
+    rule = place(blank, topology, layout, warnings.append).rule
+    return Dish(topology.box or blank.box, topology, rule, layout, warnings)

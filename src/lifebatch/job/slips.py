@@ -31,9 +31,15 @@ CENTRE = 0o020
 PLACES = (
     "upper left", "upper", "upper right", "left", "", "right", "lower left", "lower", "lower right",
 )  # fmt: skip
-ALL_SIDES = frozenset(("top", "bottom", "left", "right"))
-# For each of the 512 neighbourhoods: whether its cell lives, and how many live beside it.
-IS_LIVE = (np.arange(512) & CENTRE) > 0
+RIMS: dict[str, Any] = {
+    "top": np.s_[..., 0, :],
+    "bottom": np.s_[..., -1, :],
+    "left": np.s_[..., 0],
+    "right": np.s_[..., -1],
+}
+ALL_SIDES = frozenset(RIMS)
+# For each of the 512 neighbourhoods: the state of its cell, and how many live beside it.
+STATE = np.sign(np.arange(512) & CENTRE)
 COUNT = np.bitwise_count(np.arange(512) & ~CENTRE)
 
 
@@ -56,9 +62,10 @@ class Case:
         self.wraps = seed.topology.edges == "wrap"
         self.sides = ALL_SIDES if self.wraps else frozenset[str]()
         self.table = np.frombuffer(seed.rule.table, np.uint8)
-        self.has_its_size = all(_has_size_of(seed, board) for board in boards)
+        self.grid = seed.topology.box
+        self.has_its_size = all(_has_size_of(self.grid, board) for board in boards)
         # The slips in a step are of the exercise: two states, on a wrapped or dead-edged grid.
-        is_on_a_board = seed.topology.box and is_plain(seed.topology)
+        is_on_a_board = self.grid and is_plain(seed.topology)
         self.is_an_exercise = bool(is_on_a_board and family_of(seed.rule).has_objects)
 
     @cached_property
@@ -86,14 +93,22 @@ class Case:
                 return False
         return True
 
+    def follows_table(self, table: Cells) -> bool:
+        """Whether a program with this outcome for each neighbourhood would print these boards."""
+        return self.follows(lambda cells: table.take(_neighbourhoods(cells, self.sides)))
+
+    def outcomes(self) -> Cells:
+        """The run's rule as a cell's next state, by its state and a count from 0 to 9."""
+        outcomes = np.zeros((2, 10), np.uint8)
+        outcomes[STATE, COUNT] = self.table
+        return outcomes
+
     def step(self, cells: Cells) -> Cells:
-        """The right one."""
+        """The step that a right program takes."""
         return self.table.take(_neighbourhoods(cells, self.sides))
 
 
-def _has_size_of(seed: Pattern, board: Pattern) -> bool:
-    assert seed.topology
-    grid = seed.topology.box
+def _has_size_of(grid: Box | None, board: Pattern) -> bool:
     if not grid:
         return True
     stated = stated_topology(board)
@@ -101,21 +116,20 @@ def _has_size_of(seed: Pattern, board: Pattern) -> bool:
     return stated.box == grid if stated else board.grid.bounds | grid == grid
 
 
-def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> NDArray[np.intp]:
-    """Each cell's nine bits, as ``Rule.table`` takes them. Past any other side all is dead."""
-    height, width = cells.shape
-    rows = cells.take(np.arange(-1, height + 1), axis=0, mode="wrap")
-    padded = rows.take(np.arange(-1, width + 1), axis=1, mode="wrap").astype(np.intp)
-    rims: dict[str, Any] = {
-        "top": np.s_[0],
-        "bottom": np.s_[-1],
-        "left": np.s_[:, 0],
-        "right": np.s_[:, -1],
-    }
+def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> NDArray[np.uint16]:
+    """Each cell's nine bits, as ``Rule.table`` takes them. Past any other side all is dead.
+
+    The cells are those of one board, or of a stack of boards.
+    """
+    height, width = cells.shape[-2:]
+    rows = cells.take(np.arange(-1, height + 1), axis=-2, mode="wrap")
+    padded = rows.take(np.arange(-1, width + 1), axis=-1, mode="wrap").astype(np.uint16)
     for side in ALL_SIDES - joined_sides:
-        padded[rims[side]] = 0
-    threes = 4 * padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
-    nines: NDArray[np.intp] = 64 * threes[:-2] + 8 * threes[1:-1] + threes[2:]
+        padded[RIMS[side]] = 0
+    threes = 4 * padded[..., :-2] + 2 * padded[..., 1:-1] + padded[..., 2:]
+    nines: NDArray[np.uint16] = (
+        64 * threes[..., :-2, :] + 8 * threes[..., 1:-1, :] + threes[..., 2:, :]
+    )
     return nines
 
 
@@ -153,17 +167,12 @@ def _beside(place: int, side: int, wraps: bool) -> tuple[int, int, int]:
 
 
 def _counts_itself(case: Case) -> bool:
-    if not case.is_an_exercise:
-        return False
-    outcomes = np.zeros((2, 10), np.uint8)
-    outcomes[IS_LIVE.astype(int), COUNT] = case.table
-    table = outcomes[IS_LIVE.astype(int), COUNT + IS_LIVE]
-    return case.follows(lambda cells: table.take(_neighbourhoods(cells, case.sides)))
+    return case.is_an_exercise and case.follows_table(case.outcomes()[STATE, COUNT + STATE])
 
 
 def _leaves_out(place: int, case: Case) -> bool:
-    others = ~(256 >> place)
-    return case.follows(lambda cells: case.table.take(_neighbourhoods(cells, case.sides) & others))
+    without_it = np.arange(512) & ~(256 >> place)
+    return case.is_an_exercise and case.follows_table(case.table[without_it])
 
 
 def _inside(rim: Cells, middle: Cells) -> Cells:
@@ -187,7 +196,7 @@ def _kills_border(case: Case) -> bool:
 
 
 def _swaps_axes(case: Case) -> bool:
-    grid = case.seed.topology.box if case.seed.topology else None
+    grid = case.grid
     if not grid:
         return False
     pairs = zip(case.boards, case.right_grids(case.generations), strict=True)
@@ -226,24 +235,29 @@ def _has_another_rule(case: Case) -> str | None:
     """Reads the rule off the boards, which must follow each other from the seed on."""
     if not (case.is_an_exercise and case.has_its_size):
         return None
-    seed = case.seed.grid.to_states(case.seed.box)
-    outcomes = np.full((2, 9), -1)
-    befores = {case.seed.generation: seed} | dict(zip(case.generations, case.arrays, strict=True))
-    for generation, board in zip(case.generations, case.arrays, strict=True):
-        if generation - 1 in befores:
-            bits = _neighbourhoods(befores[generation - 1], case.sides)
-            outcomes[IS_LIVE[bits].astype(int), COUNT[bits]] = board
-    is_unseen = outcomes < 0
-    own = np.zeros((2, 9), np.uint8)
-    own[IS_LIVE.astype(int), COUNT] = case.table
-    rule = np.where(is_unseen, own, outcomes).astype(np.uint8)
-    table = rule[IS_LIVE.astype(int), COUNT]
-    if not case.follows(lambda cells: table.take(_neighbourhoods(cells, case.sides))):
+    seen = _outcomes_seen(case)
+    is_unseen = seen < 0
+    rule = np.where(is_unseen, case.outcomes()[:, :9], seen).astype(np.uint8)
+    if not case.follows_table(rule[STATE, COUNT]):
         return None
     said = f"it follows the rule {_spelled(rule)}, and not {case.seed.rule}"
     if is_unseen.any():
         said += f"; {_unseen_counts(is_unseen)} never occurred, and keep the run's rule"
     return said
+
+
+def _outcomes_seen(case: Case) -> NDArray[np.int_]:
+    """A cell's next state by its state and its count, or -1 if no board shows that."""
+    printed = dict(zip(case.generations, case.arrays, strict=True))
+    known = {case.seed.generation: case.seed.grid.to_states(case.seed.box)} | printed
+    generations = [generation for generation in printed if generation - 1 in known]
+    seen = np.full((2, 9), -1)
+    if generations:
+        befores = np.stack([known[generation - 1] for generation in generations])
+        afters = np.stack([printed[generation] for generation in generations])
+        bits = _neighbourhoods(befores, case.sides)
+        seen[STATE[bits], COUNT[bits]] = afters
+    return seen
 
 
 def _digits(flags: NDArray[np.generic]) -> list[str]:

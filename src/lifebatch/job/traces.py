@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property, lru_cache, partial
-from itertools import chain, count, islice
+from itertools import chain, count, islice, starmap
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -31,10 +31,19 @@ from lifebatch.job.seed import Seed
 from lifebatch.job.timeline import Timeline
 from lifebatch.limits import MAX_FILE_BYTES
 
-Shown = Board | Misfit | tuple[int, Pattern]
-Reading = Callable[[], Iterator[Shown]]
-
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
+LEAST_CELLS = 1 << 10  # what a board counts as towards that, however small it is
+
+
+class Section(NamedTuple):
+    """A part of the output that was read as a seed would be."""
+
+    line: int
+    pattern: Pattern
+
+
+Shown = Board | Misfit | Section
+Reading = Callable[[], Iterator[Shown]]  # It starts from the top of the file each time.
 
 
 class Expected:
@@ -66,7 +75,14 @@ def _remembered(run: _ShortRun) -> list[Expected]:
 class Verdict(NamedTuple):
     right_boards: int
     mismatch: str | None = None
-    is_of_size: bool = False  # The first wrong board is not the size of the grid.
+    is_wrong_size: bool = False  # The first wrong board is not the size of the grid.
+
+
+class Attempt(NamedTuple):
+    """One way to read the file, and what came of it."""
+
+    reading: Reading
+    verdict: Verdict
 
 
 class TraceCheck:
@@ -89,7 +105,7 @@ class TraceCheck:
         self._wanted = self._what_to_look_for()
         to_keep = finding.SAMPLED_BOARDS * self._wanted.most_bytes if self._wanted else 0
         self._printed = Printed(self._name, self._stream, to_keep)
-        verdict, reading = self._best_reading()
+        reading, verdict = self._best_attempt()
         if not verdict.mismatch:
             return None
         cause = self._cause(reading)
@@ -98,59 +114,61 @@ class TraceCheck:
     def _expected(self, resources: Resources) -> Iterator[Expected]:
         start = self._timeline.start
         schedule = self._timeline.schedule
-        grid = start.topology.box if start.topology else None
-        is_short = grid and max(grid.width * grid.height, 1024) * schedule.count <= MOST_REMEMBERED
+        board = self._timeline.board
+        cells = max(board.width * board.height, LEAST_CELLS) if board else None
+        is_short = cells and cells * schedule.count <= MOST_REMEMBERED
         if is_short:
             return iter(_remembered(_ShortRun(start, tuple(schedule))))
         return map(Expected, Run(start, resources).snapshots(schedule))
 
     def _what_to_look_for(self) -> finding.Wanted | None:
         """None where the run gives no size of board, or its cells need more than two marks."""
-        start = self._timeline.start
-        grid = start.topology.box if start.topology else None
-        if not grid or start.rule.states > 2 or grid.width * grid.height > finding.MOST_CELLS:
+        grid = self._timeline.board
+        has_two_states = self._timeline.start.rule.states == 2
+        if not (grid and has_two_states) or grid.width * grid.height > finding.MOST_CELLS:
             return None
         first = islice(self._expected(Resources()), finding.SAMPLED_BOARDS)
         boards = [expected.cells for expected in first]
         return finding.Wanted(grid.width, grid.height, boards, self._purpose.live_mark)
 
-    def _best_reading(self) -> tuple[Verdict, Reading]:
+    def _best_attempt(self) -> Attempt:
         found = self._by_finding()
-        if found and (self._printed.is_spent or not found[0].mismatch):
+        if found and (self._printed.is_spent or not found.verdict.mismatch):
             return found
         warnings: list[str] = []
         try:
             verdict = self._verdict(self._sections(warnings.append), reads_on=True)
         except LifebatchError:
-            if found and (found[0].right_boards or not self._opens_like(sections.OUR_OWN)):
+            if found and (found.verdict.right_boards or not self._opens_like(sections.OUR_OWN)):
                 return found
             if not self._wanted or self._opens_like(sections.A_FORMAT):
                 raise
             raise self._no_board(self._wanted) from None
-        if found and _is_better(found[0], verdict):
+        if found and _is_better(found.verdict, verdict):
             return found
         for warning in warnings:
             self._warn(warning)
-        return verdict, lambda: self._sections(lambda _: None)
+        return Attempt(lambda: self._sections(lambda _: None), verdict)
 
-    def _by_finding(self) -> tuple[Verdict, Reading] | None:
+    def _by_finding(self) -> Attempt | None:
         wanted = self._wanted
         if not wanted:
             return None
         with naming(self._name):
-            best = None
+            best: Attempt | None = None
             for style in finding.find_styles(self._printed, wanted):
                 reading = partial(style.boards, self._printed, wanted)
                 verdict = self._verdict(reading(), reads_on=False)
                 if not verdict.mismatch or self._printed.is_spent:
-                    return verdict, reading
-                if not best or verdict.right_boards > best[0].right_boards:
-                    best = verdict, reading
+                    return Attempt(reading, verdict)
+                if not best or verdict.right_boards > best.verdict.right_boards:
+                    best = Attempt(reading, verdict)
             return best
 
     def _sections(self, warn: Warn) -> Iterator[Shown]:
         most_bytes = self._wanted.most_bytes if self._wanted else MAX_FILE_BYTES
-        return sections.generations_in(self._printed, most_bytes, warn, self._purpose)
+        found = sections.generations_in(self._printed, most_bytes, warn, self._purpose)
+        return starmap(Section, found)
 
     def _opens_like(self, pattern: bytes) -> bool:
         if self._printed.is_spent:
@@ -160,7 +178,7 @@ class TraceCheck:
         return bool(re.match(pattern, start))
 
     def _no_board(self, wanted: finding.Wanted) -> LifebatchError:
-        """What is wrong with a file as a seed is no help, unless it was meant to be one."""
+        """This replaces the error from reading the file as a seed, which it was not meant to be."""
         what = "the file is empty" if self._opens_like(rb"\s*+\Z") else "no board was found"
         size = f"{wanted.width}x{wanted.height}"
         return LifebatchError(
@@ -181,8 +199,8 @@ class TraceCheck:
                 if reads_on:
                     for _ in islice(boards, self._timeline.schedule.count - right_boards):
                         pass
-                place = f"generation {actual.generation} differs from {name}:{shown[0]}"
-                return Verdict(right_boards, f"{place}: {how}", _is_of_size(actual, shown))
+                place = f"generation {actual.generation} differs from {name}:{shown.line}"
+                return Verdict(right_boards, f"{place}: {how}", _is_wrong_size(actual, shown))
             right_boards += 1
         extra = next(boards, None)
         if extra is None:
@@ -224,18 +242,18 @@ def _is_better(found: Verdict, in_sections: Verdict) -> bool:
         return False
     if found.right_boards != in_sections.right_boards:
         return found.right_boards > in_sections.right_boards
-    return in_sections.is_of_size and not found.is_of_size
+    return in_sections.is_wrong_size and not found.is_wrong_size
 
 
-def _pattern_of(shown: Board | tuple[int, Pattern]) -> Pattern:
-    if not isinstance(shown, Board):
-        return shown[1]
+def _pattern_of(shown: Board | Section) -> Pattern:
+    if isinstance(shown, Section):
+        return shown.pattern
     box = Box(0, 0, shown.width, shown.height)
     words = np.frombuffer(shown.cells, np.uint64).reshape(shown.height, -1)
     return Pattern(grid=Grid(BitStore(words, box)), hint=Hint(Form.BOARD, box))
 
 
-def _is_of_size(actual: Pattern, shown: Shown) -> bool:
+def _is_wrong_size(actual: Pattern, shown: Shown) -> bool:
     if isinstance(shown, Misfit):
         return True
     stated = stated_topology(_pattern_of(shown))
@@ -247,9 +265,10 @@ def _difference(expected: Expected, shown: Shown) -> str | None:
     grid = actual.box
     if isinstance(shown, Misfit):
         return f"it has {shown.what}, where a board is {grid.width}x{grid.height}"
-    is_right_size = isinstance(shown, Board) and shown[2:] == (grid.width, grid.height)
-    if is_right_size and shown[1] == expected.cells:
-        return None
+    if isinstance(shown, Board):
+        is_right_size = shown.width == grid.width and shown.height == grid.height
+        if is_right_size and shown.cells == expected.cells:
+            return None
     from lifebatch.job.compare import difference
 
     return difference(actual, _pattern_of(shown), in_place=True)

@@ -26,6 +26,7 @@ from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job import run_seed
 from lifebatch.job.recipe import (
+    DEFAULT_DENSITY,
     DEFAULT_SEARCH,
     Goal,
     Recipe,
@@ -82,7 +83,7 @@ def soup(
     key: int | str,
     size: int | tuple[int, int] = 16,
     *,
-    density: float = 0.5,
+    density: float = DEFAULT_DENSITY,
     symmetry: str | None = None,
 ) -> Pattern:
     """The random cells that ``--soup`` gives for a number or a word, on a torus of that size."""
@@ -148,7 +149,7 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> "Classifica
     from lifebatch.analysis.classify import classification
 
     _warn_if_c_is_missing()
-    limit = None if generations is None else check_generation(generations)
+    limit = _checked(generations)
     return classification(_placed(pattern, edges="none"), limit, Resources(usable_cores()))
 
 
@@ -160,6 +161,10 @@ def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     start = _placed(pattern, edges="none")
     limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
     return Counter(census_of(start, limit, Resources(usable_cores()), python_warning))
+
+
+def _checked(generation: int | None) -> int | None:
+    return None if generation is None else check_generation(generation)
 
 
 def _soup_key(key: int | str) -> str:
@@ -235,8 +240,8 @@ def _goal(
         until = Until.LOOP
     elif until_settled:
         until = Until.SETTLED
-    limit = None if generations is None else check_generation(generations)
-    first = None if from_ is None else check_generation(from_)
+    limit = _checked(generations)
+    first = _checked(from_)
     duration = None if seconds is None else duration_for(_seconds(seconds), [request])
     return Goal(until, limit, every, first, pad, duration)
 

@@ -25,27 +25,32 @@ class Report(ABC):
         self._columns = columns
         self._stream = stream
         self._is_live = is_direct(path)
+        self._has_begun = False
 
     def add(self, rows: Sequence[Row]) -> None:
+        heading = "" if self._has_begun else self._heading()
+        self._has_begun = True
         with blaming(self._path):
-            self._stream.write(self._text_of(rows).encode())
+            self._stream.write((heading + self._text_of(rows)).encode())
             if self._is_live:
                 self._stream.flush()
 
     def finish(self) -> None:  # noqa: B027
         """Called after the last row."""
 
+    def _heading(self) -> str:
+        return ""
+
     @abstractmethod
     def _text_of(self, rows: Sequence[Row]) -> str: ...
 
 
 class _Csv(Report):
-    _has_begun = False
+    def _heading(self) -> str:
+        return csv_lines([self._columns])
 
     def _text_of(self, rows: Sequence[Row]) -> str:
-        heading = "" if self._has_begun else csv_lines([self._columns])
-        self._has_begun = True
-        return heading + csv_lines(_cells(row, inert) for row in rows)
+        return csv_lines(_cells(row, inert) for row in rows)
 
 
 class _JsonLines(Report):
@@ -58,8 +63,6 @@ class _Aligned(Report):
 
     The digest is left out, and the error comes last, since it may be of any length.
     """
-
-    _has_begun = False
 
     def __init__(self, path: str, stream: BinaryIO, seeds: Seeds, generations: int) -> None:
         longest = {
@@ -76,10 +79,11 @@ class _Aligned(Report):
             for column in columns
         ]
 
+    def _heading(self) -> str:
+        return aligned_line(self._columns, self._widths)
+
     def _text_of(self, rows: Sequence[Row]) -> str:
-        heading = "" if self._has_begun else aligned_line(self._columns, self._widths)
-        self._has_begun = True
-        return heading + "".join(map(self._line, rows))
+        return "".join(map(self._line, rows))
 
     def _line(self, row: Row) -> str:
         cells = dict(zip(MARKING_COLUMNS, _cells(row, printable), strict=False))

@@ -1,4 +1,7 @@
-"""The command line, and the only place that knows Click. This module is the process's manners."""
+"""The command line, and the only place that knows Click.
+
+This module sees to the process: its signals, its standard streams and its exit status.
+"""
 
 import gc
 import io
@@ -118,12 +121,14 @@ def run_command(arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "lifebatch"
         lines = [f"{error.format_message().rstrip('.')} (see '{command} --help')"]
-    except OSError as error:  # every other file is named where it is used; this is Click's help
-        from lifebatch.files import is_closed_pipe
+    except OSError as error:
+        # Every other failure to write is named where it happens, so this is from Click's help.
+        from lifebatch.files import in_messages, is_closed_pipe
 
-        if is_closed_pipe(error, error.filename or "-"):
+        path = error.filename or "-"
+        if is_closed_pipe(error, path):
             return CLOSED_PIPE
-        lines = [f"{error.filename or 'standard output'}: {describe(error)}"]
+        lines = [f"{in_messages(path)}: {describe(error)}"]
     except (LifebatchError, MemoryError) as error:
         lines = [describe(error)]
     except Exception as error:

@@ -15,7 +15,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
 from lifebatch.exporters.base import Exporter, Option
-from lifebatch.files import OutputPath, is_closed_pipe
+from lifebatch.files import OutputPath, in_messages, is_closed_pipe
 
 GROUP = "lifebatch.exporters"
 # Each is a module and a class in it. The module is imported only if a run uses it.
@@ -31,7 +31,7 @@ BUILT_IN = {
     "play": ("play", "PlayExporter"),
     "filmstrip": ("filmstrip", "FilmstripExporter"),
 }
-# No plug-in could ever have these names. It keeps any other, even one that is later built in.
+# A plug-in cannot take these names. It keeps any other, even if that is later built in.
 RESERVED = ("final", "text", "gif", "png", "video", "stats", "plot", "play")
 
 
@@ -181,12 +181,11 @@ class _Blaming(AbstractContextManager[None]):
             return
         if is_closed_pipe(error, self._path):
             raise BrokenPipeError(*error.args) from None
-        place = "standard output" if self._path == "-" else self._path
         cause = describe(error)
         if self._plug_in:
             cause = f"exporter {self._plug_in!r} failed: {cause}{_where(error)}"
         new_kind = LimitError if isinstance(error, LimitError) else OutputError
-        raise new_kind(f"{place}: {cause}") from error
+        raise new_kind(f"{in_messages(self._path)}: {cause}") from error
 
 
 def _where(error: BaseException) -> str:

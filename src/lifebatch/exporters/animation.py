@@ -11,7 +11,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import Exporter
 from lifebatch.exporters.palette import Pixels
-from lifebatch.exporters.pictures import FIT, THEME, AnimationExporter
+from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter
 
 
 class Animation(Exporter):
@@ -44,7 +44,7 @@ class Animation(Exporter):
 
 
 class _Frames(AnimationExporter):
-    max_sides: ClassVar = {"": 65_535}
+    max_sides: ClassVar = {"": MAX_SIDE}
     ticks_per_second = 1000
     shown_to: Callable[[Pixels, int], None]
 

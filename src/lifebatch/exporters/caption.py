@@ -1,6 +1,7 @@
 """A bar of text under a picture, in Pillow's own bitmap font."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -56,7 +57,7 @@ class Caption:
 
     def _lettering(self, numbers: Sequence[int]) -> Image.Image:
         """The generation is at the top left. The population is at the right, or else below it."""
-        bar = Image.new("1", (-(-self.width // self._zoom), self.height // self._zoom))
+        bar = Image.new("1", (ceil(self.width / self._zoom), self.height // self._zoom))
         top = MARGIN - 1
         if self._lines == 1:
             second = bar.width - MARGIN - LETTER_WIDTH * self._lengths(self._words)[-1], top

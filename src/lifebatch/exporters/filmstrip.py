@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
+from math import ceil
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,7 +10,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import scene_of
 from lifebatch.exporters.palette import LINE, save_png
-from lifebatch.exporters.pictures import MAX_PIXELS, PictureExporter, style_of
+from lifebatch.exporters.pictures import MAX_PIXELS, MAX_SIDE, PictureExporter, style_of
 from lifebatch.exporters.raster import Fit, Style, zoom_for, zoom_to_fit
 
 MAX_STRIP_FRAMES = 400
@@ -23,7 +24,7 @@ GAP = 4
 class FilmstripExporter(PictureExporter):
     """The exported generations side by side in one PNG, each labelled."""
 
-    max_sides: ClassVar = {".png": 65_535}
+    max_sides: ClassVar = {".png": MAX_SIDE}
 
     @classmethod
     def style(cls, settings: Mapping[str, Any]) -> Style:
@@ -73,12 +74,12 @@ class FilmstripExporter(PictureExporter):
         down = self.raster.height + GAP
         fit = self.settings["fit"]
         columns = self._fitted_columns if fit else _columns(count, ROW_WIDTH // across)
-        rows = -(-count // columns)
+        rows = ceil(count / columns)
         width = fit.width if fit else columns * across + GAP
         height = fit.height if fit and fit.height else rows * down + GAP
-        if max(width, height) > self.max_side(self.plan.path) or width * height > MAX_PIXELS:
+        if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
             raise LimitError(
-                f"a {width}x{height} filmstrip is past the limit of 65,535 pixels a side, or "
+                f"a {width}x{height} filmstrip is past the limit of {MAX_SIDE:,} pixels a side, or "
                 f"2^28 in all; {way_to_fewer}, or lower {'--fit' if fit else '--scale'}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
@@ -94,19 +95,19 @@ class FilmstripExporter(PictureExporter):
 
 
 def _columns(count: int, room: int) -> int:
-    """For so many frames, where a row has room for so many."""
+    """The columns for ``count`` frames, where a row has room for ``room`` of them."""
     return _evened(count, max(LEAST_COLUMNS, room))
 
 
 def _evened(count: int, columns: int) -> int:
     """The fewest columns that need no more rows, so that the last row is nearly full."""
-    rows = -(-count // columns)
-    return -(-count // rows)
+    rows = ceil(count / columns)
+    return ceil(count / rows)
 
 
 def _share(sheet: Fit, columns: int, count: int) -> Fit | None:
     """The size of each frame, or None if the gaps leave nothing."""
-    rows = -(-count // columns)
+    rows = ceil(count / columns)
     width = (sheet.width - GAP) // columns - GAP
     height = (sheet.height - GAP) // rows - GAP if sheet.height else None
     if width < 1 or (height is not None and height < 1):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.exporters.palette import DEAD, UNCHANGED, Pixels
-from lifebatch.exporters.pictures import AnimationExporter
+from lifebatch.exporters.pictures import MAX_SIDE, AnimationExporter
 
 LEAST_BITS = 2  # of a colour
 MAX_DELAY = 65_535
@@ -92,7 +92,7 @@ class _Canvas:
 class GifExporter(AnimationExporter):
     """An animation that loops for ever."""
 
-    max_sides: ClassVar = {".gif": 65_535}
+    max_sides: ClassVar = {".gif": MAX_SIDE}
     ticks_per_second = 100
     _shown: Pixels | None = None  # if it is opaque
     _canvas: _Canvas | None = None  # if it is transparent

@@ -33,6 +33,7 @@ from lifebatch.files import check_extension, extension_of
 
 MAX_FRAMES = 100_000
 MAX_PIXELS = 1 << 28
+MAX_SIDE = 65_535  # pixels, unless the format allows fewer
 MAX_FPS = 50
 MAX_TRAIL = 250  # frames
 MAX_HOLD = 3600  # seconds
@@ -56,6 +57,10 @@ def _colour(text: str) -> Colour:
     if alpha not in ([], [255]) or max(red, green, blue) > 255:
         raise ValueError("a colour is opaque, with parts from 0 to 255")
     return red, green, blue
+
+
+def in_hex(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"
 
 
 def _fit(width: str, height: str | None) -> Fit | None:
@@ -94,11 +99,10 @@ FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
 VIEW = Option(
     "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
 )
-_AMBER, _SLATE = (f"#{bytes(colour).hex()}" for colour in (AMBER, SLATE))
 COLOURS = (
     THEME,
-    Option("alive-color", "the colour of live cells", _AMBER, _colour),
-    Option("dead-color", "the colour of dead cells, or transparent", _SLATE, _dead_colour),
+    Option("alive-color", "the colour of live cells", in_hex(AMBER), _colour),
+    Option("dead-color", "the colour of dead cells, or transparent", in_hex(SLATE), _dead_colour),
 )
 _trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
@@ -121,21 +125,27 @@ STILL_OPTIONS = (
 
 
 def style_of(settings: Mapping[str, Any]) -> Style:
-    colours = (settings["dead-color"], settings["alive-color"])
-    # Only a default is still text, so a colour that was given wins over the theme's.
-    theme = THEMES[settings.get("theme") or "dark"]
-    defaults = {_SLATE: theme.dead, _AMBER: theme.alive}
-    dead, alive = (defaults.get(colour, colour) for colour in colours)
     scale = settings.get("scale")
     fit = settings.get("fit")
     if scale and fit:
         raise LifebatchError("--fit and --scale both set the size of a cell; give only one")
-    style = Style(dead, alive, scale, settings.get("grid-lines", False), settings["trail"], fit=fit)
-    has_colour = any(isinstance(colour, tuple) for colour in colours)
-    style = style._replace(is_chosen=has_colour or bool(settings.get("theme")))
-    if dead == TRANSPARENT:
-        return style._replace(dead=_likely_page(alive), is_transparent=True)
-    return style
+    # A colour that was given has been parsed, but a default is still text, and yields to the theme.
+    theme = THEMES[settings.get("theme") or "dark"]
+    themed = {in_hex(SLATE): theme.dead, in_hex(AMBER): theme.alive}
+    colours = (settings["dead-color"], settings["alive-color"])
+    dead, alive = (themed.get(colour, colour) for colour in colours)
+    has_given_colour = any(isinstance(colour, tuple) for colour in colours)
+    is_transparent = dead == TRANSPARENT
+    return Style(
+        _likely_page(alive) if is_transparent else dead,
+        alive,
+        scale,
+        settings.get("grid-lines", False),
+        settings["trail"],
+        fit=fit,
+        is_chosen=has_given_colour or bool(settings.get("theme")),
+        is_transparent=is_transparent,
+    )
 
 
 def warn_of_faint_cells(plan: Plan, style: Style) -> None:

@@ -6,7 +6,7 @@ from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.base import CountingExporter
-from lifebatch.exporters.pictures import FIT, THEME, check_sides
+from lifebatch.exporters.pictures import FIT, THEME, check_sides, in_hex
 from lifebatch.exporters.raster import THEMES, Fit
 from lifebatch.files import check_extension
 
@@ -29,7 +29,7 @@ class Thinned:
     """A series in bounded memory: its ends, and the lowest and highest point of each stretch."""
 
     def __init__(self, count: int) -> None:
-        self._stretch = -(-count // BUCKETS)
+        self._stretch = math.ceil(count / BUCKETS)
         self._seen = 0
         self._buckets: list[tuple[Point, Point]] = []
 
@@ -73,7 +73,7 @@ def _colours(theme: str | None) -> dict[Any, str]:
     """Matplotlib's settings for a theme. With none, the chart is blue on white."""
     if not theme:
         return {}
-    paper, ink = (f"#{bytes(colour).hex()}" for colour in THEMES[theme])
+    paper, ink = map(in_hex, THEMES[theme])
     papers = ("figure.facecolor", "axes.facecolor")
     inks = ("lines.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color")
     return dict.fromkeys(papers, paper) | dict.fromkeys(inks, ink)

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from lifebatch.core.pattern import Pattern
 from lifebatch.exporters.palette import save_png
-from lifebatch.exporters.pictures import PictureExporter
+from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
 
 
 class PngExporter(PictureExporter):
@@ -10,7 +10,7 @@ class PngExporter(PictureExporter):
 
     last_only = True
     splittable = True
-    max_sides: ClassVar = {".png": 65_535}
+    max_sides: ClassVar = {".png": MAX_SIDE}
 
     def add(self, pattern: Pattern) -> None:
         frame = self.raster.frame(pattern.grid, pattern.generation)

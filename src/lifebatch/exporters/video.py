@@ -8,7 +8,13 @@ from lifebatch.exporters import require_extra
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
 from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
 from lifebatch.exporters.palette import Pixels
-from lifebatch.exporters.pictures import MAX_FRAMES, AnimationExporter, check_frames, check_opaque
+from lifebatch.exporters.pictures import (
+    MAX_FRAMES,
+    MAX_SIDE,
+    AnimationExporter,
+    check_frames,
+    check_opaque,
+)
 from lifebatch.files import extension_of
 
 
@@ -25,7 +31,7 @@ def _check_held_frames(moving: int, settings: Mapping[str, Any]) -> None:
 class VideoExporter(AnimationExporter):
     """An animation as .mp4 or .webm, or as lossless .webp or .apng."""
 
-    max_sides: ClassVar = {".mp4": 16_384, ".webm": 16_384, ".webp": 16_383, ".apng": 65_535}
+    max_sides: ClassVar = {".mp4": 16_384, ".webm": 16_384, ".webp": 16_383, ".apng": MAX_SIDE}
 
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
@@ -45,19 +51,23 @@ class VideoExporter(AnimationExporter):
     def start(self) -> None:
         self._cleanup = ExitStack()
         extension = extension_of(self.plan.path)
+        self._encoder: FfmpegEncoder | LosslessEncoder
         if extension in CODECS:
-            check_frames(self.plan)
-            _check_held_frames(self.plan.count, self.settings)
+            self._start_ffmpeg(extension)
+        else:
+            super().start()
+            self._encoder = LosslessEncoder(extension, self.raster)
+            self.ticks_per_second = 1000
+
+    def _start_ffmpeg(self, extension: str) -> None:
+        check_frames(self.plan)  # Otherwise --hold would be blamed for too long a run.
+        _check_held_frames(self.plan.count, self.settings)
         super().start()
         if extension == ".mp4":
             self._warn_of_odd_fit()
         fps = self.settings["fps"]
-        self._encoder: FfmpegEncoder | LosslessEncoder
-        if extension in CODECS:
-            self._encoder = FfmpegEncoder(extension, self.raster, fps, self._cleanup)
-        else:
-            self._encoder = LosslessEncoder(extension, self.raster)
-        self.ticks_per_second = fps if extension in CODECS else 1000
+        self._encoder = FfmpegEncoder(extension, self.raster, fps, self._cleanup)
+        self.ticks_per_second = fps
 
     def _warn_of_odd_fit(self) -> None:
         fit = self.settings["fit"]

@@ -72,6 +72,11 @@ def descriptor_of(path: str) -> int | None:
     return _STANDARD_STREAMS.get(path)
 
 
+def in_messages(path: str) -> str:
+    """What an error calls an output."""
+    return "standard output" if path == "-" else path
+
+
 def is_null(path: str) -> bool:
     """Whether it is the device that swallows everything, which any number of outputs may share."""
     if sys.platform == "win32":

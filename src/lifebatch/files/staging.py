@@ -17,6 +17,7 @@ from lifebatch.errors import OutputError, describe
 from lifebatch.files import (
     TEMPORARY_PREFIX,
     descriptor_of,
+    in_messages,
     is_closed_pipe,
     is_direct,
     nearest_folder,
@@ -38,8 +39,7 @@ class blaming(AbstractContextManager[None]):
         if isinstance(error, OSError):
             if is_closed_pipe(error, self._path):
                 raise BrokenPipeError(*error.args) from None
-            name = "standard output" if self._path == "-" else self._path
-            raise OutputError(f"{name}: {describe(error)}") from None
+            raise OutputError(f"{in_messages(self._path)}: {describe(error)}") from None
 
 
 class Written(NamedTuple):

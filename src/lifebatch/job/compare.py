@@ -157,10 +157,15 @@ def _describe(
             lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
             first_cells.append(cells[0])
 
-    y, x = min((y, x) for x, y in first_cells)
+    x, y = min(first_cells, key=_in_reading_order)
     near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
     box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
     return lines + _drawing(actual, wanted, altered, box)
+
+
+def _in_reading_order(cell: tuple[int, int]) -> tuple[int, int]:
+    x, y = cell
+    return y, x
 
 
 def _drawing(actual: Grid, wanted: Grid, altered: Grid, box: Box) -> list[str]:

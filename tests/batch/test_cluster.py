@@ -144,10 +144,11 @@ def test_a_fatal_seed_kills_no_more_than_two_workers(cli, cluster):
     )
     save(site / "fatal-1.dist-info/METADATA", "Name: fatal\nVersion: 1\n")
     save(site / "fatal-1.dist-info/entry_points.txt", "[lifebatch.exporters]\nfatal = fatal:Fatal")
-    workers = [cluster.add_worker(PYTHONPATH=str(site)) for _ in range(3)]
+    path = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
+    workers = [cluster.add_worker(PYTHONPATH=path) for _ in range(3)]
     seeds = save("a.rle", "3o!"), save("b.rle", GLIDER)
     options = ("--export", "fatal={stem}", "--report", "-", "--scheduler", cluster.address)
-    with spawn("run", *seeds, *options, env=os.environ | {"PYTHONPATH": str(site)}) as run:
+    with spawn("run", *seeds, *options, env=os.environ | {"PYTHONPATH": path}) as run:
         assert re.findall(rb"rle,(\w+)", run.communicate()[0]) == [b"error", b"ok"]
     assert [worker.poll() for worker in workers].count(None) == 1
 

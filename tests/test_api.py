@@ -121,11 +121,6 @@ def test_a_comment_is_not_taken_apart():
     assert Pattern(grid=parse(GLIDER).grid, comments="hello").comments == ("hello",)
 
 
-def test_reading_a_false_code_warns():
-    with pytest.warns(lifebatch.LifebatchWarning, match="it is an oscillator of period 2"):
-        assert lifebatch.read(":xp3_7").grid.population == 3
-
-
 @pytest.mark.filterwarnings("error")
-def test_assert_evolves_holds_a_code_to_the_rule_that_it_is_given():
-    lifebatch.assert_evolves(":xs1_1", [{(0, 0)}], edges="none", rule="B3/S0")
+def test_reading_a_code_does_not_doubt_it_since_it_may_be_of_any_rule():
+    assert lifebatch.read(":xs1_1").grid.population == 1

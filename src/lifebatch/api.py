@@ -13,7 +13,6 @@ from lifebatch import exporters, formats, values
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import Layout, place, topology_for
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.engines.world import World, run_of
@@ -35,7 +34,7 @@ from lifebatch.job.recipe import (
     Until,
     duration_for,
 )
-from lifebatch.job.seed import Seed, warn_of_a_false_code
+from lifebatch.job.seed import Seed
 from lifebatch.limits import check_generation, check_grid_size
 
 if TYPE_CHECKING:
@@ -45,14 +44,9 @@ if TYPE_CHECKING:
 _RUN_OPTIONS = ("loop", "until_settled", "from_", "pad", "seconds")
 
 
+@public_errors()
 def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
-    return read_for(None, source)
-
-
-@public_errors()
-def read_for(rule: Rule | None, source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
-    """``rule`` is the one that it will run under, if not its own. An apgcode is held to that."""
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
         load = partial(formats.load, name)
@@ -63,7 +57,6 @@ def read_for(rule: Rule | None, source: str | os.PathLike[str] | bytes | IO[byte
         name = str(getattr(source, "name", "stream"))
         load = partial(decoding.read_all, source)
     pattern, _ = formats.decode(name, load, python_warning, Purpose())
-    warn_of_a_false_code(name, pattern.grid, rule or pattern.rule, python_warning)
     return pattern
 
 

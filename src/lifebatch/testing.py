@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.api import read, read_for
+from lifebatch.api import read
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
@@ -60,11 +60,11 @@ def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:
 def _as_seed(seed: Any, rule: Rule | str | None) -> Pattern:
     if isinstance(seed, Pattern):
         return seed
-    chosen_rule, _ = split_rule(rule)
     if isinstance(seed, str | bytes | os.PathLike) or hasattr(seed, "read"):
-        return read_for(chosen_rule, seed)
+        return read(seed)
     grid, box = _cells_of(seed)
     topology = Topology("wrap", box.width, box.height)
+    chosen_rule, _ = split_rule(rule)
     return Pattern(grid=grid, rule=chosen_rule or LIFE, topology=topology)
 
 

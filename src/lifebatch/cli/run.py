@@ -126,7 +126,8 @@ GROUPS = {
     ],
     "Resources": [
         _option("--threads N", values.positive, "At most so many threads step a grid."),
-        _option("--max-memory SIZE", values.memory, "For the cells of the plane. Default 2G."),
+        _option("--max-memory SIZE", values.memory,
+                "For the cells of the plane, or of a rule table. Default 2G."),
     ],
 }  # fmt: skip
 OPTIONS = [option for group in GROUPS.values() for option in group]

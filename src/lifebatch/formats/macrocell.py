@@ -2,7 +2,7 @@
 
 A line is an 8x8 leaf drawn with ``.``, ``*`` and ``$``, or a level and the numbers of four earlier
 lines, counted from 1, with 0 for an empty square. Golly's many-state engines write no leaves, but
-nodes of level 1 whose children are states, and so do we if there are more than two.
+nodes of level 1 whose children are states, and so do we for more than two, or for a rule table.
 """
 
 import re

@@ -3,6 +3,7 @@
 import pickle
 import random
 from itertools import pairwise
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -109,6 +110,31 @@ def test_a_diagram_with_no_room_to_grow_is_still_right(monkeypatch, limit):
     check(table, mottled(20, 9, 5), "wrap", 3)
 
 
+@pytest.mark.parametrize("kind", KINDS, ids="-".join)
+@pytest.mark.parametrize("most", [0, 1])
+def test_lists_that_are_put_off_give_the_same_cells(monkeypatch, kind, most):
+    monkeypatch.setattr(transitions, "MOST_LISTED", most)
+    transitions.diagram_of.cache_clear()
+    sections.read.cache_clear()
+    table = random_table(random.Random(str(kind)), *kind)
+    is_dear = kind == ("Moore", "permute")
+    check(table, mottled(*((3, 2) if is_dear else (12, 9)), 3), "wrap", 2)
+
+
+@pytest.mark.parametrize("symmetry", ["rotate4reflect", "permute"])
+def test_a_new_neighbourhood_costs_few_lines_of_a_long_table(monkeypatch, symmetry):
+    lines = np.random.default_rng(1).integers(8, size=(8000, 6)).tolist()
+    table = Table(8, "vonNeumann", symmetry, {}, lines)
+    seed = Pattern.from_numpy(mottled(3, 2, 8), rule=table_rule(table.text()))
+    diagram = family_of(seed.rule).diagram
+    matcher = Mock(wraps=diagram._without)
+    monkeypatch.setattr(diagram, "_without", matcher)
+    world = World(seed)
+    world.advance()
+    assert matcher.call_count < len(lines)
+    assert states(world.snapshot()) == table.evolve(states(seed), 1, (3, 2))
+
+
 def test_the_ant_builds_its_highway():
     world = world_of(ant().text(), ANT)
     world.advance(200)
@@ -157,6 +183,27 @@ def test_at_the_limit_of_memory_the_last_generation_is_whole():
     with pytest.raises(LimitError, match="--max-memory"):
         world.advance(1000)
     assert states(world.snapshot()) == {(5 + x, 5): 1 for x in range(world.generation + 1)}
+
+
+def diagonal(level):
+    """A macrocell file of WireWorld: tails and wire by turns, down a line of 2^level cells."""
+    nodes = "".join(f"{n + 1} {n} 0 0 {n}\n" for n in range(1, level))
+    return lifebatch.read(f"[M2]\n#R WireWorld\n1 2 0 0 3\n{nodes}".encode())
+
+
+def test_a_macrocell_is_loaded_with_its_states():
+    seed = diagonal(13)
+    world = World(seed, edges="none")
+    world.advance()
+    assert states(world.snapshot()) == dict.fromkeys(states(seed), 3)
+
+
+@pytest.mark.parametrize("level", [14, 27])
+def test_a_macrocell_past_the_limit_is_refused_before_it_is_listed(monkeypatch, level):
+    seed = diagonal(level)
+    monkeypatch.delattr("lifebatch.core.quadtree.overlaid")
+    with pytest.raises(LimitError, match="--max-memory"):
+        World(seed, edges="none", max_memory=1 << 20 if level < 20 else 1 << 31).advance()
 
 
 def test_an_interruption_while_learning_leaves_a_whole_generation(monkeypatch):

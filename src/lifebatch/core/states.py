@@ -102,13 +102,16 @@ def state_bands(grid: Grid, box: Box) -> Iterator[Bytes]:
         yield grid.to_states(Box(box.x, top, box.width + 1, min(rows, box.bottom - top)))
 
 
-def _sparse_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
+def plane_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
+    """The runs of one plane of bits after another, each with what it adds to its cells' states."""
     worths = [1, *(1 << bit for bit in range(len(ages_of(grid))))]
-    layers = [
-        (runs.x, runs.y, runs.length, np.full_like(runs.x, worth))
-        for plane, worth in zip((store_of(grid), *ages_of(grid)), worths, strict=True)
-        for runs in plane.runs()
-    ]
+    for plane, worth in zip((store_of(grid), *ages_of(grid)), worths, strict=True):
+        for runs in plane.runs():
+            yield runs, np.full_like(runs.x, worth)
+
+
+def _sparse_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
+    layers = [(runs.x, runs.y, runs.length, worths) for runs, worths in plane_runs(grid)]
     x, y, length, worth = np.concatenate(layers, axis=1)
     runs, states = quadtree.overlaid(Runs(x, y, length), worth[:, None])
     for part in (slice(start, start + CHUNK) for start in range(0, len(states), CHUNK)):

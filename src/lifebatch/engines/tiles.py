@@ -21,11 +21,12 @@ from numpy.typing import NDArray
 
 from lifebatch.core.bits import BitStore, pack
 from lifebatch.core.box import Box, check_reach
-from lifebatch.core.grid import NO_CELLS, Grid, layered
+from lifebatch.core.grid import NO_CELLS, Grid, layered, store_of
 from lifebatch.core.runs import RunStore, spread
-from lifebatch.core.states import state_runs
+from lifebatch.core.states import plane_runs, state_runs
 from lifebatch.core.store import Bools, Bytes, Ints
 from lifebatch.core.topology import Topology
+from lifebatch.core.tree import TreeStore
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.limits import in_bytes
 
@@ -35,6 +36,7 @@ AREA = SPAN * SPAN
 BYTES_PER_TILE = 8 * AREA  # with its share of the lists of cells, where all is busy
 MOST_TILES = (1 << 32) // AREA - 2  # An address has 32 bits.
 FEW_TILES = 64
+MOST_LEAVES_MET = 5 * 5  # of a tree's 8x8 leaves, by one tile
 
 DIRECTIONS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
 # What lies in a direction, if it is not the number of a tile. Tile 0 is only padding.
@@ -70,7 +72,8 @@ class Tiles:
         number = self.count
         self._check_room(number)
         if number == len(self.cells):
-            self.cells, self.records = _doubled(self.cells), _doubled(self.records)
+            self.records = _doubled(self.records)
+            self.cells = _doubled(self.cells)
         x = OWN * column
         y = OWN * row
         width = min(OWN, self._box.width - x) if self._box else OWN
@@ -108,13 +111,23 @@ class Tiles:
             self.number_of(column, row)
 
     def add(self, grid: Grid) -> None:
+        """Puts cells into tiles that have none."""
+        if not grid.population:
+            return
         self._check_room(grid.population // (OWN * OWN))
-        for runs, states in state_runs(grid) if grid.population else ():
+        store = store_of(grid)
+        if isinstance(store, TreeStore):
+            self._check_room(store.busy_leaves // MOST_LEAVES_MET)
+            # To find whole states would list all of its runs at once, and they may be billions.
+            parts = plane_runs(grid)
+        else:
+            parts = state_runs(grid)
+        for runs, states in parts:
             self._check_room(int(runs.length.max()) // OWN)
             addresses = self._addresses(spread(runs.x, runs.length), runs.y.repeat(runs.length))
             cell_states = states.astype(np.uint8).repeat(runs.length)
             addresses, copies = self.with_rims(addresses, cell_states)
-            self.cells.reshape(-1)[addresses] = copies
+            self.cells.reshape(-1)[addresses] += copies
 
     def _addresses(self, x: Ints, y: Ints) -> Ints:
         """Of cells in reading order, many of which lie in the same tile as the one before."""

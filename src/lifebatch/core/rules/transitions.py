@@ -13,20 +13,25 @@ not ruled out. Reading one more cell takes a term from each candidate, or drops 
 A bound variable takes the state that was read, wherever else it stands. Under ``permute`` a cell
 may use up any of the terms, and not only the first. Equal lists are one node, which keeps the
 diagram small. When every cell has been read, the first candidate gives the outcome.
+
+In a long table the first lists would be too long to make. So while a ``Sieve`` passes many
+transitions, a node is only the states that have been read, and its list is put off.
 """
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.core.rules.diagram import NO_FATE, UNKNOWN, Diagram, Places
+from lifebatch.core.rules.sieve import Orders, Sieve, bits_in
 
 # Past either of these the diagram stops growing, and new neighbourhoods are worked out each time.
 MOST_LINKS = 1 << 24
 MOST_CANDIDATES = 1 << 21
+MOST_LISTED = 32  # transitions in a node's list
 
 # A set of states has a bit for each. A negative term is a bound variable: ~term is its number.
 Term = int
@@ -54,8 +59,7 @@ class Table(NamedTuple):
 
     states: int
     places: Places
-    # Each order in which the neighbours' terms may be laid on the neighbours; None for any order.
-    orders: tuple[tuple[int, ...], ...] | None
+    orders: Orders
     transitions: tuple[Transition, ...]
 
 
@@ -69,10 +73,17 @@ class _Candidate(NamedTuple):
 
 
 _Candidates = tuple[_Candidate, ...]
+_Node = _Candidates | bytes
 
 
 def only(state: int) -> Term:
     return 1 << state
+
+
+@lru_cache(maxsize=1024)
+def any_of(states: bytes) -> Term:
+    """The states are distinct."""
+    return sum(map(only, states))
 
 
 @lru_cache(maxsize=8)
@@ -90,8 +101,10 @@ class _GrowingDiagram(Diagram):
         self._table = table
         self._any_state = only(table.states) - 1
         self._lock = threading.Lock()
-        self._candidates_at: dict[int, _Candidates] = {self.root: ()}
-        self._nodes: dict[_Candidates, int] = {}
+        allowed = [_allowed_by(transition) for transition in table.transitions]
+        self._sieve = Sieve(allowed, len(table.places), table.orders)
+        self._node_at: dict[int, _Node] = {self.root: b""}
+        self._start_of: dict[_Node, int] = {}
         self._room = MOST_CANDIDATES
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -107,54 +120,70 @@ class _GrowingDiagram(Diagram):
             node = following
         return node - 1
 
-    def _learn(self, node: int, unread: bytes) -> int:
+    def _learn(self, start: int, unread: bytes) -> int:
         """Goes on from a node to the outcome. It makes the links on the way if there is room."""
-        candidates = self._candidates_at[node]
-        is_first = node == self.root
+        node = self._node_at[start]
         for state in unread:
-            candidates = self._in_order(
-                self._for_a_cell_in(state) if is_first else self._after(candidates, state)
-            )
-            is_first = False
-            if node != UNKNOWN:
-                following = self._node_for(candidates)
-                self.links[node + state] = following
-                node = following
-        return _state_of(candidates[0].outcome)
+            if isinstance(node, bytes):
+                node = self._node_after(node + bytes([state]))
+            else:
+                node = self._up_to_the_sure(sorted(self._after(node, state)))
+            if start != UNKNOWN:
+                link = self._link_to(node)
+                self.links[start + state] = link
+                start = link
+        assert not isinstance(node, bytes)
+        return _state_of(node[0].outcome)
 
-    def _node_for(self, candidates: _Candidates) -> int:
-        if not candidates[0].terms:
-            return _state_of(candidates[0].outcome) + 1
-        if candidates in self._nodes:
-            return self._nodes[candidates]
-        node = (len(self._candidates_at) + 1) * self.states
-        if node + self.states > len(self.links) or len(candidates) > self._room:
+    def _link_to(self, node: _Node) -> int:
+        if not isinstance(node, bytes) and not node[0].terms:
+            return _state_of(node[0].outcome) + 1
+        if node in self._start_of:
+            return self._start_of[node]
+        start = (len(self._node_at) + 1) * self.states
+        if start + self.states > len(self.links) or len(node) > self._room:
             return UNKNOWN
-        self._room -= len(candidates)
-        self._candidates_at[node] = candidates
-        self._nodes[candidates] = node
-        return node
+        self._room -= len(node)
+        self._node_at[start] = node
+        self._start_of[node] = start
+        return start
 
-    def _for_a_cell_in(self, state: int) -> Iterator[_Candidate]:
-        """The candidates once the cell itself has been read, which is where symmetry begins."""
-        table = self._table
-        for number, transition in enumerate(table.transitions):
-            whole = _Candidate(number, 0, transition.terms, transition.outcome)
-            if rest := self._without(whole, 0, state):
-                for order in table.orders or [range(len(rest.terms))]:
-                    yield rest._replace(terms=tuple(rest.terms[place] for place in order))
-        anything = (self._any_state,) * (len(table.places) - 1)
-        yield _Candidate(len(table.transitions), 0, anything, only(state))
+    def _node_after(self, read: bytes) -> _Node:
+        passing = self._sieve.passing(read)
+        if passing.bit_count() <= MOST_LISTED or len(read) == len(self.places):
+            return self._up_to_the_sure(self._candidates_among(bits_in(passing), read))
+        return read if self._table.orders else read[:1] + bytes(sorted(read[1:]))
 
-    def _after(self, candidates: _Candidates, state: int) -> Iterator[_Candidate]:
+    def _candidates_among(self, numbers: Iterable[int], read: bytes) -> Iterator[_Candidate]:
+        """Of some transitions, in order. The last keeps the cell as it is, and is sure to match."""
+        cell = read[0]
+        for number in numbers:
+            candidates = self._in_each_order(number, cell)
+            for state in read[1:]:
+                candidates = self._after(candidates, state)
+            yield from sorted(candidates)
+        anything = (self._any_state,) * (len(self.places) - len(read))
+        yield _Candidate(len(self._table.transitions), 0, anything, only(cell))
+
+    def _in_each_order(self, number: int, cell: int) -> set[_Candidate]:
+        """What remains of a transition once the cell has been read, where symmetry begins."""
+        terms, outcome, _ = self._table.transitions[number]
+        rest = self._without(_Candidate(number, 0, terms, outcome), 0, cell)
+        assert rest  # The sieve has seen to that.
+        orders = self._table.orders or [range(len(rest.terms))]
+        return {rest._replace(terms=tuple(rest.terms[at] for at in order)) for order in orders}
+
+    def _after(self, candidates: Iterable[_Candidate], state: int) -> set[_Candidate]:
+        remaining = set()
         for candidate in candidates:
             if self._table.orders:
                 if rest := self._without(candidate, 0, state):
-                    yield rest
+                    remaining.add(rest)
                 continue
             for term in set(candidate.terms):
                 if rest := self._without(candidate, candidate.terms.index(term), state):
-                    yield rest._replace(terms=tuple(sorted(rest.terms)))
+                    remaining.add(rest._replace(terms=tuple(sorted(rest.terms))))
+        return remaining
 
     def _without(self, candidate: _Candidate, index: int, state: int) -> _Candidate | None:
         """What remains once one of its terms has matched a state, or None if it does not match."""
@@ -173,10 +202,10 @@ class _GrowingDiagram(Diagram):
         outcome = only(state) if outcome == term else outcome
         return _Candidate(transition, rank, rest, outcome)
 
-    def _in_order(self, candidates: Iterable[_Candidate]) -> _Candidates:
+    def _up_to_the_sure(self, candidates: Iterable[_Candidate]) -> _Candidates:
         """They end with the first that is sure to match, since no later one can overtake it."""
         kept = []
-        for candidate in sorted(set(candidates)):
+        for candidate in candidates:
             kept.append(candidate)
             if candidate.terms.count(self._any_state) == len(candidate.terms):
                 break
@@ -188,6 +217,12 @@ class _GrowingDiagram(Diagram):
 
 def _state_of(term: Term) -> int:
     return term.bit_length() - 1
+
+
+def _allowed_by(transition: Transition) -> Sequence[Term]:
+    """The states that each term allows, as if no variable were bound."""
+    terms, _, variables = transition
+    return [term if term >= 0 else any_of(variables[~term].states) for term in terms]
 
 
 def _fates(table: Table) -> list[int]:

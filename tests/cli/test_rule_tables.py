@@ -63,6 +63,29 @@ def test_a_built_in_name_gives_way_only_to_the_seeds_own_table(cli, state_of):
     assert state_of(save("b.rle", dot + turning_to(6, "BriansBrain"))) == 6
 
 
+@pytest.mark.parametrize(
+    "words",
+    ["x = 2, y = 1, rule = Life\n2o!", "#CXRLE Pos=1,1", "[[ PASTE 3o! 1 1 ]]", "3o$3o!", "3o!"],
+)
+def test_the_words_of_a_seeds_own_rule_are_not_read_as_rle(cli, words):
+    own = DOT.replace("y = 1", "y = 3") + turning_to(6)
+    wordy = own.replace("@TABLE", f"{words}\n@TABLE")
+    run = ("run", "-", "-n", 1, "--strict")
+    assert cli.ok(*run, stdin=wordy) == cli.ok(*run, stdin=own)
+
+
+def test_a_second_pattern_before_a_seeds_own_rule_is_still_noticed(cli):
+    assert "second pattern" in cli("run", "-", stdin=DOT + DOT + turning_to(6)).err
+
+
+@pytest.mark.parametrize("name", ["Turn", "Life"])
+def test_to_a_world_the_name_of_the_seeds_table_means_that_table(name):
+    seed = lifebatch.read((DOT.replace("Turn", name) + turning_to(6, name)).encode())
+    world = lifebatch.World(seed, rule=f"{name.lower()}:T3,3")
+    world.advance()
+    assert states(world.snapshot()) == {(1, 1): 6}
+
+
 def test_a_table_may_be_called_history(state_of):
     save("TurnHistory.rule", turning_to(3))
     assert state_of(save("a.rle", "x = 1, y = 1, rule = TurnHistory\nF!")) == 6
@@ -147,6 +170,8 @@ def test_a_seeds_own_table_is_never_lost_unseen(cli):
     seed = save("own.rle", DOT + turning_to(3))
     assert "is not written" in cli("convert", seed, "a.rle").err
     assert "would be lost" in cli.refused("run", seed, "--final", seed)
+    other = save("Other.rule", turning_to(2))
+    assert "would be lost" in cli.refused("run", seed, "--rule", other, "--final", seed)
     assert Path(seed).read_text() == DOT + turning_to(3)
     save("Turn.rule", turning_to(3))
     assert not cli("convert", "a.rle", "b.rle").err

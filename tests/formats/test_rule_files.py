@@ -121,11 +121,18 @@ def test_the_limits_on_a_rules_size():
         table_rule(FLIP + "#" * sections.MAX_RULE_BYTES)
 
 
+def test_a_tree_that_is_read_no_further_is_refused(monkeypatch):
+    monkeypatch.setattr(sections, "MOST_LINES_READ", 15)
+    with pytest.raises(LimitError, match=r"Mine\.rule:2: .* 15 lines"):
+        table_rule(TREE + "# unlike any that was read before")
+
+
 @pytest.mark.parametrize(
     ("lines", "colours"),
     [
         ("0 1 2 3\n2  250 0 9   dark red 1\n3 9 9 9\nnotes", {0: (1, 2, 3), 2: (250, 0, 9)}),
         ("255 0 0 0 0 100\n# 1 1 1 1", {1: (255, 0, 0), 2: (0, 0, 100)}),
+        ("1 5 6 7\n1 1 1 2 2 2\n0 0 0 9 9 9\n2 1 1 1\n2 3 3 3", {1: (0, 0, 0), 2: (3, 3, 3)}),
         ("0 0 0 9 9 9\n1 5,6,7", {1: (5, 6, 7), 2: (9, 9, 9)}),
     ],
 )

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from operator import index
 
 from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.placement import Layout, place, split_rule, topology_for
-from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology, in_words
+from lifebatch.core.placement import Layout, place, rule_and_suffix, split_rule, topology_for
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.topology import Topology, in_words, parse_suffix
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
@@ -37,7 +37,7 @@ class World:
         check_is_pattern(seed)
         if threads is not None and threads < 1:
             raise LifebatchError(f"threads is at least 1, not {threads}")
-        layout = Layout(_pair(size), margin, _pair(at), edges, *split_rule(rule))
+        layout = Layout(_pair(size), margin, _pair(at), edges, *_rule_and_grid(seed, rule))
         start = place(seed, topology_for(seed, layout), layout, python_warning)
         self._run = Run(start, Resources(threads or usable_cores(), index(max_memory), progress))
 
@@ -68,6 +68,15 @@ class World:
 
 def run_of(start: Pattern | World) -> Run:
     return (start if isinstance(start, World) else World(start))._run
+
+
+def _rule_and_grid(seed: Pattern, rule: Rule | str | None) -> tuple[Rule | None, Topology | None]:
+    """The name of the seed's table means that table, wherever it was found."""
+    if isinstance(rule, str):
+        name, suffix = rule_and_suffix(rule)
+        if family_of(seed.rule).is_table_named(name.strip()):
+            return seed.rule, parse_suffix(suffix)
+    return split_rule(rule)
 
 
 def _pair(numbers: tuple[int, int] | int | None) -> tuple[int, int] | None:

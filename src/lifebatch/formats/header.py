@@ -13,6 +13,8 @@ from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import check_generation, whole_number
 
+RULE_HEADING = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
+
 
 class Origin(Enum):
     """Where a file's 0,0 lies on the grid that it states."""
@@ -66,7 +68,7 @@ class Header:
         """A rule that is to be replaced need not be known, and no table is looked for."""
         purpose = self.source.purpose
         running = purpose.rule
-        if running and family_of(running).is_from_a_file and str(running).lower() == text.lower():
+        if running and family_of(running).is_table_named(text):
             return running
         if not purpose.replaces_rule:
             return rule_meant_by(self.source, text)
@@ -132,10 +134,14 @@ class Header:
         )
 
 
+def may_hold_a_rule(data: bytes) -> bool:
+    # A single byte is ruled out first, which is many times faster than a word.
+    return b"@" in data and b"@RULE" in data
+
+
 def rule_meant_by(source: Source, text: str) -> Rule:
     """The reader of rule tables is loaded only if the text may name one."""
-    # A single byte is ruled out first, which is many times faster than a word.
-    if not (b"@" in source.data and b"@RULE" in source.data):
+    if not may_hold_a_rule(source.data):
         with suppress(LifebatchError):
             return built_in_rule(text)
     from lifebatch.formats.rulefile import rule_for

@@ -44,6 +44,9 @@ class Family(ABC):
     def fills_empty_space(self) -> bool:
         """Whether a cell with no live neighbours is born, which is known as B0."""
 
+    def is_table_named(self, name: str) -> bool:
+        return self.is_from_a_file and self.spelling.lower() == name.lower()
+
     @property
     def age_planes(self) -> int:
         """How many bits a cell takes besides the one that says whether it is empty."""

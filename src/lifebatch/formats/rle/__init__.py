@@ -14,7 +14,15 @@ from lifebatch.core.pattern import Hint, Pattern, centring
 from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
+from lifebatch.formats.header import (
+    RULE_HEADING,
+    Header,
+    Origin,
+    comment_lines,
+    golly_origin,
+    may_hold_a_rule,
+    rule_and_grid,
+)
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
@@ -90,8 +98,8 @@ class _Preamble:
 def read(source: Source) -> Pattern:
     header = Header(source)
     preamble = _read_preamble(header)
-    data = source.data
-    end = _end_mark(data, preamble.start)
+    end = _end_mark(source.data, preamble.start)
+    data = _without_own_rule(source.data, end)
     # Here and below, a single byte is ruled out first, which is many times faster than a word.
     first_mark = data.find(b"#", preamble.start)
     again = data.find(b"#CXRLE", first_mark) if first_mark >= 0 else -1
@@ -100,9 +108,15 @@ def read(source: Source) -> Pattern:
     if not header.rule_text and 0 <= first_mark < end:
         _read_late_rule(header, preamble.start, end)
     grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
-    _check_ending(source, end, rows, preamble.size)
-    _warn_of_pasting(source)
+    _check_ending(source, data, end, rows, preamble.size)
+    _warn_of_pasting(source, data)
     return _placed(header, preamble, grid)
+
+
+def _without_own_rule(data: bytes, end: int) -> bytes:
+    """A rule table may follow the cells, with words of its own that only look like RLE."""
+    heading = may_hold_a_rule(data) and re.compile(RULE_HEADING).search(data, end)
+    return data[: heading.start()] if heading else data
 
 
 def _placed(header: Header, preamble: _Preamble, grid: Grid) -> Pattern:
@@ -138,9 +152,8 @@ def _golly_corner(size: Box, topology: Topology) -> tuple[int, int]:
     return 0, 0
 
 
-def _check_ending(source: Source, end: int, rows: int, size: Box | None) -> None:
+def _check_ending(source: Source, data: bytes, end: int, rows: int, size: Box | None) -> None:
     """Looks for signs that the file was cut short, or that it goes on after its ``!``."""
-    data = source.data
     if end == len(data):
         source.go_to(len(data.rstrip()))
         if size and rows < size.height:
@@ -158,8 +171,8 @@ def _check_ending(source: Source, end: int, rows: int, size: Box | None) -> None
         source.warn(f"a second pattern, on line {source.line}, is not used")
 
 
-def _warn_of_pasting(source: Source) -> None:
-    if b"[" in source.data and b"PASTE" in source.data and re.search(_VIEWER_PASTE, source.data):
+def _warn_of_pasting(source: Source, data: bytes) -> None:
+    if b"[" in data and b"PASTE" in data and re.search(_VIEWER_PASTE, data):
         source.warn("LifeViewer's PASTE is not used, so its cells are missing")
 
 

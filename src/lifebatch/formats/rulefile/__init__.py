@@ -23,14 +23,13 @@ from lifebatch.core.rules.table import act_alike
 from lifebatch.errors import LifebatchError, Warn, brief, closest, naming
 from lifebatch.files import is_direct
 from lifebatch.formats import decoding
+from lifebatch.formats.header import RULE_HEADING, may_hold_a_rule
 from lifebatch.formats.rulefile import sections, wireworld
 from lifebatch.formats.rulefile.lines import LineError
 from lifebatch.formats.source import Source
 
 FOLDERS = "LIFEBATCH_RULES"
 EXTENSION = ".rule"
-
-_OWN_RULE = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
 
 
 class Shelf(NamedTuple):
@@ -100,7 +99,7 @@ def rule_at(path: str) -> Rule:
     """The rule in a file that the user chose. As in Golly, its name is that of the file."""
     with naming(path):
         text = decoding.plain_text(_load(path))
-    stated = re.search(_OWN_RULE, text)
+    stated = re.search(RULE_HEADING, text)
     names = [os.path.basename(path)[: -len(EXTENSION)], stated[1].decode() if stated else ""]
     name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
     if not name:
@@ -177,7 +176,7 @@ def _own_rule(source: Source, name: str) -> Rule | None:
 
 def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
     """Where each ``@RULE`` of that name starts and ends."""
-    heading = re.compile(_OWN_RULE)
+    heading = re.compile(RULE_HEADING)
     for found in heading.finditer(data):
         if found[1].lower() == name.lower().encode() and name.isprintable():
             following = heading.search(data, found.end())
@@ -187,8 +186,8 @@ def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
 def check_name(rule: Rule, path: str, warn: Warn) -> None:
     """A file holds only its rule's name, so this warns if that would be read as another rule."""
     name = str(rule)
-    if _holds_the_table(path, name):
-        raise LifebatchError(f"the table of {name} in {path} would be lost; write to another file")
+    if _holds_a_table(path):
+        raise LifebatchError(f"the rule table in {path} would be lost; write to another file")
     try:
         meant = rule_named(name, Shelf.beside(path))
     except LifebatchError:
@@ -200,10 +199,10 @@ def check_name(rule: Rule, path: str, warn: Warn) -> None:
         )
 
 
-def _holds_the_table(path: str, name: str) -> bool:
+def _holds_a_table(path: str) -> bool:
     if is_direct(path):
         return False
     with suppress(LifebatchError):  # There is usually no such file yet.
         text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
-        return any(_own_definitions(text, name))
+        return may_hold_a_rule(text) and bool(re.search(RULE_HEADING, text))
     return False

@@ -7,12 +7,13 @@ from functools import lru_cache
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.table import family_for
 from lifebatch.errors import LimitError
-from lifebatch.formats.rulefile.lines import Line, Lines
+from lifebatch.formats.rulefile.lines import Line, LineError, Lines
 from lifebatch.formats.rulefile.table import read_table
-from lifebatch.formats.rulefile.tree import read_tree
+from lifebatch.formats.rulefile.tree import MAX_NODES, read_tree
 from lifebatch.limits import MIB, in_bytes
 
 MAX_RULE_BYTES = 16 * MIB
+MOST_LINES_READ = 2 * MAX_NODES  # of one section, which is more than a table or a tree may have
 READERS = {"TABLE": read_table, "TREE": read_tree}
 
 _HEADING = r"(?mi)^[ \t]*+@(%s)[ \t]*+(?:#.*)?$"
@@ -33,7 +34,7 @@ def read(text: str, name: str) -> Family | None:
     lines = _lines_under(heading)
     diagram = READERS[heading[1].upper()](lines)
     definition = "\n".join(line.text for line in lines.all)
-    colours = dict(_colours(text, diagram.states))
+    colours = _colours(text, diagram.states)
     return family_for(name, diagram, definition, colours)
 
 
@@ -42,29 +43,37 @@ def _lines_under(heading: re.Match[str]) -> Lines:
     first = text.count("\n", 0, heading.start()) + 1
     section, *_ = re.split(r"\n[ \t]*+@", text[heading.end() :], maxsplit=1)
     found = re.finditer(r"(?m)^[^\S\n]*+([^\s#][^\n#]*+)", section)
-    lines = []
+    lines: list[Line] = []
     number = first
     start = 0
     for line in found:
+        if len(lines) == MOST_LINES_READ:
+            limit = f"@{heading[1]} is past the limit of {MOST_LINES_READ:,} lines for any section"
+            raise LineError(first, LimitError(limit))
         number += section.count("\n", start, line.start())
         start = line.start()
         lines.append(Line(number, line[1].rstrip()))
     return Lines(first, lines)
 
 
-def _colours(text: str, states: int) -> Iterator[tuple[int, Colour]]:
+def _colours(text: str, states: int) -> dict[int, Colour]:
     """A line is a state and its colour, or the two ends of a gradient over the live states.
 
     As in Golly, other lines and words are skipped, so no remark here can stop a run.
     """
     heading = re.search(_HEADING % "COLORS", text)
-    for line in _lines_under(heading).all if heading else ():
+    colours: dict[int, Colour] = {}
+    has_gradient = False
+    # The last line to colour a state decides, so only the last gradient is worked out.
+    for line in reversed(_lines_under(heading).all) if heading else ():
         found = re.match(_NUMBERS, line.text)
         numbers = [int(number) for number in re.findall(r"\d+", found[0])] if found else []
-        if len(numbers) == 6:
-            yield from enumerate(_gradient(numbers[:3], numbers[3:], states - 1), 1)
-        elif numbers and numbers[0] < states:
-            yield numbers[0], _colour(numbers[1:4])
+        if len(numbers) == 6 and not has_gradient:
+            colours = dict(enumerate(_gradient(numbers[:3], numbers[3:], states - 1), 1)) | colours
+            has_gradient = True
+        elif 0 < len(numbers) < 6 and numbers[0] < states:
+            colours.setdefault(numbers[0], _colour(numbers[1:4]))
+    return colours
 
 
 def _gradient(first: Sequence[int], last: Sequence[int], count: int) -> Iterator[Colour]:

@@ -9,12 +9,10 @@ var a={1,2}
 
 import re
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from lifebatch.core.rules.diagram import Diagram, places_at
-from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, diagram_of, only
+from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, any_of, diagram_of
 from lifebatch.errors import LifebatchError, LimitError, brief, closest
 from lifebatch.formats.rulefile.lines import Lines, count_of_states, number_in
 from lifebatch.formats.source import lacking
@@ -105,7 +103,7 @@ class _Reader:
         name, *members = re.findall(r"[^\s={},]+", text) or [""]
         if not members:
             raise LifebatchError("a variable is a name and its states, as in 'var a={0,1}'")
-        listed = b"".join(map(self._states_of, members))
+        listed = b"".join(map(self._states_of, dict.fromkeys(members)))
         self._variables[name] = bytes(dict.fromkeys(listed))
         self._terms.pop(name, None)
 
@@ -155,7 +153,7 @@ class _Reader:
 
     def _term_for(self, word: str) -> Term:
         if word not in self._terms:
-            self._terms[word] = reduce(or_, map(only, self._states_of(word)))
+            self._terms[word] = any_of(self._states_of(word))
         return self._terms[word]
 
 

@@ -186,8 +186,7 @@ def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
 def check_name(rule: Rule, path: str, warn: Warn) -> None:
     """A file holds only its rule's name, so this warns if that would be read as another rule."""
     name = str(rule)
-    if _holds_a_table(path):
-        raise LifebatchError(f"the rule table in {path} would be lost; write to another file")
+    check_loses_no_table(path)
     try:
         meant = rule_named(name, Shelf.beside(path))
     except LifebatchError:
@@ -197,6 +196,11 @@ def check_name(rule: Rule, path: str, warn: Warn) -> None:
             f"the output names its rule {name}, but that name alone means another rule than the "
             "table that was used; rename the table, or give --rule PATH when you read the output"
         )
+
+
+def check_loses_no_table(path: str) -> None:
+    if _holds_a_table(path):
+        raise LifebatchError(f"the rule table in {path} would be lost; write to another file")
 
 
 def _holds_a_table(path: str) -> bool:

@@ -38,7 +38,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
-    from lifebatch.api import census, classify, export, read, simulate, soup, write
+    from lifebatch.api import census, classify, encode, export, read, simulate, soup, write
     from lifebatch.core.box import Box
     from lifebatch.core.grid import Grid
     from lifebatch.core.pattern import Pattern
@@ -50,20 +50,18 @@ if TYPE_CHECKING:
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
-    from lifebatch.formats import encode
     from lifebatch.testing import assert_evolves
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
         "analysis.classify": ("Classification",),
-        "api": ("census", "classify", "export", "read", "simulate", "soup", "write"),
+        "api": ("census", "classify", "encode", "export", "read", "simulate", "soup", "write"),
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
         "testing": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
-        "formats": ("encode",),
         "core.grid": ("Grid",),
         "core.store": ("Runs",),
         "core.pattern": ("Pattern",),

@@ -16,7 +16,7 @@ from lifebatch.core.placement import Layout, place, topology_for
 from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.engines.world import World, run_of
-from lifebatch.errors import LifebatchError, brief, public_errors, python_warning
+from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
@@ -69,6 +69,15 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
         outputs.write(
             path, formats.file_at(path, pattern, format or extension_of(path), python_warning)
         )
+
+
+def encode(
+    pattern: Pattern, format: str, *, alive: str = "O", dead: str = ".", warn: Warn = python_warning
+) -> Iterator[bytes]:
+    """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text."""
+    pieces = formats.encode(pattern, format, alive=alive, dead=dead, warn=warn)
+    formats.check_rule_name(pattern.rule, "-", format, warn)
+    return pieces
 
 
 @public_errors()

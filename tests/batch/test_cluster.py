@@ -82,6 +82,15 @@ def test_rule_tables_travel(cli, cluster, monkeypatch):
     assert cli.ok(*run, "--scheduler", cluster.address) == cli.ok(*run)
 
 
+def test_a_seeds_own_table_is_not_lost(cli, cluster):
+    cluster.add_worker()
+    own = "x = 1, y = 1, rule = Mine\nB!\n" + ant().text()
+    seed = save("seeds/a.rle", own)
+    done = cli("run", "seeds", "--final", "seeds/{name}", "--scheduler", cluster.address)
+    assert "would be lost" in done.err
+    assert Path(seed).read_text() == own
+
+
 def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):
     victim, _ = cluster.add_worker(), cluster.add_worker()
     seeds = save("a.rle", GLIDER), save("b.rle", "3o!"), "absent.rle"

@@ -65,7 +65,14 @@ def test_a_built_in_name_gives_way_only_to_the_seeds_own_table(cli, state_of):
 
 @pytest.mark.parametrize(
     "words",
-    ["x = 2, y = 1, rule = Life\n2o!", "#CXRLE Pos=1,1", "[[ PASTE 3o! 1 1 ]]", "3o$3o!", "3o!"],
+    [
+        "x = 2, y = 1, rule = Life\n2o!",
+        "#CXRLE Pos=1,1",
+        "[[ PASTE 3o! 1 1 ]]",
+        "3o$3o!",
+        "3o!",
+        "#P\n**",
+    ],
 )
 def test_the_words_of_a_seeds_own_rule_are_not_read_as_rle(cli, words):
     own = DOT.replace("y = 1", "y = 3") + turning_to(6)
@@ -153,6 +160,8 @@ def test_a_name_that_would_be_misread_is_warned_of(cli, name):
     assert not cli("run", seed, "--stats", "-").err
     with pytest.warns(lifebatch.LifebatchWarning, match="alone means"):
         lifebatch.write(lifebatch.read(seed), "c.mc")
+    with pytest.warns(lifebatch.LifebatchWarning, match="alone means"):
+        lifebatch.encode(lifebatch.read(seed), "rle")
 
 
 def test_a_table_that_acts_as_its_name_says_is_not_warned_of(cli):

@@ -119,6 +119,11 @@ def committed(row: Row) -> Row:
     """Puts a seed's files in their places, or else makes its row an error."""
     if row.written:
         try:
+            if row.ran_a_table_afar:
+                from lifebatch.formats.rulefile import check_loses_no_table
+
+                for output in row.written:
+                    check_loses_no_table(output.path)
             with Outputs() as outputs:
                 outputs.written = list(row.written)
         except LifebatchError as error:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lifebatch
 from lifebatch.batch import Soups
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import family_of
 from lifebatch.core.topology import in_words
 from lifebatch.errors import LifebatchError, OutputError, StrictError, describe, printable
 from lifebatch.files.staging import Outputs, Written
@@ -37,6 +38,7 @@ class Row(NamedTuple):
     written: Sequence[Written] = ()
     setting: str = ""  # the grid and the rule, in words
     numbered: tuple[Seed, Schedule] | None = None  # if it wrote a file for each generation
+    ran_a_table_afar: bool = False  # Its worker could not see what its files will replace.
 
     @property
     def is_quiet(self) -> bool:
@@ -167,6 +169,7 @@ class _Worker:
             written=self._outputs.hand_over(),
             setting=_setting(result) if len(self._chunk.seeds) == 1 else "",
             numbered=(seed, result.schedule) if self._is_numbered else None,
+            ran_a_table_afar=self._outputs.in_memory and family_of(last.rule).is_from_a_file,
         )
 
 

@@ -86,7 +86,7 @@ class Tiles:
         if count > self._most:
             raise MemoryLimitError(
                 f"the pattern needs over {self._most:,} tiles of {OWN}x{OWN} cells, past the limit "
-                f"of --max-memory ({in_bytes(self._max_memory)}); HashLife does not run this rule"
+                f"of --max-memory ({in_bytes(self._max_memory)}); raise it"
             )
 
     def link(self, number: int, direction: int) -> None:

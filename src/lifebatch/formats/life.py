@@ -11,7 +11,7 @@ from lifebatch.core.rules import LIFE, looks_like_rule
 from lifebatch.core.runs import cells_of, spread
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
-from lifebatch.formats.header import Header
+from lifebatch.formats.header import RULE_HEADING, Header
 from lifebatch.formats.numerals import INTEGER
 from lifebatch.formats.plaintext.marks import runs_of
 from lifebatch.formats.source import Source, unexpected
@@ -51,7 +51,9 @@ def recognises(source: Source) -> bool:
     if version := _version(data):
         return bool(version["minor"] or _OWN_CELLS.fullmatch(data))
     # Blocks with no version line must not be read as one drawing, with their places lost.
-    return b"#P" in data and bool(_BLOCK.search(data))
+    block = b"#P" in data and _BLOCK.search(data)
+    # The free text of an RLE's own rule table may look like one.
+    return bool(block and not re.search(RULE_HEADING, data[: block.start()]))
 
 
 def read(source: Source) -> Pattern:

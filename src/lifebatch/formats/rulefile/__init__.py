@@ -84,7 +84,7 @@ class Shelf(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _names_in(folder: str, changed_at: int) -> list[str]:
-    """It is remembered, since every seed of a large folder may ask."""
+    """It is remembered until the folder changes, since every seed of a large folder may ask."""
     return [name.removesuffix(EXTENSION) for name in os.listdir(folder) if name.endswith(EXTENSION)]
 
 
@@ -142,7 +142,11 @@ def rule_named(name: str, shelf: Shelf) -> Rule:
 def _advice(name: str, shelf: Shelf) -> str:
     spellings = {each.lower(): each for each in [*built_in_names(), wireworld.NAME, *shelf.names()]}
     close = closest(name.removesuffix(EXTENSION), spellings, 0.8)
-    return f"; did you mean {spellings[close]!r}?" if close else "; --rule also takes its path"
+    return (
+        f"; did you mean {spellings[close]!r}?"
+        if close
+        else "; the path of its file serves as a rule too"
+    )
 
 
 def _wireworld() -> Rule:

@@ -20,7 +20,7 @@ transitions, a node is only the states that have been read, and its list is put 
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -111,29 +111,38 @@ class _GrowingDiagram(Diagram):
         return diagram_of, (self._table,)
 
     def outcome(self, neighbourhood: bytes) -> int:
-        node = self.root
+        start = self.root
         for depth, state in enumerate(neighbourhood):
-            following = self.links.item(node + state)
-            if following == UNKNOWN:
-                with self._lock:
-                    return self._learn(node, neighbourhood[depth:])
-            node = following
-        return node - 1
+            link = self.links.item(start + state) or self._learn(start, state)
+            if link == UNKNOWN:  # There is no room to learn it.
+                last = reduce(self._following, neighbourhood[depth:], self._node_at[start])
+                return self._link_to(last) - 1
+            start = link
+        return start - 1
 
-    def _learn(self, start: int, unread: bytes) -> int:
-        """Goes on from a node to the outcome. It makes the links on the way if there is room."""
-        node = self._node_at[start]
-        for state in unread:
-            if isinstance(node, bytes):
-                node = self._node_after(node + bytes([state]))
+    def _learn(self, start: int, state: int) -> int:
+        """Makes one link of a node, or all of them if they are alike."""
+        with self._lock:
+            node = self._node_at[start]
+            link = self._link_to(self._following(node, state))
+            if self._is_indifferent(node):
+                self.links[start : start + self.states] = link
             else:
-                node = self._up_to_the_sure(sorted(self._after(node, state)))
-            if start != UNKNOWN:
-                link = self._link_to(node)
                 self.links[start + state] = link
-                start = link
-        assert not isinstance(node, bytes)
-        return _state_of(node[0].outcome)
+            return link
+
+    def _following(self, node: _Node, state: int) -> _Node:
+        if isinstance(node, bytes):
+            return self._node_after(node + bytes([state]))
+        return self._up_to_the_sure(sorted(self._after(node, state)))
+
+    def _is_indifferent(self, node: _Node) -> bool:
+        """Whether the next cell makes no difference, so that one lesson serves for all states."""
+        if isinstance(node, bytes):
+            return False
+        if not self._table.orders:
+            return len(node) == 1
+        return all(candidate.terms[0] == self._any_state for candidate in node)
 
     def _link_to(self, node: _Node) -> int:
         if not isinstance(node, bytes) and not node[0].terms:

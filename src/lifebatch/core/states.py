@@ -37,7 +37,8 @@ def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
             return
         bit = bits_left - 1
         younger = algebra.difference(cells, ages[bit])
-        yield from split(algebra.difference(cells, younger), age + (1 << bit), bit)
+        if younger.population < cells.population:
+            yield from split(algebra.difference(cells, younger), age + (1 << bit), bit)
         yield from split(younger, age, bit)
 
     return split(store_of(grid), 0, len(ages))

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 import oracle
@@ -70,7 +70,7 @@ def check(cli):
     return run
 
 
-@settings(phases=["generate"], report_multiple_bugs=False)
+@settings(phases=[Phase.generate], report_multiple_bugs=False)
 @given(
     style=styles,
     width=st.integers(4, 12),

@@ -112,7 +112,7 @@ def test_an_empty_board_may_be_all_spaces(cli):
         (trace(UNWRAPPED[:12], "cells") + "[[0, 1,\n", "stdin:25: a JSON value is not whole"),
         (json.dumps({"cells": sorted(START)}, indent=2), "jq -c"),
         ("[[0 1 0 ... 0 0 0]\n [0 0 0 ... 0 1 0]]\n", "set_printoptions"),
-        (gzip.compress(trace(RIGHT).encode())[:-20], "gzip"),
+        (gzip.compress(trace(RIGHT).encode(), mtime=0)[:-20], "gzip"),
         (b"\x89PNG\0\0", "binary"),
     ],
 )

@@ -101,6 +101,15 @@ def test_only_the_right_output_passes(check, style, width, height, count, densit
         assert check(right, printed(all_wrong, **style)).status == 1
 
 
+@pytest.mark.parametrize("frame", [("[", "]", "", ""), ("| ", " |", "", ""), None])
+def test_an_extra_row_does_not_hide_behind_a_longer_number(check, frame):
+    right = history(noise(9, 10), 3)
+    taller = [np.pad(board, ((0, 1), (0, 0))) for board in right]
+    style = {"marks": "01", "frame": frame, "numbers": "{y}: ", "footer": "Alive: 12\n"}
+    assert check(right, printed(right, **style)).status == 0
+    assert check(right, printed(taller, **style)).status == 1
+
+
 RIGHT = history(noise(40, 5), 6)
 DYING = history(np.pad([[1, 1]], ((1, 2), (2, 3))), 9)
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from lifebatch.core.bits import pack
 from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE
+from lifebatch.formats.printed.views import NUMBERED
 
 LIVE_MARKS = (LIVE + BLOCK).decode()
 DEAD_MARKS = DEAD.decode()
@@ -93,9 +94,9 @@ class Template(NamedTuple):
 
     def looks_like_a_row(self, text: str) -> bool:
         """Whether a line is drawn in this way, whatever its width and its indent."""
-        lead = self.lead.strip()
+        lead = _closed_up(self.lead)
         tail = self.tail.strip()
-        inside = text.strip()
+        inside = _closed_up(text)
         if not (inside.startswith(lead) and inside[len(lead) :].endswith(tail)):
             return False
         inside = inside[len(lead) : len(inside) - len(tail)]
@@ -109,6 +110,12 @@ class Template(NamedTuple):
         if marks & set(inside) - {" "}:
             return True
         return " " in marks and len(text) - len(lead) - len(tail) > 1
+
+
+def _closed_up(text: str) -> str:
+    """Without spaces round it or after a row's number, since a longer number leaves more."""
+    before, number, rest = text.strip().partition(NUMBERED)
+    return before + number + rest.lstrip()
 
 
 class Drawing(NamedTuple):

@@ -10,10 +10,8 @@ from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
 from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
-from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
 from lifebatch.limits import check_generation, whole_number
-
-RULE_HEADING = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
 
 
 class Origin(Enum):
@@ -132,11 +130,6 @@ class Header:
             name=self.name,
             comments=tuple(self.comments),
         )
-
-
-def may_hold_a_rule(data: bytes) -> bool:
-    # A single byte is ruled out first, which is many times faster than a word.
-    return b"@" in data and b"@RULE" in data
 
 
 def rule_meant_by(source: Source, text: str) -> Rule:

@@ -11,10 +11,10 @@ from lifebatch.core.rules import LIFE, looks_like_rule
 from lifebatch.core.runs import cells_of, spread
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
-from lifebatch.formats.header import RULE_HEADING, Header
+from lifebatch.formats.header import Header
 from lifebatch.formats.numerals import INTEGER
 from lifebatch.formats.plaintext.marks import runs_of
-from lifebatch.formats.source import Source, unexpected
+from lifebatch.formats.source import RULE_HEADING, Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_number
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")

@@ -9,6 +9,7 @@ from lifebatch.errors import LifebatchError, LimitError, Warn
 
 MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # Text's mark for each state.
 MAX_NOTES = 200_000
+RULE_HEADING = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
 WORD_LETTER = rb"[^\W\dOoXx_]"  # A regex for a letter that is no cell's mark.
@@ -77,6 +78,11 @@ class Source:
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Each line that is not blank, from its first mark, and its offset."""
         return ((found.start(), found[0].rstrip()) for found in self.matches(rb"\S.*"))
+
+
+def may_hold_a_rule(data: bytes) -> bool:
+    # A single byte is ruled out first, which is many times faster than a word.
+    return b"@" in data and b"@RULE" in data
 
 
 def unexpected(data: bytes, offset: int) -> str:

@@ -15,16 +15,14 @@ from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import (
-    RULE_HEADING,
     Header,
     Origin,
     comment_lines,
     golly_origin,
-    may_hold_a_rule,
     rule_and_grid,
 )
 from lifebatch.formats.rle import cells as rle_cells
-from lifebatch.formats.source import SEVERAL, Source
+from lifebatch.formats.source import RULE_HEADING, SEVERAL, Source, may_hold_a_rule
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
 
 _SNIFFED = 1 << 20  # The size line is looked for in this many bytes.

@@ -23,10 +23,9 @@ from lifebatch.core.rules.table import act_alike
 from lifebatch.errors import LifebatchError, Warn, brief, closest, naming
 from lifebatch.files import is_direct
 from lifebatch.formats import decoding
-from lifebatch.formats.header import RULE_HEADING, may_hold_a_rule
 from lifebatch.formats.rulefile import sections, wireworld
 from lifebatch.formats.rulefile.lines import LineError
-from lifebatch.formats.source import Source
+from lifebatch.formats.source import RULE_HEADING, Source, may_hold_a_rule
 
 FOLDERS = "LIFEBATCH_RULES"
 EXTENSION = ".rule"

@@ -4,79 +4,30 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from lifebatch import exporters
 from lifebatch.cli import surprises
+from lifebatch.cli.options import RunOptions, check_options_agree
 from lifebatch.core.placement import Layout, rule_and_suffix
 from lifebatch.core.rules import TABLE_NAME, Rule, built_in_rule, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
-from lifebatch.files import check_extension, descriptor_of, extension_of
-from lifebatch.formats import PATTERN_EXTENSIONS, check_mark, format_named
-from lifebatch.job.recipe import DEFAULT_DENSITY, Goal, Golden, Recipe, Request, Until, duration_for
+from lifebatch.formats import check_mark, format_named
+from lifebatch.job.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-
-
-class RunOptions(NamedTuple):
-    generations: int | str | None
-    rule: str | None
-    until_stable: bool
-    until_settled: bool
-    cycle: bool
-    loop: bool
-    size: tuple[int, int] | None
-    margin: int | None
-    at: tuple[int, int] | None
-    edges: str | None
-    flagged: list[tuple[str, str]]  # a built-in exporter's name, and a path
-    play: bool
-    export: tuple[tuple[str, str], ...]
-    set: tuple[tuple[str, str, str], ...]
-    every: int | None
-    seconds: float | None
-    first: int | None
-    pad: int | None
-    looks: dict[str, str | bool]  # by the flag's name, for those that were given
-    expect: tuple[str, ...]
-    expect_each: tuple[str, ...]
-    update: bool
-    expect_population: tuple[int, ...]
-    expect_period: tuple[int, ...]
-    soup: tuple[Sequence[str] | range, ...]
-    density: float | None
-    symmetry: str | None
-    report: tuple[str, ...]
-    census: tuple[str, ...]
-    jobs: int | None
-    scheduler: str | None
-    threads: int | None
-    max_memory: int | None
-    live_mark: str | None
-    is_row_first: bool
-    quiet: bool
-    strict: bool
-
-    @property
-    def asks_for_json_lines(self) -> bool:
-        return str(self.looks.get("to")).lower() == "jsonl"
-
-    def makes_json_lines(self, path: str) -> bool:
-        """Whether --to turns a table that is written to this path into JSON Lines."""
-        return self.asks_for_json_lines and descriptor_of(path) == 1
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
     goal = _goal(options)
     layout = _layout(options, goal)
-    _check_options_agree(options)
+    check_options_agree(options)
 
     outputs = _outputs(options)
     is_checked = bool(
         options.expect or options.expect_each or options.expect_population or options.expect_period
     )
-    if _names_no_output(options) and not (is_checked or several):
+    if options.names_no_output and not (is_checked or several):
         outputs = [_final_state()]
     reports = report_paths(options, several=several)
     requests = _with_their_options(outputs, [*reports, *options.census], options, warn)
@@ -93,9 +44,8 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
-        requests=(*requests, *_trace_updates(options)),
+        requests=tuple(requests),
         censuses=options.census,
-        goldens=_goldens(options),
         runs_to_goldens=options.generations == "expected",
         expected_populations=options.expect_population,
         expected_periods=options.expect_period,
@@ -104,6 +54,10 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         is_strict=options.strict,
         advises=options.strict or not options.quiet,
     )
+    if options.expect or options.expect_each:
+        from lifebatch.cli.goldens import with_goldens
+
+        recipe = with_goldens(recipe, options)
     for warning in [
         *surprises.labels_given_as_keys(options.soup),
         *surprises.misleading_names(recipe, options.report),
@@ -121,16 +75,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
 
 
 def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
-    return ["-"] if several and _names_no_output(options) else options.report
-
-
-def is_marking(options: RunOptions) -> bool:
-    """Whether one seed is held to each file in a folder of outputs."""
-    return not options.update and any(map(os.path.isdir, options.expect_each))
-
-
-def _names_no_output(options: RunOptions) -> bool:
-    return not (_outputs(options) or options.report or options.census)
+    return ["-"] if several and options.names_no_output else options.report
 
 
 def _final_state() -> Request:
@@ -149,27 +94,6 @@ def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     from lifebatch.job.dish import soup_size
 
     return symmetry_named(options.symmetry, soup_size(layout))
-
-
-def _check_options_agree(options: RunOptions) -> None:
-    if options.seconds is not None and options.every is not None:
-        raise LifebatchError("--seconds chooses --every; give only one")
-    if options.soup and options.margin is not None:
-        raise LifebatchError("a --soup fills its grid, so it takes a --size and no --margin")
-    if options.symmetry is not None and not options.soup:
-        raise LifebatchError("--symmetry is for --soup, which was not given")
-    if options.density is not None and not options.soup:
-        raise LifebatchError("--density is for --soup, which was not given")
-    if options.generations == "expected" and not options.expect:
-        raise LifebatchError("-n expected needs --expect FILE, which states the generation")
-    if options.update and not (options.expect or options.expect_each):
-        raise LifebatchError("--update needs --expect FILE, the file to write")
-    if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
-        raise LifebatchError("--expect, --report and --scheduler cannot be empty")
-    if is_marking(options) and (_outputs(options) or options.census):
-        raise LifebatchError("a folder for --expect-each gives a --report, and no other output")
-    if options.scheduler and options.play:
-        raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")
 
 
 def _goal(options: RunOptions) -> Goal:
@@ -315,40 +239,3 @@ def _check_flag(key: str, value: object, output: Request) -> None:
             format_named(text)
         elif key in ("alive", "dead"):
             check_mark(text)
-
-
-def _goldens(options: RunOptions) -> tuple[Golden, ...]:
-    is_compared = not options.update
-    finals = [
-        Golden(
-            path,
-            is_read=is_compared or options.generations == "expected",
-            update_as=None if is_compared else _golden_format(path, options),
-        )
-        for path in options.expect
-    ]
-    # When files are marked, each has a run of its own, in which it takes this one's place.
-    trace_paths = ["outputs"] if is_marking(options) else options.expect_each
-    traces = [Golden(path, is_trace=True, is_read=is_compared) for path in trace_paths]
-    return (*finals, *traces)
-
-
-def _golden_format(path: str, options: RunOptions) -> str:
-    extension = extension_of(path)
-    if extension in PATTERN_EXTENSIONS:
-        return extension
-    asked = None if options.asks_for_json_lines else options.looks.get("to")
-    return str(asked or extension or "text")
-
-
-def _trace_updates(options: RunOptions) -> list[Request]:
-    """With --update, the file of --expect-each is written as --text or --jsonl would write it."""
-    requests = []
-    for path in options.expect_each if options.update else ():
-        if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
-            requests.append(Request("jsonl", path, is_flag=True))
-            continue
-        with naming(path):
-            check_extension(path, ".txt", ".jsonl", ".cells")
-        requests.append(Request("text", path, is_flag=True))
-    return requests

@@ -255,7 +255,7 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     is_alone = len(paths) == 1 and not parsed["soup"]
     if not (is_alone or all(map(os.path.lexists, paths))):
         _refuse_stray_values(paths, has_soup=bool(parsed["soup"]))
-    from lifebatch.cli.recipe import RunOptions
+    from lifebatch.cli.options import RunOptions
     from lifebatch.cli.runner import run_seeds
 
     options = RunOptions(**_as_fields(parsed))

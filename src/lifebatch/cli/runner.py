@@ -12,7 +12,8 @@ from lifebatch.batch.guard import Guard, check_recipe
 from lifebatch.batch.worker import Finished, Progress, Row
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
-from lifebatch.cli.recipe import RunOptions, is_marking, recipe_from, report_paths
+from lifebatch.cli.options import RunOptions
+from lifebatch.cli.recipe import recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
 from lifebatch.files import descriptor_of, is_direct
 from lifebatch.files.staging import Outputs
@@ -28,7 +29,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     """Returns the exit status."""
     chosen_vectors()  # A bad LIFEBATCH_ENGINE is one error, and not one for each seed.
     seeds = Seeds(paths, options.soup)
-    if is_marking(options):
+    if options.is_marking:
         from lifebatch.batch.marking import hold_to_each
 
         hold_to_each(seeds, options.expect_each)

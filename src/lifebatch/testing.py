@@ -12,7 +12,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.placement import split_rule
-from lifebatch.core.rules import LIFE, Rule
+from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
 from lifebatch.engines.world import World
 from lifebatch.errors import CAUSE, LifebatchError
@@ -21,7 +21,7 @@ from lifebatch.job.slips import Case, can_afford, likely_cause
 
 
 def assert_evolves(
-    seed: Any, boards: Iterable[Any], *, edges: str | None = None, rule: Rule | str | None = None
+    seed: Any, boards: Iterable[Any], *, edges: str | None = None, rule: RuleLike | None = None
 ) -> None:
     """Raises ``AssertionError`` unless the boards are generations 1, 2 and on from the seed.
 
@@ -57,7 +57,7 @@ def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:
     return f"\n{CAUSE}{cause}" if cause else ""
 
 
-def _as_seed(seed: Any, rule: Rule | str | None) -> Pattern:
+def _as_seed(seed: Any, rule: RuleLike | None) -> Pattern:
     if isinstance(seed, Pattern):
         return seed
     if isinstance(seed, str | bytes | os.PathLike) or hasattr(seed, "read"):

@@ -1,5 +1,7 @@
 """What a rule file may say, and how its faults are reported."""
 
+from pathlib import Path
+
 import pytest
 from table_oracle import tree_text
 
@@ -143,6 +145,20 @@ def test_colours(lines, colours):
 def test_a_rule_is_named_by_its_file_if_that_can_be_a_name():
     assert str(Rule(save("rules/Other.RULE", FLIP))) == "Other"
     assert str(Rule(save("Flip (1).rule", FLIP))) == "Flip"
+
+
+def test_a_path_object_serves_wherever_a_rule_does():
+    path = Path(save("Flip.rule", FLIP))
+    rule = table_rule(FLIP)
+    seed = Pattern.from_numpy([[1, 0], [0, 0]])
+    assert Rule(path) == rule
+    assert Pattern.from_numpy([[1]], rule=path).rule == rule
+    assert World(seed, rule=path).snapshot().rule == rule
+
+
+def test_a_binary_file_is_not_taken_for_a_rule_file():
+    with pytest.raises(LifebatchError, match=r"^x.rule: a binary file.*: not text$"):
+        Rule(save("x.rule", b"\x7fELF\0\1"))
 
 
 def test_rules_are_equal_whatever_their_names_and_remarks():

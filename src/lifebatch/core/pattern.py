@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from lifebatch.core.algebra import lies_within
 from lifebatch.core.box import NOWHERE, Box, holds, moved, size_of
 from lifebatch.core.grid import Grid, ages_of, store_of
-from lifebatch.core.rules import LIFE, Rule
+from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
@@ -75,9 +75,9 @@ class Pattern:
             check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
-    def from_numpy(array: ArrayLike, *, rule: Rule | str = LIFE) -> Pattern:
+    def from_numpy(array: ArrayLike, *, rule: RuleLike = LIFE) -> Pattern:
         """A wrapped grid the size of a two-dimensional array of states, indexed ``[y, x]``."""
-        rule = Rule(rule) if isinstance(rule, str) else rule
+        rule = rule if isinstance(rule, Rule) else Rule(rule)
         grid = Grid.from_states(array) if rule.states > 2 else Grid.from_numpy(array)
         height, width = np.shape(array)
         return Pattern(grid=grid, rule=rule, topology=Topology("wrap", width, height))

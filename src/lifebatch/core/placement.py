@@ -1,5 +1,6 @@
 """Puts a seed on its grid. docs/grids.md states the rules that this follows."""
 
+import os
 from dataclasses import dataclass
 
 from lifebatch.core.bits import BitStore, blank
@@ -14,7 +15,7 @@ from lifebatch.core.pattern import (
     own_box,
     stated_topology,
 )
-from lifebatch.core.rules import Rule, family_of, is_rule_file
+from lifebatch.core.rules import Rule, RuleLike, family_of, is_rule_file
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
 from lifebatch.errors import LifebatchError, Warn
@@ -58,11 +59,11 @@ class Layout:
         return bool(self.chosen_size) or self.margin is not None or self.edges == "none"
 
 
-def split_rule(text: Rule | str | None) -> tuple[Rule | None, Topology | None]:
+def split_rule(text: RuleLike | None) -> tuple[Rule | None, Topology | None]:
     """A rule, and the grid that its suffix states."""
-    if not isinstance(text, str):
+    if text is None or isinstance(text, Rule):
         return text, None
-    rule, suffix = rule_and_suffix(text)
+    rule, suffix = rule_and_suffix(os.fspath(text))
     return Rule(rule), parse_suffix(suffix)
 
 

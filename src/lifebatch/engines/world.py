@@ -5,7 +5,7 @@ from operator import index
 
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import Layout, place, rule_and_suffix, split_rule, topology_for
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule, RuleLike, family_of
 from lifebatch.core.topology import Topology, in_words, parse_suffix
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.cycles import Cycle
@@ -29,7 +29,7 @@ class World:
         margin: int | None = None,
         at: tuple[int, int] | None = None,
         edges: str | None = None,
-        rule: Rule | str | None = None,
+        rule: RuleLike | None = None,
         threads: int | None = None,
         max_memory: int = DEFAULT_MAX_MEMORY,
         progress: Callable[[int], None] | None = None,
@@ -70,7 +70,7 @@ def run_of(start: Pattern | World) -> Run:
     return (start if isinstance(start, World) else World(start))._run
 
 
-def _rule_and_grid(seed: Pattern, rule: Rule | str | None) -> tuple[Rule | None, Topology | None]:
+def _rule_and_grid(seed: Pattern, rule: RuleLike | None) -> tuple[Rule | None, Topology | None]:
     """The name of the seed's table means that table, wherever it was found."""
     if isinstance(rule, str):
         name, suffix = rule_and_suffix(rule)

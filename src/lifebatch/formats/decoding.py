@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 GZIP = b"\x1f\x8b"
 BLOCK_BYTES = 1 << 16
-_BINARY = "a binary file, or UTF-16 cut short or with no byte order mark: not a pattern"
+_BINARY = "a binary file, or UTF-16 cut short or with no byte order mark: not text"
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 _CONTROL_BYTE = rb"[\x01-\x08]"

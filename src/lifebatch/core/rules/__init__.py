@@ -7,6 +7,7 @@ of its own and add a row to ``FAMILIES``. Text that no family spells may name a 
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
@@ -50,7 +51,8 @@ class Rule:
     range: int = 1
     _definition: Hashable = None
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str | os.PathLike[str]) -> None:
+        text = os.fspath(text)
         try:
             found = built_in_rule(text)
         except LifebatchError:
@@ -65,6 +67,10 @@ class Rule:
 
     def __repr__(self) -> str:
         return f"Rule({self._family.spelling!r})"
+
+
+# What an argument called ``rule`` takes.
+RuleLike = Rule | str | os.PathLike[str]
 
 
 def family_of(rule: Rule) -> Family:

@@ -1,5 +1,7 @@
 """Deep passes over full grids, which are turned into bands, and the choice of their vectors."""
 
+from itertools import chain, repeat
+
 import numpy as np
 import pytest
 
@@ -42,7 +44,7 @@ def test_bands_of_each_height_and_width_match_numpy(edges, rule, size):
 
 def test_the_quickest_is_judged_by_its_best_time():
     now = 0
-    costs = {"steady": iter([5, 5, 5, 5]), "disturbed": iter([9, 4, 50, 9])}
+    costs = {"steady": repeat(5), "disturbed": chain([9, 4, 50], repeat(9))}
 
     def job(name):
         nonlocal now
@@ -50,6 +52,19 @@ def test_the_quickest_is_judged_by_its_best_time():
 
     jobs = {name: lambda name=name: job(name) for name in costs}
     assert trial.quickest(jobs, lambda: now) == "disturbed"
+
+
+def test_a_job_that_is_slow_only_just_after_another_can_be_the_quickest():
+    now = 0
+    last = None
+
+    def job(name, cold_cost, warm_cost):
+        nonlocal now, last
+        now += warm_cost if name == last else cold_cost
+        last = name
+
+    jobs = {"narrow": lambda: job("narrow", 5, 5), "wide": lambda: job("wide", 6, 4)}
+    assert trial.quickest(jobs, lambda: now) == "wide"
 
 
 @each_set

@@ -2,7 +2,7 @@
 
 The widest is not always the fastest, and no list of processors stays true, so each is timed. All
 give the same cells, so the clock decides only how soon a result comes. The trial takes about a
-hundredth of a second, and is held once, by a run that has already worked far longer.
+fiftieth of a second, and is held once, by a run that has already worked far longer.
 """
 
 from collections.abc import Callable, Mapping
@@ -18,7 +18,9 @@ from lifebatch.engines.circuit import compile_rule
 
 SIDE = 1024
 GENERATIONS = 30
-ROUNDS = 4
+ROUNDS = 2
+# A core must wake its widest vectors, so the first run after another set's is a quarter slower.
+RUNS_IN_A_TURN = 3
 
 
 def quickest(jobs: Mapping[str, Callable[[], None]], clock: Callable[[], float]) -> str:
@@ -26,9 +28,10 @@ def quickest(jobs: Mapping[str, Callable[[], None]], clock: Callable[[], float])
     best = dict.fromkeys(jobs, inf)
     for _ in range(ROUNDS):
         for name, job in jobs.items():
-            started = clock()
-            job()
-            best[name] = min(best[name], clock() - started)
+            for _ in range(RUNS_IN_A_TURN):
+                started = clock()
+                job()
+                best[name] = min(best[name], clock() - started)
     return min(best, key=best.__getitem__)
 
 

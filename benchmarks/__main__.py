@@ -1,11 +1,14 @@
 """Measures lifebatch against plain scripts and its peers: ``python -m benchmarks --help``."""
 
+import compileall
 import contextlib
 import shutil
 import tempfile
+from pathlib import Path
 
 import click
 
+import lifebatch
 from benchmarks import (
     analysis,
     batches,
@@ -50,6 +53,8 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 def main(suites, **peers):
     """Prints a Markdown table for each suite. A row whose peer is not given is left out."""
     tune_for_speed()  # so that the plain NumPy baselines have every advantage that lifebatch has
+    # pip does this as it installs, but not for a clone. Without it, each command may compile anew.
+    compileall.compile_dir(Path(lifebatch.__file__).parent, quiet=1)
     for name in suites or SUITES:
         print(f"\n### {name.title()}\n\n| case | lifebatch | against | result |")
         print("|---|---|---|---|")

@@ -18,7 +18,8 @@ def dense_new(
     height: int,
     wrap: bool,
     threads: int,
-    joins: bytes,
+    joins: bytes = ...,
+    skew: tuple[bool, bool, int] | None = ...,
     /,
 ) -> Dense: ...
 def dense_use_bands_of(dense: Dense, vectors: str, /) -> None: ...

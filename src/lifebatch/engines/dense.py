@@ -4,6 +4,7 @@ import os
 from functools import lru_cache
 from math import inf
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,12 +16,15 @@ from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.circuit import Circuit, Logic, compile_rule
 
+if TYPE_CHECKING:
+    from lifebatch.engines.joins import Skew
+
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
 SECONDS_BEFORE_TRIAL = 0.3  # Beside this, a trial of the vector sets costs little.
 PASS = 30  # generations that the C takes at a time
 GATES_PER_SLOWNESS = 5  # so many gates of a circuit take about as long as B3/S23
-TWISTED_SLOWNESS = 4  # of a grid with joins, which has one thread and skips nothing
+TWISTED_SLOWNESS = 4  # of a grid with a table of joins, which has one thread and skips nothing
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
 
 
@@ -44,14 +48,17 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
     return min(PASS, max(1, 8 * affordable))
 
 
-def _joins(topology: Topology) -> bytes:
-    """The table that native/twisted.h describes. A plain grid needs none."""
+def _joins_or_skew(topology: Topology, rule: Rule) -> tuple[bytes, "Skew | None"]:
+    """The table of native/twisted.h, or the skew of native/skew.h. A plain grid needs neither."""
     if is_plain(topology):
-        return b""
-    from lifebatch.engines.joins import joined_cells, ring_around
+        return b"", None
+    from lifebatch.engines.joins import joined_cells, ring_around, skew_of
 
+    if skew := skew_of(topology, rule):
+        return b"", skew
     ring = ring_around(topology)
-    return np.stack((*ring, *joined_cells(topology, *ring)), axis=1, dtype=np.int64).tobytes()
+    joins = np.stack((*ring, *joined_cells(topology, *ring)), axis=1, dtype=np.int64)
+    return joins.tobytes(), None
 
 
 class DenseEngine(Engine):
@@ -60,12 +67,14 @@ class DenseEngine(Engine):
         circuit = compile_rule(rule)
         width = topology.width
         height = topology.height
-        wrap = topology.edges == "wrap"
+        wrap = topology.edges != "dead"
         self._box = topology.box
         self._shape = (height, words_for(width))
         self._is_small = height * words_for(width) <= SMALL_WORDS
-        joins = _joins(topology)
-        self._dense = compiled.dense_new(circuit, vectors, width, height, wrap, threads, joins)
+        joins, skew = _joins_or_skew(topology, rule)
+        self._dense = compiled.dense_new(
+            circuit, vectors, width, height, wrap, threads, joins, skew
+        )
         # A grid with joins takes as long as a plain one that is several times as tall.
         plain_height = height * TWISTED_SLOWNESS if joins else height
         self._ticks_per_call = _ticks_per_call(circuit, width, plain_height)

@@ -1,9 +1,45 @@
 """What a twisted or shifted grid sees just past its edges, for the C engine and for NumPy's."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from lifebatch.core.rules import Rule
 from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology, join_of
+
+# On a smaller grid a tile would be mostly halo, and the ring is faster.
+LEAST_TILED_WIDTH = 128
+LEAST_TILED_HEIGHT = 64
+
+
+class Skew(NamedTuple):
+    """One pair of edges, joined as native/skew.h describes."""
+
+    is_along_x: bool
+    is_mirrored: bool
+    shift: int
+
+
+def skew_of(topology: Topology, rule: Rule) -> Skew | None:
+    """None if the grid must instead be stepped inside a ring of joined cells."""
+    has_tiles = topology.width >= LEAST_TILED_WIDTH and topology.height >= LEAST_TILED_HEIGHT
+    if not has_tiles or topology.edges not in ("wrap", "klein"):
+        return None
+    axis, shift = join_of(topology)
+    is_mirrored = topology.edges == "klein"
+    if is_mirrored and not _is_alike_in_mirror(rule, axis):
+        return None
+    length = topology.width if axis == "x" else topology.height
+    return Skew(axis == "x", is_mirrored, shift % length)
+
+
+def _is_alike_in_mirror(rule: Rule, axis: str) -> bool:
+    # The table is given an axis for each of the nine cells, and those are put in mirrored order.
+    table = np.frombuffer(rule.table, np.uint8).reshape([2] * 9)
+    cells = np.arange(9).reshape(3, 3)
+    mirrored = np.fliplr(cells) if axis == "x" else np.flipud(cells)
+    return np.array_equal(table, table.transpose(mirrored.ravel()))
 
 
 def ring_around(topology: Topology) -> tuple[Ints, Ints]:

@@ -37,7 +37,7 @@ def quickest(jobs: Mapping[str, Callable[[], None]], clock: Callable[[], float])
 
 @cache
 def fastest_vectors() -> str:
-    dense = compiled.dense_new(compile_rule(LIFE), vector_sets()[0], SIDE, SIDE, True, 1, b"")
+    dense = compiled.dense_new(compile_rule(LIFE), vector_sets()[0], SIDE, SIDE, True, 1)
     # Any cells take the same time, so long as no part of the grid is empty.
     cells = np.ones((SIDE, SIDE // 64), np.uint64)
 

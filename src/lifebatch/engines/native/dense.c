@@ -77,6 +77,15 @@ static bool prepare_to_step(struct dense *dense, const struct join *joins, size_
     return dense->twisted != NULL;
 }
 
+bool skew_fits(const struct dense *dense)
+{
+    if (dense->skew.axis == NO_SKEW)
+        return true;
+    size_t length = dense->skew.axis == ALONG_X ? dense->width : dense->height;
+    bool has_room = dense->width > 64 && dense->height >= MAX_DEPTH;
+    return dense->wrap && has_room && dense->skew.shift < length;
+}
+
 struct dense *dense_new(const struct dense *settings, const struct join *joins, size_t join_count)
 {
     struct dense *dense = malloc(sizeof *dense);
@@ -147,6 +156,25 @@ static bool may_change(const struct dense *dense, size_t index, size_t depth)
     return false;
 }
 
+/* The sides of a tile that lie on a skewed join. */
+static unsigned skewed_sides(const struct dense *dense, const struct tile *tile)
+{
+    if (dense->skew.axis == ALONG_X)
+        return (tile->row ? 0 : NORTH) | (tile->row + tile->rows < dense->height ? 0 : SOUTH);
+    if (dense->skew.axis == ALONG_Y)
+        return (tile->word ? 0 : WEST) | (tile->word + tile->words < dense->words ? 0 : EAST);
+    return 0;
+}
+
+/* Past a skewed join a tile may see any of the tiles along it, so they wake together. */
+static bool changed_by_skew(const struct dense *dense)
+{
+    for (size_t i = 0; i < tile_count(dense); i++)
+        if (dense->tiles[i].changes & skewed_sides(dense, &dense->tiles[i]))
+            return true;
+    return false;
+}
+
 struct pass {
     struct dense *dense;
     size_t depth, hashed, due_count;
@@ -166,11 +194,15 @@ static void run_pass(struct dense *dense, struct crew *crew, size_t depth, size_
 {
     struct pass pass = {.dense = dense, .depth = depth, .hashed = hashed};
     size_t words = 0;
-    for (size_t i = 0; i < tile_count(dense); i++)
-        if (dense->tiles[i].hashed < hashed || may_change(dense, i, depth)) {
-            dense->due[pass.due_count++] = &dense->tiles[i];
-            words += dense->tiles[i].words * dense->tiles[i].rows;
+    bool is_skew_awake = changed_by_skew(dense);
+    for (size_t i = 0; i < tile_count(dense); i++) {
+        struct tile *tile = &dense->tiles[i];
+        bool is_woken = is_skew_awake && skewed_sides(dense, tile);
+        if (tile->hashed < hashed || is_woken || may_change(dense, i, depth)) {
+            dense->due[pass.due_count++] = tile;
+            words += tile->words * tile->rows;
         }
+    }
 
     size_t threads = smaller(threads_worth_starting(dense, words, depth), pass.due_count);
     crew_run(crew, threads, work_on_pass, &pass);

@@ -1,4 +1,4 @@
-/* A bounded grid, wrapped or with dead edges. One with other joins is stepped by twisted.h.
+/* A bounded grid, wrapped or with dead edges. For other joins, see skew.h and twisted.h.
  *
  * A grid up to 64 cells wide is one strip, stepped a generation at a time. A wider one is cut
  * into tiles (tile.h). A pass advances every tile by the same depth, on as many threads as the
@@ -8,10 +8,12 @@
 #define LIFEBATCH_DENSE_H
 
 #include "kernel.h"
+#include "skew.h"
 
 struct dense {
     size_t width, height, words; /* `words` is the length of a row */
     bool wrap;
+    struct skew skew;
     struct rule rule;
     const struct kernel *kernel;
     size_t threads;
@@ -28,6 +30,9 @@ struct dense {
 };
 
 struct join;
+
+/* Whether the grid has tiles whose halos pass its skewed join only once, if it has such a join. */
+bool skew_fits(const struct dense *dense);
 
 /* Takes the fields down to `band_kernel` from `settings`. Any joins overrule `wrap`.
  * Returns NULL if memory runs out. */

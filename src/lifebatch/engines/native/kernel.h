@@ -86,6 +86,15 @@ static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 /* How many units it takes to hold a count. */
 static inline size_t ceiling(size_t count, size_t unit) { return (count + unit - 1) / unit; }
 
+/* Reverses the bytes, and then swaps the nibbles, the pairs and the bits within each. */
+static inline uint64_t mirrored(uint64_t word)
+{
+    word = __builtin_bswap64(word);
+    word = (word >> 4 & 0x0F0F0F0F0F0F0F0F) | (word & 0x0F0F0F0F0F0F0F0F) << 4;
+    word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
+    return (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
+}
+
 /* Spreads every bit of a word over the whole of it. */
 static inline uint64_t scrambled(uint64_t word)
 {

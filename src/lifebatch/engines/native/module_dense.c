@@ -10,15 +10,29 @@ static int as_dense(PyObject *capsule, struct call *call) { return as_idle(capsu
 
 static void drop_dense(PyObject *capsule) { dense_free(PyCapsule_GetPointer(capsule, DENSE)); }
 
+/* From None, or from joins.Skew. */
+static int as_skew(PyObject *given, struct skew *skew)
+{
+    if (given == Py_None)
+        return 1;
+    int is_along_x, is_mirrored;
+    Py_ssize_t shift;
+    if (!PyArg_ParseTuple(given, "ppn", &is_along_x, &is_mirrored, &shift))
+        return 0;
+    *skew = (struct skew){is_along_x ? ALONG_X : ALONG_Y, is_mirrored, (size_t)shift};
+    return 1;
+}
+
 FUNCTION(dense_new)
 {
     struct dense settings = {0};
     Py_ssize_t width, height, threads;
     int wrap;
-    const struct join *joins;
-    Py_ssize_t join_bytes;
-    if (!PyArg_ParseTuple(args, "O&O&nnpny#", as_rule, &settings.rule, as_kernel, &settings.kernel,
-                          &width, &height, &wrap, &threads, &joins, &join_bytes))
+    const struct join *joins = NULL;
+    Py_ssize_t join_bytes = 0;
+    if (!PyArg_ParseTuple(args, "O&O&nnpn|y#O&", as_rule, &settings.rule, as_kernel,
+                          &settings.kernel, &width, &height, &wrap, &threads, &joins, &join_bytes,
+                          as_skew, &settings.skew))
         return NULL;
     if (width < 1 || height < 1 || width > PY_SSIZE_T_MAX / 64 / height || threads < 1)
         return fail("impossible grid"), NULL;
@@ -27,6 +41,8 @@ FUNCTION(dense_new)
     settings.wrap = wrap;
     settings.threads = (size_t)threads;
     settings.band_kernel = settings.kernel;
+    if (!skew_fits(&settings))
+        return fail("the skew does not fit the grid"), NULL;
     size_t join_count = (size_t)join_bytes / sizeof *joins;
     for (size_t i = 0; i < join_count; i++)
         if (!join_fits(&settings, joins[i]))

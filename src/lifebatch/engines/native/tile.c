@@ -50,16 +50,29 @@ static uint64_t halo_at(const uint64_t *row, size_t column)
     return (uint32_t)cells;
 }
 
-static void gather_row(const struct dense *dense, const struct tile *tile,
-                       const struct window *window, const uint64_t *row, uint64_t *line)
+/* The row that goes on from row `y`, past the left or the right edge. */
+static const uint64_t *row_past(const struct dense *dense, enum side side, size_t y)
 {
+    if (dense->skew.axis == ALONG_Y)
+        y = seen_past(dense->skew, side, y, dense->height);
+    return dense->now + y * dense->words;
+}
+
+static void gather_row(const struct dense *dense, const struct tile *tile,
+                       const struct window *window, size_t y, uint64_t *line)
+{
+    const uint64_t *row = dense->now + y * dense->words;
     size_t first = 64 * tile->word, edge = window->east_edge;
     uint32_t west = 0;
     uint64_t east = 0;
-    if (dense->wrap || !window->at_west_edge)
-        west = (uint32_t)halo_at(row, (first ? first : dense->width) - HALO_CELLS);
-    if (dense->wrap || !window->at_east_edge)
-        east = halo_at(row, window->at_east_edge ? 0 : first + 64 * tile->words);
+    if (!window->at_west_edge)
+        west = (uint32_t)halo_at(row, first - HALO_CELLS);
+    else if (dense->wrap)
+        west = (uint32_t)halo_at(row_past(dense, BEFORE, y), dense->width - HALO_CELLS);
+    if (!window->at_east_edge)
+        east = halo_at(row, first + 64 * tile->words);
+    else if (dense->wrap)
+        east = halo_at(row_past(dense, AFTER, y), 0);
 
     memcpy(line, &west, sizeof west);
     memcpy((char *)line + sizeof west, row + tile->word, 8 * tile->words);
@@ -68,16 +81,48 @@ static void gather_row(const struct dense *dense, const struct tile *tile,
         line[edge / 64 + 1] |= east >> (64 - edge % 64);
 }
 
+/* As halo_at, but it goes on from the row's end to its start. */
+static uint64_t wrapped_halo_at(const uint64_t *row, size_t column, size_t width)
+{
+    size_t to_end = width - column;
+    if (to_end >= HALO_CELLS)
+        return halo_at(row, column);
+    uint64_t ends = halo_at(row, width - HALO_CELLS) | halo_at(row, 0) << HALO_CELLS;
+    return (uint32_t)(ends >> (HALO_CELLS - to_end));
+}
+
+/* Row `y` as it is seen past a skewed top or bottom edge, a halo's width at a time. */
+static void gather_skewed_row(const struct dense *dense, const struct tile *tile,
+                              const struct window *window, enum side side, size_t y, uint64_t *line)
+{
+    const uint64_t *row = dense->now + y * dense->words;
+    size_t width = dense->width;
+    bool is_mirrored = dense->skew.is_mirrored;
+    for (size_t bit = 0; bit < window->east_edge + HALO_CELLS; bit += HALO_CELLS) {
+        size_t first = 64 * tile->word + bit + width - HALO_CELLS;
+        /* In a mirror, the piece's last cell sees the leftmost. */
+        size_t x = (is_mirrored ? first + HALO_CELLS - 1 : first) % width;
+        uint64_t cells = wrapped_halo_at(row, seen_past(dense->skew, side, x, width), width);
+        if (is_mirrored)
+            cells = mirrored(cells) >> (64 - HALO_CELLS);
+        line[bit / 64] |= cells << bit % 64;
+    }
+}
+
 static void gather(const struct dense *dense, const struct tile *tile, const struct window *window,
                    size_t depth)
 {
     size_t words = LEAD_WORDS + (window->rows + SPARE_ROWS) * window->stride;
     memset(window->cells - LEAD_WORDS, 0, 8 * words);
     size_t y = (tile->row + depth * dense->height - depth) % dense->height;
-    for (size_t j = 0; j < window->rows; j++, y = y + 1 < dense->height ? y + 1 : 0)
-        if (dense->wrap || tile->row + j == y + depth)
-            gather_row(dense, tile, window, dense->now + y * dense->words,
-                       window->cells + j * window->stride);
+    for (size_t j = 0; j < window->rows; j++, y = y + 1 < dense->height ? y + 1 : 0) {
+        uint64_t *line = window->cells + j * window->stride;
+        bool is_past_edge = tile->row + j != y + depth;
+        if (is_past_edge && dense->skew.axis == ALONG_X)
+            gather_skewed_row(dense, tile, window, j < depth ? BEFORE : AFTER, y, line);
+        else if (dense->wrap || !is_past_edge)
+            gather_row(dense, tile, window, y, line);
+    }
 }
 
 static void scatter(const struct dense *dense, struct tile *tile, const struct window *window)

@@ -130,15 +130,6 @@ static void mend_row(const struct dense *dense, size_t y)
     row[dense->words - 1] &= UINT64_MAX >> (64 * dense->words - dense->width);
 }
 
-/* Reverses the bytes, and then swaps the nibbles, the pairs and the bits within each. */
-static uint64_t mirrored(uint64_t word)
-{
-    word = __builtin_bswap64(word);
-    word = (word >> 4 & 0x0F0F0F0F0F0F0F0F) | (word & 0x0F0F0F0F0F0F0F0F) << 4;
-    word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
-    return (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
-}
-
 static void fill_ring(const struct twisted *twisted)
 {
     uint64_t *cells = twisted->now;

@@ -1,8 +1,9 @@
 /* A grid whose edges are joined in any way: twisted, shifted, or to a neighbouring edge.
  *
- * A tile's halo will not do here. Across a twist it would be a mirror image, which an asymmetric
- * rule steps differently. So the grid takes one generation at a time, inside a ring of cells that
- * is filled before each from a table of joins. That is what a join means, so it suits every rule.
+ * It serves where a tile's halo (skew.h) will not do: an asymmetric rule steps a mirror image
+ * differently, and the corners of a sphere or a cross-surface have no halo that is true. So the
+ * grid takes one generation at a time, inside a ring of cells that is filled before each from a
+ * table of joins. That is what a join means, so it suits every rule.
  *
  * For the ticks the cells are cut into strips, one word wide, which lie end to end and so are
  * stepped by one call of the kernel. A strip owns 62 columns, and repeats its neighbours' nearest:

@@ -83,6 +83,31 @@ def test_a_tree(neighbourhood, count):
     check(table, mottled(33, 8, count), "wrap", 3, text)
 
 
+def adding_tree(count, extra):
+    """A cell becomes the sum of its 3x3 block and ``extra``, modulo the count of states."""
+    nodes = []
+    for level in range(1, 10):
+        first_below = max(level - 2, 0) * count
+        for total in range(count) if level < 9 else [extra]:
+            links = [first_below + (total + state) % count for state in range(count)]
+            nodes.append(" ".join(map(str, [level, *links])))
+    settings = [f"num_states={count}", "num_neighbors=8", f"num_nodes={len(nodes)}"]
+    return "\n".join(["@RULE Mine", "@TREE", *settings, *nodes, ""])
+
+
+@pytest.mark.parametrize("count", [3, 256])
+@pytest.mark.parametrize("extra", [0, 1])
+def test_more_neighbourhoods_than_can_be_remembered(count, extra):
+    array = np.random.default_rng(count).integers(count, size=(120, 150))
+    array[:20] = 0
+    world = World(Pattern.from_numpy(array, rule=table_rule(adding_tree(count, extra))))
+    world.advance(3)
+    for _ in range(3):
+        block = [np.roll(array, (dy, dx), (0, 1)) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+        array = (sum(block) + extra) % count
+    assert states(world.snapshot()) == {(x, y): s for (y, x), s in np.ndenumerate(array) if s}
+
+
 @pytest.mark.parametrize(("listed", "outcome"), [([1, 2], 1), ([2, 1], 2)])
 def test_the_first_state_of_a_variable_wins_where_two_would_match(listed, outcome):
     variables = {"a": listed, "b": [0, 1, 2]}

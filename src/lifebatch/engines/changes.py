@@ -24,8 +24,7 @@ class ChangesEngine(TiledEngine):
     def start(self, tiles: Tiles, ticks: int) -> None:
         diagram = self.diagram
         distances = np.array(self.distances, np.int8).tobytes()
-        fates = np.array(diagram.fates, np.uint16).tobytes()
-        changes = compiled.changes_new(tiles, distances, diagram.root, fates, ticks)
+        changes = compiled.changes_new(tiles, distances, diagram.root, diagram.has_births, ticks)
         # This is one assignment so that an interruption cannot part the cells from their count.
         self.tiles, self._changes = tiles, changes
 

@@ -9,8 +9,6 @@ last link holds the outcome plus 1, so that 0 is free to mean "not yet known". N
 itself, so a walk that meets an unknown link needs no test until its end.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +18,6 @@ Links = NDArray[np.uint32]
 Places = tuple[tuple[int, int], ...]
 
 UNKNOWN = 0
-NO_FATE = 256
 FIRST_LESSON = 256  # cells
 _COMPASS = {
     "nw": (-1, -1), "n": (0, -1), "ne": (1, -1),
@@ -37,17 +34,17 @@ def places_at(directions: str) -> Places:
 class Diagram:
     """``places`` are the cells that a walk reads, in order.
 
-    ``fates`` spare a walk. Each is what a cell in some state is sure to become, or ``NO_FATE``.
+    ``has_births`` is false only if an empty cell stays empty whatever is round it, as in WireWorld.
     """
 
     def __init__(
-        self, places: Places, states: int, links: Links, root: int, fates: Sequence[int]
+        self, places: Places, states: int, links: Links, root: int, has_births: bool
     ) -> None:
         self.places = places
         self.states = states
         self.links = links
         self.root = root
-        self.fates = fates
+        self.has_births = has_births
 
     def outcome(self, neighbourhood: bytes) -> int:
         """The next state of a cell, from the state at each of the places."""

@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.rules.diagram import NO_FATE, UNKNOWN, Diagram, Places
+from lifebatch.core.rules.diagram import UNKNOWN, Diagram, Places
 from lifebatch.core.rules.sieve import Orders, Sieve, bits_in
 
 # Past either of these the diagram stops growing, and new neighbourhoods are worked out each time.
@@ -97,7 +97,7 @@ class _GrowingDiagram(Diagram):
 
     def __init__(self, table: Table) -> None:
         links = np.zeros(MOST_LINKS, np.uint32)  # Pages that are never touched cost nothing.
-        super().__init__(table.places, table.states, links, table.states, _fates(table))
+        super().__init__(table.places, table.states, links, table.states, _has_births(table))
         self._table = table
         self._any_state = only(table.states) - 1
         self._lock = threading.Lock()
@@ -234,26 +234,10 @@ def _allowed_by(transition: Transition) -> Sequence[Term]:
     return [term if term >= 0 else any_of(variables[~term].states) for term in terms]
 
 
-def _fates(table: Table) -> list[int]:
-    """A state has a fate if all the transitions that it could meet agree."""
-    any_state = only(table.states) - 1
-    # Thousands of transitions come to a few kinds, by what they say of the cell itself.
-    kinds = dict.fromkeys(
-        (terms[0], outcome, all(term == any_state for term in terms[1:]))
-        for terms, outcome, _ in table.transitions
-    )
-    return [_fate_of(state, kinds) for state in range(table.states)]
-
-
-def _fate_of(state: int, kinds: Iterable[tuple[Term, Term, bool]]) -> int:
-    outcomes = set()
-    for own, outcome, takes_any_neighbours in kinds:
-        if own >= 0 and not own & only(state):
-            continue
-        outcomes.add(only(state) if outcome == own else outcome)
-        if own >= 0 and takes_any_neighbours:
-            break
-    else:
-        outcomes.add(only(state))
-    outcome, *others = outcomes
-    return NO_FATE if others or outcome < 0 else _state_of(outcome)
+def _has_births(table: Table) -> bool:
+    """Whether some transition may take an empty cell, and give it another state."""
+    for (own, *_), outcome, _ in table.transitions:
+        may_be_empty = own < 0 or own & only(0)
+        if may_be_empty and outcome not in (own, only(0)):
+            return True
+    return False

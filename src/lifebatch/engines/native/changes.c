@@ -75,7 +75,7 @@ static uint32_t seeing(struct sight sight, uint32_t changed)
 static void list_due_cells(struct changes *changes, const struct loan *loan)
 {
     struct sight above = sight_at(changes, -1), level = sight_at(changes, 0), below = sight_at(changes, 1);
-    uint32_t empty_may_change = changes->fates[0] == 0 ? 0 : UINT32_MAX;
+    uint32_t empty_may_change = changes->has_births ? UINT32_MAX : 0;
     uint32_t *due = changes->due.items;
     size_t still_awake = 0;
     for (size_t i = 0; i < changes->awake.count; i++) {
@@ -112,6 +112,7 @@ static void list_due_cells(struct changes *changes, const struct loan *loan)
 
 bool changes_start(struct changes *changes, const struct loan *loan)
 {
+    changes_prepare_memos(changes);
     if (!adopt_tiles(changes, loan) || !make_room(&changes->due, loan->tiles * TILE_AREA))
         return false;
     for (uint32_t tile = 1; tile < loan->tiles; tile++) {

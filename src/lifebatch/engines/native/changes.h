@@ -18,7 +18,8 @@
 #include "sparse.h"
 
 enum { TILE_SPAN = 32, TILE_AREA = TILE_SPAN * TILE_SPAN, MOST_PLACES = 9 };
-enum { UNLINKED = 0, DEAD_EDGE = -1, NO_FATE = 256 };
+enum { UNLINKED = 0, DEAD_EDGE = -1 };
+enum { MEMO_BITS = 12 }; /* Golly's patterns are no faster with more. */
 enum { FLIPPED = 32 }; /* how far up a row's news has the cells that were born or killed */
 
 struct record {
@@ -55,10 +56,24 @@ struct list {
     size_t count, room;
 };
 
+/* The bytes round a cell, as words: the rows above and below it, and its own. */
+struct block {
+    uint64_t outer;
+    uint32_t level;
+};
+
+/* What became of a cell in some block. It starts as a block does, and uses what would be padding. */
+struct memo {
+    uint64_t outer;
+    uint32_t level;
+    uint8_t next;
+    bool changes, flips;
+};
+
 struct changes {
     int places, distances[MOST_PLACES];
     uint32_t root;
-    uint16_t fates[256]; /* what a cell in each state becomes whatever is round it, or NO_FATE */
+    bool has_births;      /* If not, no empty cell is ever due. */
     uint64_t ticks, work; /* `work` counts the cells looked at */
 
     size_t tiles, tile_room;
@@ -73,6 +88,9 @@ struct changes {
     uint64_t fingerprint;
     int64_t population; /* at the last look */
     struct bounds bounds; /* of the looks so far */
+
+    struct block mask; /* the bytes of a block that the rule reads */
+    struct memo memos[1 << MEMO_BITS];
 };
 
 /* Makes every cell due. It and a tick return false if memory or the loan fails. */
@@ -80,7 +98,8 @@ bool changes_start(struct changes *changes, const struct loan *loan);
 bool changes_tick(struct changes *changes, struct loan *loan);
 void changes_free(struct changes *changes);
 
-/* The parts of a tick that have files of their own. The first fills `next`, and marks the news. */
+/* The parts that have files of their own. The second fills `next`, and marks the news. */
+void changes_prepare_memos(struct changes *changes);
 bool changes_find_next(struct changes *changes, struct loan *loan);
 void changes_update_fingerprint(struct changes *changes, const struct loan *loan);
 

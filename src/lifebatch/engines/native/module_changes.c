@@ -79,25 +79,25 @@ FUNCTION(changes_new)
 {
     struct borrowing borrowed = {0};
     const signed char *distances;
-    const char *fates;
-    Py_ssize_t places, fate_bytes;
+    Py_ssize_t places;
     unsigned int root;
+    int has_births;
     unsigned long long ticks;
-    if (!PyArg_ParseTuple(args, "Oy#Iy#K", &borrowed.tiles, &distances, &places, &root, &fates, &fate_bytes,
-                          &ticks))
+    if (!PyArg_ParseTuple(args, "Oy#IpK", &borrowed.tiles, &distances, &places, &root, &has_births, &ticks))
         return NULL;
-    struct changes blank = {.places = (int)places, .root = root, .ticks = ticks};
-    if (places > MOST_PLACES || places % 2 == 0 || (size_t)fate_bytes > sizeof blank.fates)
+    if (places > MOST_PLACES)
         return fail("impossible rule"), NULL;
-    memcpy(blank.fates, fates, (size_t)fate_bytes);
-    for (Py_ssize_t place = 0; place < places; place++)
-        blank.distances[place] = distances[place];
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
-    struct changes *changes = malloc(sizeof *changes);
+    struct changes *changes = calloc(1, sizeof *changes);
     if (!changes)
         return give_back(&borrowed, PyErr_NoMemory());
-    *changes = blank;
+    changes->places = (int)places;
+    for (Py_ssize_t place = 0; place < places; place++)
+        changes->distances[place] = distances[place];
+    changes->root = root;
+    changes->has_births = has_births;
+    changes->ticks = ticks;
     PyObject *capsule = changes_start(changes, &borrowed.loan)
                             ? PyCapsule_New(changes, CHANGES, drop_changes)
                             : PyErr_NoMemory();

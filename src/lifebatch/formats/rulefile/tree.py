@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from lifebatch.core.rules.diagram import NO_FATE, Diagram, Links, places_at
+from lifebatch.core.rules.diagram import Diagram, Links, places_at
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.rulefile.lines import Lines, count_of_states, number_in
 from lifebatch.formats.source import lacking
@@ -62,14 +62,13 @@ class _Reader:
         rows = np.array(self._rows)
         is_leaf = np.array(self._levels) == 1
         # The cell itself is read last, so each column of the leaves is for one of its states.
-        leaves = rows[is_leaf]
-        fates = np.where((leaves == leaves[0]).all(axis=0), leaves[0], NO_FATE).tolist()
+        has_births = bool(rows[is_leaf, 0].any())
         # A diagram counts both its nodes and its outcomes from 1.
         rows += 1
         rows[~is_leaf] *= self._states
         links = np.append(np.zeros(self._states, np.uint32), rows)
         root = len(rows) * self._states
-        return Diagram(places, self._states, links, root, fates)
+        return Diagram(places, self._states, links, root, has_births)
 
     def _check_settings(self) -> None:
         if not (self._states and self._neighbours and self._node_count):

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t *news_of(const struct changes *changes, size_t tile) { return changes->news + tile * TILE_SPAN; }
-
 static uint32_t own_columns(const struct record *record) { return (2u << record->width) - 2; }
 
 static bool make_room(struct list *list, size_t count)
@@ -71,15 +69,14 @@ static uint32_t seeing(struct sight sight, uint32_t changed)
     return (changed << 1 & sight.west) | (changed & sight.middle) | (changed >> 1 & sight.east);
 }
 
-/* Turns the marks of changes into the list of due cells, and puts each tile with none to sleep. */
-static void list_due_cells(struct changes *changes, const struct loan *loan)
+/* Turns the news into marks of the cells that are due, and puts each tile with none to sleep. */
+static void mark_due_cells(struct changes *changes, const struct loan *loan)
 {
     struct sight above = sight_at(changes, -1), level = sight_at(changes, 0), below = sight_at(changes, 1);
     uint32_t empty_may_change = changes->has_births ? UINT32_MAX : 0;
-    uint32_t *due = changes->due.items;
     size_t still_awake = 0;
     for (size_t i = 0; i < changes->awake.count; i++) {
-        uint32_t tile = changes->awake.items[i], *first = due, changed[TILE_SPAN], rows[TILE_SPAN];
+        uint32_t tile = changes->awake.items[i], changed[TILE_SPAN];
         struct marks *marks = &changes->marks[tile];
         const struct record *record = &loan->records[tile];
         uint64_t *news = news_of(changes, tile);
@@ -89,31 +86,27 @@ static void list_due_cells(struct changes *changes, const struct loan *loan)
             news[row] = 0;
         }
         uint32_t also = own_columns(record) & empty_may_change;
-        for (int row = 1; row < TILE_SPAN - 1; row++) {
+        uint32_t any_due = 0;
+        for (int row = 1, height = record->height; row <= height; row++) {
             uint32_t near = seeing(above, changed[row - 1]) | seeing(level, changed[row]) |
                             seeing(below, changed[row + 1]);
-            rows[row] = near & (marks->live[row] | also);
+            marks->due[row] = near & (marks->live[row] | also);
+            any_due |= marks->due[row];
         }
-        rows[record->height + 1] = 0;
-        /* Two rows at a time halve the number of loops whose ends cannot be foreseen. */
-        for (int row = 1; row <= record->height; row += 2)
-            for (uint64_t bits = rows[row] | (uint64_t)rows[row + 1] << TILE_SPAN; bits; bits &= bits - 1)
-                *due++ = address_of(tile, __builtin_ctzll(bits), row);
         if (!marks->is_disturbed)
             changes->disturbed.items[changes->disturbed.count++] = tile;
         marks->is_disturbed = true;
-        marks->is_awake = due > first;
+        marks->is_awake = any_due != 0;
         if (marks->is_awake)
             changes->awake.items[still_awake++] = tile;
     }
     changes->awake.count = still_awake;
-    changes->due.count = (size_t)(due - changes->due.items);
 }
 
 bool changes_start(struct changes *changes, const struct loan *loan)
 {
     changes_prepare_memos(changes);
-    if (!adopt_tiles(changes, loan) || !make_room(&changes->due, loan->tiles * TILE_AREA))
+    if (!adopt_tiles(changes, loan))
         return false;
     for (uint32_t tile = 1; tile < loan->tiles; tile++) {
         struct marks *marks = &changes->marks[tile];
@@ -125,7 +118,7 @@ bool changes_start(struct changes *changes, const struct loan *loan)
             news_of(changes, tile)[row] = UINT32_MAX;
         wake(changes, tile);
     }
-    list_due_cells(changes, loan);
+    mark_due_cells(changes, loan);
     return true;
 }
 
@@ -157,11 +150,11 @@ static bool find_spills(struct changes *changes, struct loan *loan, uint32_t til
 
 static void write_cells(struct changes *changes, const struct loan *loan)
 {
-    const struct list due = changes->due;
+    const struct list visited = changes->visited;
     const uint32_t *next = changes->next.items;
     uint8_t *cells = loan->cells;
-    for (size_t i = 0; i < due.count; i++)
-        cells[due.items[i]] = (uint8_t)next[i];
+    for (size_t i = 0; i < visited.count; i++)
+        cells[visited.items[i]] = (uint8_t)next[i];
 }
 
 /* Along one axis: the cells of a tile that are seen from the next, and where they lie in its rim. */
@@ -203,14 +196,15 @@ static void spill(struct changes *changes, const struct loan *loan, uint32_t til
 
 bool changes_tick(struct changes *changes, struct loan *loan)
 {
-    if (!make_room(&changes->next, changes->due.count) || !changes_find_next(changes, loan))
-        return false;
     size_t awake = changes->awake.count;
+    if (!make_room(&changes->visited, awake * TILE_AREA) || !make_room(&changes->next, awake * TILE_AREA))
+        return false;
+    if (!changes_find_next(changes, loan))
+        return false;
     for (size_t i = 0; i < awake; i++)
         if (!find_spills(changes, loan, changes->awake.items[i]))
             return false;
-    size_t most_awake = 9 * awake < loan->tiles ? 9 * awake : loan->tiles;
-    if (!adopt_tiles(changes, loan) || !make_room(&changes->due, most_awake * TILE_AREA))
+    if (!adopt_tiles(changes, loan))
         return false;
 
     changes_update_fingerprint(changes, loan);
@@ -220,9 +214,9 @@ bool changes_tick(struct changes *changes, struct loan *loan)
         for (unsigned spills = changes->marks[tile].spills; spills; spills &= spills - 1)
             spill(changes, loan, tile, __builtin_ctz(spills));
     }
-    changes->work += changes->due.count + TILE_SPAN * awake;
+    changes->work += changes->visited.count + TILE_SPAN * awake;
     changes->ticks++;
-    list_due_cells(changes, loan);
+    mark_due_cells(changes, loan);
     return true;
 }
 
@@ -230,7 +224,7 @@ void changes_free(struct changes *changes)
 {
     free(changes->marks);
     free(changes->news);
-    free(changes->due.items);
+    free(changes->visited.items);
     free(changes->next.items);
     free(changes->awake.items);
     free(changes->disturbed.items);

@@ -1,9 +1,9 @@
 /* A rule table, stepped only near what changed.
  *
  * A cell whose neighbourhood is as it was a generation ago will do as it did then, which was to
- * stay. So a generation walks the rule's diagram only for a list of cells that are due, and then
- * lists every cell that can see one that changed. engines/tiles.py explains where the cells lie,
- * and core/rules/diagram.py explains the walk. Python owns both, and is asked when either must grow.
+ * stay. So a generation visits only the cells that are due, and then marks every cell that can see
+ * one that changed. engines/tiles.py explains where the cells lie, and core/rules/diagram.py how a
+ * walk finds a cell's next state. Python owns both, and is asked when either must grow.
  *
  * Beside its bytes, a row of a tile has a word of bits for the cells that changed and another for
  * those that live. Shifting the first gives the cells that are due, a row at a time and in order.
@@ -19,7 +19,7 @@
 
 enum { TILE_SPAN = 32, TILE_AREA = TILE_SPAN * TILE_SPAN, MOST_PLACES = 9 };
 enum { UNLINKED = 0, DEAD_EDGE = -1 };
-enum { MEMO_BITS = 12 }; /* Golly's patterns are no faster with more. */
+enum { MEMO_BITS = 14 }; /* Golly's patterns are no faster with more. */
 enum { FLIPPED = 32 }; /* how far up a row's news has the cells that were born or killed */
 
 struct record {
@@ -46,6 +46,7 @@ static inline uint32_t address_of(size_t tile, int column, int row)
 /* In all masks, bit x of word y is for the byte at column x and row y of the tile. */
 struct marks {
     uint32_t live[TILE_SPAN];    /* without the rim */
+    uint32_t due[TILE_SPAN];     /* to be visited in the next generation */
     uint32_t seen[TILE_SPAN];    /* live at the last look */
     uint16_t spills;             /* a bit for each direction in which a change must be copied */
     bool is_awake, is_disturbed; /* whether it is on those lists */
@@ -74,12 +75,12 @@ struct changes {
     int places, distances[MOST_PLACES];
     uint32_t root;
     bool has_births;      /* If not, no empty cell is ever due. */
-    uint64_t ticks, work; /* `work` counts the cells looked at */
+    uint64_t ticks, work; /* `work` counts the cells visited */
 
     size_t tiles, tile_room;
     struct marks *marks;   /* for each tile */
     uint64_t *news;        /* for each row: the cells that changed, then those born or killed */
-    struct list due;       /* addresses */
+    struct list visited;   /* the addresses of the cells that were due */
     struct list next;      /* the next state of each of those */
     struct list awake;     /* the tiles that have a cell that is due */
     struct list disturbed; /* the tiles that have been awake since the last look */
@@ -93,12 +94,17 @@ struct changes {
     struct memo memos[1 << MEMO_BITS];
 };
 
+static inline uint64_t *news_of(const struct changes *changes, size_t tile)
+{
+    return changes->news + tile * TILE_SPAN;
+}
+
 /* Makes every cell due. It and a tick return false if memory or the loan fails. */
 bool changes_start(struct changes *changes, const struct loan *loan);
 bool changes_tick(struct changes *changes, struct loan *loan);
 void changes_free(struct changes *changes);
 
-/* The parts that have files of their own. The second fills `next`, and marks the news. */
+/* The parts that have files of their own. The second fills `visited`, `next` and `news`. */
 void changes_prepare_memos(struct changes *changes);
 bool changes_find_next(struct changes *changes, struct loan *loan);
 void changes_update_fingerprint(struct changes *changes, const struct loan *loan);

@@ -18,8 +18,8 @@ void changes_update_fingerprint(struct changes *changes, const struct loan *loan
     if (!changes->has_fingerprint)
         return;
     uint64_t difference = 0;
-    for (size_t i = 0; i < changes->due.count; i++) {
-        uint32_t address = changes->due.items[i];
+    for (size_t i = 0; i < changes->visited.count; i++) {
+        uint32_t address = changes->visited.items[i];
         difference += ((uint64_t)changes->next.items[i] - loan->cells[address]) * weight_of(loan, address);
     }
     changes->fingerprint += difference;

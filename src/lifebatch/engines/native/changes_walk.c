@@ -48,30 +48,58 @@ static int walk(const struct changes *changes, struct loan *loan, const uint8_t 
     return loan->outcome(loan, neighbourhood, changes->places);
 }
 
-bool changes_find_next(struct changes *changes, struct loan *loan)
+/* Returns NULL if the cell needs a walk and that fails. */
+static const struct memo *recall(struct changes *changes, struct loan *loan, struct block mask,
+                                 const uint8_t *cell)
+{
+    struct block block = block_round(cell);
+    block.outer &= mask.outer;
+    block.level &= mask.level;
+    struct memo *memo = memo_for(changes, block);
+    if (__builtin_expect(memo->outer == block.outer && memo->level == block.level, true))
+        return memo;
+    int state = walk(changes, loan, cell);
+    if (state < 0)
+        return NULL;
+    *memo = (struct memo){block.outer, block.level, (uint8_t)state, state != *cell, !state != !*cell};
+    return memo;
+}
+
+/* It takes two rows at a time, which halves the number of loops whose ends cannot be foreseen. */
+static bool visit_tile(struct changes *changes, struct loan *loan, uint32_t tile)
 {
     const struct block mask = changes->mask;
-    const struct list due = changes->due;
     const uint8_t *cells = loan->cells;
-    uint32_t *next = changes->next.items;
-    uint64_t *news = changes->news;
-    for (size_t i = 0; i < due.count; i++) {
-        uint32_t address = due.items[i];
-        const uint8_t *cell = cells + address;
-        struct block block = block_round(cell);
-        block.outer &= mask.outer;
-        block.level &= mask.level;
-        struct memo *memo = memo_for(changes, block);
-        if (__builtin_expect(memo->outer != block.outer || memo->level != block.level, false)) {
-            int state = walk(changes, loan, cell);
-            if (state < 0)
+    const uint32_t *due = changes->marks[tile].due;
+    uint64_t *news = news_of(changes, tile);
+    uint32_t *visited = changes->visited.items, *next = changes->next.items;
+    size_t count = changes->visited.count;
+    for (int row = 1; row < TILE_SPAN - 1; row += 2) {
+        uint64_t changed = 0, flipped = 0;
+        for (uint64_t bits = due[row] | (uint64_t)due[row + 1] << TILE_SPAN; bits; bits &= bits - 1) {
+            int bit = __builtin_ctzll(bits);
+            uint32_t address = address_of(tile, bit, row);
+            const struct memo *memo = recall(changes, loan, mask, cells + address);
+            if (!memo)
                 return false;
-            *memo = (struct memo){block.outer, block.level, (uint8_t)state, state != *cell, !state != !*cell};
+            visited[count] = address;
+            next[count++] = memo->next;
+            changed |= (uint64_t)memo->changes << bit;
+            flipped |= (uint64_t)memo->flips << bit;
         }
-        next[i] = memo->next;
-        /* To mark twice does no harm, so a generation that fails later can be tried again. */
-        uint64_t marks = memo->changes | (uint64_t)memo->flips << FLIPPED;
-        news[address / TILE_SPAN] |= marks << address % TILE_SPAN;
+        news[row] = (uint32_t)changed | flipped << FLIPPED;
+        news[row + 1] = changed >> TILE_SPAN | (flipped >> TILE_SPAN) << FLIPPED;
     }
+    changes->visited.count = count;
+    return true;
+}
+
+/* It can be called again, if a generation fails. */
+bool changes_find_next(struct changes *changes, struct loan *loan)
+{
+    changes->visited.count = 0;
+    for (size_t i = 0; i < changes->awake.count; i++)
+        if (!visit_tile(changes, loan, changes->awake.items[i]))
+            return false;
     return true;
 }

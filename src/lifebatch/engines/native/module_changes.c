@@ -139,11 +139,11 @@ FUNCTION(changes_advance)
     uint64_t deadline = changes->work + budget;
     bool is_going = true;
     release_gil(&borrowed.call);
-    while (is_going && done < most && changes->due.count && changes->work < deadline) {
+    while (is_going && done < most && changes->awake.count && changes->work < deadline) {
         is_going = changes_tick(changes, &borrowed.loan);
         done++;
     }
-    if (is_going && !changes->due.count) { /* Nothing will ever change again. */
+    if (is_going && !changes->awake.count) { /* Nothing will ever change again. */
         changes->ticks += most - done;
         done = most;
     }

@@ -255,6 +255,10 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     is_alone = len(paths) == 1 and not parsed["soup"]
     if not (is_alone or all(map(os.path.lexists, paths))):
         _refuse_stray_values(paths, has_soup=bool(parsed["soup"]))
+    # Deep among our own imports, NumPy's would straddle two chunks of Python's stack. Python 3.11
+    # then maps and unmaps one for each call, which is a tenth of a short run.
+    import numpy  # noqa: F401
+
     from lifebatch.cli.options import RunOptions
     from lifebatch.cli.runner import run_seeds
 

@@ -99,6 +99,7 @@ def test_a_loop_starts_once_the_stream_has_passed_through_every_view():
     assert (first.grid.to_numpy(view) == last.grid.to_numpy(view)).all()
 
 
+@needs_speed
 @pytest.mark.parametrize(
     ("name", "place"), [("gosper-glider-gun", (1014, 1000)), ("space-rake", (1000, 3))]
 )

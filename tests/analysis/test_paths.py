@@ -12,6 +12,8 @@ from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import as_islands
 from lifebatch.engines import Resources
 
+from helpers import needs_speed
+
 CELL = Path.of(Box(0, 0, 1, 1))
 
 
@@ -37,6 +39,7 @@ def test_spaceships_that_keep_pace_must_be_seen_in_every_mix_of_phases():
     assert as_islands(orbits, fleet, 0, window=48).motion == (0, -24, 48)
 
 
+@needs_speed
 @pytest.mark.parametrize(("dx", "kind"), [(-1000, "gun"), (1000, "unknown")])
 def test_guns_whose_streams_will_cross_are_not_a_gun(monkeypatch, dx, kind):
     # The population is not counted for so long that it would show the crash.

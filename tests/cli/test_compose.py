@@ -17,6 +17,7 @@ from helpers import (
     grid_of,
     in_a_tree,
     lit,
+    needs_speed,
     parse,
     save,
     shifted,
@@ -146,6 +147,7 @@ def test_a_part_has_room_to_grow(cli):
     assert cells(parse(cli.ok("compose", ":r-pentomino@0,0,+200"))) == at_the_origin(later)
 
 
+@needs_speed
 def test_a_far_phase_is_no_harder(cli):
     assert cli.ok("compose", ":glider@0,0,+1e12") == cli.ok("compose", ":glider")
 

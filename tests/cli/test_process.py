@@ -20,6 +20,7 @@ from helpers import (
     needs_pty,
     needs_sh,
     needs_signals,
+    needs_speed,
     save,
     spawn,
     wait_for,
@@ -236,6 +237,7 @@ def test_shell_completion():
         assert run.stdout.read() == b"plain,--gif\n"
 
 
+@needs_speed
 def test_a_gif_loads_few_of_our_modules():
     program = (
         "import sys; from lifebatch.cli import run_command; run_command(sys.argv[1:]);"

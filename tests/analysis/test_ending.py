@@ -4,8 +4,8 @@ import pytest
 
 import lifebatch
 from lifebatch import Box, Pattern, World
-from lifebatch.analysis.classify import kind_within, why_unknown
 from lifebatch.analysis.ending import census_of, ending_of, quick_census
+from lifebatch.analysis.fate import kind_within, why_unknown
 from lifebatch.analysis.loop import find_loop
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.plane import Plane

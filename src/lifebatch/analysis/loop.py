@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.classify import Settled, fate_of, kind_of
+from lifebatch.analysis.fate import Settled, fate_of, kind_of
 from lifebatch.analysis.growth import Growth, Rise
 from lifebatch.analysis.paths import Path, encounter
 from lifebatch.analysis.plane import Plane

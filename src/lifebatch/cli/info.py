@@ -91,7 +91,8 @@ def _behaviour(
 ) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from lifebatch.analysis.classify import USUAL_EFFORT, classification, why_unknown
+    from lifebatch.analysis.classify import classification
+    from lifebatch.analysis.fate import USUAL_EFFORT, why_unknown
     from lifebatch.core.placement import on_the_plane
     from lifebatch.engines import Resources, usable_cores
 

@@ -222,7 +222,7 @@ def _packed_once(start: Pattern) -> Pattern:
 
 def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:
     """A cycle that begins after the seed may be only the debris of a crash on a small grid."""
-    from lifebatch.analysis.classify import kind_within
+    from lifebatch.analysis.fate import kind_within
 
     kind = kind_within(start, QUICK_LOOK, resources)
     if kind in ("gun", "puffer", "spaceship"):

@@ -21,7 +21,7 @@ from lifebatch.exporters.base import Exporter
 from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import LentStream, Outputs
-from lifebatch.formats import decoding
+from lifebatch.formats import decoding, writing
 from lifebatch.formats.source import Purpose
 from lifebatch.job import run_seed
 from lifebatch.job.recipe import (
@@ -67,7 +67,7 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
     check_writable(path)
     with Outputs() as outputs:
         outputs.write(
-            path, formats.file_at(path, pattern, format or extension_of(path), python_warning)
+            path, writing.file_at(path, pattern, format or extension_of(path), python_warning)
         )
 
 
@@ -75,8 +75,8 @@ def encode(
     pattern: Pattern, format: str, *, alive: str = "O", dead: str = ".", warn: Warn = python_warning
 ) -> Iterator[bytes]:
     """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text."""
-    pieces = formats.encode(pattern, format, alive=alive, dead=dead, warn=warn)
-    formats.check_rule_name(pattern.rule, "-", format, warn)
+    pieces = writing.encode(pattern, format, alive=alive, dead=dead, warn=warn)
+    writing.check_rule_name(pattern.rule, "-", format, warn)
     return pieces
 
 

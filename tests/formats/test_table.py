@@ -77,9 +77,9 @@ def test_reading_rle_and_writing_text_load_no_other_format():
         "import sys; from lifebatch import formats\n"
         "def show(): print(*sorted(m for m in sys.modules if m.startswith(formats.__name__)))\n"
         "gun, _ = formats.read(sys.argv[1], print, formats.Purpose()); show()\n"
-        "list(formats.encode(gun, 'text')); show()"
+        "from lifebatch.formats.writing import encode; list(encode(gun, 'text')); show()"
     )
     output = subprocess.check_output([sys.executable, "-c", script, GUN], text=True)
     reading, writing = (set(line.split()) for line in output.replace("lifebatch.", "").splitlines())
     assert len(reading) <= 6
-    assert writing - reading == {"formats.plaintext", "formats.plaintext.codec"}
+    assert writing - reading == {"formats.writing", "formats.plaintext", "formats.plaintext.codec"}

@@ -7,6 +7,7 @@ from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
 from lifebatch.formats.source import Purpose
+from lifebatch.formats.writing import file_at
 
 
 class Copier:
@@ -28,7 +29,7 @@ class Copier:
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:
         with Outputs() as outputs:
-            outputs.write(path, formats.file_at(path, pattern, format.name, self.warn))
+            outputs.write(path, file_at(path, pattern, format.name, self.warn))
 
 
 def format_for(path: str, name: str) -> Format:

@@ -13,7 +13,8 @@ from lifebatch.core.rules import TABLE_NAME, Rule, built_in_rule, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
-from lifebatch.formats import check_mark, format_named
+from lifebatch.formats import format_named
+from lifebatch.formats.source import check_mark
 from lifebatch.job.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 

@@ -9,7 +9,7 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.base import Exporter, Option, scene_of
 from lifebatch.files import check_extension, extension_of
-from lifebatch.formats import check_rule_name, encode
+from lifebatch.formats.writing import check_rule_name, encode
 
 MARK_OPTIONS = (
     Option("alive", "the mark of a live cell", "O"),

@@ -1,4 +1,4 @@
-"""Pattern files: bytes to a ``Pattern``, and back.
+"""The formats of pattern files, and how one is read. ``writing`` has the way back.
 
 A format is a row of ``FORMATS`` and a module, which is imported only when a file needs it.
 A file is known by its content and never by its name. Once any gzip is undone, its bytes are
@@ -14,18 +14,9 @@ from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
-from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules.family import MAX_STATES
-from lifebatch.errors import (
-    LifebatchError,
-    LimitError,
-    Warn,
-    brief,
-    naming,
-    python_warning,
-    suggest,
-)
+from lifebatch.errors import LifebatchError, LimitError, Warn, brief, naming, suggest
 from lifebatch.formats import decoding
 from lifebatch.formats.header import rule_meant_by
 from lifebatch.formats.source import MARKS, Purpose, Source
@@ -228,77 +219,3 @@ def _format_of(source: Source) -> Format:
     if format.name == "text" and re.match(rb"\s*+@RULE\s", source.data):
         raise LifebatchError("a rule table, not a pattern; give it as --rule, with a seed to run")
     return format
-
-
-def encode(
-    pattern: Pattern, format: str, *, alive: str = "O", dead: str = ".", warn: Warn = python_warning
-) -> Iterator[bytes]:
-    """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text.
-
-    What is plainly too large for the format is refused at once, before any piece is made.
-    """
-    check_is_pattern(pattern)
-    chosen = format_named(format)
-    _check_marks(alive, dead, pattern.rule.states if chosen.takes_marks else 2)
-    if pattern.rule.states > chosen.max_states:
-        raise LifebatchError(
-            f"{chosen.name} holds {chosen.max_states} states, and the rule {pattern.rule} has "
-            f"{pattern.rule.states}; write RLE instead, with .rle or --to rle"
-        )
-    topology = stated_topology(pattern)
-    if topology != pattern.topology:
-        pattern = replace(pattern, topology=topology)
-    if chosen.least_bytes(pattern) > chosen.max_bytes:
-        raise _too_large(chosen)
-    if lost := chosen.dropped(pattern):
-        warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
-    marks = {"alive": alive, "dead": dead} if chosen.takes_marks else {}
-    return _within_limit(chosen.codec.write(pattern, **marks), chosen)
-
-
-def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
-    """Warns if a file that is written to a path would be read with another rule."""
-    if family_of(rule).is_from_a_file and not format_named(format).holds_only_cells:
-        from lifebatch.formats.rulefile import check_name
-
-        check_name(rule, path, warn)
-
-
-def file_at(path: str, pattern: Pattern, format: str, warn: Warn) -> Iterator[bytes]:
-    """As ``encode``, for a file whose place is known."""
-    pieces = encode(pattern, format, warn=warn)
-    check_rule_name(pattern.rule, path, format, warn)
-    return pieces
-
-
-def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:
-    size = 0
-    for piece in pieces:
-        size += len(piece)
-        if size > format.max_bytes:
-            raise _too_large(format)
-        yield piece
-
-
-def _too_large(format: Format) -> LimitError:
-    roomier = {"macrocell": "--stats", "rle": ".mc"}.get(format.name, ".rle or .mc")
-    return LimitError(
-        f"one generation as {format.name} is past the limit of {in_bytes(format.max_bytes)}; "
-        f"write {roomier} instead, or draw a part with --png and --view"
-    )
-
-
-def check_mark(mark: str) -> None:
-    if len(mark) != 1 or not mark.isprintable():
-        raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")
-
-
-def _check_marks(alive: str, dead: str, states: int) -> None:
-    for mark in (alive, dead):
-        check_mark(mark)
-        if mark in MARKS[2:states]:
-            raise LifebatchError(
-                f"{mark!r} is the mark of state {MARKS.index(mark)}; choose another"
-            )
-    if alive == dead:
-        raise LifebatchError(f"live and dead cells cannot both be {alive!r}")

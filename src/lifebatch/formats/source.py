@@ -91,3 +91,8 @@ def unexpected(data: bytes, offset: int) -> str:
 
 def lacking(state: int, states: int) -> str:
     return f"state {state} is one that the rule lacks, since its last is {states - 1}"
+
+
+def check_mark(mark: str) -> None:
+    if len(mark) != 1 or not mark.isprintable():
+        raise LifebatchError(f"a cell's mark is one printable character, not {mark!r}")

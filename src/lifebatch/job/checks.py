@@ -72,9 +72,13 @@ class Checks:
                 # A trace is written as the run goes, before it is known that another check fails.
                 outputs.withdraw(self._path(golden))
             elif golden.update_as and not mismatches:
-                path = self._path(golden)
-                outputs.write(path, formats.file_at(path, last, golden.update_as, self._warn))
+                self._update(self._path(golden), golden.update_as, last, outputs)
         return mismatches
+
+    def _update(self, path: str, format: str, last: Pattern, outputs: Outputs) -> None:
+        from lifebatch.formats.writing import file_at
+
+        outputs.write(path, file_at(path, last, format, self._warn))
 
     def _path(self, golden: Golden) -> str:
         return self._seed.path_of(golden)

@@ -189,8 +189,10 @@ def _check_outputs(
 
 def _check_can_update(format_name: str, topology: Topology, rule: Rule) -> None:
     """Refuses a golden file that could not hold such a grid, or would fail its own check."""
+    from lifebatch.formats.writing import encode
+
     empty = Pattern(grid=NO_CELLS, topology=topology, rule=rule)
-    formats.encode(empty, format_name, warn=lambda _: None)
+    encode(empty, format_name, warn=lambda _: None)
     format = formats.format_named(format_name)
     if format.holds_only_cells and format.is_cropped and topology == PLANE:
         raise LifebatchError(

@@ -1,5 +1,6 @@
 """A pool of local processes that outlives its workers, and leaves none behind."""
 
+import io
 import multiprocessing
 import os
 import signal
@@ -9,7 +10,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stderr
 
 from lifebatch.batch.dispatch import WorkerDied
 from lifebatch.batch.worker import Chunk, Finished, run_chunk
@@ -65,17 +66,23 @@ class ProcessPool:
     def close(self) -> None:
         if not self._executor:
             return
-        workers = multiprocessing.active_children()
-        for worker in workers:
-            worker.terminate()
-        deadline = time.monotonic() + GRACE_SECONDS
-        for worker in workers:
-            worker.join(max(0, deadline - time.monotonic()))
-            worker.kill()
-            worker.join()
-        self._executor.shutdown()
+        # On Windows, an executor that loses its workers prints a traceback for each unsent chunk.
+        with redirect_stderr(io.StringIO()) if sys.platform == "win32" else nullcontext():
+            _stop_workers()
+            self._executor.shutdown()
         self._executor = None
         self._running = set()
+
+
+def _stop_workers() -> None:
+    workers = multiprocessing.active_children()
+    for worker in workers:
+        worker.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for worker in workers:
+        worker.join(max(0, deadline - time.monotonic()))
+        worker.kill()
+        worker.join()
 
 
 @contextmanager

@@ -37,6 +37,8 @@ class Hint:
     has_rule: bool = False
     has_generation: bool = False
     has_coordinates: bool = False
+    has_position: bool = False  # It says where its cells lie, as coordinates or RLE's Pos do.
+    has_edges: bool = False  # It names its edges, with or without a size.
 
     def __repr__(self) -> str:
         size = f", drawn {size_of(self.drawn)}" if self.drawn else ""

@@ -115,11 +115,13 @@ class Header:
         if self.states > rule.states:
             # The cells may have states that only the rule that is to run allows.
             rule = self.source.purpose.rule or rule
+        has_coordinates = hint.has_coordinates or hint.form is Form.CELL_LIST
         hint = replace(
             hint,
             has_rule=self.rule is not None,
             has_generation=self.generation is not None,
-            has_coordinates=hint.has_coordinates or hint.form is Form.CELL_LIST,
+            has_coordinates=has_coordinates,
+            has_position=hint.has_position or has_coordinates,
         )
         return Pattern(
             grid=grid,

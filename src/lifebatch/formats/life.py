@@ -60,7 +60,7 @@ def read(source: Source) -> Pattern:
     header = Header(source)
     is_list = _is_list(source.data)
     grid = _read_list(header) if is_list else _read_blocks(header)
-    return header.pattern(grid, Hint(has_coordinates=is_list))
+    return header.pattern(grid, Hint(has_coordinates=is_list, has_position=True))
 
 
 def _is_list(data: bytes) -> bool:

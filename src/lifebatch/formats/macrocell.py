@@ -45,7 +45,7 @@ def read(source: Source) -> Pattern:
     lines, offsets = _read_lines(header)
     nodes = _Nodes(source, lines, offsets)
     cells, *ages = map(TreeStore.centred, nodes.planes(header.states, history=header.history))
-    return header.pattern(Grid(cells, ages), Hint(), Origin.CENTRE)
+    return header.pattern(Grid(cells, ages), Hint(has_position=True), Origin.CENTRE)
 
 
 def _read_lines(header: Header) -> tuple[list[bytes], list[int]]:

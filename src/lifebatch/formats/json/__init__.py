@@ -91,7 +91,7 @@ def read(source: Source) -> Pattern:
         header.topology = Topology(edges, size.width, size.height)
     in_place = size or (hint.form is Form.CELL_LIST and min(grid.bounds.x, grid.bounds.y) >= 0)
     origin = Origin.CORNER if in_place else Origin.UNPLACED
-    return header.pattern(grid, replace(hint, edges=edges), origin)
+    return header.pattern(grid, replace(hint, edges=edges, has_edges="edges" in fields), origin)
 
 
 def _key_of_cells(fields: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from lifebatch.core.box import Box, moved, size_of
 from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
@@ -51,7 +52,8 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
     looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in text.notes)
     is_cropped = drawing.grid.bounds == drawing.box
     is_shape = header.topology or (looks_like_lifewiki and is_cropped)
-    hint = Hint(Form.SHAPE if is_shape else Form.BOARD, moved(drawing.box, *text.corner))
+    form = Form.SHAPE if is_shape else Form.BOARD
+    hint = Hint(form, moved(drawing.box, *text.corner), has_position=header.topology == PLANE)
     return header.pattern(drawing.grid.moved(*text.corner), hint, Origin.CORNER)
 
 

@@ -122,7 +122,7 @@ def _placed(header: Header, preamble: _Preamble, grid: Grid) -> Pattern:
     size = preamble.size
 
     def pattern_at(corner: tuple[int, int], origin: Origin) -> Pattern:
-        hint = Hint(drawn=moved(size or NOWHERE, *corner))
+        hint = Hint(drawn=moved(size or NOWHERE, *corner), has_position=bool(preamble.position))
         return header.pattern(grid.moved(*corner), hint, origin)
 
     if preamble.position:

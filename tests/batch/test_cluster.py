@@ -37,11 +37,11 @@ def unused_port():
 
 
 class Cluster(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, **environment):
         super().__init__()
         self.folder, port = folder, unused_port()
         self.address = f"tcp://127.0.0.1:{port}"
-        self.scheduler = self.start(f"scheduler --port {port}", "Scheduler at")
+        self.scheduler = self.start(f"scheduler --port {port}", "Scheduler at", **environment)
 
     def add_worker(self, **environment):
         return self.start(
@@ -130,6 +130,18 @@ def test_no_workers_and_workers_on_another_release(cli, cluster, monkeypatch):
     save(cluster.folder / "old/lifebatch.py", "__version__ = '0.1'")
     cluster.add_worker(PYTHONPATH=str(cluster.folder / "old"))
     assert "has lifebatch 0.1; install" in cli.refused(*SOUPS, "--scheduler", cluster.address)
+
+
+@pytest.mark.parametrize(
+    ("module", "found"),
+    [("raise ModuleNotFoundError", "no lifebatch"), ("__version__ = '0.1'", "lifebatch 0.1")],
+)
+def test_a_scheduler_without_this_release(cli, tmp_path_factory, module, found):
+    folder = tmp_path_factory.mktemp("cluster")
+    save(folder / "other/lifebatch.py", module)
+    with Cluster(folder, PYTHONPATH=str(folder / "other")) as cluster:
+        said = cli.refused(*SOUPS, "--scheduler", cluster.address)
+    assert f"scheduler at {cluster.address} has {found}; install lifebatch" in said
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):

@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+import sys
 import threading
 import time
 import warnings
@@ -21,6 +22,17 @@ T = TypeVar("T")
 CONNECT_SECONDS = 6
 WORKER_SECONDS = 8  # to wait for a first worker
 LOST_SECONDS = 30  # to wait for another, once all have gone, or for the scheduler to answer
+# A function of ours would travel as bytecode, which crashes any other version of Python.
+_ASK_RELEASE = (pkgutil.resolve_name, "lifebatch:__version__")
+
+
+def _check_release(theirs: object, whose: str) -> None:
+    ours = lifebatch.__version__
+    if theirs != ours:
+        found = f"lifebatch {theirs}" if isinstance(theirs, str) else "no lifebatch"
+        raise LifebatchError(
+            f"{whose} has {found}; install lifebatch {ours} there, and start it again"
+        )
 
 
 def _run_once(chunk: Chunk) -> Finished:
@@ -56,7 +68,8 @@ class DaskPool:
             import distributed
         except ImportError:
             raise LifebatchError(
-                "--scheduler needs the 'dask' extra, lifebatch[dask]; run: pip install distributed"
+                "--scheduler needs the 'dask' extra, lifebatch[dask]; "
+                f"run: {sys.executable} -m pip install distributed"
             ) from None
         # Standard error is for our own one-line messages.
         logging.disable(logging.CRITICAL)
@@ -70,8 +83,9 @@ class DaskPool:
             cause = "no answer" if isinstance(error, OSError) else describe(error)
             raise LifebatchError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
         try:
+            self._check_scheduler()
             self.size = self._await_workers(WORKER_SECONDS)
-            self._check_releases()
+            self._check_workers()
         except BaseException:
             self.close()
             raise
@@ -102,18 +116,21 @@ class DaskPool:
             time.sleep(0.1)
         raise LifebatchError(f"the Dask scheduler at {self._address} has no workers; start one")
 
-    def _check_releases(self) -> None:
-        # A function of ours would travel as bytecode, which crashes any other version of Python.
-        ask = partial(
-            self._client.run, pkgutil.resolve_name, "lifebatch:__version__", on_error="return"
-        )
-        ours = lifebatch.__version__
+    def _check_scheduler(self) -> None:
+        """It unpickles the work to pass it on, so it needs lifebatch just as its workers do."""
+
+        def ask() -> object:
+            try:
+                return self._client.run_on_scheduler(*_ASK_RELEASE)
+            except (ImportError, AttributeError):
+                return None
+
+        _check_release(self._patiently(ask), f"the Dask scheduler at {self._address}")
+
+    def _check_workers(self) -> None:
+        ask = partial(self._client.run, *_ASK_RELEASE, on_error="return")
         for worker, theirs in self._patiently(ask).items():
-            if theirs != ours:
-                found = f"lifebatch {theirs}" if isinstance(theirs, str) else "no lifebatch"
-                raise LifebatchError(
-                    f"the worker at {worker} has {found}; install lifebatch {ours} there"
-                )
+            _check_release(theirs, f"the worker at {worker}")
 
     def _patiently(self, call: Callable[[], T], meanwhile: Callable[[], object] | None = None) -> T:
         """Dask's calls wait for ever on a frozen scheduler, so each is made on a thread.

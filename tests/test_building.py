@@ -8,8 +8,9 @@ import sysconfig
 import pytest
 
 from building import audit, backend, compilers
+from lifebatch.engines import C_IS_MISSING
 
-from helpers import GUN
+from helpers import GUN, ROOT
 
 WITHOUT_C = (
     "import sys; sys.modules['lifebatch.engines.compiled'] = None;"
@@ -99,3 +100,9 @@ def test_so_does_any_run_that_takes_long():
 
 def test_but_not_if_the_c_was_switched_off():
     assert warnings_without_c("run :block --until-settled", engine="numpy") == 0
+
+
+def test_the_advice_is_the_manuals_command_for_this_python():
+    command = "-m pip install --force-reinstall --no-deps --no-cache-dir"
+    assert f"{sys.executable} {command} SOURCE" in C_IS_MISSING
+    assert f"python {command} ." in (ROOT / "docs/installing.md").read_text()

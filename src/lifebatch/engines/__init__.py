@@ -7,6 +7,7 @@ of them need the C. Nothing is imported until it is chosen, so ``--version`` nee
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
 OVERRIDE = "LIFEBATCH_ENGINE"
 C_IS_MISSING = (
     "lifebatch's C engine is not installed, so this runs on NumPy, which can be a hundred times "
-    "slower; install lifebatch again with pip, which builds it with a compiler or fetches one, and "
-    "set LIFEBATCH_REQUIRE_NATIVE=1 to see why if that fails. LIFEBATCH_ENGINE=numpy stops this"
+    "slower. To build it, set LIFEBATCH_REQUIRE_NATIVE=1 and, with lifebatch's clone, sdist or Git "
+    f"URL as SOURCE, run: {sys.executable} -m pip install --force-reinstall --no-deps "
+    "--no-cache-dir SOURCE (or stop this warning with LIFEBATCH_ENGINE=numpy)"
 )
 
 # Each engine is the module of that name, with a function ``build`` that is a ``Builder``.

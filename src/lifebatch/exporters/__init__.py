@@ -4,6 +4,7 @@ This module finds exporters by name, reads their settings, and names them when t
 """
 
 import os
+import sys
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cache
@@ -167,7 +168,8 @@ def require_extra(module: str, extra: str) -> None:
     if find_spec(module) is None:
         package = module.replace("_", "-")
         raise LifebatchError(
-            f"this needs the {extra!r} extra, lifebatch[{extra}]; run: pip install {package}"
+            f"this needs the {extra!r} extra, lifebatch[{extra}]; "
+            f"run: {sys.executable} -m pip install {package}"
         )
 
 

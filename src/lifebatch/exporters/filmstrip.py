@@ -10,7 +10,14 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import scene_of
 from lifebatch.exporters.palette import LINE, save_png
-from lifebatch.exporters.pictures import MAX_PIXELS, MAX_SIDE, PictureExporter, style_of
+from lifebatch.exporters.pictures import (
+    FEWEST_FRAMES,
+    MAX_SIDE,
+    PictureExporter,
+    is_within,
+    style_of,
+    way_to_smaller,
+)
 from lifebatch.exporters.raster import Fit, Style, zoom_for, zoom_to_fit
 
 MAX_STRIP_FRAMES = 400
@@ -54,8 +61,7 @@ class FilmstripExporter(PictureExporter):
                 cell_sizes[columns] = zoom.scale / zoom.shrink
         if not cell_sizes:
             raise LifebatchError(
-                f"{count:,} labelled frames do not fit; raise --fit, "
-                f"{scene_of(self.plan).way_to_fewer}, or lower -n"
+                f"{count:,} labelled frames do not fit; raise --fit{self._or_fewer()}"
             )
         best = max(cell_sizes, key=cell_sizes.__getitem__) if sheet.height else max(cell_sizes)
         self._fitted_columns = _evened(count, best)
@@ -63,11 +69,10 @@ class FilmstripExporter(PictureExporter):
 
     def start(self) -> None:
         count = self.plan.count
-        way_to_fewer = scene_of(self.plan).way_to_fewer
         if count > MAX_STRIP_FRAMES:
             raise LimitError(
                 f"{count:,} frames are past a filmstrip's limit of {MAX_STRIP_FRAMES}; "
-                f"{way_to_fewer}, or lower -n"
+                f"{scene_of(self.plan).way_to_fewer}"
             )
         super().start()
         across = self.raster.width + GAP
@@ -77,13 +82,23 @@ class FilmstripExporter(PictureExporter):
         rows = ceil(count / columns)
         width = fit.width if fit else columns * across + GAP
         height = fit.height if fit and fit.height else rows * down + GAP
-        if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
+        if not is_within(width, height, MAX_SIDE):
+            advice = way_to_smaller(
+                self.settings, lambda by: is_within(width // by, height // by, MAX_SIDE)
+            )
+            # Each frame is within the limit, but two of them need not be.
+            if is_within(FEWEST_FRAMES * across + GAP, down + GAP, MAX_SIDE):
+                advice += self._or_fewer()
             raise LimitError(
                 f"a {width}x{height} filmstrip is past the limit of {MAX_SIDE:,} pixels a side, or "
-                f"2^28 in all; {way_to_fewer}, or lower {'--fit' if fit else '--scale'}"
+                f"2^28 in all; {advice}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
         self._places = product(_starts(rows, down, height), _starts(columns, across, width))
+
+    def _or_fewer(self) -> str:
+        can_be_fewer = self.plan.count > FEWEST_FRAMES
+        return f", or {scene_of(self.plan).way_to_fewer}" if can_be_fewer else ""
 
     def add(self, pattern: Pattern) -> None:
         top, left = next(self._places)

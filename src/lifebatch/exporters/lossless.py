@@ -1,6 +1,7 @@
 """WebP and APNG through imageio, whose Pillow plug-in needs every frame at once."""
 
 import io
+from collections.abc import Mapping
 from typing import Any, BinaryIO
 
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 from lifebatch.errors import LimitError
 from lifebatch.exporters.base import Plan, scene_of
 from lifebatch.exporters.palette import Pixels
+from lifebatch.exporters.pictures import FEWEST_FRAMES, way_to_smaller
 from lifebatch.exporters.raster import Raster
 from lifebatch.files import extension_of
 
@@ -16,13 +18,17 @@ APNG_MAX_COUNT = 65_535
 WEBP_MAX_MILLISECONDS = 2**24 - 1
 
 
-def check_fits_memory(plan: Plan, width: int, height: int) -> None:
-    if plan.count * width * height > MAX_BUFFERED_PIXELS:
-        raise LimitError(
-            f"{plan.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
-            f"since {extension_of(plan.path)} is built in memory; {scene_of(plan).way_to_fewer}, "
-            "lower --scale, or use --gif or .mp4"
-        )
+def check_fits_memory(plan: Plan, width: int, height: int, settings: Mapping[str, Any]) -> None:
+    pixels = plan.count * width * height
+    if pixels <= MAX_BUFFERED_PIXELS:
+        return
+    ways = [way_to_smaller(settings, lambda by: pixels <= MAX_BUFFERED_PIXELS * by**2)]
+    if FEWEST_FRAMES * width * height <= MAX_BUFFERED_PIXELS:
+        ways.append(scene_of(plan).way_to_fewer)
+    raise LimitError(
+        f"{plan.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
+        f"since {extension_of(plan.path)} is built in memory; {', '.join(ways)}, or use --gif"
+    )
 
 
 class LosslessEncoder:

@@ -145,6 +145,12 @@ class Painter:
         return shown
 
 
+def shades_to_halfway(alive: Colour, dead: Colour, count: int) -> list[Colour]:
+    halfway = (np.array(alive) + np.array(dead)) / 2
+    shades = np.linspace(alive, halfway, count).round().astype(int)
+    return [(red, green, blue) for red, green, blue in shades.tolist()]
+
+
 def contrast(one: Colour, other: Colour) -> float:
     """The ratio of WCAG 2: from 1, for colours that are equally bright, to 21."""
     darker, lighter = sorted([_luminance(one), _luminance(other)])

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,6 +20,7 @@ from lifebatch.exporters.palette import Pixels, contrast
 from lifebatch.exporters.raster import (
     AMBER,
     FITTED_SIDE,
+    LEAST_CONTRAST,
     LEAST_LINED_SCALE,
     ONE_CELL,
     SLATE,
@@ -32,13 +33,13 @@ from lifebatch.exporters.raster import (
 from lifebatch.files import check_extension, extension_of
 
 MAX_FRAMES = 100_000
+FEWEST_FRAMES = 2  # No step leaves out the first generation or the last.
 MAX_PIXELS = 1 << 28
 MAX_SIDE = 65_535  # pixels, unless the format allows fewer
 MAX_FPS = 50
 MAX_TRAIL = 250  # frames
 MAX_HOLD = 3600  # seconds
 LEAST_POPULATION_DIGITS = 5
-LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
 TRANSPARENT = "transparent"
 
 
@@ -148,19 +149,26 @@ def style_of(settings: Mapping[str, Any]) -> Style:
     )
 
 
-def warn_of_faint_cells(plan: Plan, style: Style) -> None:
-    if not style.is_transparent and contrast(style.dead, style.alive) < LEAST_CONTRAST:
-        plan.warn(
-            "the live and dead colours are hard to tell apart; --theme light or --theme dark "
-            "sets both"
-        )
+def _is_faint(style: Style) -> bool:
+    return not style.is_transparent and contrast(style.dead, style.alive) < LEAST_CONTRAST
+
+
+def warn_of_faint_cells(plan: Plan, style: Style, settings: Mapping[str, Any]) -> None:
+    if not _is_faint(style):
+        return
+    # A colour that was given wins over a theme, so adding one does not always help.
+    clear = [name for name in THEMES if not _is_faint(style_of({**settings, "theme": name}))]
+    keys = ("alive-color", "dead-color")
+    given = " and ".join(f"--{key}" for key in keys if isinstance(settings[key], tuple))
+    advice = f"use --theme {clear[0]}" if clear else f"use a --theme in place of {given}"
+    plan.warn(f"the live and dead colours are hard to tell apart; {advice}")
 
 
 def check_frames(plan: Plan) -> None:
     if plan.count > MAX_FRAMES:
         raise LimitError(
             f"{plan.count:,} frames are past the limit of {MAX_FRAMES:,}; "
-            f"{scene_of(plan).way_to_fewer}, or lower -n"
+            f"{scene_of(plan).way_to_fewer}"
         )
 
 
@@ -175,13 +183,30 @@ def earlier_frames(plan: Plan, count: int) -> Iterator[Grid]:
     yield from scene_of(plan).earlier(count)
 
 
-def check_sides(width: int, height: int, max_side: int, fit: Fit | None) -> None:
-    if max(width, height) > max_side or width * height > MAX_PIXELS:
-        advice = "lower --fit" if fit else "lower --scale, or choose a --view"
-        raise LimitError(
-            f"a picture of {width}x{height} or more is past the limit of {max_side:,} pixels a "
-            f"side, or 2^28 in all; {advice}"
-        )
+def way_to_smaller(settings: Mapping[str, Any], fits: Callable[[int], bool]) -> str:
+    """What to advise for too large a picture. ``fits`` says if one so many times smaller would."""
+    scale = settings.get("scale")
+    if settings.get("fit"):
+        return "lower --fit"
+    if not scale:
+        return "set a smaller size with --fit"
+    return "lower --scale" if fits(scale) else "use --fit in place of --scale"
+
+
+def is_within(width: int, height: int, max_side: int) -> bool:
+    return max(width, height) <= max_side and width * height <= MAX_PIXELS
+
+
+def check_sides(width: int, height: int, max_side: int, settings: Mapping[str, Any]) -> None:
+    if is_within(width, height, max_side):
+        return
+    advice = way_to_smaller(settings, lambda by: is_within(width // by, height // by, max_side))
+    if not settings.get("fit"):
+        advice += ", or show fewer cells with --view"
+    raise LimitError(
+        f"a picture of {width}x{height} or more is past the limit of {max_side:,} pixels a side, "
+        f"or 2^28 in all; {advice}"
+    )
 
 
 class PictureExporter(Exporter):
@@ -202,10 +227,10 @@ class PictureExporter(Exporter):
         style = cls.style(settings)
         if topology:
             box = settings["view"] or topology.box or ONE_CELL
-            check_sides(*least_size(box, box, style), cls.max_side(path), style.fit)
+            check_sides(*least_size(box, box, style), cls.max_side(path), settings)
 
     def check_size(self, width: int, height: int) -> None:
-        check_sides(width, height, self.max_side(self.plan.path), self.settings.get("fit"))
+        check_sides(width, height, self.max_side(self.plan.path), self.settings)
 
     def caption_digits(self, box: Box) -> Sequence[int]:
         if not self.settings["counter"]:
@@ -230,11 +255,12 @@ class PictureExporter(Exporter):
         earlier = earlier_frames(self.plan, style.trail)
         self.raster = Raster(camera, style, rule.states, earlier, self.caption_digits(camera.box))
         self.check_size(self.raster.width, self.raster.height)
-        warn_of_faint_cells(self.plan, style)
+        warn_of_faint_cells(self.plan, style, self.settings)
         if style.grid_lines and not self.raster.has_lines:
-            needed = "a --fit that gives a scale" if style.fit else "a --scale"
+            advice = "raise --fit" if style.fit else f"use --scale {LEAST_LINED_SCALE}"
             self.plan.warn(
-                f"grid lines are left out, since they need {needed} of {LEAST_LINED_SCALE}"
+                f"grid lines are left out, since they need {LEAST_LINED_SCALE} pixels a cell; "
+                f"{advice}"
             )
 
 

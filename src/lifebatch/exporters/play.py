@@ -67,7 +67,7 @@ class PlayExporter(Exporter):
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]
         self._has_colour = not os.environ.get("NO_COLOR")
         if self._has_colour:
-            warn_of_faint_cells(self.plan, style)
+            warn_of_faint_cells(self.plan, style, self.settings)
         self._due = time.monotonic()
 
     def add(self, pattern: Pattern) -> None:

@@ -89,7 +89,7 @@ class PlotExporter(CountingExporter):
         check_extension(path, ".png")
         require_extra("matplotlib", "plot")
         width, height = _size(settings["fit"])
-        check_sides(width, height, MAX_SIDE, settings["fit"])
+        check_sides(width, height, MAX_SIDE, settings)
         if width < LEAST_WIDTH or height < LEAST_HEIGHT:
             raise LifebatchError(f"a chart is at least {LEAST_WIDTH}x{LEAST_HEIGHT}; raise --fit")
 

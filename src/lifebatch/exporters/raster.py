@@ -27,12 +27,15 @@ from lifebatch.exporters.palette import (
     Pixels,
     contrast,
     save_png,
+    shades_to_halfway,
 )
 
 FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
 MOST_FITTED_SCALE = 16
 SHRUNK_SIDE = 2048  # cells, past which several share a pixel
 LEAST_LINED_SCALE = 3
+LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
+FEW_STATES = 4  # The last of so many is still a third of the way to the live colour.
 AMBER = (255, 209, 102)
 SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
 ONE_CELL = Box(0, 0, 1, 1)
@@ -69,12 +72,19 @@ class Style(NamedTuple):
 
     def for_rule(self, rule: Rule) -> "Style":
         """In the rule's colours, if it has any. A state that has none keeps its usual shade."""
-        colours = family_of(rule).colours
-        if self.is_chosen or not colours:
-            return self
+        family = family_of(rule)
+        colours = {} if self.is_chosen else family.colours
         dead = colours.get(0, self.dead)
+        is_a_large_table = not family.decays and rule.states > FEW_STATES
+        if not (colours or is_a_large_table):
+            return self
         usual = Palette(dead, self.alive, states=rule.states)
         shades = [tuple(colour) for colour in usual.colours[usual.of_state].tolist()]
+        # A dying cell may fade from sight, but a table's last state matters as much as its first.
+        if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
+            shades[1:] = shades_to_halfway(self.alive, dead, rule.states - 1)
+        elif not colours:
+            return self
         own = [colours.get(state, shades[state]) for state in range(1, rule.states)]
         # Lettering, lines and trails are mixed from the colour that stands out most.
         alive = max(own, key=lambda colour: contrast(dead, colour))

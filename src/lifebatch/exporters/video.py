@@ -46,7 +46,7 @@ class VideoExporter(AnimationExporter):
     def check_size(self, width: int, height: int) -> None:
         super().check_size(width, height)
         if extension_of(self.plan.path) not in CODECS:
-            check_fits_memory(self.plan, width, height)
+            check_fits_memory(self.plan, width, height, self.settings)
 
     def start(self) -> None:
         self._cleanup = ExitStack()

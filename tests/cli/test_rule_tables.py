@@ -9,6 +9,7 @@ import pytest
 from table_oracle import NEIGHBOURS, tree_text
 
 import lifebatch
+from lifebatch.core.rules import built_in_rule
 from lifebatch.formats.rulefile import wireworld
 
 from helpers import files, frames, save, states
@@ -56,11 +57,24 @@ def test_a_file_that_only_recolours_is_passed_over(cli, state_of, monkeypatch):
     assert state_of("a.rle") == 2
 
 
-def test_a_built_in_name_gives_way_only_to_the_seeds_own_table(cli, state_of):
-    dot = DOT.replace("Turn", "BriansBrain")
-    save("BriansBrain.rule", turning_to(5))
-    assert state_of(save("a.rle", dot)) == 2
-    assert state_of(save("b.rle", dot + turning_to(6, "BriansBrain"))) == 6
+@pytest.mark.parametrize("name", ["Maze", "BriansBrain", "Brians-Brain", "Bugs", "Conway", "2x2"])
+@pytest.mark.parametrize("folder", ["seeds", "rules"])
+def test_a_table_wins_over_a_common_name(state_of, monkeypatch, name, folder):
+    monkeypatch.setenv("LIFEBATCH_RULES", "rules")
+    seed = save("seeds/a.rle", DOT.replace("Turn", name))
+    path = save(f"{folder}/{name}.rule", "@COLORS\n1 2 3 4\n")
+    assert lifebatch.read(seed).rule == built_in_rule(name)
+    save(path, turning_to(5))
+    assert state_of(seed) == state_of(save("seeds/b.rle", "o!"), "--rule", name) == 5
+    assert (lifebatch.Rule(name).states == 9) == (folder == "rules")
+
+
+@pytest.mark.parametrize("name", ["Life", "LifeHistory", "MazeHistory", "B36S23"])
+def test_other_rules_give_way_only_to_the_seeds_own_table(state_of, name):
+    dot = DOT.replace("Turn", name)
+    save(f"{name}.rule", turning_to(5))
+    assert lifebatch.read(save("a.rle", dot)).rule == lifebatch.Rule(name) == built_in_rule(name)
+    assert state_of(save("b.rle", dot + turning_to(6, name))) == 6
 
 
 @pytest.mark.parametrize(
@@ -72,6 +86,8 @@ def test_a_built_in_name_gives_way_only_to_the_seeds_own_table(cli, state_of):
         "3o$3o!",
         "3o!",
         "#P\n**",
+        "  @TABLE",
+        "  @RULE Other",
     ],
 )
 def test_the_words_of_a_seeds_own_rule_are_not_read_as_rle(cli, words):

@@ -1,5 +1,8 @@
 """Pictures in a rule table's own colours."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,6 +10,7 @@ from PIL import Image
 import lifebatch
 from lifebatch.exporters.palette import contrast
 from lifebatch.exporters.raster import SLATE
+from lifebatch.formats.rulefile import Shelf
 
 from helpers import frames, save
 
@@ -88,3 +92,48 @@ def test_cells_that_share_a_pixel_show_a_state_that_one_of_them_has(cli):
 def test_wireworlds_states_are_told_apart_even_in_grey(cli):
     empty, head, tail, wire, _ = drawn(cli, seed=ROW.replace("Paint", "WireWorld"))
     assert min(contrast(empty, wire), contrast(wire, tail), contrast(tail, head)) > 1.5
+
+
+def every_state(count, rule="Paint"):
+    return b"".join(
+        lifebatch.encode(lifebatch.Pattern.from_numpy([range(count)], rule=rule), "rle")
+    )
+
+
+@pytest.mark.parametrize("count", [6, 29, 256])
+@pytest.mark.parametrize(
+    ("colours", "options"),
+    [
+        ({}, ()),
+        ({}, ("--trail", 9)),
+        ({}, ("--theme", "light")),
+        ({1: WHITE}, ()),
+        ({1: RED}, ("--theme", "dark")),
+    ],
+)
+def test_each_of_many_states_stands_out(cli, count, colours, options):
+    paint(colours, count)
+    dead, *live = drawn(cli, *options, seed=every_state(count))
+    assert min(contrast(dead, colour) for colour in live) >= 3
+    assert len(set(live)) >= min(count - 1, 100)
+
+
+def test_few_states_and_dying_states_fade_in_even_steps(cli):
+    paint({})
+    grey = ("--alive-color", "white", "--dead-color", "black")
+    assert [red for red, _, _ in drawn(cli, *grey, seed=every_state(4))] == [0, 255, 170, 85]
+    assert drawn(cli, *grey, seed=every_state(16, "B2/S/16"))[-1] == (17, 17, 17)
+
+
+def test_rules_with_one_prefix_share_colours(cli, monkeypatch):
+    monkeypatch.setenv("LIFEBATCH_RULES", "rules")
+    save("rules/Paint-1-shared.rule", "@COLORS\n0 255 255 255\n1 255 0 0\n9 0 0 0\n")
+    paint({2: BLUE})
+    table, _ = Path("Paint.rule").read_text().split("@COLORS")
+    row = ROW.replace("Paint", "Paint-1-a")
+    assert drawn(cli, seed=f"{row}@RULE Paint-1-a\n{table}")[:2] == [WHITE, RED]
+    path = save("Paint-1-a.rule", table)
+    assert drawn(cli, seed=row)[:2] == drawn(cli, "--rule", path)[:2] == [WHITE, RED]
+    assert os.path.join("rules", "Paint-1-shared.rule") in Shelf().files_named_in(row.encode())
+    os.replace("Paint.rule", path)
+    assert {WHITE, RED, BLUE} & {*drawn(cli, seed=row)} == {BLUE}

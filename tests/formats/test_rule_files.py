@@ -81,7 +81,7 @@ def test_a_tree_as_people_save_it():
         ("1,0,0,0,0,2", "1,0,0,0,0,0,0,0,0,2", ":6: .* has 6 entries, not 10"),
         ("1,0,0,0,0,2", "1000022", ":6: .* has 6 entries, not 7"),
         ("1,0,0,0,0,2", ",,", ":6: .* has 6 entries, not 0"),
-        ("2,1,0", "2,1a,0", ":7: '1a' is neither a state nor a variable"),
+        ("2,1,0", "2,a1,0", ":7: 'a1' is neither a state nor a variable"),
         ("2,1,0", "2,\u00b2,0", ":7: a state is a whole number"),
         ("2,1,0,0,0,1", "var a={}", ":7: a variable is a name and its states"),
         ("2,1,0,0,0,1", "var a={1,2}\n2,1,0,0,0,a", ":8: the outcome 'a' has several states"),

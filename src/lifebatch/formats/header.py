@@ -7,7 +7,7 @@ from enum import Enum
 from lifebatch.core.box import check_reach, moved
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, is_history
+from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, fixed_rule, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
@@ -136,9 +136,8 @@ class Header:
 
 def rule_meant_by(source: Source, text: str) -> Rule:
     """The reader of rule tables is loaded only if the text may name one."""
-    if not may_hold_a_rule(source.data):
-        with suppress(LifebatchError):
-            return built_in_rule(text)
+    if not may_hold_a_rule(source.data) and (rule := fixed_rule(text)):
+        return rule
     from lifebatch.formats.rulefile import rule_for
 
     return rule_for(source, text)

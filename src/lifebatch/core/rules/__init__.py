@@ -53,9 +53,8 @@ class Rule:
 
     def __init__(self, text: str | os.PathLike[str]) -> None:
         text = os.fspath(text)
-        try:
-            found = built_in_rule(text)
-        except LifebatchError:
+        found = fixed_rule(text)
+        if not found:
             from lifebatch.formats.rulefile import Shelf, rule_at, rule_named
 
             found = rule_at(text) if is_rule_file(text) else rule_named(text.strip(), Shelf())
@@ -90,8 +89,21 @@ def rule_from(family: Family) -> Rule:
 
 
 def built_in_rule(text: str) -> Rule:
-    """As ``Rule(text)``, but it reads no file."""
+    """What the text means where there is no rule file."""
     return rule_from(_parse(text))
+
+
+def fixed_rule(text: str) -> Rule | None:
+    """The rule that no rule file can replace: one in notation, ``Life``, or a History rule."""
+    try:
+        rule = built_in_rule(text)
+    except LifebatchError:
+        return None
+    name = text.strip().lower()
+    if name == "life" or not re.fullmatch(TABLE_NAME, name):
+        return rule
+    is_a_common_name = name.translate(_WITHOUT_PUNCTUATION) in built_in_names()
+    return None if is_a_common_name else rule
 
 
 def built_in_names() -> list[str]:

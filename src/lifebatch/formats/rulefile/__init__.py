@@ -17,6 +17,7 @@ from lifebatch.core.rules import (
     built_in_names,
     built_in_rule,
     family_of,
+    fixed_rule,
     rule_from,
 )
 from lifebatch.core.rules.table import act_alike
@@ -29,6 +30,7 @@ from lifebatch.formats.source import RULE_HEADING, Source, may_hold_a_rule
 
 FOLDERS = "LIFEBATCH_RULES"
 EXTENSION = ".rule"
+SHARED = "shared"  # Rules that are named PREFIX-something take the colours of PREFIX-shared.
 
 
 class Shelf(NamedTuple):
@@ -69,10 +71,22 @@ class Shelf(NamedTuple):
             raise data
         return data
 
+    def text_at(self, path: str) -> str:
+        with naming(path):
+            return decoding.plain_text(self.load(path)).decode()
+
+    def shared_colours(self, name: str, text: str) -> str:
+        """The file that colours a rule whose own text does not, or nothing."""
+        prefix = name.rpartition("-")[0]
+        is_wanted = prefix and re.fullmatch(TABLE_NAME, name) and not sections.has_colours(text)
+        paths = self.paths_of(f"{prefix}-{SHARED}") if is_wanted else []
+        return self.text_at(paths[0]) if paths else ""
+
     def files_named_in(self, words: bytes) -> dict[str, bytes | LifebatchError]:
         """What to carry. Only a reader knows which word is the rule, so any word counts."""
         carried: dict[str, bytes | LifebatchError] = {}
-        for name in {name for name in self.names() if os.fsencode(name) in words}:
+        named = {name for name in self.names() if os.fsencode(name.removesuffix(SHARED)) in words}
+        for name in named:
             for path in self.paths_of(name):
                 try:
                     carried[path] = _load(path)
@@ -103,31 +117,35 @@ def rule_at(path: str) -> Rule:
     name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
     if not name:
         raise LifebatchError(f"{path}: a rule's name is letters, digits and _-+.; rename the file")
-    if rule := _rule_in_file(path, text, name):
+    if rule := _rule_in_file(path, text.decode(), name, Shelf.beside(path)):
         return rule
     raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
 
 
 def rule_for(source: Source, text: str) -> Rule:
     """What the name of a rule, or its spelling, means to a seed."""
-    shelf = Shelf.beside(source.name)._replace(carried=source.purpose.rule_files)
-    return _own_rule(source, text) or rule_named(text, shelf)
+    return _own_rule(source, text) or rule_named(text, _shelf_of(source))
+
+
+def _shelf_of(source: Source) -> Shelf:
+    return Shelf.beside(source.name)._replace(carried=source.purpose.rule_files)
 
 
 def rule_named(name: str, shelf: Shelf) -> Rule:
+    if rule := fixed_rule(name):
+        return rule
+    is_a_name = re.fullmatch(TABLE_NAME, name)
+    paths = shelf.paths_of(name) if is_a_name else []
+    for path in paths:
+        # Golly's users keep files that only recolour a rule, and those are passed over.
+        if rule := _rule_in_file(path, shelf.text_at(path), name, shelf):
+            return rule
     try:
         return built_in_rule(name)
     except LifebatchError as error:
         refusal = error
-    if not re.fullmatch(TABLE_NAME, name):
+    if not is_a_name:
         raise refusal
-    paths = shelf.paths_of(name)
-    for path in paths:
-        with naming(path):
-            text = decoding.plain_text(shelf.load(path))
-        # Golly's users keep files that only recolour a rule, and those are passed over.
-        if rule := _rule_in_file(path, text, name):
-            return rule
     if name.lower() == wireworld.NAME.lower():
         return _wireworld()
     if paths:
@@ -154,9 +172,9 @@ def _wireworld() -> Rule:
     return rule_from(family)
 
 
-def _rule_in_file(path: str, text: bytes, name: str) -> Rule | None:
+def _rule_in_file(path: str, text: str, name: str, shelf: Shelf) -> Rule | None:
     try:
-        family = sections.read(text.decode(), name)
+        family = sections.read(text, name, shelf.shared_colours(name, text))
     except LineError as fault:
         raise type(fault.error)(f"{path}:{fault.number}: {fault.error}") from None
     return rule_from(family) if family else None
@@ -165,8 +183,9 @@ def _rule_in_file(path: str, text: bytes, name: str) -> Rule | None:
 def _own_rule(source: Source, name: str) -> Rule | None:
     for start, end in _own_definitions(source.data, name):
         sections.check_size(end - start)
+        text = source.data[start:end].decode()
         try:
-            family = sections.read(source.data[start:end].decode(), name)
+            family = sections.read(text, name, _shelf_of(source).shared_colours(name, text))
         except LineError as fault:
             source.line = source.data.count(b"\n", 0, start) + fault.number
             raise fault.error from None
@@ -182,7 +201,10 @@ def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
     heading = re.compile(RULE_HEADING)
     for found in heading.finditer(data):
         if found[1].lower() == name.lower().encode() and name.isprintable():
-            following = heading.search(data, found.end())
+            # One that is indented further is in this one's prose.
+            indent = found[0].index(b"@")
+            later = heading.finditer(data, found.end())
+            following = next((each for each in later if each[0].index(b"@") <= indent), None)
             yield found.start(), following.start() if following else len(data)
 
 

@@ -16,7 +16,12 @@ MAX_RULE_BYTES = 16 * MIB
 MOST_LINES_READ = 2 * MAX_NODES  # of one section, which is more than a table or a tree may have
 READERS = {"TABLE": read_table, "TREE": read_tree}
 
-_HEADING = r"(?mi)^[ \t]*+@(%s)[ \t]*+(?:#.*)?$"
+# Golly knows only the first. A looser one counts where there is no better, since it may be prose.
+_HEADINGS = (
+    r"(?m)^@(%s)$",
+    r"(?mi)^@(%s)[ \t]*+(?:#.*)?$",
+    r"(?mi)^[ \t]*+@(%s)[ \t]*+(?:#.*)?$",
+)
 _NUMBERS = r"(?a)(?:\d{1,9}(?:[\s,]++|$)){4,6}"
 
 
@@ -26,16 +31,27 @@ def check_size(size: int) -> None:
 
 
 @lru_cache(maxsize=8)
-def read(text: str, name: str) -> Family | None:
-    """The rule that the text defines, or None if it has no table or tree."""
-    heading = re.search(_HEADING % "|".join(READERS), text)
+def read(text: str, name: str, shared: str = "") -> Family | None:
+    """The rule that the text defines, or None if it has no table or tree.
+
+    ``shared`` is the text of another file, to take the colours from instead.
+    """
+    heading = _heading(text, "|".join(READERS))
     if not heading:
         return None
     lines = _lines_under(heading)
     diagram = READERS[heading[1].upper()](lines)
     definition = "\n".join(line.text for line in lines.all)
-    colours = _colours(text, diagram.states)
+    colours = _colours(shared or text, diagram.states)
     return family_for(name, diagram, definition, colours)
+
+
+def has_colours(text: str) -> bool:
+    return bool(_heading(text, "COLORS"))
+
+
+def _heading(text: str, titles: str) -> re.Match[str] | None:
+    return next(filter(None, (re.search(form % titles, text) for form in _HEADINGS)), None)
 
 
 def _lines_under(heading: re.Match[str]) -> Lines:
@@ -61,7 +77,7 @@ def _colours(text: str, states: int) -> dict[int, Colour]:
 
     As in Golly, other lines and words are skipped, so no remark here can stop a run.
     """
-    heading = re.search(_HEADING % "COLORS", text)
+    heading = _heading(text, "COLORS")
     colours: dict[int, Colour] = {}
     has_gradient = False
     # The last line to colour a state decides, so only the last gradient is worked out.

@@ -9,12 +9,13 @@ var a={1,2}
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from lifebatch.core.rules.diagram import Diagram, places_at
 from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, any_of, diagram_of
 from lifebatch.errors import LifebatchError, LimitError, brief, closest
-from lifebatch.formats.rulefile.lines import Lines, count_of_states, number_in
+from lifebatch.formats.rulefile.lines import NUMBER, Lines, count_of_states, number_in
 from lifebatch.formats.source import lacking
 
 MAX_LINES = 100_000
@@ -41,6 +42,8 @@ NEIGHBOURHOODS = {
 
 _SETTING = re.compile(r"(?i)(n_states|neighbou?rhood|symmetries)\s*:\s*(.*)")
 _VARIABLE = re.compile(r"(?i)var\s+(.*)")
+_WORD = re.compile(r"[^\s,]+")
+_DIGITS_ALONE = re.compile(r"[0-9]{2,}+(?!\s*,)")
 _SETTINGS_FIRST = "a table starts with n_states, neighborhood and symmetries"
 
 
@@ -57,6 +60,7 @@ def read_table(lines: Lines) -> Diagram:
 class _Reader:
     def __init__(self) -> None:
         self._states = 0
+        self._highest_state = 0  # of those named so far
         self._neighbourhood = ""
         self._symmetries = ""
         self._variables: dict[str, bytes] = {}  # the states of each, in the order given
@@ -76,7 +80,8 @@ class _Reader:
     def table(self) -> Table:
         self._check_settings()
         places = places_at(NEIGHBOURHOODS[self._neighbourhood].directions)
-        orders = _orders(self._symmetries, len(places) - 1)
+        # The neighbourhood may have been stated again since the symmetries were.
+        orders = _orders(self._symmetry_named(self._symmetries), len(places) - 1)
         return Table(self._states, places, orders, tuple(self._transitions))
 
     def _check_settings(self) -> None:
@@ -84,25 +89,32 @@ class _Reader:
             raise LifebatchError(_SETTINGS_FIRST)
 
     def _read_setting(self, key: str, value: str) -> None:
-        before = (self._states, self._neighbourhood)
+        """As in Golly, the last that is stated holds for the whole table."""
         if key == "n_states":
             self._states = count_of_states(value)
+            self._note_state(self._highest_state)
         elif key != "symmetries":
-            self._neighbourhood = _choice(value, NEIGHBOURHOODS, "neighborhood")
+            neighbourhood = _choice(value, NEIGHBOURHOODS, "neighborhood")
+            if self._transitions and neighbourhood != self._neighbourhood:
+                raise LifebatchError(f"{key} was {self._neighbourhood} above; a table has only one")
+            self._neighbourhood = neighbourhood
         elif not self._neighbourhood:
             raise LifebatchError("neighborhood comes before symmetries")
         else:
-            # As in Golly, the last that is stated holds for the whole table.
-            known = NEIGHBOURHOODS[self._neighbourhood].symmetries.split()
-            self._symmetries = _choice(value, known, f"symmetry of {self._neighbourhood}")
-        for old, new in zip(before, (self._states, self._neighbourhood), strict=True):
-            if old and old != new:
-                raise LifebatchError(f"{key} was {old} above; a table has only one")
+            self._symmetries = self._symmetry_named(value)
+
+    def _symmetry_named(self, name: str) -> str:
+        known = NEIGHBOURHOODS[self._neighbourhood].symmetries.split()
+        return _choice(name, known, f"symmetry of {self._neighbourhood}")
 
     def _read_variable(self, text: str) -> None:
         name, *members = re.findall(r"[^\s={},]+", text) or [""]
         if not members:
             raise LifebatchError("a variable is a name and its states, as in 'var a={0,1}'")
+        if dropped := re.search(r"[= {,]\s*+[0-9]++[^\S ]++([^\s={},]+)", text):
+            raise LifebatchError(
+                f"Golly would drop the {brief(dropped[1])!r} after a tab; put a comma before it"
+            )
         listed = b"".join(map(self._states_of, dict.fromkeys(members)))
         self._variables[name] = bytes(dict.fromkeys(listed))
         self._terms.pop(name, None)
@@ -110,29 +122,64 @@ class _Reader:
     def _states_of(self, word: str) -> bytes:
         if word in self._variables:
             return self._variables[word]
-        if not word.isdigit():
+        if not (word.isdigit() or self._is_a_loose_state(word)):
             raise LifebatchError(f"{brief(word)!r} is neither a state nor a variable defined above")
-        state = number_in(word, "a state")
+        state = number_in(word, "a state", self._variables)
+        self._note_state(state)
+        return bytes([state])
+
+    def _is_a_loose_state(self, word: str) -> bool:
+        """Golly takes 8] or 1x for a state. If names start with digits too, 1x is a wrong name."""
+        if re.match(r"[0-9]++\w", word):
+            return not any(name[0].isdigit() for name in self._variables)
+        return bool(NUMBER.match(word))
+
+    def _note_state(self, state: int) -> None:
         if state >= self._states:
             raise LifebatchError(lacking(state, self._states))
-        return bytes([state])
+        self._highest_state = max(self._highest_state, state)
 
     def _words_of(self, text: str) -> list[str]:
         """A word for each cell and one for the outcome. A remark may follow them."""
         count = len(NEIGHBOURHOODS[self._neighbourhood].directions.split()) + 1
         words = text.replace(",", " ").split()
-        has_no_commas = "," not in text and len(words[0]) > 1 and words[0].isdigit()
-        if has_no_commas and self._states <= 10:
-            words = list(words[0])
-        # Golly drops any more states unseen, but they are the sign of a wrong neighbourhood.
-        has_more = len(words) > count and (
-            words[count].isdigit() or words[count] in self._variables
-        )
-        if len(words) < count or has_more:
+        digits = _DIGITS_ALONE.match(text) if self._states <= 10 else None
+        if digits and (len(digits[0]) >= count or len(words) < count):
+            words = list(digits[0])
+            another = re.match(rf"[\s;]+([0-9]{{{count}}})\b", text[digits.end() :])
+            found = len(words) + (count if another else 0)
+        elif len(words) < count or (len(words) == count and words[-1].isalnum()):
+            found = len(words)
+        else:
+            words[count - 1], rest = self._outcome_in(text, count)
+            has_commas = "," in text.removesuffix(rest)
+            found = count + self._surplus(rest, count, has_commas=has_commas)
+        if found != count:
             raise LifebatchError(
-                f"a transition of {self._neighbourhood} has {count} entries, not {len(words)}"
+                f"a transition of {self._neighbourhood} has {count} entries, not {found}"
             )
         return words[:count]
+
+    def _outcome_in(self, text: str, count: int) -> tuple[str, str]:
+        """The word for the outcome, and the rest of the line."""
+        found = list(_WORD.finditer(text))[count - 1]
+        word = found[0]
+        state = re.split(";|//", word)[0]
+        if NUMBER.match(state) and not self._variables.keys() & {state, word}:
+            word = state
+        return word, text[found.start() + len(word) :]
+
+    def _surplus(self, rest: str, count: int, *, has_commas: bool) -> int:
+        """How many entries follow a transition, where that is not just how a remark starts.
+
+        Golly drops them unseen, but they are a second transition or a wrong neighbourhood.
+        """
+        rest = rest.partition("//")[0].strip()
+        words = re.findall(r"[^\s,;]+", rest)
+        entries = list(takewhile(lambda word: word.isdigit() or word in self._variables, words))
+        is_prose = has_commas and not rest.startswith(",") and entries != words
+        is_remark = len(entries) < count and (is_prose or rest.startswith(";"))
+        return 0 if is_remark else len(entries)
 
     def _transition(self, words: list[str]) -> Transition:
         # Golly tries a variable's states in their order, and the last by name changes most slowly.

@@ -10,7 +10,7 @@ import numpy as np
 
 from lifebatch.core.rules.diagram import Diagram, Links, places_at
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.rulefile.lines import Lines, count_of_states, number_in
+from lifebatch.formats.rulefile.lines import Lines, count_of_states, setting_in
 from lifebatch.formats.source import lacking
 
 MAX_NODES = 250_000
@@ -18,7 +18,8 @@ MAX_NODES = 250_000
 DIRECTIONS = {4: "n w e s c", 8: "nw ne sw se n w e s c"}
 
 _SETTING = re.compile(r"(?i)num_(states|neighbors|nodes)\s*=\s*(.*)")
-_NODE = re.compile(r"(?a)(?:\d{1,9}\b\s*+)++")
+# A level is one digit. Golly takes any character but those of printable ASCII for a space.
+_NODE = re.compile(r"[0-9](?:[^!-~]*+[0-9]{1,9}+(?![0-9]))*+")
 
 
 def read_tree(lines: Lines) -> Diagram:
@@ -38,16 +39,14 @@ class _Reader:
         self._rows: list[Links] = []
 
     def read(self, text: str) -> None:
-        setting = _SETTING.fullmatch(text)
-        if setting and not self._rows:
+        if setting := _SETTING.fullmatch(text):
             self._read_setting(setting[1].lower(), setting[2])
             return
         self._check_settings()
         if not _NODE.fullmatch(text):
             raise LifebatchError(f"a node is a level and its links, not {brief(text)!r}")
-        if len(self._rows) == self._node_count:
-            raise LifebatchError(f"there are more nodes than num_nodes, {self._node_count}")
-        level, *links = map(int, text.split())
+        level = int(text[0])
+        links = list(map(int, re.findall(r"[0-9]+", text[1:])))
         self._check_node(level, links)
         self._levels.append(level)
         self._rows.append(np.array(links, np.uint32))
@@ -55,6 +54,8 @@ class _Reader:
     def diagram(self) -> Diagram:
         self._check_settings()
         places = places_at(DIRECTIONS[self._neighbours])
+        if len(self._rows) > self._node_count:
+            raise LifebatchError(f"there are more nodes than num_nodes, {self._node_count}")
         if len(self._rows) < self._node_count:
             raise LifebatchError(f"cut short: only {len(self._rows)} of {self._node_count} nodes")
         if self._levels[-1] != len(places):
@@ -76,13 +77,16 @@ class _Reader:
 
     def _read_setting(self, key: str, value: str) -> None:
         if key == "states":
-            self._states = count_of_states(value)
+            states = count_of_states(value)
+            if self._rows and states != self._states:
+                raise LifebatchError(f"num_states was {self._states} for the nodes above")
+            self._states = states
         elif key == "neighbors":
-            self._neighbours = number_in(value, "num_neighbors")
+            self._neighbours = setting_in(value, "num_neighbors")
             if self._neighbours not in DIRECTIONS:
                 raise LifebatchError(f"num_neighbors is 4 or 8, not {self._neighbours}")
         else:
-            self._node_count = number_in(value, "num_nodes")
+            self._node_count = setting_in(value, "num_nodes")
             if self._node_count > MAX_NODES:
                 raise LimitError(f"a tree is past the limit of {MAX_NODES:,} nodes")
 

@@ -46,11 +46,11 @@ if TYPE_CHECKING:
     from lifebatch.core.store import Runs
     from lifebatch.core.topology import Topology
     from lifebatch.engines.cycles import Cycle
-    from lifebatch.engines.world import World
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.testing import assert_evolves
+    from lifebatch.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
@@ -67,7 +67,7 @@ else:
         "core.pattern": ("Pattern",),
         "core.rules": ("Rule",),
         "core.topology": ("Topology",),
-        "engines.world": ("World",),
+        "world": ("World",),
     }
 
     def __getattr__(name):

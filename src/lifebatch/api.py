@@ -12,10 +12,9 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 from lifebatch import exporters, formats, values
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.placement import Layout, place, topology_for
+from lifebatch.core.placement import on_the_plane
 from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
-from lifebatch.engines.world import World, run_of
 from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import extension_of, fields_of
@@ -36,6 +35,10 @@ from lifebatch.job.recipe import (
 )
 from lifebatch.job.seed import Seed
 from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.sizing import Chosen
+from lifebatch.sizing.growing_run import GrowingRun
+from lifebatch.sizing.known import as_pattern_if_known
+from lifebatch.world import World, run_of
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
@@ -65,6 +68,7 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
     """Writes a file, whole or not at all, in ``format`` or else that of its extension."""
     path = os.fspath(path)
     check_writable(path)
+    pattern = _as_meant(pattern)
     with Outputs() as outputs:
         outputs.write(
             path, writing.file_at(path, pattern, format or extension_of(path), python_warning)
@@ -75,7 +79,7 @@ def encode(
     pattern: Pattern, format: str, *, alive: str = "O", dead: str = ".", warn: Warn = python_warning
 ) -> Iterator[bytes]:
     """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text."""
-    pieces = writing.encode(pattern, format, alive=alive, dead=dead, warn=warn)
+    pieces = writing.encode(_as_meant(pattern), format, alive=alive, dead=dead, warn=warn)
     writing.check_rule_name(pattern.rule, "-", format, warn)
     return pieces
 
@@ -105,10 +109,14 @@ def soup(
     return Pattern(grid=cells, topology=torus)
 
 
+@public_errors()
 def simulate(start: Pattern | World, generations: int, *, every: int = 1) -> Iterator[Pattern]:
     """The first generation, every so many after it, and the last. A given world is advanced."""
     run = run_of(start)
-    return run.snapshots(Schedule(run.generation, run.generation + generations, every))
+    schedule = Schedule(run.generation, run.generation + generations, every)
+    if isinstance(run, GrowingRun):
+        return run.snapshots(run.holding(generations), schedule)
+    return run.snapshots(schedule)
 
 
 @public_errors()
@@ -128,21 +136,24 @@ def export(
     goal = _goal(request, generations, every, **run_options)
     request.export.check(None)
 
-    if isinstance(start, World):
-        first = start.snapshot()
-        resources = run_of(start).resources
-        if goal.needs_plane and start.topology.box:
-            raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
-    else:
-        first = _placed(start, edges="none" if goal.needs_plane else None)
-        resources = Resources(usable_cores())
+    if goal.needs_plane and not isinstance(start, World):
+        start = World(start, edges="none")
+    run = run_of(start)
+    if goal.needs_plane and run.topology.box:
+        raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
+    is_growing = isinstance(run, GrowingRun)
+    chosen = run.holding(goal.limit) if isinstance(run, GrowingRun) else Chosen(run.snapshot())
 
+    # A growing run has already told of its progress.
+    resources = run.resources.quiet if is_growing else run.resources
     recipe = Recipe(goal, resources=resources, requests=(request,))
     with outputs:
-        last = run_seed(Seed("pattern", pattern=first), recipe, outputs, python_warning).last
+        last = run_seed(Seed("pattern", chosen=chosen), recipe, outputs, python_warning).last
     assert last
-    if isinstance(start, World):
-        run_of(start).restart(last.grid, last.generation)
+    if isinstance(run, GrowingRun):
+        run.generation = last.generation
+    elif isinstance(start, World):
+        run.restart(last.grid, last.generation)
     return last
 
 
@@ -152,7 +163,7 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> "Classifica
 
     _warn_if_c_is_missing()
     limit = _checked(generations)
-    return classification(_placed(pattern, edges="none"), limit, Resources(usable_cores()))
+    return classification(_on_the_plane(pattern), limit, Resources(usable_cores()))
 
 
 def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
@@ -160,7 +171,7 @@ def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     from lifebatch.analysis.ending import census_of
 
     _warn_if_c_is_missing()
-    start = _placed(pattern, edges="none")
+    start = _on_the_plane(pattern)
     limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
     return Counter(census_of(start, limit, Resources(usable_cores()), python_warning))
 
@@ -186,10 +197,14 @@ def _warn_if_c_is_missing() -> None:
 
 
 @public_errors()
-def _placed(pattern: Pattern, *, edges: str | None) -> Pattern:
+def _on_the_plane(pattern: Pattern) -> Pattern:
     check_is_pattern(pattern)
-    layout = Layout(edges=edges)
-    return place(pattern, topology_for(pattern, layout), layout, python_warning)
+    return on_the_plane(pattern)
+
+
+def _as_meant(pattern: Pattern) -> Pattern:
+    check_is_pattern(pattern)
+    return as_pattern_if_known(pattern)
 
 
 def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs]:

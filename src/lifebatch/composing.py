@@ -22,7 +22,9 @@ from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.runs import cells_of
 from lifebatch.core.store import Ints, Store
+from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, Warn, naming
+from lifebatch.limits import check_generation
 
 MOST_LISTED_CELLS = 1 << 16  # in a batch
 
@@ -115,11 +117,11 @@ def _evolved(pattern: Pattern, generations: int) -> Grid:
     """On the plane, whatever grid its file states."""
     if not generations:
         return pattern.grid
-    from lifebatch.engines.world import World  # Most compositions need no engine.
+    from lifebatch.engines import Resources, usable_cores
+    from lifebatch.engines.run import Run  # Most compositions need no engine.
 
-    world = World(Pattern(grid=pattern.grid, rule=pattern.rule), edges="none")
-    world.advance(generations)
-    return world.snapshot().grid
+    start = Pattern(grid=pattern.grid, rule=pattern.rule, topology=PLANE)
+    return Run(start, Resources(usable_cores())).grid_at(check_generation(generations))
 
 
 def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:

@@ -10,14 +10,14 @@ import numpy as np
 from lifebatch.api import read
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.core.pattern import Form, Hint, Pattern, hint_of
 from lifebatch.core.placement import split_rule
 from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
-from lifebatch.engines.world import World
 from lifebatch.errors import CAUSE, LifebatchError
 from lifebatch.job.compare import difference
 from lifebatch.job.slips import Case, can_afford, likely_cause
+from lifebatch.world import World
 
 
 def assert_evolves(
@@ -29,7 +29,7 @@ def assert_evolves(
     nested lists or a set of ``(x, y)``. None is asked for after the first that is wrong.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line, and not these.
-    world = World(_as_seed(seed, rule), edges=edges, rule=rule)
+    world = _world_for(_as_seed(seed, rule), edges, rule)
     start = world.snapshot()
     kept: list[Pattern] = []
     for given in boards:
@@ -47,6 +47,14 @@ def assert_evolves(
             )
     if world.generation == start.generation:
         raise AssertionError("there was no board to check")
+
+
+def _world_for(seed: Pattern, edges: str | None, rule: RuleLike | None) -> World:
+    """The boards all have one size, so the grid never grows, and a drawing is always a board."""
+    _, suffix = split_rule(rule) if isinstance(rule, str) and ":" in rule else (None, None)
+    if not (edges or suffix or seed.topology):
+        edges = hint_of(seed).edges
+    return World(seed, edges=edges, rule=rule)
 
 
 def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:

@@ -69,7 +69,7 @@ def test_an_unknown_kind_is_explained(cli):
     assert "whole" in cli.refused("run", seed, "--loop", "-n", 50)
 
 
-def test_meeting_across_the_edges_is_noticed(cli):
+def test_ships_that_would_meet_across_the_edges_get_a_larger_grid(cli):
     seed = save("a.rle", "x = 5, y = 2, rule = /2/3\nAB.BA$AB.BA!")
     start = states(World(lifebatch.read(seed)).snapshot())
 
@@ -78,7 +78,9 @@ def test_meeting_across_the_edges_is_noticed(cli):
         folded = {(x % 37, y): state for (x, y), state in free.items()}
         return folded != oracle.evolve_states(start, n, **BRAIN, size=(37, 34))
 
-    assert f"from generation {next(filter(differs, range(99)))} " in cli("run", seed).err
+    meeting = next(filter(differs, range(99)))
+    assert ":T37,34" in cli.ok("run", seed, "-n", meeting - 1)
+    assert f":T{37 + 2 * meeting},34" in cli.ok("run", seed, "-n", meeting)
     assert cli("run", save("b.rle", SHIP)).err == ""
 
 

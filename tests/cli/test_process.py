@@ -20,7 +20,6 @@ from helpers import (
     needs_pty,
     needs_sh,
     needs_signals,
-    needs_speed,
     save,
     spawn,
     wait_for,
@@ -235,18 +234,6 @@ def test_shell_completion():
     }
     with spawn(env=os.environ | asking) as run:
         assert run.stdout.read() == b"plain,--gif\n"
-
-
-@needs_speed
-def test_a_gif_loads_few_of_our_modules():
-    program = (
-        "import sys; from lifebatch.cli import run_command; run_command(sys.argv[1:]);"
-        "print(*(name for name in sys.modules if name.split('.')[0] == 'lifebatch'))"
-    )
-    command = [sys.executable, "-c", program, "run", GUN, "--gif", "a.gif"]
-    loaded = subprocess.check_output(command, text=True).split()
-    assert "lifebatch.exporters.gif" in loaded
-    assert len(loaded) <= 60
 
 
 SLOW_SECOND_WORKER = """

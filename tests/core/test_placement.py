@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lifebatch import LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, World
+from lifebatch import LifebatchError, LimitError, Pattern, World
 from lifebatch.core.topology import suffix_of
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
@@ -61,12 +61,6 @@ def test_the_grid_and_the_place(seed, options, grid, corner):
 def test_a_box_may_cross_wrapped_edges(at):
     start = World(parse(GLIDER), size=8, at=at).snapshot()
     assert cells(start) == {((x + 7) % 8, (y + 6) % 8) for x, y in GLIDER_CELLS}
-
-
-def test_a_tight_board_warns_unless_a_grid_is_chosen():
-    with pytest.warns(LifebatchWarning, match="--margin"):
-        assert World(parse(".O.\n..O\nOOO\n")).topology == Topology("wrap", 3, 3)
-    assert World(parse(".O.\n..O\nOOO\n"), size=3).topology == Topology("wrap", 3, 3)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import lifebatch
 from lifebatch import Grid, Pattern, Rule, World, engines
 from lifebatch.engines.base import Engine, joined_tally, tally_of
 from lifebatch.engines.islands import pairs_in
-from lifebatch.engines.world import run_of
+from lifebatch.world import run_of
 
 import oracle
 from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted

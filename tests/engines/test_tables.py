@@ -16,8 +16,8 @@ from lifebatch import Box, Grid, LifebatchError, LimitError, Pattern, Rule, Topo
 from lifebatch.core.rules import family_of, transitions
 from lifebatch.engines import changes_numpy, vector_sets
 from lifebatch.engines.base import tally_of
-from lifebatch.engines.world import run_of
 from lifebatch.formats.rulefile import sections
+from lifebatch.world import run_of
 
 from helpers import mottled, needs_speed, states, table_rule
 

@@ -26,6 +26,7 @@ from lifebatch.formats.classics import CLASSICS
 from lifebatch.job.feeding import Framing
 from lifebatch.job.recipe import Goal, Until
 from lifebatch.job.timeline import timeline_of
+from lifebatch.sizing import Chosen
 
 import oracle
 from helpers import GLIDER, GUN, cells, dark, frames, lit, noise, parse, shown
@@ -59,7 +60,7 @@ def test_one_period_with_every_cell_in_view(name, period):
 def test_the_frame_after_the_last_would_be_the_first(name, scale, trail, pad):
     """Drawn by carrying on from the loop, with nothing taken on trust from its period."""
     start = World(parse(SEEDS[name]), edges="none").snapshot()
-    timeline = timeline_of(start, Goal(Until.LOOP, pad=pad), [], Resources(), print)
+    timeline = timeline_of(Chosen(start), Goal(Until.LOOP, pad=pad), [], Resources(), print)
     style = Style((255, 255, 255), (0, 0, 0), scale, grid_lines=True, trail=trail)
     raster = Raster(timeline.camera, style, 2, Framing(timeline, Resources(), []).earlier(trail))
     period = timeline.findings.period

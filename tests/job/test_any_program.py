@@ -205,7 +205,7 @@ def test_a_folder_of_outputs(cli, jobs):
         ("class/b/run.log", "mismatch"),
         ("class/c.txt", "error"),
     ]
-    assert (done.status, done.err.count("warning")) == (2, 1)
+    assert (done.status, done.err.count("warning")) == (2, 0)
     assert "likely cause: it does not wrap" in rows[1]["error"]
     cli(*run, "--report", "r.xml", stdin=printed(right[:1]))
     names = [case.get("name") for case in ElementTree.parse("r.xml").iter("testcase")]
@@ -231,7 +231,7 @@ def test_what_a_folder_of_outputs_refuses(cli, arguments, words):
     [
         "run a.rle -q --final b.rle",
         "run a.rle",
-        "run :acorn -q --gif b.gif",
+        "run :acorn -q --pad 3 --gif b.gif",
         "run :glider --scale 3 --final b.rle",
         "run :glider --final b.rle --text b.json",
         "convert a.rle b.rle",

@@ -6,7 +6,7 @@ import pytest
 
 import lifebatch
 
-from helpers import GLIDER, GUN, files, save
+from helpers import GLIDER, files, save
 
 
 def test_a_seed_from_a_later_generation_stops_at_that_of_its_golden_file(cli):
@@ -27,11 +27,6 @@ def test_a_golden_file_is_not_updated_when_another_check_fails(cli):
 def test_a_lone_soup_has_the_density_asked_for(cli, density):
     cli.ok("run", "--soup", 1, "--size", 100, "--density", density, "-n", 0, "--final", "a.rle")
     assert lifebatch.read("a.rle").grid.population == pytest.approx(10_000 * density, abs=200)
-
-
-def test_wrapping_is_looked_for_up_to_the_last_generation(cli):
-    assert "meets itself" not in cli("run", GUN, "-n", 10, "--gif", "a.gif").err
-    assert "meets itself" in cli("run", GUN, "-n", 600, "--every", 300, "--gif", "a.gif").err
 
 
 def test_each_soup_of_a_large_batch_gets_its_own_census(cli):

@@ -90,11 +90,11 @@ def test_a_mismatch_says_nothing_of_what_a_file_leaves_out(cli):
         "#Life 1.06\n" + "".join(f"{x} {y}\n" for x, y in sorted(GLIDER_CELLS)),
     ],
 )
-def test_coordinates_that_match_only_when_moved_get_a_warning(cli, listed):
+def test_coordinates_that_match_only_when_moved_are_a_mismatch(cli, listed):
     run = ("run", ":glider", "--size", 6, "--at", "0,0", "--expect", save("g.txt", listed))
     assert cli(*run, "-n", 0).err == ""
     done = cli(*run, "-n", 4)
-    assert done.status == 0
+    assert done.status == 1
     assert "moved by 1,1" in done.err
 
 

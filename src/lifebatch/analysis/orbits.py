@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -98,11 +99,18 @@ def orbit_with(motion: Velocity, grid: Grid, plane: Plane) -> Orbit:
 
 def orbit_of(grid: Grid, window: int, plane: Plane) -> Orbit | None:
     """If its period is within the window."""
-    motion = first_return(grid, _equally_populous(grid, window, plane), anywhere)
+    motion = motion_of(grid, window, plane)
     return orbit_with(motion, grid, plane) if motion else None
 
 
-def _equally_populous(grid: Grid, window: int, plane: Plane) -> Iterator[tuple[int, Grid]]:
+def motion_of(grid: Grid, window: int, plane: Plane, most_cells: float = inf) -> Velocity | None:
+    """If its period is within the window. It is given up on once it has more than so many cells."""
+    return first_return(grid, _equally_populous(grid, window, plane, most_cells), anywhere)
+
+
+def _equally_populous(
+    grid: Grid, window: int, plane: Plane, most_cells: float
+) -> Iterator[tuple[int, Grid]]:
     """The later generations that have the grid's population, with their ages.
 
     Counts are far cheaper than cells. So one run counts ahead, in batches that double, and another
@@ -115,7 +123,7 @@ def _equally_populous(grid: Grid, window: int, plane: Plane) -> Iterator[tuple[i
         counted = counting.generation
         batch = min(max(1, counted), window - counted)
         populations = counting.tally(batch).populations
-        if populations[-1] == 0:
+        if not 0 < populations[-1] <= most_cells:
             return
         for age, population in enumerate(populations, counted + 1):
             if population != grid.population:

@@ -2,7 +2,7 @@
 
 from lifebatch import formats, values
 from lifebatch.cli.console import Console
-from lifebatch.core.pattern import Pattern
+from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
@@ -25,6 +25,10 @@ class Copier:
             from lifebatch.job.seed import warn_of_a_false_code
 
             warn_of_a_false_code(path, pattern.grid, pattern.rule, self.warn)
+        if hint_of(pattern).form is Form.BOARD:
+            from lifebatch.sizing.known import as_pattern_if_known
+
+            return as_pattern_if_known(pattern)
         return pattern
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:

@@ -51,7 +51,14 @@ def info(
         console.warn_if_slow_for_lack_of_c(is_sure_to_be=True)
     status = DONE
     gap = ""
-    for seed in Seeds(paths):
+    seeds = Seeds(paths)
+    if seeds.folders:
+        from lifebatch.batch.unused import warnings_of_unused_files
+        from lifebatch.job.recipe import Recipe
+
+        for warning in warnings_of_unused_files(seeds, Recipe(), reports=()):
+            console.warn(warning)
+    for seed in seeds:
         try:
             pattern, format = seed.read(
                 Purpose(live_mark=live_mark, is_row_first=is_row_first), console.warn
@@ -72,9 +79,10 @@ def _facts(pattern: "Pattern") -> dict[str, Any]:
     from lifebatch.core.box import size_of
     from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
+    from lifebatch.sizing.known import as_pattern_if_known
 
     box = own_box(pattern)
-    grid = topology_for(pattern, Layout()).box
+    grid = topology_for(as_pattern_if_known(pattern), Layout()).box
     return {
         "name": pattern.name or None,
         "rule": str(pattern.rule),

@@ -38,6 +38,7 @@ class Hint:
     has_generation: bool = False
     has_coordinates: bool = False
     has_position: bool = False  # It says where its cells lie, as coordinates or RLE's Pos do.
+    has_size: bool = False  # It gives the size of its board, in numbers above the drawing.
     has_edges: bool = False  # It names its edges, with or without a size.
 
     def __repr__(self) -> str:

@@ -2,10 +2,11 @@
 
 import os
 from dataclasses import dataclass
+from functools import partial
 
 from lifebatch.core.bits import BitStore, blank
-from lifebatch.core.box import Box, check_reach, grown, moved, size_of
-from lifebatch.core.grid import Grid, each_plane
+from lifebatch.core.box import Box, area_of, check_reach, grown, moved, size_of
+from lifebatch.core.grid import Grid, cell_array, each_plane
 from lifebatch.core.pattern import (
     Form,
     Pattern,
@@ -16,12 +17,14 @@ from lifebatch.core.pattern import (
     stated_topology,
 )
 from lifebatch.core.rules import Rule, RuleLike, family_of, is_rule_file
+from lifebatch.core.runs import RunStore
 from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size
 
 DEFAULT_MARGIN = 16
+MOST_OVERLAID_COPIES = 4
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
     elif bounded:
         margin = 0
     else:
-        margin = max(DEFAULT_MARGIN, 4 * (layout.rule or seed.rule).range)
+        margin = default_margin(layout.rule or seed.rule)
     box = grown(seed.box, margin)
     size = layout.size or (max(box.width, 1), max(box.height, 1))
     if bounded and not layout.edges:
@@ -100,8 +103,19 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
     return Topology(layout.edges or hint_of(seed).edges, *size)
 
 
+def default_margin(rule: Rule) -> int:
+    return max(DEFAULT_MARGIN, 4 * rule.range)
+
+
 def is_default_grid(seed: Pattern, layout: Layout) -> bool:
     return not (stated_topology(seed) or layout.chooses_grid)
+
+
+def may_enlarge(seed: Pattern, layout: Layout) -> bool:
+    """Whether the grid is lifebatch's to choose, so that it has to hold the whole run."""
+    has_a_plane = not family_of(layout.rule or seed.rule).fills_empty_space
+    is_left_open = not (layout.edges or layout.at or hint_of(seed).has_edges)
+    return is_default_grid(seed, layout) and is_left_open and has_a_plane
 
 
 def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Pattern:
@@ -115,12 +129,6 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
         grid = seed.grid
     else:
         grid = _moved_onto(topology, seed, layout)
-    is_tight_board = hint_of(seed).form is Form.BOARD and not seed.topology and grid.bounds == whole
-    if is_tight_board and is_torus(topology) and not (layout.chooses_grid or layout.edges):
-        warn(
-            f"live cells touch all four sides of the {size_of(seed.box)} board, so they meet "
-            "across the edges; --margin gives them room, and --edges dead keeps them apart"
-        )
     return Pattern(grid=grid, rule=rule, generation=seed.generation, topology=topology)
 
 
@@ -128,24 +136,30 @@ def on_the_plane(seed: Pattern) -> Pattern:
     return place(seed, PLANE, Layout(edges="none"), warn=lambda _: None)
 
 
+def move_onto(topology: Topology, seed: Pattern, layout: Layout) -> tuple[int, int]:
+    """How far a seed's cells go from where its file has them."""
+    box = _placed_box(topology, seed)
+    if layout.at:
+        x, y = layout.at
+        return x - box.x, y - box.y
+    if not topology.box or seed.topology == topology or _keeps_coordinates(seed, layout):
+        return 0, 0
+    return centring(box, topology)
+
+
+def _placed_box(topology: Topology, seed: Pattern) -> Box:
+    return own_box(seed) if seed.topology == topology else seed.box
+
+
 def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
     grid = seed.grid
     whole = topology.box
-    box = own_box(seed) if seed.topology == topology else seed.box
-    if layout.at:
-        x, y = layout.at
-        dx = x - box.x
-        dy = y - box.y
-    elif not whole or _keeps_coordinates(seed, layout):
-        dx = 0
-        dy = 0
-    else:
-        dx, dy = centring(box, topology)
+    dx, dy = move_onto(topology, seed, layout)
     if not grid.bounds:
         return grid
     if whole and layout.at and is_torus(topology) and _is_no_larger(grid.bounds, whole):
-        return wrapped(grid, dx, dy, whole)
-    check_fit(grid, box, topology, dx, dy)
+        return folded(grid.moved(dx % whole.width, dy % whole.height), whole)
+    check_fit(grid, _placed_box(topology, seed), topology, dx, dy)
     check_reach(moved(grid.bounds, dx, dy))
     return grid.moved(dx, dy)
 
@@ -159,22 +173,18 @@ def _is_no_larger(box: Box, whole: Box) -> bool:
     return box.width <= whole.width and box.height <= whole.height
 
 
-def wrapped(grid: Grid, dx: int, dy: int, torus: Box) -> Grid:
-    """Moves cells that span no more than the torus, bringing them round its edges."""
-    bounds = grid.bounds
-    left = (bounds.x + dx) % torus.width
-    top = (bounds.y + dy) % torus.height
-    moves = [
-        (x - bounds.x, y - bounds.y)
-        for x in (left, left - torus.width)
-        for y in (top, top - torus.height)
-        if Box(x, y, bounds.width, bounds.height) & torus
-    ]
+def folded(grid: Grid, torus: Box) -> Grid:
+    """Cells of the plane, brought round the edges of a torus."""
+    return each_plane(grid, partial(_folded_store, bounds=grid.bounds or torus, torus=torus))
 
-    def folded(plane: Store) -> Store:
-        words = blank(torus)
-        for move in moves:
-            words |= plane.moved(*move).packed(torus)
-        return BitStore(words, torus)
 
-    return each_plane(grid, folded)
+def _folded_store(store: Store, bounds: Box, torus: Box) -> Store:
+    """Overlays each copy of the torus that the cells lie in, or lists cells that are far apart."""
+    if area_of(bounds) > MOST_OVERLAID_COPIES * area_of(torus):
+        xs, ys = cell_array(Grid(store)).T
+        return RunStore.of_cells(xs % torus.width, ys % torus.height)
+    words = blank(torus)
+    for y in range(bounds.y - bounds.y % torus.height, bounds.bottom, torus.height):
+        for x in range(bounds.x - bounds.x % torus.width, bounds.right, torus.width):
+            words |= store.packed(Box(x, y, torus.width, torus.height))
+    return BitStore(words, torus)

@@ -110,6 +110,7 @@ class DenseEngine(Engine):
         left = most
         while done := compiled.dense_advance_inside(self._dense, min(left, self._ticks_per_call)):
             left -= done
+            self.progress(done)
         return most - left
 
     def fingerprint(self) -> int:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.limits import check_generation
@@ -21,12 +22,15 @@ ROWS_AT_A_TIME = 1 << 12
 
 
 class Run:
-    def __init__(self, start: Pattern, resources: Resources) -> None:
+    def __init__(self, start: Pattern, resources: Resources, *, stays_clear: bool = False) -> None:
+        """If no cell will reach an edge, the plane's engine runs it and the grid is only stated."""
         assert start.topology, "a seed is placed before it is run"
         self.rule = start.rule
         self.topology = start.topology
         self.resources = resources
-        self.engine = new_engine(self.rule, self.topology, resources)
+        stepped = PLANE if stays_clear else self.topology
+        self.engine = new_engine(self.rule, stepped, resources)
+        self._skips_cycles = stepped != PLANE
         self.restart(start.grid, start.generation)
 
     def restart(self, grid: Grid, generation: int) -> None:
@@ -47,7 +51,7 @@ class Run:
 
     def advance(self, generations: int) -> None:
         target = check_generation(self.generation + generations)
-        if self._lap or generations < WORTH_A_SEARCH or not self.topology.box:
+        if self._lap or generations < WORTH_A_SEARCH or not self._skips_cycles:
             with self._keeping_count():
                 self.engine.advance(generations % self._lap if self._lap else generations)
                 self.generation = target
@@ -62,7 +66,7 @@ class Run:
         """A row after each of ``count`` strides, some at a time."""
         check_generation(self.generation + stride * count)
         while count:
-            if self.topology.box and stride >= WORTH_A_SEARCH:  # whole cycles may be skipped
+            if self._skips_cycles and stride >= WORTH_A_SEARCH:
                 before = self.engine.snapshot()
                 self.advance(stride)
                 tally = tally_of(before, [self.engine.snapshot()])

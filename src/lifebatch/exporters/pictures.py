@@ -165,11 +165,12 @@ def warn_of_faint_cells(plan: Plan, style: Style, settings: Mapping[str, Any]) -
 
 
 def check_frames(plan: Plan) -> None:
-    if plan.count > MAX_FRAMES:
-        raise LimitError(
-            f"{plan.count:,} frames are past the limit of {MAX_FRAMES:,}; "
-            f"{scene_of(plan).way_to_fewer}"
-        )
+    check_frame_count(plan.count, scene_of(plan).way_to_fewer)
+
+
+def check_frame_count(count: int, way_to_fewer: str) -> None:
+    if count > MAX_FRAMES:
+        raise LimitError(f"{count:,} frames are past the limit of {MAX_FRAMES:,}; {way_to_fewer}")
 
 
 def camera_for(plan: Plan, view: Box | None, check: SizeCheck | None = None) -> Camera:

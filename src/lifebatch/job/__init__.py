@@ -2,7 +2,7 @@
 
 ``run_seed`` is the only way through, for the command, the library and a worker alike:
 
-    seed -> placed pattern -> timeline -> one pass -> exporters and checks -> staged files
+    seed -> placed pattern -> grid -> timeline -> one pass -> exporters and checks -> staged files
 
 Each step takes values and gives a value. A step that needs later generations runs an engine of its
 own, so none depends on where another stopped.
@@ -16,9 +16,11 @@ from lifebatch.errors import Warn
 from lifebatch.files.staging import Outputs
 from lifebatch.job.checks import Checks
 from lifebatch.job.feeding import Pass
+from lifebatch.job.grid import choose_grid, warn_of_a_wreck
 from lifebatch.job.recipe import Recipe, Schedule
-from lifebatch.job.seed import Seed
+from lifebatch.job.seed import Seed, check_outputs
 from lifebatch.job.timeline import Findings, timeline_of
+from lifebatch.sizing import Chosen
 
 
 class Result(NamedTuple):
@@ -28,6 +30,14 @@ class Result(NamedTuple):
     mismatches: Sequence[str] = ()
     objects: Sequence[str] = ()  # their apgcodes, if a census was wanted
     is_on_default_grid: bool = False
+
+    @property
+    def status(self) -> str:
+        if self.mismatches:
+            return "mismatch"
+        ending = self.findings.ending
+        has_given_up = not ending.ash if ending else "unsettled" in self.objects
+        return "unsettled" if has_given_up else "ok"
 
 
 def run_seed(seed: Seed, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result:
@@ -39,19 +49,25 @@ def run_seed(seed: Seed, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
 
     with Checks(seed, recipe, start.rule, warn) as checks:
         goal = checks.goal(start.generation)
-        timeline = timeline_of(start, goal, exports, recipe.resources, warn, is_soup=seed.is_soup)
-        if recipe.advises:
-            timeline = placing.advise(start, timeline, recipe.resources, warn)
+        chosen = seed.chosen or Chosen(start)
+        if placing.may_enlarge:
+            chosen = choose_grid(start, goal, exports, checks, recipe.resources)
+            assert chosen.start.topology
+            check_outputs(chosen.start.topology, start.rule, recipe, exports)
+        origin = placing.origin_after(start, chosen.start)
+        timeline = timeline_of(chosen, goal, exports, recipe.resources, warn, is_soup=seed.is_soup)
+        if recipe.advises and placing.is_shape:
+            warn_of_a_wreck(chosen.start, timeline, recipe.resources, warn)
 
         checks.check_traces(timeline)
 
         schedule = timeline.schedule
         findings = timeline.findings
         one_pass = Pass(timeline, exports, recipe.resources)
-        del start, timeline  # The pass has the cells now, and a large grid is not held twice.
+        del start, chosen, timeline  # The pass has the cells now, and they are not held twice.
         last = one_pass.run(outputs, warn)
 
-        mismatches = checks.conclude(last, findings.period, outputs)
+        mismatches = checks.conclude(last, findings.period, origin, outputs)
 
     objects: Sequence[str] = ()
     if recipe.censuses and findings.ending:

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Self
 
 from lifebatch import formats
-from lifebatch.core.pattern import Pattern, hint_of
+from lifebatch.core.pattern import Pattern, hint_of, stated_topology
 from lifebatch.core.rules import Rule
+from lifebatch.core.topology import Topology, is_torus
 from lifebatch.errors import LifebatchError, Warn, printable
 from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
@@ -15,6 +16,8 @@ from lifebatch.job.timeline import Timeline
 
 if TYPE_CHECKING:
     from lifebatch.job.traces import TraceCheck
+
+Origin = tuple[int, int] | None  # where the seed's 0,0 is on the grid, if it gives a position
 
 
 class Checks:
@@ -57,16 +60,31 @@ class Checks:
             raise LifebatchError(f"the expected generation, {last}, is before the seed's, {start}")
         return self._recipe.goal._replace(generations=last - start)
 
+    @property
+    def has_traces(self) -> bool:
+        return bool(self._traces)
+
+    def stated_torus(self) -> Topology | None:
+        """The first wrapped grid that a file states, of those that are compared."""
+        finals = (self._as_meant(golden) for golden in self._finals if not golden.update_as)
+        stated = [*map(stated_topology, finals), *(trace.stated_torus() for trace in self._traces)]
+        return next((topology for topology in stated if topology and is_torus(topology)), None)
+
+    def traces_open_with(self, timeline: Timeline) -> bool:
+        return any(trace.opens_with(timeline, self._recipe.resources) for trace in self._traces)
+
     def check_traces(self, timeline: Timeline) -> None:
         """Each follows the timeline with a run of its own."""
         found = (trace.mismatch(timeline, self._recipe.resources) for trace in self._traces)
         self._wrong_traces = [mismatch for mismatch in found if mismatch]
 
-    def conclude(self, last: Pattern, period: int | None, outputs: Outputs) -> list[str]:
+    def conclude(
+        self, last: Pattern, period: int | None, origin: Origin, outputs: Outputs
+    ) -> list[str]:
         """Returns the mismatches. Golden files are updated only if there is none."""
         mismatches = self._wrong_numbers(last, period)
         if self._recipe.goldens:
-            mismatches += self._wrong_cells(last)
+            mismatches += self._wrong_cells(last, origin)
         for golden in self._recipe.goldens:
             if mismatches and golden.is_trace and not golden.is_read:
                 # A trace is written as the run goes, before it is known that another check fails.
@@ -119,13 +137,23 @@ class Checks:
                 )
         return found
 
-    def _wrong_cells(self, last: Pattern) -> list[str]:
-        found = [self._difference(last, golden) for golden in self._finals if not golden.update_as]
+    def _wrong_cells(self, last: Pattern, origin: Origin) -> list[str]:
+        compared = [golden for golden in self._finals if not golden.update_as]
+        found = [self._difference(last, golden, origin) for golden in compared]
         return [mismatch for mismatch in found if mismatch] + self._wrong_traces
 
-    def _difference(self, last: Pattern, golden: Golden) -> str | None:
-        from lifebatch.job.compare import difference
+    def _difference(self, last: Pattern, golden: Golden, origin: Origin) -> str | None:
+        from lifebatch.job.compare import difference, in_the_seeds_frame
 
+        wanted = self._finals[golden]
+        if wanted.box != last.box:
+            wanted = self._as_meant(golden)
+        placed = in_the_seeds_frame(wanted, origin, last) if origin else None
+        how = difference(last, placed or wanted, in_place=placed is not None)
         path = printable(self._path(golden))
-        how = difference(last, self._finals[golden], warn=lambda why: self._warn(f"{path}: {why}"))
         return f"generation {last.generation} differs from {path}: {how}" if how else None
+
+    def _as_meant(self, golden: Golden) -> Pattern:
+        from lifebatch.sizing.known import as_pattern_if_known
+
+        return as_pattern_if_known(self._finals[golden], self._rule)

@@ -1,6 +1,7 @@
 """Compares a final state with a golden file, and explains a difference for a CI log."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,12 +10,11 @@ from lifebatch.core.bits import bands, unpack
 from lifebatch.core.box import Box, grown, size_of
 from lifebatch.core.grid import NO_CELLS, Grid, ages_of, packed
 from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
-from lifebatch.core.placement import wrapped
+from lifebatch.core.placement import folded
 from lifebatch.core.runs import cells_of
 from lifebatch.core.states import changed
 from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology, is_plain, is_torus, suffix_of
-from lifebatch.errors import Warn
 
 LISTED = 5  # cells of each kind of difference
 MOST_WALKED = 1 << 24  # cells, past which only the start of the top row is listed
@@ -23,17 +23,26 @@ PICTURE_WIDTH = 32
 PICTURE_HEIGHT = 12
 
 
-def difference(
-    actual: Pattern, golden: Pattern, *, in_place: bool = False, warn: Warn = lambda _: None
-) -> str | None:
+def difference(actual: Pattern, golden: Pattern, *, in_place: bool = False) -> str | None:
     """None if they match. The first line of a description stands alone."""
-    if not (found := _of_cells(actual, golden, in_place, warn)):
+    if not (found := _of_cells(actual, golden, in_place or hint_of(golden).has_coordinates)):
         return None
     headline, *rest = found
     return "\n".join([headline + _other_statements(actual, golden), *rest])
 
 
-def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, warn: Warn) -> list[str]:
+def in_the_seeds_frame(golden: Pattern, origin: tuple[int, int], actual: Pattern) -> Pattern | None:
+    """A file that gives a position but no grid is moved as the seed was. None for any other."""
+    hint = hint_of(golden)
+    if golden.topology or hint.has_coordinates or not hint.has_position:
+        return None
+    grid = golden.grid.moved(*origin)
+    if actual.topology and is_torus(actual.topology):
+        grid = folded(grid, actual.box)
+    return replace(golden, grid=grid)
+
+
+def _of_cells(actual: Pattern, golden: Pattern, in_place: bool) -> list[str]:
     topology = actual.topology
     stated = stated_topology(golden)
     assert topology is not None
@@ -47,8 +56,6 @@ def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, warn: Warn) -> l
         return _describe(actual.grid, golden.grid, move, topology.box if stated else None)
     if not move:
         return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None)
-    if hint_of(golden).has_coordinates:
-        warn(f"its cells match only when moved by {move[0]},{move[1]}")
     return []
 
 
@@ -89,7 +96,7 @@ def _move_between(shape: Grid, grid: Grid, topology: Topology) -> tuple[int, int
         return None
     if shape.bounds.width > torus.width or shape.bounds.height > torus.height:
         return None
-    return _move_round_a_torus(wrapped(shape, 0, 0, torus), grid, torus)
+    return _move_round_a_torus(folded(shape, torus), grid, torus)
 
 
 def _move_round_a_torus(start: Grid, grid: Grid, torus: Box) -> tuple[int, int] | None:
@@ -106,7 +113,7 @@ def _move_round_a_torus(start: Grid, grid: Grid, torus: Box) -> tuple[int, int] 
         rows = (ys[sample] + dy) % torus.height
         is_live = words[rows, columns >> 6] >> (columns & 63).astype(np.uint64) & 1
         for dx in across[is_live.all(axis=1)].tolist():
-            if wrapped(start, dx, dy, torus) == grid:
+            if folded(start.moved(dx, dy), torus) == grid:
                 return _shortest(dx, torus.width), _shortest(dy, torus.height)
     return None
 

@@ -115,7 +115,7 @@ class Pass:
             timeline = timeline.last_alone()
         self._exports = exports
         self._schedule = timeline.schedule
-        self._run = Run(timeline.start, resources)
+        self._run = timeline.run(resources)
         longest_trail = max((export.frames_back for export in exports), default=0)
         self._recent: deque[Grid] = deque(maxlen=longest_trail)
         self._framing = Framing(timeline, resources, self._recent)

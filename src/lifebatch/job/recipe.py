@@ -247,7 +247,11 @@ class Recipe(NamedTuple):
     wants_last: bool = True  # If not, a census is all that is asked for.
     wants_rows: bool = False  # for a report
     is_strict: bool = False  # A warning is an error.
-    advises: bool = False  # The run takes time to look for signs that its grid has spoilt it.
+    advises: bool = False  # Someone will hear a warning, so it is worth the time to look for one.
+
+    @property
+    def checks_each_generation(self) -> bool:
+        return any(golden.is_trace for golden in self.goldens)
 
     @property
     def has_checks(self) -> bool:

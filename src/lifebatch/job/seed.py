@@ -8,49 +8,36 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifebatch import formats, values
-from lifebatch.core.bits import BitStore
-from lifebatch.core.box import size_of
-from lifebatch.core.grid import NO_CELLS, Grid, each_plane
-from lifebatch.core.pattern import Pattern, stated_topology
-from lifebatch.core.placement import is_default_grid, place, topology_for
+from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
+from lifebatch.core.placement import is_default_grid, may_enlarge, move_onto, place, topology_for
 from lifebatch.core.rules import Rule, family_of
-from lifebatch.core.topology import PLANE, Topology, is_torus
-from lifebatch.engines import Resources
+from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, Warn, brief
 from lifebatch.exporters import Export
 from lifebatch.files import OutputPath
 from lifebatch.formats import decoding
 from lifebatch.formats.source import Purpose
 from lifebatch.job.recipe import Golden, Recipe
-from lifebatch.job.timeline import Timeline
 from lifebatch.limits import check_grid_size
-
-QUICK_LOOK = 512  # generations that are run for a word of advice
-MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine
+from lifebatch.sizing import Chosen
 
 
 class Placing(NamedTuple):
-    """How a seed came by its grid, which decides whether the grid may have spoilt its run."""
+    """How a seed came by its place."""
 
-    is_default: bool = False  # Neither the seed nor the user chose the grid.
+    is_default: bool = False  # Neither the seed nor the user gave the grid's size.
+    may_enlarge: bool = False  # The grid is ours to choose, and has the default margin so far.
     is_shape: bool = False  # The seed states no grid, and would run on the plane too.
+    origin: tuple[int, int] | None = None  # where the file's 0,0 is, if it gives a position
 
-    def advise(
-        self, start: Pattern, timeline: Timeline, resources: Resources, warn: Warn
-    ) -> Timeline:
-        """Warns if what is about to be shown is the grid's doing, and not the pattern's.
-
-        Gives the timeline back, with its last generation if the check came upon that.
-        """
-        if not (self.is_shape and start.topology and timeline.board):
-            return timeline
-        cycle = timeline.findings.cycle
-        if timeline.repeats and cycle and cycle.start > start.generation:
-            _warn_of_a_wreck(start, resources, warn)
-        if self.is_default and is_torus(start.topology):
-            end = _warn_of_wrapping(start, timeline.schedule.last, resources, warn)
-            return timeline._replace(end=timeline.end or end)
-        return timeline
+    def origin_after(self, placed: Pattern, on_another_grid: Pattern) -> tuple[int, int] | None:
+        if self.origin is None or on_another_grid is placed:
+            return self.origin
+        x, y = self.origin
+        before = placed.grid.bounds
+        after = on_another_grid.grid.bounds
+        return x + after.x - before.x, y + after.y - before.y
 
 
 class Seed(NamedTuple):
@@ -61,7 +48,7 @@ class Seed(NamedTuple):
     path: str = ""
     soup: str = ""
     soup_cells: Grid | None = None  # if they were made beforehand, along with other soups'
-    pattern: Pattern | None = None
+    chosen: Chosen | None = None  # a pattern that is already on its grid
     checked: str = ""  # one file of a folder of outputs, which is the trace that it is held to
     # Files that were read ahead for a worker that cannot reach them, or why they could not be.
     carried: Mapping[str, bytes | LifebatchError] | None = None
@@ -135,9 +122,9 @@ class Seed(NamedTuple):
         """The pattern on its grid. A grid that an output could not hold is refused first."""
         if self.refusal:
             raise self.refusal
-        if self.pattern and self.pattern.topology:
-            _check_outputs(self.pattern.topology, self.pattern.rule, recipe, exports)
-            return self.pattern, Placing()
+        if self.chosen and (start := self.chosen.start).topology:
+            check_outputs(start.topology, start.rule, recipe, exports)
+            return start, Placing()
         if self.is_soup:
             return self._placed_soup(recipe, exports, warn), Placing()
 
@@ -145,14 +132,17 @@ class Seed(NamedTuple):
         pattern, _ = self.read(recipe.purpose, warn)
         if recipe.rule_name:
             layout = replace(layout, rule=pattern.rule)
+        if hint_of(pattern).form is Form.BOARD and not recipe.checks_each_generation:
+            from lifebatch.sizing.known import as_meant
+
+            pattern = as_meant(pattern, layout, warn)
         topology = topology_for(pattern, layout)
-        _check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
+        check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
         start = place(pattern, topology, layout, warn)
         is_shape = not (stated_topology(pattern) or family_of(start.rule).fills_empty_space)
+        origin = _origin_of(pattern, move_onto(topology, pattern, layout))
         is_default = is_default_grid(pattern, layout)
-        if is_default and recipe.advises and topology.box:
-            start = _packed_once(start)
-        return start, Placing(is_default, is_shape)
+        return start, Placing(is_default, may_enlarge(pattern, layout), is_shape, origin)
 
     def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
         from lifebatch.core.soup import soup
@@ -160,7 +150,7 @@ class Seed(NamedTuple):
 
         dish = dish_for(recipe.layout)
         if exports or recipe.goldens:
-            _check_outputs(dish.topology, dish.rule, recipe, exports)
+            check_outputs(dish.topology, dish.rule, recipe, exports)
         cells = self.soup_cells
         if cells is None:
             cells = soup(self.soup, dish.box, recipe.density, recipe.symmetry)
@@ -176,7 +166,18 @@ def soup_seed(key: object, cells: Grid | None = None) -> Seed:
     return Seed(name, name, soup=str(key), soup_cells=cells)
 
 
-def _check_outputs(
+def _origin_of(seed: Pattern, move: tuple[int, int]) -> tuple[int, int] | None:
+    hint = hint_of(seed)
+    if not hint.has_position:
+        return None
+    dx, dy = move
+    if seed.topology and not hint.has_coordinates:
+        # Golly counts positions on a bounded grid from its middle.
+        return dx + seed.topology.width // 2, dy + seed.topology.height // 2
+    return dx, dy
+
+
+def check_outputs(
     topology: Topology, rule: Rule, recipe: Recipe, exports: Sequence[Export]
 ) -> None:
     check_grid_size(topology.width, topology.height)
@@ -211,36 +212,3 @@ def warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
     doubt = stated and doubt_about(stated, grid, rule)
     if doubt:
         warn(f"{brief(path)}: {doubt}")
-
-
-def _packed_once(start: Pattern) -> Pattern:
-    """With its cells as an engine takes them, since both the check and the run will load them."""
-    box = start.box
-    if box.width * box.height > MOST_PACKED_CELLS:
-        return start
-    grid = each_plane(start.grid, lambda plane: BitStore(plane.packed(box), box))
-    return Pattern(grid=grid, rule=start.rule, generation=start.generation, topology=start.topology)
-
-
-def _warn_of_a_wreck(start: Pattern, resources: Resources, warn: Warn) -> None:
-    """A cycle that begins after the seed may be only the debris of a crash on a small grid."""
-    from lifebatch.analysis.fate import kind_within
-
-    kind = kind_within(start, QUICK_LOOK, resources)
-    if kind in ("gun", "puffer", "spaceship"):
-        warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")
-
-
-def _warn_of_wrapping(
-    start: Pattern, last: int, resources: Resources, warn: Warn
-) -> Pattern | None:
-    """Gives the last generation, if the check came upon it."""
-    from lifebatch.analysis.wrapping import wrapping_of
-
-    meeting, end = wrapping_of(start, last - start.generation, resources)
-    if meeting is not None:
-        warn(
-            f"from generation {meeting} the pattern meets itself across the edges of the default "
-            f"{size_of(start.box)} grid; --edges none gives it the plane, and --size a larger grid"
-        )
-    return end

@@ -17,6 +17,7 @@ from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
 from lifebatch.job.recipe import Goal, Schedule, Until, slowest_fps
+from lifebatch.sizing import Chosen
 
 if TYPE_CHECKING:
     from lifebatch.analysis.ending import Ending
@@ -47,6 +48,10 @@ class Timeline(NamedTuple):
     end: Pattern | None = None  # the schedule's last generation, if a search already has it
     repeats: bool = False  # The last frame leads into the first.
     camera: Camera | None = None  # if a search chose it
+    stays_clear: bool = False  # No cell reaches an edge of the grid.
+
+    def run(self, resources: Resources) -> Run:
+        return Run(self.start, resources, stays_clear=self.stays_clear)
 
     @property
     def board(self) -> Box | None:
@@ -64,7 +69,7 @@ def board_of(pattern: Pattern) -> Box | None:
 
 
 def timeline_of(
-    start: Pattern,
+    chosen: Chosen,
     goal: Goal,
     exports: Sequence[Export],
     resources: Resources,
@@ -72,12 +77,15 @@ def timeline_of(
     *,
     is_soup: bool = False,
 ) -> Timeline:
+    start = chosen.start
     if goal.pad is not None and board_of(start):
         warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
     match goal.until:
         case None:
             schedule = goal.schedule(start.generation, start.generation + goal.limit)
-            return Timeline(start, schedule, goal.padding)
+            return Timeline(
+                start, schedule, goal.padding, end=chosen.end, stays_clear=chosen.stays_clear
+            )
         case Until.STABLE:
             timeline = _until_stable(start, goal, resources, warn)
         case Until.CYCLE:

@@ -20,6 +20,7 @@ from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.pattern import Form, Hint, Pattern, stated_topology
+from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
@@ -27,12 +28,18 @@ from lifebatch.formats import decoding
 from lifebatch.formats.printed import Printed, finding, sections
 from lifebatch.formats.printed.layouts import Board, Misfit
 from lifebatch.formats.source import Purpose
+from lifebatch.job.recipe import Schedule
 from lifebatch.job.seed import Seed
 from lifebatch.job.timeline import Timeline
 from lifebatch.limits import MAX_FILE_BYTES
 
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
 LEAST_CELLS = 1 << 10  # what a board counts as towards that, however small it is
+_SIDE = rb"([1-9]\d{0,9})"
+_OWN_TORUS = re.compile(
+    rb"\s*+! generation \d++, rule \S*:T%s,%s\s" % (_SIDE, _SIDE)
+    + rb'|\s*+\{[^\n\[]*"width": ?%s, ?"height": ?%s, ?"edges": ?"wrap"' % (_SIDE, _SIDE)
+)
 
 
 class Section(NamedTuple):
@@ -94,17 +101,37 @@ class TraceCheck:
         self._purpose = purpose
         self._cleanup = ExitStack()
         with naming(self._name):
-            self._stream = self._cleanup.enter_context(_opened(seed, path))
+            self._printed = Printed(self._name, self._cleanup.enter_context(_opened(seed, path)))
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
+    def stated_torus(self) -> Topology | None:
+        """The grid that our own text or JSON states at its start."""
+        found = _OWN_TORUS.match(self._opening())
+        if not found:
+            return None
+        width, height = (int(side) for side in found.groups() if side)
+        return Topology("wrap", width, height)
+
+    def opens_with(self, timeline: Timeline, resources: Resources) -> bool:
+        """Whether its first board is the timeline's."""
+        first = timeline.schedule.first
+        self._hold_to(timeline._replace(schedule=Schedule(first, first)), resources.quiet)
+        try:
+            return self._best_attempt().verdict.right_boards > 0
+        except LifebatchError:
+            return False
+
+    def _hold_to(self, timeline: Timeline, resources: Resources) -> None:
         self._timeline = timeline
         self._resources = resources
         self._wanted = self._what_to_look_for()
-        to_keep = finding.SAMPLED_BOARDS * self._wanted.most_bytes if self._wanted else 0
-        self._printed = Printed(self._name, self._stream, to_keep)
+        if self._wanted:
+            self._printed.keep_more(finding.SAMPLED_BOARDS * self._wanted.most_bytes)
+
+    def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
+        self._hold_to(timeline, resources)
         reading, verdict = self._best_attempt()
         if not verdict.mismatch:
             return None
@@ -119,7 +146,7 @@ class TraceCheck:
         is_short = cells and cells * schedule.count <= MOST_REMEMBERED
         if is_short:
             return iter(_remembered(_ShortRun(start, tuple(schedule))))
-        return map(Expected, Run(start, resources).snapshots(schedule))
+        return map(Expected, self._timeline.run(resources).snapshots(schedule))
 
     def _what_to_look_for(self) -> finding.Wanted | None:
         """None where the run gives no size of board, or its cells need more than two marks."""
@@ -171,11 +198,11 @@ class TraceCheck:
         return starmap(Section, found)
 
     def _opens_like(self, pattern: bytes) -> bool:
-        if self._printed.is_spent:
-            return False
+        return not self._printed.is_spent and bool(re.match(pattern, self._opening()))
+
+    def _opening(self) -> bytes:
         with naming(self._name):
-            start = next(self._printed.blocks(MAX_FILE_BYTES), b"")
-        return bool(re.match(pattern, start))
+            return next(self._printed.blocks(MAX_FILE_BYTES), b"")
 
     def _no_board(self, wanted: finding.Wanted) -> LifebatchError:
         """This replaces the error from reading the file as a seed, which it was not meant to be."""

@@ -94,7 +94,9 @@ def read(text: Text) -> Pattern | None:
             source.warn(f"the third number of the size, {size['third'].decode()}, is not used")
         if could_be_list:
             source.warn("read as a size and a matrix; for a list of cells, put 'x,y' above it")
-        return header.pattern(fitted.grid, Hint(Form.BOARD, fitted.box), Origin.CORNER)
+        return header.pattern(
+            fitted.grid, Hint(Form.BOARD, fitted.box, has_size=True), Origin.CORNER
+        )
     if could_be_list:
         return None
     shown = size_of(drawing.box)

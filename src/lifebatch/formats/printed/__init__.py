@@ -23,13 +23,16 @@ class Printed:
     A pipe cannot be rewound, so its start is kept. Once more than that has passed, it is spent.
     """
 
-    def __init__(self, name: str, stream: IO[bytes], more_to_keep: int = 0) -> None:
+    def __init__(self, name: str, stream: IO[bytes]) -> None:
         self.name = name
         self._stream = stream
         self._start = stream.tell() if stream.seekable() else None
         self._kept = bytearray()
-        self._most_kept = KEPT_BYTES + more_to_keep
+        self._most_kept = KEPT_BYTES
         self.is_spent = False
+
+    def keep_more(self, size: int) -> None:
+        self._most_kept = max(self._most_kept, KEPT_BYTES + size)
 
     def blocks(self, longest_line: int) -> Iterator[bytes]:
         """Whole lines, some thousands at a time, as ``decoding.blocks_of`` gives them."""

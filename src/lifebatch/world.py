@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable
 from operator import index
 
 from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.placement import Layout, place, rule_and_suffix, split_rule, topology_for
+from lifebatch.core.placement import (
+    Layout,
+    may_enlarge,
+    place,
+    rule_and_suffix,
+    split_rule,
+    topology_for,
+)
 from lifebatch.core.rules import Rule, RuleLike, family_of
 from lifebatch.core.topology import Topology, in_words, parse_suffix
 from lifebatch.engines import Resources, usable_cores
@@ -12,6 +19,8 @@ from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
+from lifebatch.sizing.growing_run import GrowingRun
+from lifebatch.sizing.known import as_meant
 
 
 class World:
@@ -38,8 +47,11 @@ class World:
         if threads is not None and threads < 1:
             raise LifebatchError(f"threads is at least 1, not {threads}")
         layout = Layout(_pair(size), margin, _pair(at), edges, *_rule_and_grid(seed, rule))
+        seed = as_meant(seed, layout, python_warning)
         start = place(seed, topology_for(seed, layout), layout, python_warning)
-        self._run = Run(start, Resources(threads or usable_cores(), index(max_memory), progress))
+        resources = Resources(threads or usable_cores(), index(max_memory), progress)
+        kind = GrowingRun if may_enlarge(seed, layout) else Run
+        self._run = kind(start, resources)
 
     def __repr__(self) -> str:
         setting = f"{in_words(self.topology)}, rule {self._run.rule}"
@@ -51,22 +63,25 @@ class World:
 
     @property
     def topology(self) -> Topology:
+        """The grid. One that the world chose for itself grows when the pattern needs it to."""
         return self._run.topology
 
     def snapshot(self) -> Pattern:
         """The present generation, which later ticks do not change."""
         return self._run.snapshot()
 
+    @public_errors()
     def advance(self, generations: int = 1) -> None:
         """Runs on. A bounded grid that has begun to repeat is skipped ahead."""
         self._run.advance(check_generation(generations))
 
+    @public_errors()
     def advance_until_stable(self, limit: int = 1_000_000) -> Cycle | None:
         """Runs to the first generation that equals an earlier one, or else ``limit`` on."""
         return self._run.advance_until_stable(check_generation(limit))
 
 
-def run_of(start: Pattern | World) -> Run:
+def run_of(start: Pattern | World) -> Run | GrowingRun:
     return (start if isinstance(start, World) else World(start))._run
 
 

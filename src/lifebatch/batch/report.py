@@ -68,7 +68,7 @@ class _Aligned(Report):
         longest = {
             "seed": seeds.longest_labels(),
             "checked": [seed.checked for seed in seeds.files],
-            "status": ["mismatch"],
+            "status": ["unsettled"],
             "generation": [str(generations)],
         }
         names = ("seed", "checked") if seeds.is_marking else ("seed",)
@@ -114,6 +114,8 @@ class _JUnit(Report):
             f'tests="{statuses.total()}" failures="{statuses["mismatch"]}" '
             f'errors="{statuses["error"]}"'
         )
+        if statuses["unsettled"]:
+            totals += f' skipped="{statuses["unsettled"]}"'
         opening = (
             '<?xml version="1.0" encoding="utf-8"?>\n'
             f'<testsuites {totals}>\n<testsuite name="lifebatch" {totals}>\n'
@@ -160,6 +162,9 @@ def _in_a_line(error: str) -> str:
 
 def _case(row: Row) -> str:
     opening = f'<testcase classname="lifebatch" name="{_xml(row.checked or row.seed)}"'
+    if row.status == "unsettled":
+        message = f"unsettled at generation {row.generation}"
+        return f'{opening}><skipped message="{message}"/></testcase>\n'
     if row.error is None:
         return f"{opening}/>\n"
     tag = "failure" if row.status == "mismatch" else "error"

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     """What came of one seed, in values that can travel back from a worker."""
 
     seed: str
-    status: str = "ok"  # or "mismatch", or "error"
+    status: str = "ok"  # or "mismatch", "error" or "unsettled"
     generation: int | None = None
     population: int | None = None
     cycle_start: int | None = None
@@ -152,12 +152,13 @@ class _Worker:
     def _row(self, seed: Seed, result: Result, warnings: list[str]) -> Row:
         last = result.last
         if not (last and result.schedule):
-            return Row(seed.label, warnings=warnings, written=self._outputs.hand_over())
+            written = self._outputs.hand_over()
+            return Row(seed.label, result.status, warnings=warnings, written=written)
         cycle = result.findings.cycle
         mismatch = "; ".join(result.mismatches)
         return Row(
             seed.label,
-            "mismatch" if mismatch else "ok",
+            result.status,
             last.generation,
             last.grid.population,
             cycle_start=cycle.start if cycle else None,

@@ -68,10 +68,8 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         warn(warning)
     if idle := surprises.idle_pad(recipe):
         warn(idle)
-        # It is dropped, so that no seed on a bounded grid warns of it again. A loop keeps it,
-        # since it bears on when a gun's loop starts.
-        if goal.until is not Until.LOOP:
-            return recipe._replace(goal=goal._replace(pad=None))
+        # It is dropped, so that no seed on a bounded grid warns of it again.
+        return recipe._replace(goal=goal._replace(pad=None))
     return recipe
 
 

@@ -39,11 +39,11 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     reports = report_paths(options, several=seeds.are_several)
     check_recipe(recipe, seeds, reports)
     guard = Guard(recipe, seeds, reports)
-    if recipe.advises and recipe.goldens and seeds.folders:
-        from lifebatch.batch.orphans import orphans
+    if recipe.advises and seeds.folders:
+        from lifebatch.batch.unused import warnings_of_unused_files
 
-        for path in orphans(recipe, seeds, reports):
-            console.warn(f"{path}: no seed accounts for this golden file")
+        for warning in warnings_of_unused_files(seeds, recipe, reports):
+            console.warn(warning)
 
     if not options.scheduler:
         console.warn_if_slow_for_lack_of_c(is_sure_to_be=recipe.goal.until is Until.SETTLED)

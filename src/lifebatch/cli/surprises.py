@@ -67,7 +67,8 @@ def _uses_marks(request: Request) -> bool:
 
 
 def idle_pad(recipe: Recipe) -> str | None:
-    if recipe.goal.pad is None:
+    # In a loop it decides when a gun's stream has crossed the view, and so the first generation.
+    if recipe.goal.pad is None or recipe.goal.until is Until.LOOP:
         return None
     exports = [request.export for request in recipe.requests if request.export.may_draw]
     if not exports:
@@ -91,7 +92,7 @@ def idle_choices_of_frames(recipe: Recipe) -> Iterator[str]:
         flags.append("--seconds")
     if goal.first is not None and not is_one_period:
         flags.append("--from")
-    if not flags or any(golden.is_trace for golden in recipe.goldens):
+    if not flags or recipe.checks_each_generation:
         return
     if not any(request.export.wants_every_generation for request in recipe.requests):
         for flag in flags:

@@ -199,7 +199,7 @@ def test_play_draws_half_blocks_within_the_window(monkeypatch):
 
 @needs_pty
 def test_play_restores_the_cursor_when_it_is_stopped():
-    terminal = Terminal("run", GUN, "-n", "1e9", "--play")
+    terminal = Terminal("run", GUN, "--edges", "wrap", "-n", "1e9", "--play")
     terminal.read_until(b"generation 1,")
     assert terminal.finish(signal.SIGTERM).endswith("\x1b[?25h")
 

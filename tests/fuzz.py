@@ -67,6 +67,8 @@ SAMPLES = {
         '[{"x": 1, "y": 2}]',
         '[".O"]',
         'a = [["x", "."]];',
+        '{"wrap": false, "birth": [3], "survival": [], "cells": [{"x": 1, "y": 2, "on": 1}]}',
+        r'{"rule": "A", "cells": [], "table": "@RULE A\n@TREE\nnum_states=2\n"}',
     ],
     "mcell": [
         "#MCell 4\n#GAME Generations\n#RULE 3/2/30\n#BOARD 9x9\n#WRAP 1\n#L .2A$aB\n",

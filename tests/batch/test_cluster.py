@@ -86,9 +86,12 @@ def test_a_seeds_own_table_is_not_lost(cli, cluster):
     cluster.add_worker()
     own = "x = 1, y = 1, rule = Mine\nB!\n" + ant().text()
     seed = save("seeds/a.rle", own)
-    done = cli("run", "seeds", "--final", "seeds/{name}", "--scheduler", cluster.address)
-    assert "would be lost" in done.err
+    command = ("run", "seeds", "-n", 1, "--final", "seeds/{name}", "--scheduler", cluster.address)
+    assert "would be lost" in cli.refused(*command, "--rule", "B2/S/9")
     assert Path(seed).read_text() == own
+    cli.ok(*command)
+    assert "Gen=1" in Path(seed).read_text()
+    assert "@RULE Mine\n" in Path(seed).read_text()
 
 
 def test_files_travel_and_a_killed_worker_loses_nothing(cli, cluster):

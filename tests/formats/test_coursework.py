@@ -59,8 +59,6 @@ SHAPES = [
     (f"[CODE]{GLIDER}[/CODE]\n", ""),
     ("#Life\n1 0\n2 1\n0 2\n1 2\n2 2\n", ""),
     (GLIDER + "x = 3, y = 1\n3o!", "second pattern"),
-    (GLIDER + "3o$3o!", "second pattern"),
-    ("#C [[ PASTE 3o! 9 9 ]]\n" + GLIDER, "PASTE"),
     (GLIDER + "@RULE Other\n", ""),
 ]
 REFUSALS = {

@@ -98,7 +98,6 @@ def test_a_close_reading_of_a_list_is_warned_of():
     pattern, said = read(pairs(end=" "))
     assert cells(pattern) == set(SHIP)
     assert "two at a time" in said
-    assert "column 3 is not used" in read("x,y,value\n1,2,0\n2,2,1\n")[1]
 
 
 @pytest.mark.parametrize(

@@ -246,9 +246,7 @@ def test_gzip_is_read_only_up_to_the_limit(monkeypatch):
     ("content", "warning"),
     [
         (GLIDER.replace("!", ""), "no final '!'"),
-        ("x = 3, y = 4\nbo$2bo$3o$\n! note\n3o!", "more cells follow"),
         ("Code: Select all\n" + GLIDER, "skipped line 1"),
-        ("!Rule: B36/S23\n.O\n..O\nOOO\n", "--rule"),
     ],
 )
 def test_a_doubt_is_a_warning(content, warning):

@@ -65,8 +65,8 @@ def test_a_board_becomes_a_stated_grid():
 
 
 def test_life106_says_what_it_drops():
-    with pytest.warns(LifebatchWarning, match="the rule B36/S23, the grid"):
-        assert encoded(parse("x=1,y=1,rule=B36/S23:T3\no!"), "life106") == "#Life 1.06\n1 1\n"
+    with pytest.warns(LifebatchWarning, match="drops the grid"):
+        assert encoded(parse("x=1,y=1,rule=B3/S23:T3\no!"), "life106") == "#Life 1.06\n1 1\n"
 
 
 @pytest.mark.parametrize("format", WHOLE)

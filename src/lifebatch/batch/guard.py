@@ -6,7 +6,8 @@ from lifebatch import formats
 from lifebatch.batch import Seeds
 from lifebatch.batch.worker import Row, failed
 from lifebatch.errors import LifebatchError, naming
-from lifebatch.files import check_extension, fields_of, is_direct
+from lifebatch.exporters import Export
+from lifebatch.files import check_extension, extension_of, fields_of, is_direct
 from lifebatch.files.claims import Claims, UnwritableError
 from lifebatch.files.staging import discard
 from lifebatch.job.recipe import Recipe, Schedule, Until
@@ -130,14 +131,14 @@ class Guard:
     def _with_claims(self, seed: Seed) -> Seed:
         """Claims the seed's files. If one cannot be written, the seed comes back refused."""
         recipe = self._recipe
-        finals = {request.path for request in recipe.requests if request.name == "final"}
+        finals = {each.path: each.export for each in recipe.requests if each.name == "final"}
         has_known_length = not (recipe.goal.until or recipe.runs_to_goldens)
         try:
             for template in recipe.templates():
                 self._claim(
                     seed,
                     seed.output(template).filled(),
-                    is_final=template in finals,
+                    final=finals.get(template),
                     creates_folders=bool(fields_of(template)),
                 )
             if recipe.is_numbered and has_known_length:
@@ -169,8 +170,14 @@ class Guard:
     def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:
         for export in seed.exports(self._recipe):
             for path in schedule.numbered_paths(export.path):
-                self._claim(seed, path, is_final=export.name == "final", creates_folders=True)
+                final = export if export.name == "final" else None
+                self._claim(seed, path, final=final, creates_folders=True)
 
-    def _claim(self, seed: Seed, path: str, *, is_final: bool, creates_folders: bool) -> None:
-        own = seed.path if is_final else ""
+    def _claim(self, seed: Seed, path: str, *, final: Export | None, creates_folders: bool) -> None:
+        own = seed.path if final else ""
         self._claims.claim(path, owner=seed.label, creates_folders=creates_folders, may_replace=own)
+        if final and own and self._claims.are_one_file(own, path):
+            from lifebatch.formats.losses import check_may_replace
+
+            format = formats.format_named(final.settings.get("to") or extension_of(path))
+            check_may_replace(own, format, self._recipe.purpose)

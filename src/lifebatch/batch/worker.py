@@ -170,7 +170,7 @@ class _Worker:
             written=self._outputs.hand_over(),
             setting=_setting(result) if len(self._chunk.seeds) == 1 else "",
             numbered=(seed, result.schedule) if self._is_numbered else None,
-            ran_a_table_afar=self._outputs.in_memory and family_of(last.rule).is_from_a_file,
+            ran_a_table_afar=self._outputs.in_memory and family_of(last.rule).needs_its_file,
         )
 
 

@@ -23,5 +23,8 @@ def convert(source: str, target: str, to: str | None, **reading: Any) -> None:
 
     copier = Copier(**reading)
     format = format_for(target, to or extension_of(target))
-    Claims().claim(target)
+    claims = Claims()
+    claims.claim(target)
+    if claims.are_one_file(source, target):
+        copier.check_may_replace(source, format)
     copier.write(target, copier.read(source), format)

@@ -17,7 +17,7 @@ class Copier:
         self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
     ) -> None:
         self.warn = Console(quiet, strict).warn
-        self._purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first, is_copied=True)
+        self._purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first)
 
     def read(self, path: str) -> Pattern:
         pattern, _ = formats.read(path, self.warn, self._purpose)
@@ -30,6 +30,11 @@ class Copier:
 
             return as_pattern_if_known(pattern)
         return pattern
+
+    def check_may_replace(self, path: str, format: Format) -> None:
+        from lifebatch.formats.losses import check_may_replace
+
+        check_may_replace(path, format, self._purpose)
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:
         with Outputs() as outputs:

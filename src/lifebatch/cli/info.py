@@ -63,7 +63,9 @@ def info(
             pattern, format = seed.read(
                 Purpose(live_mark=live_mark, is_row_first=is_row_first), console.warn
             )
-            facts = {"seed": seed.label, "format": format.name, **_facts(pattern)}
+            # Programs read the JSON, where both versions go by the one name that --to takes.
+            kind = "life106" if as_json and format.name == "life105" else format.name
+            facts = {"seed": seed.label, "format": kind, **_facts(pattern)}
             if classify:
                 facts |= _behaviour(seed.label, pattern, generations, console)
         except LifebatchError as error:

@@ -40,6 +40,7 @@ class Hint:
     has_position: bool = False  # It says where its cells lie, as coordinates or RLE's Pos do.
     has_size: bool = False  # It gives the size of its board, in numbers above the drawing.
     has_edges: bool = False  # It names its edges, with or without a size.
+    left_out: tuple[str, ...] = ()  # What else the file holds, which no pattern has room for.
 
     def __repr__(self) -> str:
         size = f", drawn {size_of(self.drawn)}" if self.drawn else ""

@@ -43,6 +43,9 @@ class Claims:
         self._outputs[key] = owner
         check_writable(path, creates_folders=creates_folders)
 
+    def are_one_file(self, path: str, other: str) -> bool:
+        return self._key(path) == self._key(other)
+
     def _key(self, path: str) -> str:
         """The same for every name of one file."""
         key = identity(path)

@@ -19,6 +19,7 @@ from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.errors import LifebatchError, LimitError, Warn, brief, naming, suggest
 from lifebatch.formats import decoding
 from lifebatch.formats.header import rule_meant_by
+from lifebatch.formats.remarks import check_pastes_nothing
 from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 
@@ -30,7 +31,7 @@ class Codec(Protocol):
 
     - ``recognises(source) -> bool``, a closer look at a file that has the format's sign;
     - ``least_bytes(pattern) -> int``, a quick, low estimate of the size of what ``write`` gives;
-    - ``dropped(pattern) -> list[str]``, what a format that holds only cells has no room for.
+    - ``dropped(pattern) -> list[str]``, what the format has no room for.
     """
 
     def read(self, source: Source) -> Pattern: ...
@@ -47,6 +48,7 @@ class Format(NamedTuple):
     max_bytes: int = MAX_FILE_BYTES  # This holds both ways, so whatever is written can be read.
     max_states: int = MAX_STATES  # This is 0 if the format is only read.
     holds_only_cells: bool = False
+    carries_tables: bool = False  # A seed's own rule table is written in it.
     is_cropped: bool = False  # A shape loses its position in it.
     takes_marks: bool = False  # Its ``write`` also takes the marks ``alive`` and ``dead``.
 
@@ -93,22 +95,25 @@ def _codec_at(home: str) -> Codec:
     return cast(Codec, getattr(module, member) if member else module)
 
 
+_LIFE_SIGN = rb"#(?:P|[ \t]*+[Ll])"
+
 # A file is offered to these in order. A PBM is a drawing, so it goes by the name "text".
 FORMATS = (
     Format("text", ".pbm", sign=rb"^\s*+P4", is_binary=True, max_states=0, is_cropped=True),
     Format("text", ".pbm", sign=rb"^\s*+P1", max_states=0, is_cropped=True),
     Format("macrocell", ".macrocell", (".mc",), sign=rb"^\s*+\["),
     Format("mcell", ".mcell", sign=rb"^\s*+#[Mm]", max_states=0),
-    Format("json", ".json", (".json",), sign=rb"^[\w\s=]*+[\[{]", max_bytes=MAX_JSON_BYTES),
     Format(
-        "life106",
-        ".life",
-        (".lif", ".life"),
-        sign=rb"#(?:P|[ \t]*+[Ll])",
-        max_states=2,
-        holds_only_cells=True,
+        "json",
+        ".json",
+        (".json",),
+        sign=rb"^[\w\s=]*+[\[{]",
+        max_bytes=MAX_JSON_BYTES,
+        carries_tables=True,
     ),
-    Format("rle", ".rle", (".rle",), sign=b""),
+    Format("life105", ".life:BLOCKS", sign=_LIFE_SIGN, max_states=0),
+    Format("life106", ".life", (".lif", ".life"), sign=_LIFE_SIGN, max_states=2),
+    Format("rle", ".rle", (".rle",), sign=b"", carries_tables=True),
     # Text is read and written by two modules, so that printing a pattern loads no reader.
     Format("text", ".plaintext.forms", sign=b"", max_states=0, is_cropped=True),
     Format(
@@ -116,6 +121,7 @@ FORMATS = (
         ".plaintext.codec",
         (".cells", ".txt"),
         max_states=len(MARKS),
+        carries_tables=True,
         is_cropped=True,
         takes_marks=True,
     ),
@@ -196,6 +202,9 @@ def decode(
     with naming(name, line_of_error):
         if len(source.data) > format.max_bytes:
             raise LimitError(f"{format.name} is past the limit of {in_bytes(format.max_bytes)}")
+        # A single byte is ruled out first, which is many times faster than a word.
+        if not format.is_binary and b"[" in source.data and b"PASTE" in source.data:
+            check_pastes_nothing(source)
         return _pattern_in(source, format), format
 
 

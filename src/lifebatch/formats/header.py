@@ -10,6 +10,7 @@ from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
 from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, fixed_rule, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
+from lifebatch.formats import remarks
 from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
 from lifebatch.limits import check_generation, whole_number
 
@@ -35,6 +36,7 @@ class Header:
         self.name = ""
         self.comments: list[str] = []
         self.is_opened = False
+        self._remarks: list[tuple[int | None, str]] = []  # Comments, with their lines.
 
     @property
     def states(self) -> int:
@@ -95,6 +97,16 @@ class Header:
             self.name = rest.strip()
         elif text.strip():
             self.comments.append(text.strip())
+            self._remarks.append((self.source.line, text))
+
+    def read_remarked_rules(self) -> None:
+        """A comment such as ``Rule: B36/S23`` counts if the format's own place for one is empty."""
+        if self.rule_text:
+            return
+        for line, comment in self._remarks:
+            self.source.line = line
+            if rule := remarks.rule_in(comment, self.source):
+                self.read_noted_rule(rule)
 
     def pattern(self, grid: Grid, hint: Hint, origin: Origin = Origin.UNPLACED) -> Pattern:
         """The cells with all that the header says, moved onto the grid if it states one."""
@@ -116,8 +128,11 @@ class Header:
             # The cells may have states that only the rule that is to run allows.
             rule = self.source.purpose.rule or rule
         has_coordinates = hint.has_coordinates or hint.form is Form.CELL_LIST
+        if self.history:
+            self.source.left_out.append(f"the states of {brief(self.rule_text)}")
         hint = replace(
             hint,
+            left_out=tuple(self.source.left_out),
             has_rule=self.rule is not None,
             has_generation=self.generation is not None,
             has_coordinates=has_coordinates,

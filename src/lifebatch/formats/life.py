@@ -47,20 +47,39 @@ def _version(data: bytes) -> re.Match[bytes] | None:
 
 
 def recognises(source: Source) -> bool:
-    data = source.data
+    return _is_list(source.data) and _is_life(source.data)
+
+
+def read(source: Source) -> Pattern:
+    header = Header(source)
+    grid = _read_list(header)
+    header.read_remarked_rules()
+    return header.pattern(grid, Hint(has_coordinates=True))
+
+
+class Blocks:
+    """The codec of Life 1.05."""
+
+    def recognises(self, source: Source) -> bool:
+        return not _is_list(source.data) and _is_life(source.data)
+
+    def read(self, source: Source) -> Pattern:
+        header = Header(source)
+        grid = _read_blocks(header)
+        header.read_remarked_rules()
+        return header.pattern(grid, Hint(has_position=True))
+
+
+BLOCKS = Blocks()
+
+
+def _is_life(data: bytes) -> bool:
     if version := _version(data):
         return bool(version["minor"] or _OWN_CELLS.fullmatch(data))
     # Blocks with no version line must not be read as one drawing, with their places lost.
     block = b"#P" in data and _BLOCK.search(data)
     # The free text of an RLE's own rule table may look like one.
     return bool(block and not re.search(RULE_HEADING, data[: block.start()]))
-
-
-def read(source: Source) -> Pattern:
-    header = Header(source)
-    is_list = _is_list(source.data)
-    grid = _read_list(header) if is_list else _read_blocks(header)
-    return header.pattern(grid, Hint(has_coordinates=is_list, has_position=True))
 
 
 def _is_list(data: bytes) -> bool:
@@ -145,7 +164,6 @@ def _block_corner(text: bytes) -> tuple[int, int]:
 def dropped(pattern: Pattern) -> list[str]:
     """What the pattern has that this format has no room for."""
     facts = {
-        f"the rule {pattern.rule}": pattern.rule != LIFE,
         "the grid": pattern.topology,
         "the generation": pattern.generation,
         "the name": pattern.name,
@@ -160,5 +178,7 @@ def least_bytes(pattern: Pattern) -> int:
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     yield b"#Life 1.06\n"
+    if pattern.rule != LIFE:
+        yield f"#R {pattern.rule}\n".encode()
     for x, y in cells_of(pattern.grid.runs()):
         yield numerals.records(numerals.digits(x), b" ", numerals.digits(y), b"\n")

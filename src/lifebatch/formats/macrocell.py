@@ -43,6 +43,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Pattern:
     header = Header(source)
     lines, offsets = _read_lines(header)
+    header.read_remarked_rules()
     nodes = _Nodes(source, lines, offsets)
     cells, *ages = map(TreeStore.centred, nodes.planes(header.states, history=header.history))
     return header.pattern(Grid(cells, ages), Hint(has_position=True), Origin.CENTRE)

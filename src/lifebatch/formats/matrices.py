@@ -12,7 +12,7 @@ from lifebatch.core.box import area_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
 from lifebatch.core.states import state_bands
-from lifebatch.core.topology import PLANE
+from lifebatch.core.topology import PLANE, is_plain
 from lifebatch.formats import numerals
 from lifebatch.formats.plaintext import codec
 from lifebatch.formats.plaintext.codec import shown
@@ -70,4 +70,8 @@ def _dropped(pattern: Pattern) -> list[str]:
     dropped = [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
     if pattern.topology == PLANE:
         dropped.append("where they lie on the plane")
+    elif pattern.topology and pattern.topology.edges == "dead":
+        dropped.append("the dead edges")
+    elif pattern.topology and not is_plain(pattern.topology):
+        dropped.append("how the edges are joined")
     return dropped

@@ -4,6 +4,7 @@ import re
 
 from lifebatch.core.pattern import Hint, Pattern
 from lifebatch.core.rules import LIFE
+from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
@@ -76,4 +77,7 @@ def _with_known_states(cell_data: bytes, header: Header) -> bytes:
     # A state of the file's own rule is never changed, even if the rule that is to run lacks it.
     states = _HISTORY_STATES if header.history else max(header.states, (header.rule or LIFE).states)
     too_high = (tag.tobytes().lstrip(b"\0") for tag in TAGS[states:])
-    return re.sub(b"|".join(too_high), b"A", cell_data)
+    known, count = re.subn(b"|".join(too_high), b"A", cell_data)
+    if count and states < MAX_STATES:
+        header.source.left_out.append("the states that its rule lacks")
+    return known

@@ -49,6 +49,7 @@ def _cells(source: Source) -> Bytes:
     if cells.size != width * height or not cells.size or cells.max() > 1:
         raise LifebatchError(f"a {width}x{height} PBM holds {width * height} cells, each 0 or 1")
     if rest:
+        source.left_out.append("its second image")
         source.warn("only the first image of the PBM is read")
     return cells.reshape(height, width)
 

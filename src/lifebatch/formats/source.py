@@ -21,11 +21,11 @@ class Purpose(NamedTuple):
 
     replaces_rule: bool = False
     replaces_grid: bool = False
+    size: tuple[int, int] | None = None  # The grid's, if an option gives it.
     is_golden: bool = False
     live_mark: str | None = None
     is_row_first: bool = False  # The order of pairs, where the file does not name one.
     is_checked: bool = False  # It is the seed of a check, so a live mark may be for another file.
-    is_copied: bool = False  # It is to be written again, so what is left out is worth a word.
     rule: Rule | None = None  # The rule that is to run, if it is known.
     rule_name: str = ""  # The name that it was given, which may mean a table to this file.
     # The rule files by their paths, if they were read ahead for a worker that cannot reach them.
@@ -40,6 +40,7 @@ class Source:
         self.data = data
         self.purpose = purpose
         self.line: int | None = None  # An error that is raised now will name this line.
+        self.left_out: list[str] = []  # What the file holds besides the pattern that is read.
         self._warn = warn
         self._notes = 0
 

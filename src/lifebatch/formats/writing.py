@@ -6,7 +6,7 @@ A codec only writes. What its format cannot hold is refused here, or named in a 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifebatch.core.pattern import Pattern, check_is_pattern, stated_topology
+from lifebatch.core.pattern import Pattern, check_is_pattern, hint_of, stated_topology
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.errors import LifebatchError, LimitError, Warn, python_warning
 from lifebatch.formats import Format, format_named
@@ -29,20 +29,33 @@ def encode(
             f"{chosen.name} holds {chosen.max_states} states, and the rule {pattern.rule} has "
             f"{pattern.rule.states}; write RLE instead, with .rle or --to rle"
         )
+    names_rule_alone = not (chosen.carries_tables or chosen.holds_only_cells)
+    if names_rule_alone and family_of(pattern.rule).carried_text:
+        raise LifebatchError(
+            f"{chosen.name} has no room for the seed's own table, {pattern.rule}; "
+            "write RLE instead, with .rle or --to rle"
+        )
     topology = stated_topology(pattern)
     if topology != pattern.topology:
         pattern = replace(pattern, topology=topology)
     if chosen.least_bytes(pattern) > chosen.max_bytes:
         raise _too_large(chosen)
-    if lost := chosen.dropped(pattern):
-        warn(f"{chosen.name} holds only cells, so it drops {', '.join(lost)}")
+    if lost := dropped_by(chosen, pattern):
+        warn(f"{chosen.name} drops {', '.join(lost)}, for which it has no room")
     marks = {"alive": alive, "dead": dead} if chosen.takes_marks else {}
     return _within_limit(chosen.codec.write(pattern, **marks), chosen)
 
 
+def dropped_by(format: Format, pattern: Pattern) -> list[str]:
+    """Only JSON can name the edges of a grid that has no size yet."""
+    has_edges_alone = not pattern.topology and hint_of(pattern).edges == "dead"
+    edges = ["the dead edges"] if has_edges_alone and format.name != "json" else []
+    return format.dropped(pattern) + edges
+
+
 def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
     """Warns if a file that is written to a path would be read with another rule."""
-    if family_of(rule).is_from_a_file and not format_named(format).holds_only_cells:
+    if family_of(rule).needs_its_file and not format_named(format).holds_only_cells:
         from lifebatch.formats.rulefile import check_name
 
         check_name(rule, path, warn)

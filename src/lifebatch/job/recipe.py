@@ -283,6 +283,7 @@ class Recipe(NamedTuple):
         return Purpose(
             replaces_rule=bool(self.layout.rule or self.rule_name),
             replaces_grid=self.layout.chooses_grid,
+            size=self.layout.chosen_size,
             live_mark=self.live_mark,
             is_row_first=self.is_row_first,
             is_checked=self.has_checks,

@@ -20,6 +20,7 @@ from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, packed
 from lifebatch.core.pattern import Form, Hint, Pattern, stated_topology
+from lifebatch.core.rules import family_of
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
@@ -132,6 +133,8 @@ class TraceCheck:
 
     def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
         self._hold_to(timeline, resources)
+        if family_of(timeline.start.rule).carried_text and self._opens_like(sections.OUR_OWN):
+            self._wanted = None  # Each generation has the table with it, which is no board.
         reading, verdict = self._best_attempt()
         if not verdict.mismatch:
             return None

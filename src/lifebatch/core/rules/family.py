@@ -36,6 +36,8 @@ class Family(ABC):
     step_cost = 1
     # Whether its spelling is only a name, which a rule file gave its meaning.
     is_from_a_file = False
+    # The @RULE section of the seed that defined it, which is written wherever its name is.
+    carried_text = ""
     # The colour of each state that has one of its own.
     colours: Mapping[int, Colour] = MappingProxyType({})
 
@@ -43,6 +45,11 @@ class Family(ABC):
     @abstractmethod
     def fills_empty_space(self) -> bool:
         """Whether a cell with no live neighbours is born, which is known as B0."""
+
+    @property
+    def needs_its_file(self) -> bool:
+        """Whether what is written of it is a name that only a rule file can explain."""
+        return self.is_from_a_file and not self.carried_text
 
     def is_table_named(self, name: str) -> bool:
         return self.is_from_a_file and self.spelling.lower() == name.lower()

@@ -15,7 +15,7 @@ from lifebatch.core.bits import unpack
 from lifebatch.core.box import Box, area_of, size_of
 from lifebatch.core.grid import packed
 from lifebatch.core.pattern import Form, Pattern, hint_of
-from lifebatch.core.rules import LIFE
+from lifebatch.core.rules import LIFE, family_of
 from lifebatch.core.runs import cells_of, spread
 from lifebatch.core.states import state_runs
 from lifebatch.core.store import Ints
@@ -24,7 +24,8 @@ from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
-from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, quoted, whole
+from lifebatch.formats.json import settings
+from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
 
@@ -45,18 +46,9 @@ _ITEM = rb"(?:\[%s\]|\{%s\})" % (_FLAT, _FLAT)
 _STRING = rb'"(?:[^"\\]++|\\.)*+"?'
 # Strings are matched too, so that brackets inside them are passed over.
 _STRING_OR_ITEMS = rb"%s|(?P<items>%s(?:\s*+,\s*+%s){1,999}+)" % (_STRING, _ITEM, _ITEM)
-# Keys that other programs act on, and the option that does the same here.
-_SETTINGS = {
-    **dict.fromkeys(("generations", "steps", "iterations", "ticks", "turns"), "-n"),
-    **dict.fromkeys(
-        ("torus", "toroidal", "wrap", "wraparound", "wrap_around", "boundary"), "--edges"
-    ),
-    **dict.fromkeys(("rules", "rulestring", "birth", "survival"), "--rule"),
-    "size": "--size",
-}
 _KNOWN_KEYS = {
     *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
-    "rule", "generation", "edges",
+    *settings.RULE_KEYS, *settings.WRAP_KEYS, "generation", "edges", "table",
 }  # fmt: skip
 
 
@@ -67,16 +59,15 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Pattern:
     document = _parse(source)
     fields = document if isinstance(document, dict) else {"": document}
-    for setting, option in _SETTINGS.items():
-        if setting in fields:
-            source.warn(f"the key {setting!r} is not used; see {option}")
     key = _key_of_cells(fields)
     header = _header(source, fields)
+    wraps = settings.read_wrapping(fields)
+    settings.warn_of_unused(source, fields)
     size, orders = _size(fields)
     is_our_own = {"version", "population", "cells"} <= fields.keys()
     if source.purpose.is_row_first and not (orders or is_our_own):
         orders = {"yx"}
-    edges = _edges(fields, header.topology, size)
+    edges = _edges(fields, wraps, header.topology, size)
     has_states = max(header.states, (header.rule or LIFE).states) > 2
     lists_states = has_states and fields.get("version") == 2
     reading = Reading(key, orders, source.purpose, header.states, lists_states)
@@ -91,14 +82,15 @@ def read(source: Source) -> Pattern:
         header.topology = Topology(edges, size.width, size.height)
     in_place = size or (hint.form is Form.CELL_LIST and min(grid.bounds.x, grid.bounds.y) >= 0)
     origin = Origin.CORNER if in_place else Origin.UNPLACED
-    return header.pattern(grid, replace(hint, edges=edges, has_edges="edges" in fields), origin)
+    has_edges = "edges" in fields or wraps is not None
+    return header.pattern(grid, replace(hint, edges=edges, has_edges=has_edges), origin)
 
 
 def _key_of_cells(fields: dict[str, Any]) -> str:
     """The array that has a usual key, or else the only array that could be cells."""
     arrays = [key for key, value in fields.items() if isinstance(value, list)]
     usual = [key for key in ("", *MATRIX_KEYS, *LIST_KEYS) if key in arrays]
-    keys = usual or [key for key in arrays if key not in ("comments", *_SETTINGS)]
+    keys = usual or [key for key in arrays if key not in ("comments", *settings.OPTION_FOR_KEY)]
     if not keys:
         raise LifebatchError("no cells in the JSON: put an array under 'cells' or 'grid'")
     if len(keys) > 1:
@@ -157,10 +149,7 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Block:
 
 def _header(source: Source, fields: dict[str, Any]) -> Header:
     header = Header(source)
-    if "rule" in fields:
-        if not isinstance(fields["rule"], str):
-            raise LifebatchError(f'the rule is text like "B3/S23", not {quoted(fields["rule"])}')
-        header.read_rule(fields["rule"])
+    settings.read_rule(header, fields)
     if "generation" in fields:
         header.generation = check_generation(whole(fields["generation"], "the generation"))
     header.name = str(fields.get("name", ""))
@@ -185,8 +174,13 @@ def _size(fields: dict[str, Any]) -> tuple[Box | None, set[str]]:
     return next(iter(sizes), None), orders
 
 
-def _edges(fields: dict[str, Any], suffix: Topology | None, size: Box | None) -> str:
-    edges = str(fields.get("edges", suffix.edges if suffix else "wrap")).lower()
+def _edges(
+    fields: dict[str, Any], wraps: bool | None, suffix: Topology | None, size: Box | None
+) -> str:
+    unnamed = "dead" if wraps is False else "wrap"
+    edges = str(fields.get("edges", suffix.edges if suffix else unnamed)).lower()
+    if wraps is not None and wraps == (edges in ("dead", "none")):
+        raise LifebatchError(f"the edges are {edges!r}, but another key says otherwise")
     if edges not in ("wrap", "dead", "none") and not (suffix and edges in LETTERS):
         known = suggest(edges, ("wrap", "dead", "none"))
         raise LifebatchError(f"unknown edges {brief(edges)!r}; {known}")
@@ -221,7 +215,8 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     yield json.dumps(fields).removesuffix("}").encode() + b', "cells": ['
     for index, pairs in enumerate(_pairs(pattern)):
         yield pairs if index else pairs.removeprefix(b", ")
-    yield b"]}\n"
+    table = family_of(pattern.rule).carried_text
+    yield b'], "table": %s}\n' % json.dumps(table).encode() if table else b"]}\n"
 
 
 def _pairs(pattern: Pattern) -> Iterator[bytes]:

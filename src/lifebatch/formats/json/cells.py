@@ -76,6 +76,7 @@ class Block:
         self.fault: LifebatchError | None = None
         self.widths: set[int] = set()  # The lengths of the items, if they are lists.
         self.has_booleans = False
+        self.other_keys: dict[str, set[bool | None]] = {}
         try:
             self._read(items)
         except LifebatchError as fault:
@@ -86,6 +87,7 @@ class Block:
         if types == {dict}:
             self.holds = Items.OBJECTS
             self.values = _points(items)
+            self.other_keys = _answers_of_other_keys(items)
         elif types == {str}:
             self.holds = Items.STRINGS
             self.rows = items
@@ -125,6 +127,7 @@ def read(array: list[Any], reading: Reading) -> tuple[Grid, Hint]:
     _check_alike(blocks)
     match blocks[0].holds:
         case Items.OBJECTS:
+            _check_other_keys(blocks)
             return _cell_list(np.concatenate([block.values for block in blocks]))
         case Items.STRINGS:
             return _row_strings(_rows_of(blocks), reading)
@@ -262,6 +265,32 @@ def _points(points: list[dict[str, Any]]) -> Ints:
             raise LifebatchError("a coordinate is a whole number, not true or false")
         return _integers(values, types).reshape(-1, 2)
     raise LifebatchError("every cell needs 'x' and 'y', or else every cell 'row' and 'column'")
+
+
+def _answers_of_other_keys(points: list[dict[str, Any]]) -> dict[str, set[bool | None]]:
+    """What each would say of the cells' being alive, with None for a value that could not."""
+    keys = set(chain.from_iterable(points))
+    if not keys.isdisjoint(STATE_NAMES):
+        return {}
+    answers: dict[str, set[bool | None]] = {}
+    others = keys.difference(*_POINT_KEYS, ("id", "index"))
+    for point in points if others else ():
+        for key in others & point.keys():
+            word = str(point[key]).lower().removesuffix(".0")
+            answers.setdefault(key, set()).add(IS_ALIVE.get(word))
+    return answers
+
+
+def _check_other_keys(blocks: list[Block]) -> None:
+    answers: dict[str, set[bool | None]] = {}
+    for block in blocks:
+        for key, seen in block.other_keys.items():
+            answers.setdefault(key, set()).update(seen)
+    if doubtful := [key for key, seen in answers.items() if seen == {True, False}]:
+        raise LifebatchError(
+            f"{brief(min(doubtful))!r} may say which cells live, or every one may be alive; "
+            "for the first, name it 'alive', and for the second, take it out"
+        )
 
 
 def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:

@@ -9,6 +9,7 @@ from lifebatch.core.bits import unpack
 from lifebatch.core.box import Box
 from lifebatch.core.grid import Grid, ages_of, packed
 from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import family_of
 from lifebatch.core.store import Words
 from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
@@ -44,12 +45,16 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
     notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
     yield "".join(notes).encode()
     yield from drawn_rows(pattern.grid, box, alive, dead)
+    if table := family_of(pattern.rule).carried_text:
+        lines = table.removesuffix("\n").split("\n")
+        yield "".join(f"!| {line}".rstrip() + "\n" for line in lines).encode()
 
 
 def _comment(note: str) -> str:
-    # A second mark keeps a comment from being read back as the state of a run.
+    # A second mark keeps a comment from being read back as the state of a run, or as its table.
     looks_like_state = "generation" in note.lower() and re.fullmatch(STATE_NOTE, note)
-    return f"!!{note}\n" if looks_like_state else f"!{note}\n"
+    looks_like_table = note.startswith("| @RULE ")
+    return f"!!{note}\n" if looks_like_state or looks_like_table else f"!{note}\n"
 
 
 def digest(pattern: Pattern) -> str | None:

@@ -54,7 +54,8 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
     is_shape = header.topology or (looks_like_lifewiki and is_cropped)
     form = Form.SHAPE if is_shape else Form.BOARD
     hint = Hint(form, moved(drawing.box, *text.corner), has_position=header.topology == PLANE)
-    return header.pattern(drawing.grid.moved(*text.corner), hint, Origin.CORNER)
+    origin = Origin.CORNER if header.is_opened else Origin.UNPLACED
+    return header.pattern(drawing.grid.moved(*text.corner), hint, origin)
 
 
 def draw(

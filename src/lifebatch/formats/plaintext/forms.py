@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
+from lifebatch.formats.carried import text_without_table
 from lifebatch.formats.header import Header
 from lifebatch.formats.plaintext import coordinates, drawings, preface, sized, spreadsheet, table
 from lifebatch.formats.plaintext.codec import STATE_NOTE
@@ -41,18 +42,14 @@ FORMS = (
 )
 
 _HEADING = re.compile(r"(?i)\s*(name(?=\s*:)|(?:gen|generation|step|tick|frame)(?=\W*\d))")
-_RULE_REMARK = re.compile(
-    r"""(?ix)
-    (?: \s* rule \s* [:=] \s* | r \s+ (?=\S*/) )    # The label is "rule:", or the "R" of RLE.
-    (?! b3/s23 \s*$ | 23/3 \s*$ )                   # Life itself needs no warning.
-    (?P<rule>\S+) \s*
-    """
-)
 
 
 def read(source: Source) -> Pattern:
     header = Header(source)
+    whole = source.data
+    source.data = text_without_table(whole)
     rows, notes = sorted_lines(source)
+    source.data = whole  # The rule is looked for in it.
     corner = _read_notes(header, notes)
     source.line = None
     rows = rows.without_separator_line()
@@ -67,7 +64,6 @@ def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
     """Reads the comments into the header, and returns where the drawing's corner lies."""
     source = header.source
     corner = (0, 0)
-    named_rule = ""
     drawings_above = 0
     first_seen: dict[str, int] = {}  # For each word of a heading, the drawings above it.
     for note in notes:
@@ -82,10 +78,7 @@ def _read_notes(header: Header, notes: list[Note]) -> tuple[int, int]:
             corner = _read_state(header, state)
             continue
         header.read_comment(note.text.removeprefix("!"))
-        if remark := _RULE_REMARK.fullmatch(note.text):
-            named_rule = remark["rule"]
-    if named_rule and not (header.is_opened or source.purpose.replaces_rule):
-        source.warn(f"a comment names the rule {named_rule}, but text is B3/S23 without --rule")
+    header.read_remarked_rules()
     return corner
 
 

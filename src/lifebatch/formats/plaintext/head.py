@@ -13,7 +13,7 @@ from lifebatch.core.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology
-from lifebatch.errors import brief
+from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.numerals import DECIMAL
 from lifebatch.formats.source import WORD_LETTER, Source
@@ -128,7 +128,9 @@ def listed(header: Header, lines: list[bytes], pairs: Ints, *, is_row_first: boo
     """The pattern of the pairs below a head's lines. A size is in the same order as they are."""
     source = header.source
     step = -1 if is_row_first else 1
-    if _starts_with_size(lines, pairs):
+    stated = header.topology.box if header.topology else None
+    known = source.purpose.size or (stated and (stated.width, stated.height))
+    if _starts_with_size(lines, pairs) and (not known or known == tuple(pairs[0, ::step])):
         size: _Size | None = (int(pairs[0, 0]), int(pairs[0, 1]))
         pairs = pairs[1:]
         _warn_of_skipped(source, _without_count(lines, len(pairs)))
@@ -138,7 +140,9 @@ def listed(header: Header, lines: list[bytes], pairs: Ints, *, is_row_first: boo
         warning = "the size is taken to be {}x{}, from above the cells"
     if size:
         width, height = size[::step]
-        header.topology = Topology("wrap", width, height)
+        if stated and (stated.width, stated.height) != (width, height):
+            raise LifebatchError(f"the rule's suffix disagrees with the size, {width}x{height}")
+        header.topology = header.topology or Topology("wrap", width, height)
         source.warn(warning.format(width, height))
     return header.pattern(Grid.from_cells(pairs[:, ::step]), Hint(Form.CELL_LIST), Origin.CORNER)
 
@@ -159,7 +163,7 @@ def _read_size(source: Source, lines: list[bytes], pairs: Ints) -> _Size | None:
     others = _without_count(lines, len(pairs))
     size, unused = _size_in(others, pairs)
     size_if_no_count, _ = _size_in(lines, pairs)
-    if size_if_no_count not in (None, size):
+    if size_if_no_count not in (None, size) and not source.purpose.size:
         source.warn(f"{len(pairs)} is taken as the count of cells; if it is a size, give --size")
     _warn_of_skipped(source, unused)
     return size

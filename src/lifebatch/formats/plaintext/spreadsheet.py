@@ -38,14 +38,20 @@ def read(text: Text) -> Pattern:
         if all(_is_alive(fields[index], heading.names[index]) for index in states):
             numbers += pair
         for index in list(answers):
-            if fields[index] in IS_ALIVE:
-                answers[index].add(IS_ALIVE[fields[index]])
+            word = _without_fraction(fields[index])
+            if word in IS_ALIVE:
+                answers[index].add(IS_ALIVE[word])
             else:
                 del answers[index]
     source.line = None
     for index, seen in answers.items():
         if len(seen) == 2 and not states:
-            source.warn(f"column {index + 1} is not used; if it says which live, name it 'alive'")
+            raise LifebatchError(
+                f"column {index + 1} may say which cells live, or every row may be a live cell; "
+                "for the first, name it 'alive', and for the second, take it out"
+            )
+    if any(name for index, name in enumerate(heading.names) if index not in places + states):
+        source.left_out.append("its other columns")
     pairs = numerals.integers(source, b" ".join(numbers)).reshape(-1, 2)
     return listed(text.header, head.lines, pairs, is_row_first=heading.is_row_first)
 
@@ -74,7 +80,11 @@ def _records(source: Source, rows: Rows, heading: Heading) -> Iterator[list[str]
 
 
 def _is_alive(field: str, name: str) -> bool:
-    word = re.sub(r"\.0+\Z", "", field)
+    word = _without_fraction(field)
     if word not in IS_ALIVE:
         raise LifebatchError(f"a cell's {name!r} is true or false, not {brief(field)!r}")
     return IS_ALIVE[word]
+
+
+def _without_fraction(field: str) -> str:
+    return re.sub(r"\.0+\Z", "", field) if "." in field else field

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from lifebatch.core.box import NOWHERE, Box, moved
 from lifebatch.core.grid import Grid, store_of
 from lifebatch.core.pattern import Hint, Pattern, centring
-from lifebatch.core.rules import looks_like_rule
+from lifebatch.core.rules import family_of, looks_like_rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import (
@@ -43,19 +43,20 @@ _DATA_AFTER_RULE = rb"""(?x)
     )
 """
 _RULE_NOTE = r"[rR]\s+(?![-+\d\s]*$).+"  # With numbers alone, "#R" is an old form of position.
-_SECOND_PATTERN = rb"""(?mx)
-    ^ [ \t]*+
-    (?: [xX] [ \t]*+=[ \t]*+ \d             # It starts with a size line,
-      | (?=[^!]{0,99}\$) [\d$bo\n]++ !      # or is cell data of more than one row.
+_SECOND_HEADER = rb"(?m)^[ \t]*+[xX][ \t]*+=[ \t]*+\d"
+# A line of cell data, one of them alive. Unlike a word, it has a count, a "$" or a "!".
+_MORE_CELLS = rb"""(?mx)
+    ^ [ \t]*+ (?= [%(dead)s\d$\ \t]*+ [%(live)s] )
+    (?: (?= [%(dead)s%(live)s]*+ [\d!] ) [%(dead)s%(live)s\d]++
+      | (?= [^$\n]*+ \$ ) [%(dead)s%(live)s\d$\ \t]++
     )
+    [ \t]*+ (?:!|$)
 """
-_MORE_DATA = rb"(?m)^[ \t]*+[\d$bo]++[ \t]*+!"
 _UNCOMMENTED_LINE = rb"(?m)^[ \t]*+(?![#!\n])(.+)"
 _COMMENT_LINE = rb"(?m)^[ \t]*+#(.*)"
 _BARE_DATA = rb"(?:\d*+[bo.$A-Zxyz \t])*+\d*+(?P<end_mark>!|$)"
 _RUNS_OWN_TEXT = rb"(?m)^! generation \d++, rule "
 _COUNTED_ROW = rb"(?:(?:[1-9]\d*+)?[bo])++\d*+\s*+"
-_VIEWER_PASTE = rb"\[\[[^\]]{0,9999}?\bPASTE"
 _POSITION = r"(?a)([-+]?\d+),([-+]?\d+)"
 
 
@@ -105,9 +106,12 @@ def read(source: Source) -> Pattern:
         raise source.error(SEVERAL if again > end else "#CXRLE belongs before the header", again)
     if not header.rule_text and 0 <= first_mark < end:
         _read_late_rule(header, preamble.start, end)
+    header.read_remarked_rules()
     grid, rows = rle_cells.read(source, preamble.start, end, header.states, history=header.history)
-    _check_ending(source, data, end, rows, preamble.size)
-    _warn_of_pasting(source, data)
+    if end == len(data):
+        _check_is_whole(source, rows, preamble.size)
+    elif data[end + 1 :].strip():
+        _check_what_follows(source, data, preamble.start, end)
     return _placed(header, preamble, grid)
 
 
@@ -150,28 +154,32 @@ def _golly_corner(size: Box, topology: Topology) -> tuple[int, int]:
     return 0, 0
 
 
-def _check_ending(source: Source, data: bytes, end: int, rows: int, size: Box | None) -> None:
-    """Looks for signs that the file was cut short, or that it goes on after its ``!``."""
-    if end == len(data):
-        source.go_to(len(data.rstrip()))
-        if size and rows < size.height:
-            raise LifebatchError(f"cut short: no final '!', and only {rows} of {size.height} rows")
-        if source.purpose.is_golden or not (size or rows):
-            raise LifebatchError("no final '!', so the file may be cut short")
-        source.warn("no final '!', so the file may be cut short")
-    elif data[end:].rstrip() == b"!":
-        return
-    elif size and rows < size.height and re.compile(_MORE_DATA).search(data, end):
-        source.go_to(end)
-        source.warn(f"the '!' on line {source.line} ends the pattern, but more cells follow it")
-    elif second := re.compile(_SECOND_PATTERN).search(data, end + 1):
-        source.go_to(second.start())
+def _check_is_whole(source: Source, rows: int, size: Box | None) -> None:
+    """For a file with no ``!``, which may have been cut short."""
+    source.go_to(len(source.data.rstrip()))
+    if size and rows < size.height:
+        raise LifebatchError(f"cut short: no final '!', and only {rows} of {size.height} rows")
+    if source.purpose.is_golden or not (size or rows):
+        raise LifebatchError("no final '!', so the file may be cut short")
+    source.warn("no final '!', so the file may be cut short")
+
+
+def _check_what_follows(source: Source, data: bytes, start: int, end: int) -> None:
+    """Words may follow the ``!``, and so may another pattern, but not more cells of this one."""
+    rest = data[end + 1 :]
+    second = re.search(_SECOND_HEADER, rest)
+    uses_capitals = not re.search(rb"[bo]", re.sub(_COMMENT_LINE, b"", data[start:end]))
+    tags = {b"dead": b"b", b"live": b"o"}
+    if uses_capitals:
+        tags = {b"dead": b"b.p-y", b"live": b"oA-X"}
+    more = re.search(_MORE_CELLS % tags, rest[: second.start()] if second else rest)
+    if more:
+        message = "more cells follow this '!', and would be missing; take out the '!', or them"
+        raise source.error(message, end)
+    if second:
+        source.go_to(end + 1 + second.start())
+        source.left_out.append("its second pattern")
         source.warn(f"a second pattern, on line {source.line}, is not used")
-
-
-def _warn_of_pasting(source: Source, data: bytes) -> None:
-    if b"[" in data and b"PASTE" in data and re.search(_VIEWER_PASTE, data):
-        source.warn("LifeViewer's PASTE is not used, so its cells are missing")
 
 
 def _read_preamble(header: Header) -> _Preamble:
@@ -316,3 +324,5 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     lines.append(f"x = {box.width}, y = {box.height}, rule = {rule_and_grid(pattern)}\n")
     yield "\n".join(lines).encode()
     yield from cell_data(pattern.grid, box, has_states=pattern.rule.states > 2)
+    if table := family_of(pattern.rule).carried_text:
+        yield table.encode()

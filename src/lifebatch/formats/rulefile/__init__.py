@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,10 +21,12 @@ from lifebatch.core.rules import (
     fixed_rule,
     rule_from,
 )
+from lifebatch.core.rules.family import Family
 from lifebatch.core.rules.table import act_alike
 from lifebatch.errors import LifebatchError, Warn, brief, closest, naming
 from lifebatch.files import is_direct
 from lifebatch.formats import decoding
+from lifebatch.formats.carried import tables_in, tidied
 from lifebatch.formats.rulefile import sections, wireworld
 from lifebatch.formats.rulefile.lines import LineError
 from lifebatch.formats.source import RULE_HEADING, Source, may_hold_a_rule
@@ -181,19 +184,27 @@ def _rule_in_file(path: str, text: str, name: str, shelf: Shelf) -> Rule | None:
 
 
 def _own_rule(source: Source, name: str) -> Rule | None:
-    for start, end in _own_definitions(source.data, name):
+    data, lines_above = tables_in(source.data)
+    for start, end in _own_definitions(data, name):
         sections.check_size(end - start)
-        text = source.data[start:end].decode()
+        text = tidied(data[start:end].decode(), name)
         try:
             family = sections.read(text, name, _shelf_of(source).shared_colours(name, text))
         except LineError as fault:
-            source.line = source.data.count(b"\n", 0, start) + fault.number
+            if lines_above is None:
+                raise type(fault.error)(f"its table's line {fault.number}: {fault.error}") from None
+            source.line = lines_above + data.count(b"\n", 0, start) + fault.number
             raise fault.error from None
-        if family and source.purpose.is_copied:
-            source.warn(f"its table is not written; save its @RULE section as {name}{EXTENSION}")
         if family:
-            return rule_from(family)
+            return _carrying(family, text)
     return None
+
+
+@lru_cache(maxsize=8)
+def _carrying(family: Family, text: str) -> Rule:
+    family = copy(family)  # The original may also stand for a rule file with the same text.
+    family.carried_text = text
+    return rule_from(family)
 
 
 def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
@@ -233,5 +244,5 @@ def _holds_a_table(path: str) -> bool:
         return False
     with suppress(LifebatchError):  # There is usually no such file yet.
         text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
-        return may_hold_a_rule(text) and bool(re.search(RULE_HEADING, text))
+        return may_hold_a_rule(text) and bool(re.search(RULE_HEADING, tables_in(text).data))
     return False

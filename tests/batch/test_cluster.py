@@ -82,6 +82,18 @@ def test_rule_tables_travel(cli, cluster, monkeypatch):
     assert cli.ok(*run, "--scheduler", cluster.address) == cli.ok(*run)
 
 
+def test_a_tables_name_is_checked_in_our_folders_and_not_the_workers(cli, cluster):
+    cluster.add_worker()
+    save("seeds/Ant.rule", ant().text())
+    run = ("run", save("seeds/a.rle", "x = 1, y = 1, rule = Ant\nB!"), "--final")
+    remote = ("--scheduler", cluster.address)
+    cli.ok(*run, "seeds/b.rle", "--strict", *remote)
+    assert cli.refused(*run, "b.rle", "--strict", *remote) == cli.refused(*run, "b.rle", "--strict")
+    assert not Path("b.rle").exists()
+    for path in ("b.rle", "-"):
+        assert "finds no table" in cli(*run, path, *remote).err
+
+
 def test_a_seeds_own_table_is_not_lost(cli, cluster):
     cluster.add_worker()
     own = "x = 1, y = 1, rule = Mine\nB!\n" + ant().text()

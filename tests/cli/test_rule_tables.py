@@ -226,3 +226,17 @@ def test_the_clock_loops_and_only_one_of_its_diodes_conducts(cli):
     right = run[0].grid.bounds.right - 1
     ends = [[state for (x, _), state in sorted(states(each).items()) if x == right] for each in run]
     assert {tuple(pair) for pair in ends} == {(1, 3), (2, 3), (3, 3)}
+
+
+@pytest.mark.parametrize("output", ["out/b.rle", "out/b.json", "-"])
+def test_a_name_that_would_find_no_table_is_warned_of(cli, monkeypatch, output):
+    save("out/notes", "")
+    table = save("rules/Turn.rule", turning_to(2))
+    run = ("run", save("rules/a.rle", DOT), "--final", output)
+    assert "finds no table" in cli(*run).err
+    assert "copy the table to Turn.rule" in cli(*run, "--rule", table).err
+    with monkeypatch.context() as patch:
+        patch.setenv("LIFEBATCH_RULES", "rules")
+        cli.ok(*run, "--strict")
+    save(Path(output).with_name("Turn.rule"), turning_to(2))
+    cli.ok(*run, "--strict")

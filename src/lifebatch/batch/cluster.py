@@ -10,12 +10,14 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import lifebatch
 from lifebatch.batch.dispatch import WorkerDied
-from lifebatch.batch.worker import Chunk, Finished, run_chunk
-from lifebatch.errors import LifebatchError, describe
+from lifebatch.batch.worker import Chunk, Finished, Row, failed, run_chunk
+from lifebatch.core.rules import Rule
+from lifebatch.errors import LifebatchError, StrictError, describe
+from lifebatch.formats.rulefile import NAMES_TO_CHECK, doubt_about_name
 
 T = TypeVar("T")
 
@@ -35,7 +37,26 @@ def _check_release(theirs: object, whose: str) -> None:
         )
 
 
-def _run_once(chunk: Chunk) -> Finished:
+class _Answer(NamedTuple):
+    """What a worker did, and what it left to us, since only we can see the rule files."""
+
+    finished: Finished
+    tables: dict[str, Rule]  # by the path of each output that holds only the table's name
+    is_strict: bool
+
+    def checked(self) -> Finished:
+        return self.finished._replace(rows=list(map(self._checked_row, self.finished.rows)))
+
+    def _checked_row(self, row: Row) -> Row:
+        paths = [output.path for output in row.written if output.path in self.tables]
+        doubts = filter(None, (doubt_about_name(self.tables[path], path) for path in paths))
+        messages = [f"{row.seed}: {doubt}" for doubt in dict.fromkeys(doubts)]
+        if messages and self.is_strict:
+            return failed(row.seed, StrictError(messages[0]), row.checked)
+        return row._replace(warnings=[*row.warnings, *messages])
+
+
+def _run_once(chunk: Chunk) -> _Answer:
     """Dask would hand a chunk that kills its worker to three more, so a second try refuses.
 
     Nor can Dask stop a running task, so the task watches for its own cancelling.
@@ -51,12 +72,15 @@ def _run_once(chunk: Chunk) -> Finished:
             raise LifebatchError("cancelled")
 
     begun = dask.Event(f"lifebatch-{task.key}")
+    tables: dict[str, Rule] = {}
+    before = NAMES_TO_CHECK.set(tables)
     try:
         if begun.is_set():
             raise WorkerDied
         begun.set()
-        return run_chunk(chunk, check)
+        return _Answer(run_chunk(chunk, check), tables, chunk.recipe.is_strict)
     finally:
+        NAMES_TO_CHECK.reset(before)
         begun.clear()
 
 
@@ -90,18 +114,19 @@ class DaskPool:
             self.close()
             raise
 
-    def submit(self, chunk: Chunk) -> Future[Finished]:
+    def submit(self, chunk: Chunk) -> Future[_Answer]:
         try:
-            future: Future[Finished] = self._client.submit(_run_once, chunk, pure=False)
+            future: Future[_Answer] = self._client.submit(_run_once, chunk, pure=False)
         except Exception:
             raise self._lost() from None
         return future
 
-    def wait(self, future: Future[Finished]) -> Finished:
+    def wait(self, future: Future[_Answer]) -> Finished:
         try:
-            return self._patiently(future.result, lambda: self._await_workers(LOST_SECONDS))
+            answer = self._patiently(future.result, lambda: self._await_workers(LOST_SECONDS))
         except (self._dask.KilledWorker, WorkerDied):
             raise WorkerDied("its Dask worker died: it crashed, or was killed for memory") from None
+        return answer.checked()
 
     def close(self) -> None:
         with suppress(Exception):

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
@@ -34,6 +35,9 @@ from lifebatch.formats.source import RULE_HEADING, Source, may_hold_a_rule
 FOLDERS = "LIFEBATCH_RULES"
 EXTENSION = ".rule"
 SHARED = "shared"  # Rules that are named PREFIX-something take the colours of PREFIX-shared.
+
+# A worker that cannot see the user's folders notes the rule of each output here, by its path.
+NAMES_TO_CHECK: ContextVar[dict[str, Rule] | None] = ContextVar("names_to_check", default=None)
 
 
 class Shelf(NamedTuple):
@@ -220,18 +224,30 @@ def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
 
 
 def check_name(rule: Rule, path: str, warn: Warn) -> None:
-    """A file holds only its rule's name, so this warns if that would be read as another rule."""
-    name = str(rule)
+    """A file holds only its rule's name, so this warns if that would not be read as the rule."""
     check_loses_no_table(path)
+    if (put_off := NAMES_TO_CHECK.get()) is not None:
+        put_off[path] = rule
+    elif doubt := doubt_about_name(rule, path):
+        warn(doubt)
+
+
+def doubt_about_name(rule: Rule, path: str) -> str | None:
+    name = str(rule)
     try:
         meant = rule_named(name, Shelf.beside(path))
     except LifebatchError:
-        return  # Reading it will be an error, and not a silent change.
-    if meant != rule and not act_alike(family_of(meant), family_of(rule)):
-        warn(
-            f"the output names its rule {name}, but that name alone means another rule than the "
-            "table that was used; rename the table, or give --rule PATH when you read the output"
+        folder = "the current folder" if is_direct(path) else "the output's folder"
+        return (
+            f"the output names its rule {name}, but that name alone finds no table to read it "
+            f"back with; copy the table to {name}{EXTENSION} in {folder} or one of {FOLDERS}"
         )
+    if meant == rule or act_alike(family_of(meant), family_of(rule)):
+        return None
+    return (
+        f"the output names its rule {name}, but that name alone means another rule than the "
+        "table that was used; rename the table, or give --rule PATH when you read the output"
+    )
 
 
 def check_loses_no_table(path: str) -> None:

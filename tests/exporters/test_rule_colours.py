@@ -108,6 +108,7 @@ def every_state(count, rule="Paint"):
         ({}, ("--trail", 9)),
         ({}, ("--theme", "light")),
         ({1: WHITE}, ()),
+        ({0: WHITE}, ()),
         ({1: RED}, ("--theme", "dark")),
     ],
 )

@@ -78,17 +78,20 @@ class Style(NamedTuple):
         is_a_large_table = not family.decays and rule.states > FEW_STATES
         if not (colours or is_a_large_table):
             return self
-        usual = Palette(dead, self.alive, states=rule.states)
+        alive = self.alive
+        if 0 in colours and contrast(dead, alive) < LEAST_CONTRAST:
+            alive = THEMES["light"].alive
+        usual = Palette(dead, alive, states=rule.states)
         shades = [tuple(colour) for colour in usual.colours[usual.of_state].tolist()]
         # A dying cell may fade from sight, but a table's last state matters as much as its first.
         if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
-            shades[1:] = shades_to_halfway(self.alive, dead, rule.states - 1)
+            shades[1:] = shades_to_halfway(alive, dead, rule.states - 1)
         elif not colours:
             return self
         own = [colours.get(state, shades[state]) for state in range(1, rule.states)]
         # Lettering, lines and trails are mixed from the colour that stands out most.
-        alive = max(own, key=lambda colour: contrast(dead, colour))
-        return self._replace(dead=dead, alive=alive, own=own)
+        boldest = max(own, key=lambda colour: contrast(dead, colour))
+        return self._replace(dead=dead, alive=boldest, own=own)
 
     def palette(self, states: int) -> Palette:
         return Palette(

@@ -240,3 +240,8 @@ def test_a_name_that_would_find_no_table_is_warned_of(cli, monkeypatch, output):
         cli.ok(*run, "--strict")
     save(Path(output).with_name("Turn.rule"), turning_to(2))
     cli.ok(*run, "--strict")
+
+
+def test_a_common_name_is_not_judged_before_its_table_is_found(cli):
+    save("seeds/StarWars.rule", turning_to(1, count=2))
+    cli.ok("run", save("seeds/a.rle", "o!"), "--rule", "StarWars", "--census", "-")

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from lifebatch import exporters
 from lifebatch.cli import surprises
 from lifebatch.cli.options import RunOptions, check_options_agree
 from lifebatch.core.placement import Layout, rule_and_suffix
-from lifebatch.core.rules import TABLE_NAME, Rule, built_in_rule, is_rule_file
+from lifebatch.core.rules import TABLE_NAME, Rule, fixed_rule, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
@@ -132,9 +131,7 @@ def _rule(options: RunOptions) -> Rule | None:
     text, _ = rule_and_suffix(options.rule)
     if options.soup or not _rule_name(options):
         return Rule(text)
-    with suppress(LifebatchError):
-        return built_in_rule(text)
-    return None
+    return fixed_rule(text)
 
 
 def _layout(options: RunOptions, goal: Goal) -> Layout:

@@ -245,3 +245,12 @@ def test_a_name_that_would_find_no_table_is_warned_of(cli, monkeypatch, output):
 def test_a_common_name_is_not_judged_before_its_table_is_found(cli):
     save("seeds/StarWars.rule", turning_to(1, count=2))
     cli.ok("run", save("seeds/a.rle", "o!"), "--rule", "StarWars", "--census", "-")
+
+
+@pytest.mark.parametrize("form", ["rle", "json", "text"])
+@pytest.mark.parametrize("heading", ["@RULE Turn", "@RULE a b", "# mine\n@RULE a/b", ""])
+def test_a_table_that_no_name_can_find_goes_with_the_output(cli, state_of, form, heading):
+    path = save("a b.rule", turning_to(5).replace("@RULE Turn\n", f"{heading}\n").lstrip())
+    written = cli.ok("run", "-", "-n", 0, "--rule", path, "--to", form, "--strict", stdin="o!")
+    os.remove(path)
+    assert state_of("-", "--strict", stdin=written) == 5

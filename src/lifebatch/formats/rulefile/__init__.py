@@ -117,16 +117,22 @@ def _load(path: str) -> bytes:
 
 def rule_at(path: str) -> Rule:
     """The rule in a file that the user chose. As in Golly, its name is that of the file."""
-    with naming(path):
-        text = decoding.plain_text(_load(path))
-    stated = re.search(RULE_HEADING, text)
-    names = [os.path.basename(path)[: -len(EXTENSION)], stated[1].decode() if stated else ""]
+    shelf = Shelf.beside(path)
+    text = shelf.text_at(path)
+    stem = os.path.basename(path)[: -len(EXTENSION)]
+    stated = re.search(RULE_HEADING.decode(), text)
+    names = [stem, stated[1] if stated else "", re.sub(r"[^\w+-]", "_", stem)]
     name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
     if not name:
         raise LifebatchError(f"{path}: a rule's name is letters, digits and _-+.; rename the file")
-    if rule := _rule_in_file(path, text.decode(), name, Shelf.beside(path)):
+    rule = _rule_in_file(path, text, name, shelf)
+    if not rule:
+        raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
+    if name == stem:
         return rule
-    raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
+    # No name can find this file, so its table goes into the output as a seed's own does.
+    body = re.sub(rf"{RULE_HEADING.decode()}.*\n?", "", text)
+    return _carrying(family_of(rule), tidied(f"@RULE\n{body}", name))
 
 
 def rule_for(source: Source, text: str) -> Rule:

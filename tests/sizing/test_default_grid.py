@@ -9,7 +9,7 @@ import pytest
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Topology, World
 from lifebatch.engines import vector_sets
-from lifebatch.sizing import budget
+from lifebatch.sizing import budget, margin
 
 import oracle
 from helpers import GLIDER, GUN, cells, grid_of, lit, needs_speed, noise, parse, save, shifted
@@ -48,8 +48,8 @@ def by_the_oracle(seed, generations):
 
 @pytest.mark.parametrize("seed", [ACORN, R_PENTOMINO])
 def test_the_margin_stays_until_the_very_generation_of_the_meeting(cli, seed):
-    margin, _ = final(cli, seed, "-n", 0)
-    meeting = next(n for n in count(50) if final(cli, seed, "-n", n)[0] != margin)
+    first_size, _ = final(cli, seed, "-n", 0)
+    meeting = next(n for n in count(50) if final(cli, seed, "-n", n)[0] != first_size)
     for generations in (meeting - 1, meeting, meeting + 40):
         assert final(cli, seed, "-n", generations) == by_the_oracle(seed, generations)
         assert final(cli, seed, "-n", generations, "-q") == final(cli, seed, "-n", generations)
@@ -212,3 +212,12 @@ def test_bare_boards_are_held_to_whichever_default_grid_they_show(cli, grid):
     cli.ok("run", ":acorn", "--expect-each", save("printed", printed))
     wrong = save("wrong", printed[:-2] + "O\n")
     assert "generation 100" in cli("run", ":acorn", "--expect-each", wrong).err
+
+
+@pytest.mark.parametrize("generations", [40, 66, 150, 420, 10**9])
+@pytest.mark.parametrize("seed", [PI, GLIDER, "2o3bo$2o4bo$4b3o!"])
+def test_a_vast_grid_is_chosen_as_a_small_one_is(cli, monkeypatch, seed, generations):
+    small = cli("run", "-", "-n", generations, stdin=seed)
+    monkeypatch.setattr(margin, "LEAST_SPARSE_AREA", 0)
+    monkeypatch.setattr(margin, "AREA_PER_SPARSE_CELL", 0)
+    assert cli("run", "-", "-n", generations, stdin=seed).out == small.out

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lifebatch.core.bits import BitStore, blank
-from lifebatch.core.box import Box, area_of, check_reach, grown, moved, size_of
+from lifebatch.core.box import Box, area_of, check_reach, grown, holds, moved, size_of
 from lifebatch.core.grid import Grid, cell_array, each_plane
 from lifebatch.core.pattern import (
     Form,
@@ -24,7 +24,8 @@ from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size
 
 DEFAULT_MARGIN = 16
-MOST_OVERLAID_COPIES = 4
+AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.
+LEAST_LISTED_AREA = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,9 @@ def folded(grid: Grid, torus: Box) -> Grid:
 
 def _folded_store(store: Store, bounds: Box, torus: Box) -> Store:
     """Overlays each copy of the torus that the cells lie in, or lists cells that are far apart."""
-    if area_of(bounds) > MOST_OVERLAID_COPIES * area_of(torus):
+    if holds(torus, bounds):
+        return store
+    if area_of(bounds | torus) > AREA_PER_LISTED_CELL * store.population + LEAST_LISTED_AREA:
         xs, ys = cell_array(Grid(store)).T
         return RunStore.of_cells(xs % torus.width, ys % torus.height)
     words = blank(torus)

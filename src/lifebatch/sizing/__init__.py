@@ -10,6 +10,8 @@ three watches, each taking over when the one before finds cause:
 2. ``margin.Twins`` runs it on both the torus and the plane, until they differ.
 3. ``spread.Spread`` starts again on the plane, and measures the box.
 
+On a vast grid with few cells, ``margin.Sparse`` does the work of the first two on the plane alone.
+
 A far generation cannot be watched all the way. Now and then a watch is asked for its *horizon*: if
 the run has begun to repeat, that is the generation after which nothing new can happen. With none,
 ``budget`` bounds the work.
@@ -26,7 +28,7 @@ from lifebatch.engines import Resources
 from lifebatch.engines.run import WORTH_A_SEARCH, Run
 from lifebatch.errors import LimitError
 from lifebatch.sizing.budget import Budget
-from lifebatch.sizing.margin import Narrow, Twins
+from lifebatch.sizing.margin import Narrow, Sparse, Twins, first_watch
 from lifebatch.sizing.spread import Spread
 
 FIRST_LOOK = 256  # generations before a horizon is first looked for; the age then doubles each time
@@ -88,9 +90,9 @@ class DefaultGrid:
             raise
 
     def _begin(self) -> None:
-        self._take_over(Narrow(self._start, self._resources))
+        self._take_over(first_watch(self._start, self._resources))
 
-    def _take_over(self, watch: Narrow | Twins | Spread) -> None:
+    def _take_over(self, watch: Narrow | Twins | Sparse | Spread) -> None:
         self._watch = watch
         self._horizon: float = inf
         self._repeating: Run | None = None  # It goes on from the horizon, unwatched.
@@ -110,8 +112,8 @@ class DefaultGrid:
                 is_far = last - look >= max(8 * age_at_look, WORTH_A_SEARCH)
                 if is_far and self._horizon is inf:
                     self._horizon = self._watch.horizon(age_at_look) or inf
-            elif isinstance(self._watch, Narrow):
-                self._take_over(Twins(self._watch, self._resources))
+            elif not isinstance(self._watch, Spread) and (successor := self._watch.successor()):
+                self._take_over(successor)
             else:
                 return False
         return True

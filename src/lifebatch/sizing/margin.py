@@ -1,13 +1,28 @@
-"""The two watches for a pattern that meets itself on the grid with the default margin."""
+"""The watches for a pattern that meets itself on the grid with the default margin."""
+
+from __future__ import annotations
 
 from dataclasses import replace
 
+from lifebatch.core.box import Box, area_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.placement import folded
+from lifebatch.core.rules import family_of
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.run import Run
 from lifebatch.sizing.budget import Budget, batch_after
+
+LEAST_SPARSE_AREA = 1 << 22
+AREA_PER_SPARSE_CELL = 64
+
+
+def first_watch(start: Pattern, resources: Resources) -> Narrow | Sparse:
+    area = area_of(start.box)
+    is_sparse = area > max(LEAST_SPARSE_AREA, AREA_PER_SPARSE_CELL * start.grid.population)
+    if is_sparse and family_of(start.rule).has_objects:
+        return Sparse(start, resources)
+    return Narrow(start, resources)
 
 
 class Narrow:
@@ -41,10 +56,11 @@ class Narrow:
             self.generation += stride
         return True
 
+    def successor(self) -> Twins:
+        return Twins(self, self._resources)
+
     def horizon(self, window: int) -> int | None:
-        """A pattern that stays narrow for a whole lap of the torus's cycle does so for ever."""
-        cycle = Run(self.snapshot(), self._resources.quiet).advance_until_stable(window)
-        return cycle.start + cycle.period if cycle else None
+        return _horizon(self.snapshot(), window, self._resources, is_narrow=True)
 
     def snapshot(self) -> Pattern:
         grid = self._engine.snapshot()
@@ -104,15 +120,86 @@ class Twins:
         now = self.snapshot()
         return now.grid == folded(self._on_plane.snapshot().grid, now.box)
 
-    def horizon(self, window: int) -> int | None:
-        """Once the torus repeats, the plane can differ only in which copy of it holds each cell.
+    def successor(self) -> None:
+        """There is none, since the pattern has met itself."""
 
-        A cell is in the copy of a parent, or the next one. Followed back a lap at a time, its
-        parents repeat within as many laps as there are cells, and so does all that can follow.
-        """
-        run = Run(self.snapshot(), self._resources.quiet)
-        cycle = run.advance_until_stable(window)
-        return cycle.start + cycle.period * (run.engine.population + 1) if cycle else None
+    def horizon(self, window: int) -> int | None:
+        return _horizon(self.snapshot(), window, self._resources, is_narrow=False)
 
     def snapshot(self) -> Pattern:
         return self._on_torus.snapshot()
+
+
+class Sparse:
+    """A few cells on a vast grid, which is never stepped, since the plane is so much quicker.
+
+    Once the pattern spans the grid, four copies of it are run beside it, a grid apart in a square.
+    Until it spans two grids, those meet each other if and only if it meets itself on the torus.
+    """
+
+    def __init__(self, start: Pattern, resources: Resources) -> None:
+        self._start = start
+        self._resources = resources
+        self._one = Run(replace(start, topology=PLANE), resources)
+        self._four: Run | None = None
+        self._has_met = False
+
+    @property
+    def generation(self) -> int:
+        return self._one.generation
+
+    def advance_to(self, last: int, budget: Budget) -> bool:
+        """False if it meets itself, or comes to span two grids."""
+        while (before := self.generation) < last:
+            batch = min(batch_after(before - self._start.generation), last - before)
+            one = self._one.tally(batch)
+            if self._spans(one.bounds, grids=2):
+                return False
+            if not self._four and self._spans(one.bounds, grids=1):
+                self._four = self._four_copies_at(before)
+            if self._four:
+                four = self._four.tally(batch)
+                expected = [4 * count for count in (*one.populations, *one.births)]
+                self._has_met = [*four.populations, *four.births] != expected
+                if self._has_met:
+                    return False
+                budget.charge(four, self.generation)
+        return True
+
+    def successor(self) -> Narrow | None:
+        return None if self._has_met else Narrow(self._start, self._resources)
+
+    def horizon(self, window: int) -> int | None:
+        return _horizon(self.snapshot(), window, self._resources, is_narrow=not self._four)
+
+    def snapshot(self) -> Pattern:
+        grid = folded(self._one.snapshot().grid, self._start.box)
+        return replace(self._start, grid=grid, generation=self.generation)
+
+    def _spans(self, bounds: Box, grids: int) -> bool:
+        torus = self._start.box
+        gap = min(grids * torus.width - bounds.width, grids * torus.height - bounds.height)
+        return gap < 2 * self._start.rule.range
+
+    def _four_copies_at(self, generation: int) -> Run:
+        torus = self._start.box
+        pair = self._start.grid | self._start.grid.moved(torus.width, 0)
+        square = pair | pair.moved(0, torus.height)
+        run = Run(replace(self._start, grid=square, topology=PLANE), self._resources.quiet)
+        run.advance(generation - run.generation)
+        return run
+
+
+def _horizon(now: Pattern, window: int, resources: Resources, *, is_narrow: bool) -> int | None:
+    """A pattern that stays narrow for a whole lap of the torus's cycle does so for ever.
+
+    A wider one can differ from lap to lap in which copy of the torus holds each cell. A cell is in
+    the copy of a parent, or the next. Followed back a lap at a time, its parents repeat within as
+    many laps as there are cells, and so does all that can follow from them.
+    """
+    run = Run(now, resources.quiet)
+    cycle = run.advance_until_stable(window, may_resume=False)
+    if not cycle:
+        return None
+    laps = 1 if is_narrow else run.engine.population + 1
+    return cycle.start + laps * cycle.period

@@ -12,8 +12,8 @@ from PIL import Image, ImageSequence
 
 import lifebatch
 from lifebatch.cli import commands
-from lifebatch.core.grid import store_of
-from lifebatch.core.tree import as_tree
+from lifebatch.core.cells.grid import store_of
+from lifebatch.core.cells.tree_store import as_tree
 from lifebatch.engines import chosen_vectors
 
 ROOT = Path(__file__).parents[1]

@@ -40,10 +40,10 @@ if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
     from lifebatch.api import census, classify, encode, export, read, simulate, soup, write
     from lifebatch.core.box import Box
-    from lifebatch.core.grid import Grid
+    from lifebatch.core.cells.grid import Grid
+    from lifebatch.core.cells.store import Runs
     from lifebatch.core.pattern import Pattern
     from lifebatch.core.rules import Rule
-    from lifebatch.core.store import Runs
     from lifebatch.core.topology import Topology
     from lifebatch.engines.cycles import Cycle
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
@@ -62,8 +62,8 @@ else:
         "testing": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
-        "core.grid": ("Grid",),
-        "core.store": ("Runs",),
+        "core.cells.grid": ("Grid",),
+        "core.cells.store": ("Runs",),
         "core.pattern": ("Pattern",),
         "core.rules": ("Rule",),
         "core.topology": ("Topology",),

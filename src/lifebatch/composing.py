@@ -18,10 +18,10 @@ import numpy as np
 
 from lifebatch import values
 from lifebatch.core.box import check_reach
-from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, store_of
+from lifebatch.core.cells.run_store import cells_of
+from lifebatch.core.cells.store import Ints, Store
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.runs import cells_of
-from lifebatch.core.store import Ints, Store
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.limits import check_generation

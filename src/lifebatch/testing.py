@@ -9,7 +9,7 @@ import numpy as np
 
 from lifebatch.api import read
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, hint_of
 from lifebatch.core.placement import split_rule
 from lifebatch.core.rules import LIFE, Rule, RuleLike

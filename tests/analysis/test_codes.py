@@ -6,7 +6,7 @@ import pytest
 
 import lifebatch
 from lifebatch import Pattern, Rule
-from lifebatch.core.orientations import symmetries_of
+from lifebatch.core.rules.symmetries import symmetries_of
 
 from helpers import cells, grid_of, lit, needs_speed, noise
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifebatch import Box, Grid, LifebatchError, LimitError
-from lifebatch.core import bits, runs, tree
-from lifebatch.core.algebra import count_before
-from lifebatch.core.grid import packed, store_of
-from lifebatch.core.quadtree import Quadtree
+from lifebatch.core.cells import bit_store, run_store, tree_store
+from lifebatch.core.cells.grid import packed, store_of
+from lifebatch.core.cells.quadtree import Quadtree
+from lifebatch.core.cells.set_operations import count_before
 
 from helpers import cells, grid_of, in_a_tree, lit, noise, shifted
 from strategies import boxes, cell_sets
@@ -17,7 +17,7 @@ from strategies import boxes, cell_sets
 FRAME = Box(-50, -45, 200, 190)
 STORES = {
     "runs": grid_of,
-    "bits": lambda live: Grid(bits.BitStore(packed(grid_of(live), FRAME), FRAME)),
+    "bits": lambda live: Grid(bit_store.BitStore(packed(grid_of(live), FRAME), FRAME)),
     "tree": lambda live: in_a_tree(grid_of(shifted(live, 3, 5))).moved(-3, -5),
 }
 stores = st.sampled_from(sorted(STORES)).map(STORES.get)
@@ -26,12 +26,12 @@ each_store = pytest.mark.parametrize("store", STORES.values(), ids=STORES)
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(runs, "CHUNK", 7)
-    monkeypatch.setattr(tree, "BATCH", 5)
+    monkeypatch.setattr(run_store, "CHUNK", 7)
+    monkeypatch.setattr(tree_store, "BATCH", 5)
 
 
 def solid(level):
-    return tree.TreeStore(
+    return tree_store.TreeStore(
         Quadtree(np.array([0, 2**64 - 1], np.uint64), [np.array([[0] * 4, [1] * 4])] * (level - 3)),
         0,
         0,
@@ -45,7 +45,7 @@ def test_population_bounds_and_cells(store, live):
     xs, ys = ([cell[axis] for cell in live] for axis in (0, 1))
     want = Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1) if live else None
     assert (grid.population, grid.bounds or None) == (len(live), want)
-    listed = [cell for x, y in runs.cells_of(grid.runs()) for cell in zip(y, x, strict=True)]
+    listed = [cell for x, y in run_store.cells_of(grid.runs()) for cell in zip(y, x, strict=True)]
     assert listed == sorted((y, x) for x, y in live)
 
 
@@ -80,9 +80,9 @@ def test_union_difference_and_equality_across_stores(mine, theirs, a, b):
 def test_moving_far(store, live, dx, dy):
     grid = store(live).moved(dx, dy)
     assert cells(grid) == shifted(live, dx, dy)
-    assert cells(tree.TreeStore.centred(tree.canonical_tree(store_of(grid), 4))) == shifted(
-        live, dx, dy
-    )
+    assert cells(
+        tree_store.TreeStore.centred(tree_store.canonical_tree(store_of(grid), 4))
+    ) == shifted(live, dx, dy)
 
 
 def test_runs_longer_than_a_word():
@@ -122,7 +122,7 @@ def test_counting_the_cells_before_a_line(store, live, limit, axis):
 
 
 def test_a_row_wider_than_a_band(monkeypatch):
-    monkeypatch.setattr(bits, "BAND_WORDS", 2)
+    monkeypatch.setattr(bit_store, "BAND_WORDS", 2)
     array = noise(700, 3, density=0.98)
     assert cells(Grid.from_numpy(array)) == lit(array)
     assert sum(len(chunk.x) for chunk in Grid.from_numpy(array).runs()) == len(

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifebatch import Cycle, Pattern, Rule, Topology, World
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.engines import cycles
 from lifebatch.engines.base import Engine
 

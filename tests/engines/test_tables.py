@@ -226,7 +226,7 @@ def test_a_macrocell_is_loaded_with_its_states():
 @pytest.mark.parametrize("level", [14, 27])
 def test_a_macrocell_past_the_limit_is_refused_before_it_is_listed(monkeypatch, level):
     seed = diagonal(level)
-    monkeypatch.delattr("lifebatch.core.quadtree.overlaid")
+    monkeypatch.delattr("lifebatch.core.cells.quadtree.overlaid")
     with pytest.raises(LimitError, match="--max-memory"):
         World(seed, edges="none", max_memory=1 << 20 if level < 20 else 1 << 31).advance()
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lifebatch import Box, Grid, LifebatchError, Pattern
-from lifebatch.core.runs import RunStore
+from lifebatch.core.cells.run_store import RunStore
 from lifebatch.formats.rle import writing
 
 from helpers import encoded, parse

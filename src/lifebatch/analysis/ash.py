@@ -12,8 +12,8 @@ import numpy as np
 from lifebatch.analysis.orbits import Orbit
 from lifebatch.analysis.paths import Path, Span, Velocity, encounters
 from lifebatch.core.box import Box, bounds_of
-from lifebatch.core.grid import NO_CELLS, Grid, cell_set
-from lifebatch.core.store import Ints
+from lifebatch.core.cells.grid import NO_CELLS, Grid, cell_set
+from lifebatch.core.cells.store import Ints
 
 
 class Piece(NamedTuple):

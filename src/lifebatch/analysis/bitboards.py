@@ -13,12 +13,12 @@ import numpy as np
 
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.recurrence import Shift, first_return
-from lifebatch.core.bits import unpack, words_for
 from lifebatch.core.box import Box, grown
-from lifebatch.core.grid import Grid, packed
-from lifebatch.core.orientations import symmetries_of
+from lifebatch.core.cells.bit_store import unpack, words_for
+from lifebatch.core.cells.grid import Grid, packed
+from lifebatch.core.cells.store import Bools, Ints
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Bools, Ints
+from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines.circuit import compile_rule, next_cells
 
 

@@ -13,9 +13,9 @@ from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import Unsettled
 from lifebatch.analysis.wholes import ONLY_WHOLES
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.states import changed
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.states import changed
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run

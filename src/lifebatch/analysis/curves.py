@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifebatch.analysis.plane import Plane
-from lifebatch.core.grid import Grid
-from lifebatch.core.store import Ints
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.store import Ints
 from lifebatch.engines import chosen_vectors
 
 LINEAR = 1

@@ -14,7 +14,7 @@ from lifebatch.analysis.objects import objects_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbits
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import FIRST_LOOK, Effort, Unsettled, can_settle, settle
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources

@@ -21,10 +21,10 @@ from lifebatch.analysis.moments import Cells, Moment, as_a_fleet, grid_of, shift
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.paths import Path, Velocity, encounter
 from lifebatch.analysis.recurrence import anywhere, first_return, in_place
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
-from lifebatch.core.grid import Grid, cell_set, packed
-from lifebatch.core.store import Ints
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import Grid, cell_set, packed
+from lifebatch.core.cells.store import Ints
 from lifebatch.engines.run import Run
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter

@@ -25,7 +25,7 @@ from lifebatch.analysis.bitboards import Bitboard
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
 from lifebatch.analysis.paths import Span
 from lifebatch.analysis.plane import Plane
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources

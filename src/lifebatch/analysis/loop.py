@@ -15,10 +15,10 @@ from lifebatch.analysis.growth import Growth, Rise
 from lifebatch.analysis.paths import Path, encounter
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.settling import Unsettled, can_settle
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import NOWHERE, Box, grown, moved
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import packed
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import packed
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Path
-from lifebatch.core.grid import Grid, cell_set
+from lifebatch.core.cells.grid import Grid, cell_set
 from lifebatch.engines.islands import box_of, pairs_in
 
 Cells = set[tuple[int, int]]

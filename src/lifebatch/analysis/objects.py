@@ -13,7 +13,7 @@ from lifebatch.analysis.bitboards import Bitboard, first_cell, shape_of
 from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.paths import Velocity
 from lifebatch.core.box import grown, size_of
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode

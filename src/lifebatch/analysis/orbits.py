@@ -14,8 +14,8 @@ from lifebatch.analysis.paths import STILL, Path, Velocity
 from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
 from lifebatch.core.box import Box, moved
-from lifebatch.core.grid import Grid, cell_array
-from lifebatch.core.store import Ints
+from lifebatch.core.cells.grid import Grid, cell_array
+from lifebatch.core.cells.store import Ints
 from lifebatch.engines.base import LAP, Tally
 from lifebatch.engines.islands import box_of, cells_in, pairs_in
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE

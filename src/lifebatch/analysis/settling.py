@@ -16,7 +16,7 @@ from lifebatch.analysis.growth import Growth, Rise, growth_of
 from lifebatch.analysis.orbits import Orbits, orbit_of
 from lifebatch.analysis.paths import Velocity
 from lifebatch.analysis.trend import Bound, Trend, sampled_ages
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.engines import Resources

@@ -13,7 +13,7 @@ from lifebatch.analysis.curves import LINEAR, QUADRATIC, Curve, curve_of, try_fa
 from lifebatch.analysis.growth import Growth, Rise, Sample, crossing_time, engine_of, proven
 from lifebatch.analysis.orbits import Orbits
 from lifebatch.analysis.settling import LEAST_LOOK
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 
 LONG_COUNT = 4096  # generations that are counted of a swelling pattern, for a parabola's period
 SWELLING = 1.5  # the factor by which such a pattern's population rises while its age doubles

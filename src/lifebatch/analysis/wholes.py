@@ -14,7 +14,7 @@ from lifebatch.analysis.plane import Plane
 from lifebatch.analysis.recurrence import anywhere, first_return
 from lifebatch.analysis.settling import Unsettled
 from lifebatch.core.box import area_of, grown
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
 from lifebatch.engines import Resources

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lifebatch.batch import Soups
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.soup import soups as cells_of_soups
 from lifebatch.engines import new_engine

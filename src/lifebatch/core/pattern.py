@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from lifebatch.core.algebra import lies_within
 from lifebatch.core.box import NOWHERE, Box, holds, moved, size_of
-from lifebatch.core.grid import Grid, ages_of, store_of
+from lifebatch.core.cells.grid import Grid, ages_of, store_of
+from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
@@ -121,7 +121,7 @@ class Pattern:
 
 
 def _check_states(grid: Grid, rule: Rule) -> None:
-    from lifebatch.core.states import highest_state
+    from lifebatch.core.cells.states import highest_state
 
     state = highest_state(grid)
     if state >= rule.states:

@@ -4,9 +4,11 @@ import os
 from dataclasses import dataclass
 from functools import partial
 
-from lifebatch.core.bits import BitStore, blank
 from lifebatch.core.box import Box, area_of, check_reach, grown, holds, moved, size_of
-from lifebatch.core.grid import Grid, cell_array, each_plane
+from lifebatch.core.cells.bit_store import BitStore, blank
+from lifebatch.core.cells.grid import Grid, cell_array, each_plane
+from lifebatch.core.cells.run_store import RunStore
+from lifebatch.core.cells.store import Store
 from lifebatch.core.pattern import (
     Form,
     Pattern,
@@ -17,8 +19,6 @@ from lifebatch.core.pattern import (
     stated_topology,
 )
 from lifebatch.core.rules import Rule, RuleLike, family_of, is_rule_file
-from lifebatch.core.runs import RunStore
-from lifebatch.core.store import Store
 from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size

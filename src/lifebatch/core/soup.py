@@ -9,10 +9,10 @@ from functools import cache
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, clear_spare_bits, pack, unpack, words_for
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
-from lifebatch.core.store import Words
+from lifebatch.core.cells.bit_store import BitStore, clear_spare_bits, pack, unpack, words_for
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.store import Words
 from lifebatch.errors import LifebatchError, brief
 
 DIGITS = 16  # binary digits in each cell's random number
@@ -32,7 +32,7 @@ SYMMETRIES = {
 
 def symmetry_named(text: str, size: tuple[int, int]) -> str:
     """Its key in ``SYMMETRIES``, whatever the case. A soup of that size must be able to have it."""
-    from lifebatch.core.turns import TURNS
+    from lifebatch.core.cells.turns import TURNS
 
     name = text.capitalize()
     if name not in SYMMETRIES:
@@ -95,7 +95,7 @@ def _random_words(keys: Sequence[object], box: Box, density: float) -> Words:
 
 def _symmetric(stack: Words, box: Box, symmetry: str) -> Words:
     """Keeps the cells that no turn takes to an earlier one, and copies them by every turn."""
-    from lifebatch.core.turns import TURNS
+    from lifebatch.core.cells.turns import TURNS
 
     turns = [TURNS[name] for name in SYMMETRIES[symmetry]]
     _, ys, xs = np.broadcast_arrays(*np.indices((1, box.height, box.width), sparse=True))

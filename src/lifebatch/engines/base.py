@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.errors import LimitError
 
 if TYPE_CHECKING:

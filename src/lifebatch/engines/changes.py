@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from lifebatch.core.box import Box, check_reach
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, compiled

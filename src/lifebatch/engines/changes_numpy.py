@@ -8,10 +8,10 @@ from abc import abstractmethod
 
 import numpy as np
 
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.rules.table import RuleTable
-from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine

@@ -16,9 +16,9 @@ from functools import cache, lru_cache
 from math import sqrt
 from typing import NamedTuple, TypeVar
 
+from lifebatch.core.cells.store import Words
 from lifebatch.core.rules import LIFE, Rule
 from lifebatch.core.rules.lifelike import CENTRE
-from lifebatch.core.store import Words
 
 # Wires 0 to 8 are the neighbourhood in reading order. Then come two constants, the four digits of
 # the total from the ones up, and the gates.

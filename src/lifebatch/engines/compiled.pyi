@@ -1,8 +1,8 @@
 from collections.abc import Callable, Iterator
 from typing import NewType
 
+from lifebatch.core.cells.store import Bytes, Ints, Words
 from lifebatch.core.rules.diagram import Diagram
-from lifebatch.core.store import Bytes, Ints, Words
 from lifebatch.engines.tiles import Tiles
 
 Changes = NewType("Changes", object)

@@ -4,11 +4,11 @@ import zlib
 from functools import reduce
 from operator import and_, or_
 
-from lifebatch.core.bits import BitStore, blank
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, ages_of, packed
+from lifebatch.core.cells.bit_store import BitStore, blank
+from lifebatch.core.cells.grid import Grid, ages_of, packed
+from lifebatch.core.cells.store import Words
 from lifebatch.core.rules import Rule, family_of
-from lifebatch.core.store import Words
 from lifebatch.engines.base import Engine
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, words_for
-from lifebatch.core.grid import Grid, packed
+from lifebatch.core.cells.bit_store import BitStore, words_for
+from lifebatch.core.cells.grid import Grid, packed
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology, is_plain
 from lifebatch.engines import OVERRIDE, Resources, compiled

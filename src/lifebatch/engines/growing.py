@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from lifebatch.core.box import NOWHERE, Box, area_of, check_reach, grown, moved, size_of
-from lifebatch.core.grid import NO_CELLS, Grid, ages_of, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, new_engine

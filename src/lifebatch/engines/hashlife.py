@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 
 from lifebatch.core.box import check_reach
-from lifebatch.core.grid import Grid, store_of
-from lifebatch.core.quadtree import Quadtree
+from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.quadtree import Quadtree
+from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.rules import Rule
-from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, MemoryLimitError
 from lifebatch.engines.circuit import compile_rule

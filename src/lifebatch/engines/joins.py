@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology, join_of
 
 # On a smaller grid a tile would be mostly halo, and the ring is faster.

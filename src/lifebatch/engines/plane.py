@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
 
-from lifebatch.core.grid import NO_CELLS, Grid, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid, store_of
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
@@ -18,7 +18,7 @@ from lifebatch.engines.base import Engine, Tally
 from lifebatch.engines.sparse import SparseEngine
 
 if TYPE_CHECKING:
-    from lifebatch.core.tree import TreeStore
+    from lifebatch.core.cells.tree_store import TreeStore
     from lifebatch.engines.hashlife import HashLifeEngine
     from lifebatch.engines.islands import FilmOf, Island
 
@@ -216,6 +216,6 @@ class PlaneEngine(Engine):
 
 
 def _tree_store_of(grid: Grid) -> TreeStore:
-    from lifebatch.core.tree import as_tree
+    from lifebatch.core.cells.tree_store import as_tree
 
     return as_tree(store_of(grid))

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, packed
+from lifebatch.core.cells.bit_store import BitStore, bands, blank, clear_spare_bits, pack
+from lifebatch.core.cells.grid import Grid, packed
+from lifebatch.core.cells.store import Words
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Words
 from lifebatch.core.topology import Topology, is_plain
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine

@@ -11,9 +11,9 @@ import zlib
 import numpy as np
 
 from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.grid import Grid, cell_array
+from lifebatch.core.cells.grid import Grid, cell_array
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Ints
 from lifebatch.engines.base import Engine, Tally
 
 BITS = 9  # in a neighbourhood, which is numbered in reading order from the highest bit

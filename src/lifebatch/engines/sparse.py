@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box, check_reach
-from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.run_store import CHUNK, RunStore
+from lifebatch.core.cells.store import Runs
 from lifebatch.core.rules import Rule
-from lifebatch.core.runs import CHUNK, RunStore
-from lifebatch.core.store import Runs
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
 from lifebatch.engines.circuit import compile_rule

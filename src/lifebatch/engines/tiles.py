@@ -19,14 +19,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.bits import BitStore, pack
 from lifebatch.core.box import Box, check_reach
-from lifebatch.core.grid import NO_CELLS, Grid, layered, store_of
-from lifebatch.core.runs import RunStore, spread
-from lifebatch.core.states import plane_runs, state_runs
-from lifebatch.core.store import Bools, Bytes, Ints
+from lifebatch.core.cells.bit_store import BitStore, pack
+from lifebatch.core.cells.grid import NO_CELLS, Grid, layered, store_of
+from lifebatch.core.cells.run_store import RunStore, spread
+from lifebatch.core.cells.states import plane_runs, state_runs
+from lifebatch.core.cells.store import Bools, Bytes, Ints
+from lifebatch.core.cells.tree_store import TreeStore
 from lifebatch.core.topology import Topology
-from lifebatch.core.tree import TreeStore
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.limits import in_bytes
 

@@ -9,11 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, blank, pack, unpack, words_for
 from lifebatch.core.box import Box, grown
+from lifebatch.core.cells.bit_store import BitStore, blank, pack, unpack, words_for
+from lifebatch.core.cells.store import Bytes, Ints, Words
 from lifebatch.core.rules import Rule, family_of
-from lifebatch.core.rules.wide import Counting, LargerThanLife
-from lifebatch.core.store import Bytes, Ints, Words
+from lifebatch.core.rules.larger_than_life import Counting, LargerThanLife
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.portable import WordsEngine

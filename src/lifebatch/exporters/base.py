@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, ClassVar, Protocol
 
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology

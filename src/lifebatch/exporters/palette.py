@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, ages_of
+from lifebatch.core.cells.grid import Grid, ages_of
 from lifebatch.core.rules.family import Colour
 
 Pixels = NDArray[np.uint8]
@@ -134,7 +134,7 @@ class Painter:
         occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
         if not ages_of(grid):
             return occupied
-        from lifebatch.core.states import each_state, in_state_one
+        from lifebatch.core.cells.states import each_state, in_state_one
 
         if not self._palette.has_own_colours:
             live = in_state_one(grid).to_numpy(box, shrink=shrink)

@@ -10,7 +10,7 @@ import numpy as np
 from lifebatch import values
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules.family import Colour
 from lifebatch.core.topology import Topology

@@ -14,7 +14,7 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.core.rules.family import Colour
 from lifebatch.errors import LifebatchError

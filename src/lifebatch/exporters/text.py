@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch.core.grid import NO_CELLS
+from lifebatch.core.cells.grid import NO_CELLS
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.base import Exporter, Option, scene_of

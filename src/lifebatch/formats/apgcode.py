@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.store import Bools, Bytes
 from lifebatch.core.rules import Rule
-from lifebatch.core.store import Bools, Bytes
 from lifebatch.errors import LifebatchError, brief
 
 if TYPE_CHECKING:
-    from lifebatch.core.orientations import Orientation
+    from lifebatch.core.rules.symmetries import Orientation
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA = 40_000
@@ -93,7 +93,7 @@ def _each_way(cells: Bools, rule: Rule) -> Iterator[tuple[Bytes, bool]]:
 @lru_cache(maxsize=64)
 def _paired_orientations(table: bytes) -> dict["Orientation", bool]:
     """Of two orientations that mirror each other only one is listed, since they share strips."""
-    from lifebatch.core.orientations import symmetries_of
+    from lifebatch.core.rules.symmetries import symmetries_of
 
     has_mirror: dict[Orientation, bool] = {}
     for orientation in symmetries_of(table).orientations:

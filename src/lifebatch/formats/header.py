@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 
 from lifebatch.core.box import check_reach, moved
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
 from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, fixed_rule, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.run_store import cells_of, spread
 from lifebatch.core.pattern import Hint, Pattern
 from lifebatch.core.rules import LIFE, looks_like_rule
-from lifebatch.core.runs import cells_of, spread
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header

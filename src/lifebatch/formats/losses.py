@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from lifebatch import formats
-from lifebatch.core.grid import NO_CELLS
+from lifebatch.core.cells.grid import NO_CELLS
 from lifebatch.core.pattern import Pattern, hint_of, stated_topology
 from lifebatch.core.rules import LIFE, family_of
 from lifebatch.errors import LifebatchError

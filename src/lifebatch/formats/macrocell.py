@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lifebatch.core.bits import unpack
-from lifebatch.core.grid import Grid, ages_of, store_of
+from lifebatch.core.cells.bit_store import unpack
+from lifebatch.core.cells.grid import Grid, ages_of, store_of
+from lifebatch.core.cells.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
+from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
 from lifebatch.core.rules import family_of, looks_like_rule
-from lifebatch.core.store import Bools, Bytes, Ints, Words
 from lifebatch.core.topology import PLANE
-from lifebatch.core.tree import TreeStore, canonical_tree
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import numerals
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid

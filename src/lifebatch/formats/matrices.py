@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.core.box import area_of
+from lifebatch.core.cells.states import state_bands
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
-from lifebatch.core.states import state_bands
 from lifebatch.core.topology import PLANE, is_plain
 from lifebatch.formats import numerals
 from lifebatch.formats.plaintext import codec

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from lifebatch.core.algebra import count_before
-from lifebatch.core.grid import Grid, store_of
-from lifebatch.core.store import Bytes, Ints
+from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.set_operations import count_before
+from lifebatch.core.cells.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_DIGITS

@@ -8,8 +8,8 @@ import re
 
 import numpy as np
 
+from lifebatch.core.cells.store import Bytes
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.store import Bytes
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.plaintext import forms
 from lifebatch.formats.source import Source

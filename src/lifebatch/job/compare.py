@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from lifebatch.core.bits import bands, unpack
 from lifebatch.core.box import Box, grown, size_of
-from lifebatch.core.grid import NO_CELLS, Grid, ages_of, packed
+from lifebatch.core.cells.bit_store import bands, unpack
+from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, packed
+from lifebatch.core.cells.run_store import cells_of
+from lifebatch.core.cells.states import changed
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.core.placement import folded
-from lifebatch.core.runs import cells_of
-from lifebatch.core.states import changed
-from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology, is_plain, is_torus, suffix_of
 
 LISTED = 5  # cells of each kind of difference

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.placement import Layout, place, topology_for
 from lifebatch.core.rules import Rule

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from lifebatch.core.box import NOWHERE, Box, grown
 from lifebatch.core.camera import Camera
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Tally

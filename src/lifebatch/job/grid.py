@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import area_of, grown, holds, moved
-from lifebatch.core.grid import each_plane
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import each_plane
 from lifebatch.core.pattern import Pattern, centring
 from lifebatch.core.placement import default_margin
 from lifebatch.core.topology import Topology

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifebatch import formats, values
-from lifebatch.core.grid import NO_CELLS, Grid
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
 from lifebatch.core.placement import is_default_grid, may_enlarge, move_onto, place, topology_for
 from lifebatch.core.rules import Rule, family_of

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern, stated_topology
 from lifebatch.core.rules import family_of
 from lifebatch.core.topology import is_plain

@@ -16,9 +16,9 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from lifebatch import formats
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, packed
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import Grid, packed
 from lifebatch.core.pattern import Form, Hint, Pattern, stated_topology
 from lifebatch.core.rules import family_of
 from lifebatch.core.topology import Topology

@@ -7,11 +7,11 @@ from lifebatch import formats
 from lifebatch.analysis.orbits import motion_of
 from lifebatch.analysis.plane import Plane
 from lifebatch.core.box import size_of
-from lifebatch.core.grid import Grid
-from lifebatch.core.orientations import symmetries_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.core.placement import Layout
 from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines import Resources
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.errors import Warn

@@ -22,7 +22,7 @@ from lifebatch.errors import LifebatchError, brief
 # Each family's module and class. They are tried in order, and loaded only as they are reached.
 FAMILIES = {
     "lifelike": "LifeLike",
-    "wide": "LargerThanLife",
+    "larger_than_life": "LargerThanLife",
     "generations": "Generations",
 }
 

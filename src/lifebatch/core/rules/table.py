@@ -8,10 +8,10 @@ from types import MappingProxyType
 
 import numpy as np
 
+from lifebatch.core.cells.store import Bytes
 from lifebatch.core.rules.diagram import Diagram
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.lifelike import LifeLike
-from lifebatch.core.store import Bytes
 
 CENTRE = 4  # of the nine cells, in reading order
 MOST_COMPARED_STATES = 4

@@ -26,7 +26,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifebatch.core.rules.diagram import UNKNOWN, Diagram, Places
-from lifebatch.core.rules.sieve import Orders, Sieve, bits_in
+from lifebatch.core.rules.transition_filter import Orders, Sieve, bits_in
 
 # Past either of these the diagram stops growing, and new neighbourhoods are worked out each time.
 MOST_LINKS = 1 << 24

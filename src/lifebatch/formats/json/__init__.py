@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.bits import unpack
 from lifebatch.core.box import Box, area_of, size_of
-from lifebatch.core.grid import packed
+from lifebatch.core.cells.bit_store import unpack
+from lifebatch.core.cells.grid import packed
+from lifebatch.core.cells.run_store import cells_of, spread
+from lifebatch.core.cells.states import state_runs
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.core.rules import LIFE, family_of
-from lifebatch.core.runs import cells_of, spread
-from lifebatch.core.states import state_runs
-from lifebatch.core.store import Ints
 from lifebatch.core.topology import LETTERS, PLANE, Topology, is_plain
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import numerals

@@ -21,10 +21,10 @@ from typing import Any
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.states import of_cells
+from lifebatch.core.cells.store import Bytes, Ints
 from lifebatch.core.pattern import Form, Hint
-from lifebatch.core.states import of_cells
-from lifebatch.core.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.plaintext.marks import (
     IS_ALIVE,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.core.bits import unpack
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, ages_of, packed
+from lifebatch.core.cells.bit_store import unpack
+from lifebatch.core.cells.grid import Grid, ages_of, packed
+from lifebatch.core.cells.store import Words
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
-from lifebatch.core.store import Words
 from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
 from lifebatch.formats.source import MARKS
@@ -71,7 +71,7 @@ def digest(pattern: Pattern) -> str | None:
 
 def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
     if ages_of(grid):
-        from lifebatch.core.states import state_bands
+        from lifebatch.core.cells.states import state_bands
 
         # Text holds no state past its marks, but a digest must still tell them apart.
         marks = dead + alive + MARKS[2:] + "".join(map(chr, range(256 + len(MARKS), 512)))

@@ -9,9 +9,9 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.store import Ints
 from lifebatch.core.pattern import Form, Hint, Pattern
-from lifebatch.core.store import Ints
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, layered
-from lifebatch.core.runs import RunStore
-from lifebatch.core.store import Runs
+from lifebatch.core.cells.grid import Grid, layered
+from lifebatch.core.cells.run_store import RunStore
+from lifebatch.core.cells.store import Runs
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import MARKS, Purpose, lacking, unexpected
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.errors import LifebatchError
 from lifebatch.formats import numerals

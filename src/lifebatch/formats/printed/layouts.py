@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.bits import pack, unpack
+from lifebatch.core.cells.bit_store import pack, unpack
 from lifebatch.formats.printed.rows import Template
 from lifebatch.formats.printed.views import NUMBERED
 

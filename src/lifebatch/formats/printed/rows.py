@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.bits import pack
+from lifebatch.core.cells.bit_store import pack
 from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE
 from lifebatch.formats.printed.views import NUMBERED
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from lifebatch import formats
-from lifebatch.core.grid import NO_CELLS
+from lifebatch.core.cells.grid import NO_CELLS
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
 from lifebatch.formats.printed import Printed

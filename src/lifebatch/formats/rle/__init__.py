@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from lifebatch.core.box import NOWHERE, Box, moved
-from lifebatch.core.grid import Grid, store_of
+from lifebatch.core.cells.grid import Grid, store_of
 from lifebatch.core.pattern import Hint, Pattern, centring
 from lifebatch.core.rules import family_of, looks_like_rule
 from lifebatch.core.topology import PLANE, Topology

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.core.grid import Grid
-from lifebatch.core.runs import stored
-from lifebatch.core.store import Bools, Bytes, Ints, Runs
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.run_store import stored
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
@@ -43,7 +43,7 @@ def read(source: Source, start: int, end: int, states: int, *, history: bool) ->
         last_mark = start + len(body.copy().rstrip())
         raise source.error("cut short: a count has no cell after it", last_mark)
     if states > 2:
-        from lifebatch.core.states import of_runs
+        from lifebatch.core.cells.states import of_runs
         from lifebatch.formats.rle.states import read_states
 
         values = read_states(source, body.copy(), start, states)

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from lifebatch.core.store import Bytes
+from lifebatch.core.cells.store import Bytes
 from lifebatch.formats.source import Source, lacking, unexpected
 
 LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"

@@ -14,10 +14,10 @@ from itertools import repeat
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, bands, unpack
 from lifebatch.core.box import Box, area_of
-from lifebatch.core.grid import Grid, packed, store_of
-from lifebatch.core.store import Bools, Bytes, Ints, Words
+from lifebatch.core.cells.bit_store import BitStore, bands, unpack
+from lifebatch.core.cells.grid import Grid, packed, store_of
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.formats import numerals
 
 # Up to 70 characters that end with a whole tag, so that no token is split.
@@ -52,7 +52,7 @@ def _is_large_soup(grid: Grid, box: Box) -> bool:
 
 def _spelled_from_runs(grid: Grid, box: Box, has_states: bool) -> Iterator[bytes]:
     if has_states:
-        from lifebatch.core.states import state_runs
+        from lifebatch.core.cells.states import state_runs
         from lifebatch.formats.rle.states import TAGS
 
     x = box.x

@@ -5,12 +5,12 @@ from functools import reduce
 
 import numpy as np
 
-from lifebatch.core import algebra, quadtree
-from lifebatch.core.bits import BitStore
 from lifebatch.core.box import Box
-from lifebatch.core.grid import Grid, ages_of, each_plane, layered, paired, store_of
-from lifebatch.core.runs import CHUNK, RunStore
-from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store
+from lifebatch.core.cells import quadtree, set_operations
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import Grid, ages_of, each_plane, layered, paired, store_of
+from lifebatch.core.cells.run_store import CHUNK, RunStore
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store
 from lifebatch.errors import LifebatchError
 
 BAND_CELLS = 1 << 17
@@ -22,7 +22,7 @@ def highest_state(grid: Grid) -> int:
 
 
 def in_state_one(grid: Grid) -> Grid:
-    return Grid(reduce(algebra.difference, ages_of(grid), store_of(grid)))
+    return Grid(reduce(set_operations.difference, ages_of(grid), store_of(grid)))
 
 
 def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
@@ -36,9 +36,9 @@ def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
             yield age + 1, Grid(cells)
             return
         bit = bits_left - 1
-        younger = algebra.difference(cells, ages[bit])
+        younger = set_operations.difference(cells, ages[bit])
         if younger.population < cells.population:
-            yield from split(algebra.difference(cells, younger), age + (1 << bit), bit)
+            yield from split(set_operations.difference(cells, younger), age + (1 << bit), bit)
         yield from split(younger, age, bit)
 
     return split(store_of(grid), 0, len(ages))
@@ -48,8 +48,11 @@ def changed(grid: Grid, other: Grid) -> Grid:
     """The cells whose states differ."""
     differences = []
     for mine, theirs in paired(grid, other):
-        differences += [algebra.difference(mine, theirs), algebra.difference(theirs, mine)]
-    return Grid(reduce(algebra.union, differences))
+        differences += [
+            set_operations.difference(mine, theirs),
+            set_operations.difference(theirs, mine),
+        ]
+    return Grid(reduce(set_operations.union, differences))
 
 
 def of_cells(pairs: Ints, states: Bytes) -> Grid:
@@ -77,7 +80,7 @@ def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
     """The runs of equal states in reading order, some thousands at a time, with those states."""
     box = grid.bounds
     store = store_of(grid)
-    if not algebra.suits_bits(box, 0 if store.is_tree else grid.population // 64):
+    if not set_operations.suits_bits(box, 0 if store.is_tree else grid.population // 64):
         yield from _sparse_runs(grid)
         return
     top = box.y

@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from lifebatch.core import quadtree
 from lifebatch.core.box import NOWHERE, Box, shrunk_shape
-from lifebatch.core.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
-from lifebatch.core.runs import paint
-from lifebatch.core.store import Bools, Ints, Runs, Store, Words, joined
+from lifebatch.core.cells import quadtree
+from lifebatch.core.cells.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
+from lifebatch.core.cells.run_store import paint
+from lifebatch.core.cells.store import Bools, Ints, Runs, Store, Words, joined
 
 CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
 BATCH = 1 << 14

@@ -10,11 +10,11 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifebatch.core import algebra
-from lifebatch.core.bits import BitStore, pack, unpack
 from lifebatch.core.box import Box, shrunk_shape, size_of
-from lifebatch.core.runs import RunStore, cells_of
-from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words
+from lifebatch.core.cells import set_operations
+from lifebatch.core.cells.bit_store import BitStore, pack, unpack
+from lifebatch.core.cells.run_store import RunStore, cells_of
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store, Words
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
@@ -89,7 +89,7 @@ class Grid:
         """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
         or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
         """
-        from lifebatch.core.turns import turn_named
+        from lifebatch.core.cells.turns import turn_named
 
         return each_plane(self, partial(turn_named(name).of_store, within=self.bounds))
 
@@ -106,7 +106,7 @@ class Grid:
         if rows * columns > MAX_CELLS:
             raise LimitError(f"an array of {size_of(box)} is past the limit of 2^32 cells")
         if shrink > 1:
-            return algebra.shrunk(self._store, box, shrink)
+            return set_operations.shrunk(self._store, box, shrink)
         return unpack(self._store.packed(box), box.width).view(np.bool_)
 
     def to_states(self, box: Box | None = None) -> Bytes:
@@ -120,20 +120,20 @@ class Grid:
     def __sub__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
-        return each_plane(self, lambda plane: algebra.difference(plane, other._store))
+        return each_plane(self, lambda plane: set_operations.difference(plane, other._store))
 
     def __or__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
         # Where both have a cell, it keeps the state that it has here.
         added = other - self if other._ages else other
-        cells, *ages = starmap(algebra.union, paired(self, added))
+        cells, *ages = starmap(set_operations.union, paired(self, added))
         return Grid(cells, ages)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        return all(starmap(algebra.equal, paired(self, other)))
+        return all(starmap(set_operations.equal, paired(self, other)))
 
     def __repr__(self) -> str:
         return f"<Grid of {self.population} live cells within {self.bounds}>"

@@ -9,9 +9,9 @@ from operator import or_
 
 import numpy as np
 
-from lifebatch.core.bits import BitStore, blank, words_for
 from lifebatch.core.box import NOWHERE, Box, moved
-from lifebatch.core.store import Ints, Runs, Store, Words, joined
+from lifebatch.core.cells.bit_store import BitStore, blank, words_for
+from lifebatch.core.cells.store import Ints, Runs, Store, Words, joined
 
 CHUNK = 1 << 16
 CLOSE_RUNS = 32  # Runs are close if there is one in so many cells.

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.store import Ints, Runs, Words
+from lifebatch.core.cells.store import Ints, Runs, Words
 
 Table = NDArray[Any]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from lifebatch.core import quadtree
 from lifebatch.core.box import Box
-from lifebatch.core.store import Store
-from lifebatch.core.tree import TreeStore, as_tree
+from lifebatch.core.cells import quadtree
+from lifebatch.core.cells.store import Store
+from lifebatch.core.cells.tree_store import TreeStore, as_tree
 from lifebatch.errors import LifebatchError, brief, suggest
 
 

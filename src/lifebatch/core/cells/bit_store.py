@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from lifebatch.core.box import NOWHERE, Box, moved, shrunk_shape
-from lifebatch.core.store import Bools, Bytes, Ints, Runs, Store, Words, joined
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
 PART_EDGES = 1 << 15  # the ends of runs that are listed at a time, to stay in cache

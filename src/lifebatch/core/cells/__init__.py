@@ -1,0 +1,1 @@
+"""A grid of cells, and the stores that can hold one."""

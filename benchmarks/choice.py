@@ -8,9 +8,9 @@ from benchmarks.harness import best, row
 from lifebatch.batch import Seeds
 from lifebatch.core.rules import family_of
 from lifebatch.engines import chosen_vectors
-from lifebatch.engines.hashlife import HashLifeEngine
-from lifebatch.engines.plane import PlaneEngine
-from lifebatch.engines.sparse import SparseEngine
+from lifebatch.engines.plane.hashlife import HashLifeEngine
+from lifebatch.engines.plane.sparse import SparseEngine
+from lifebatch.engines.plane.switching import PlaneEngine
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 LEAST_SECONDS = 0.02  # a tenth of the time that the command takes to start

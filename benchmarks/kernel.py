@@ -11,7 +11,8 @@ import lifebatch
 from benchmarks import baselines
 from benchmarks.harness import best, clock, memory, output, row, soup_of
 from benchmarks.plain import plain_kernels
-from lifebatch.engines import OVERRIDE, trial, vector_sets
+from lifebatch.engines import OVERRIDE, vector_sets
+from lifebatch.engines.bounded import vector_choice
 
 GENERATIONS = {1024: 1200, 4001: 600, 4096: 600, 16384: 120}
 
@@ -58,7 +59,7 @@ def against_plain_kernels(seed, later):
 
     timers = [with_vectors(name, stepper(1024, 1)) for name in vector_sets()]
     times = dict(zip(vector_sets(), best(*timers), strict=True))
-    chosen = trial.fastest_vectors()
+    chosen = vector_choice.fastest_vectors()
     mine = times.pop(chosen)
     other = min(times, key=times.get)
     yield rates(f"`{chosen}`, which the trial chose", mine, f"`{other}`", times[other])

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 # Each extension, and the folder that holds its sources.
 EXTENSIONS = {
-    "lifebatch.engines.compiled": "src/lifebatch/engines/native",
+    "lifebatch.engines.compiled": "src/lifebatch/engines",
     "lifebatch.exporters.lzw": "src/lifebatch/exporters",
 }
 ZIG = "ziglang>=0.17.1,<0.18"
@@ -73,7 +73,7 @@ class Compiler(NamedTuple):
 
 
 def sources_in(folder: str) -> list[Path]:
-    return sorted(Path(folder).glob("*.c"))
+    return sorted(Path(folder).rglob("*.c"))
 
 
 def is_wanted() -> bool:

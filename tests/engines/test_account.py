@@ -3,9 +3,9 @@
 import pytest
 
 from lifebatch import Rule
-from lifebatch.engines.circuit import TOTAL_COST, compile_rule
+from lifebatch.engines.kernel.circuit import TOTAL_COST, compile_rule
 
-costs = pytest.importorskip("lifebatch.engines.account", exc_type=ImportError)
+costs = pytest.importorskip("lifebatch.engines.plane.engine_costs", exc_type=ImportError)
 
 LONG = 100_000
 PATCHES = 100

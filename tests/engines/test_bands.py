@@ -11,8 +11,9 @@ import oracle
 from helpers import cells, lit, noise
 
 pytest.importorskip("lifebatch.engines.compiled")
-from lifebatch.engines import compiled, dense, trial
-from lifebatch.engines.portable import PortableEngine
+from lifebatch.engines import compiled
+from lifebatch.engines.bounded import dense, vector_choice
+from lifebatch.engines.bounded.numpy_grid import PortableEngine
 
 each_set = pytest.mark.parametrize("vectors", engines.vector_sets())
 
@@ -51,7 +52,7 @@ def test_the_quickest_is_judged_by_its_best_time():
         now += next(costs[name])
 
     jobs = {name: lambda name=name: job(name) for name in costs}
-    assert trial.quickest(jobs, lambda: now) == "disturbed"
+    assert vector_choice.quickest(jobs, lambda: now) == "disturbed"
 
 
 def test_a_job_that_is_slow_only_just_after_another_can_be_the_quickest():
@@ -64,7 +65,7 @@ def test_a_job_that_is_slow_only_just_after_another_can_be_the_quickest():
         last = name
 
     jobs = {"narrow": lambda: job("narrow", 5, 5), "wide": lambda: job("wide", 6, 4)}
-    assert trial.quickest(jobs, lambda: now) == "wide"
+    assert vector_choice.quickest(jobs, lambda: now) == "wide"
 
 
 @each_set
@@ -82,14 +83,14 @@ def test_a_change_of_vectors_changes_no_cell_or_fingerprint(vectors, monkeypatch
     use = compiled.dense_use_bands_of
     monkeypatch.delenv(engines.OVERRIDE, raising=False)
     monkeypatch.setattr(dense, "SECONDS_BEFORE_TRIAL", 0)
-    monkeypatch.setattr(trial, "fastest_vectors", lambda: vectors)
+    monkeypatch.setattr(vector_choice, "fastest_vectors", lambda: vectors)
     monkeypatch.setattr(compiled, "dense_use_bands_of", lambda *a: asked.append(a[1]) or use(*a))
     assert run() == want
     assert asked == [vectors]
 
 
 def test_a_short_run_or_a_chosen_set_has_no_trial(monkeypatch):
-    monkeypatch.setattr(trial, "fastest_vectors", lambda: pytest.fail("There was a trial."))
+    monkeypatch.setattr(vector_choice, "fastest_vectors", lambda: pytest.fail("There was a trial."))
     monkeypatch.setattr(dense, "monotonic", lambda: 0)
     soup = np.ones((64, 512), bool)
     settings = Rule("Life"), Topology("wrap", 512, 64)
@@ -100,4 +101,4 @@ def test_a_short_run_or_a_chosen_set_has_no_trial(monkeypatch):
 
 
 def test_the_trial_names_a_set_that_runs_here():
-    assert trial.fastest_vectors() in engines.vector_sets()
+    assert vector_choice.fastest_vectors() in engines.vector_sets()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from lifebatch import Rule
-from lifebatch.engines.circuit import compile_rule, next_cells
+from lifebatch.engines.kernel.circuit import compile_rule, next_cells
 
 from strategies import rules
 

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Cycle, Grid, Rule, Topology, engines
 from lifebatch.core.topology import parse_suffix
+from lifebatch.engines.bounded.numpy_grid import PortableEngine
+from lifebatch.engines.bounded.twisted_edges import joined_cells
 from lifebatch.engines.cycles import advance_to_cycle
-from lifebatch.engines.joins import joined_cells
-from lifebatch.engines.portable import PortableEngine
 
 import oracle
 from helpers import GLIDER_CELLS, cells, drawn, grid_of, lit, noise, shifted
@@ -26,7 +26,7 @@ LIFE = Rule("Life")
 LOPSIDED = Rule("MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode())
 ENGINES = {"numpy": PortableEngine}
 if engines.vector_sets():
-    from lifebatch.engines.dense import DenseEngine
+    from lifebatch.engines.bounded.dense import DenseEngine
 
     for name in engines.vector_sets():
         ENGINES[name] = partial(DenseEngine, vectors=name, threads=1)

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, World
-from lifebatch.engines import vector_sets, wide
+from lifebatch.engines import vector_sets
+from lifebatch.engines.states import larger_than_life
 
 import oracle
 from helpers import mottled, states
@@ -51,7 +52,7 @@ def test_a_bounded_grid(monkeypatch, engine, edges, rule, width, height):
 @given(rule=rules(least_birth=1))
 def test_the_plane(monkeypatch, engine, rule):
     monkeypatch.setenv("LIFEBATCH_ENGINE", engine)
-    monkeypatch.setattr("lifebatch.engines.growing.LEAST_MARGIN", 2)
+    monkeypatch.setattr("lifebatch.engines.plane.growing_grid.LEAST_MARGIN", 2)
     check(*rule, mottled(7, 6, rule[1]["count"]), "none", 5)
 
 
@@ -60,8 +61,8 @@ def test_the_plane(monkeypatch, engine, rule):
 @pytest.mark.parametrize("shape", "MN")
 def test_across_the_borders_of_tiles(monkeypatch, engine, edges, shape):
     monkeypatch.setenv("LIFEBATCH_ENGINE", engine)
-    monkeypatch.setattr(wide, "TILE_WIDTH", 64)
-    monkeypatch.setattr(wide, "TILE_HEIGHT", 5)
+    monkeypatch.setattr(larger_than_life, "TILE_WIDTH", 64)
+    monkeypatch.setattr(larger_than_life, "TILE_HEIGHT", 5)
     array = mottled(200, 17, 2)
     array[:, 50:150] = 0
     terms = {"born": range(6, 12), "stay": range(5, 16), "reach": 3, "shape": shape}

@@ -19,7 +19,7 @@ quiet_rules = rules.filter(lambda rule: not rule.table[0])
 
 
 def hashlife(rule, vectors, max_memory=1 << 30):
-    from lifebatch.engines.hashlife import HashLifeEngine
+    from lifebatch.engines.plane.hashlife import HashLifeEngine
 
     return HashLifeEngine(rule, vectors=vectors, max_memory=max_memory)
 

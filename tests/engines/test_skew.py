@@ -7,15 +7,15 @@ import pytest
 
 from lifebatch import Grid, Rule, engines
 from lifebatch.core.topology import parse_suffix
-from lifebatch.engines.joins import skew_of
+from lifebatch.engines.bounded.twisted_edges import skew_of
 
 from helpers import noise
 
 pytest.importorskip("lifebatch.engines.compiled")
 from lifebatch.engines import compiled
-from lifebatch.engines.circuit import compile_rule
-from lifebatch.engines.dense import DenseEngine
-from lifebatch.engines.portable import PortableEngine
+from lifebatch.engines.bounded.dense import DenseEngine
+from lifebatch.engines.bounded.numpy_grid import PortableEngine
+from lifebatch.engines.kernel.circuit import compile_rule
 
 LIFE = Rule("Life")
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], bool)

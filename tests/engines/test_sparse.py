@@ -14,8 +14,8 @@ import oracle
 from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted
 from strategies import cell_sets, rules
 
-plane = pytest.importorskip("lifebatch.engines.plane", exc_type=ImportError)
-account = pytest.importorskip("lifebatch.engines.account", exc_type=ImportError)
+plane = pytest.importorskip("lifebatch.engines.plane.switching", exc_type=ImportError)
+account = pytest.importorskip("lifebatch.engines.plane.engine_costs", exc_type=ImportError)
 SparseEngine = plane.SparseEngine
 
 LIFE = Rule("Life")
@@ -130,7 +130,7 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
 
 @pytest.mark.parametrize(("plenty", "is_kept"), [(account.PLENTY, True), (1 << 40, False)])
 def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, plenty, is_kept):
-    from lifebatch.engines.hashlife import HashLifeEngine
+    from lifebatch.engines.plane.hashlife import HashLifeEngine
 
     turns = []
     load = HashLifeEngine.load

@@ -14,8 +14,9 @@ from table_oracle import KINDS, NEIGHBOURS, Table, ant, random_table, tree_text
 import lifebatch
 from lifebatch import Box, Grid, LifebatchError, LimitError, Pattern, Rule, Topology, World
 from lifebatch.core.rules import family_of, transitions
-from lifebatch.engines import changes_numpy, vector_sets
+from lifebatch.engines import vector_sets
 from lifebatch.engines.base import tally_of
+from lifebatch.engines.states import rule_table_numpy
 from lifebatch.formats.rulefile import sections
 from lifebatch.world import run_of
 
@@ -195,7 +196,7 @@ def test_a_few_cells_on_a_large_torus():
 
 
 def test_a_spaceship_leaves_no_tiles_behind(monkeypatch):
-    monkeypatch.setattr(changes_numpy, "LEAST_TIDIED", 4)
+    monkeypatch.setattr(rule_table_numpy, "LEAST_TIDIED", 4)
     world = world_of(RUNNER.text(), {(5, 5): 1}, max_memory=20 * 8192)
     for _ in range(20):
         world.advance(60)

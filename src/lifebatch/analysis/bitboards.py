@@ -19,7 +19,7 @@ from lifebatch.core.cells.grid import Grid, packed
 from lifebatch.core.cells.store import Bools, Ints
 from lifebatch.core.rules import Rule
 from lifebatch.core.rules.symmetries import symmetries_of
-from lifebatch.engines.circuit import compile_rule, next_cells
+from lifebatch.engines.kernel.circuit import compile_rule, next_cells
 
 
 def first_cell(cells: int) -> int:

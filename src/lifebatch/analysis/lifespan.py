@@ -11,7 +11,7 @@ nothing before the last of those. And a right generation is followed by a right 
 pieces are within reach of each other, so it skips to such times.
 
 For soups by the thousand even those two runs are too dear. There the native engine finds the
-lifespan as it settles each, as engines/native/lifespan.c explains.
+lifespan as it settles each, as lifespan.c explains.
 """
 
 from collections.abc import Sequence

@@ -18,7 +18,7 @@ from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import family_of
 from lifebatch.engines import Resources
-from lifebatch.engines.growing import LEAST_MARGIN
+from lifebatch.engines.plane.growing_grid import LEAST_MARGIN
 from lifebatch.engines.run import Run
 
 MOST_AREA = 1 << 31  # of the box that is stepped, added up over the generations

@@ -33,13 +33,13 @@ C_IS_MISSING = (
 
 # Each engine is the module of that name, with a function ``build`` that is a ``Builder``.
 ENGINES = {
-    "dense": {"needs_c": True},
-    "portable": {"needs_c": False},
-    "wide": {"needs_c": False},
-    "plane": {"needs_c": True},
-    "growing": {"needs_c": False},
-    "changes": {"needs_c": True},
-    "changes_numpy": {"needs_c": False},
+    "bounded.dense": {"needs_c": True},
+    "bounded.numpy_grid": {"needs_c": False},
+    "states.larger_than_life": {"needs_c": False},
+    "plane.switching": {"needs_c": True},
+    "plane.growing_grid": {"needs_c": False},
+    "states.rule_table": {"needs_c": True},
+    "states.rule_table_numpy": {"needs_c": False},
 }
 
 
@@ -78,7 +78,7 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     engine = build(rule, topology, resources, vectors)
     # On the plane, the engine makes bounded ones of its own, and those see to the decay.
     if family.decays and topology.box:
-        from lifebatch.engines.decay import DecayEngine
+        from lifebatch.engines.states.generations import DecayEngine
 
         engine = DecayEngine(rule, engine, topology.box)
     if resources.progress:

@@ -3,7 +3,7 @@ from typing import NewType
 
 from lifebatch.core.cells.store import Bytes, Ints, Words
 from lifebatch.core.rules.diagram import Diagram
-from lifebatch.engines.tiles import Tiles
+from lifebatch.engines.states.tiles import Tiles
 
 Changes = NewType("Changes", object)
 Dense = NewType("Dense", object)

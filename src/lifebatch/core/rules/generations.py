@@ -28,7 +28,7 @@ NAMES = {
 class Generations(SpelledFamily):
     title = "A Generations rule"
     names = NAMES
-    engines = MappingProxyType({**LifeLike.engines, "plane": ("growing",)})
+    engines = MappingProxyType({**LifeLike.engines, "plane": ("plane.growing_grid",)})
     decays = True
 
     def __init__(self, table: bytes, spelling: str, states: int) -> None:

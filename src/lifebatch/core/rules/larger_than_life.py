@@ -74,7 +74,9 @@ class Counting(NamedTuple):
 class LargerThanLife(SpelledFamily):
     title = "Larger than Life"
     names = NAMES
-    engines = MappingProxyType({"plain": ("wide",), "plane": ("growing",)})
+    engines = MappingProxyType(
+        {"plain": ("states.larger_than_life",), "plane": ("plane.growing_grid",)}
+    )
 
     def __init__(self, counting: Counting, spelling: str, states: int) -> None:
         self.counting = counting

@@ -89,9 +89,9 @@ class LifeLike(SpelledFamily):
     names = NAMES
     engines = MappingProxyType(
         {
-            "plain": ("dense", "portable"),
-            "twisted": ("dense", "portable"),
-            "plane": ("plane", "growing"),
+            "plain": ("bounded.dense", "bounded.numpy_grid"),
+            "twisted": ("bounded.dense", "bounded.numpy_grid"),
+            "plane": ("plane.switching", "plane.growing_grid"),
         }
     )
     has_objects = True

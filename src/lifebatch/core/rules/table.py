@@ -15,7 +15,7 @@ from lifebatch.core.rules.lifelike import LifeLike
 
 CENTRE = 4  # of the nine cells, in reading order
 MOST_COMPARED_STATES = 4
-_ENGINES = ("changes", "changes_numpy")
+_ENGINES = ("states.rule_table", "states.rule_table_numpy")
 
 
 class RuleTable(Family):

@@ -1,0 +1,1 @@
+"""Engines for a grid with edges."""

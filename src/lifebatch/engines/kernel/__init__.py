@@ -1,0 +1,1 @@
+"""The logic that steps many cells at once."""

@@ -1,0 +1,339 @@
+#include "hashlife.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sparse.h"
+
+enum {
+    LOWEST_BRANCH = LEAF_LEVEL + 1,
+    MAX_BATCH = MAX_BRANCHES / 5, /* A square's first stage looks up five branches. */
+    NODES_PER_BATCHED_SQUARE = 1 << 12,
+};
+
+/* A helper with large arrays stays a function, which keeps them off the stack of the recursion. */
+#define OWN_FRAME __attribute__((noinline))
+
+static node_id child_of(const struct universe *universe, node_id node, int quadrant)
+{
+    return universe->store.nodes[node].child[quadrant];
+}
+
+/* The centre of four leaves, up to eight generations on, by the kernel that steps patches. */
+OWN_FRAME static node_id leaf_future(struct universe *universe, const node_id leaf[4],
+                                     uint64_t ticks)
+{
+    const union node *nodes = universe->store.nodes;
+    struct square cells;
+    for (int y = 0; y < 2 * LEAF_SIDE; y++) {
+        const node_id *pair = leaf + y / LEAF_SIDE * 2;
+        uint32_t west = nodes[pair[0]].rows[y % LEAF_SIDE];
+        uint32_t east = nodes[pair[1]].rows[y % LEAF_SIDE];
+        cells.rows[y % 4][y / 4] = west | east << LEAF_SIDE;
+    }
+    universe->kernel->patches->tick_square(&universe->rule, &cells, (unsigned)ticks);
+    uint16_t centre[LEAF_SIDE];
+    for (int y = 0; y < LEAF_SIDE; y++)
+        centre[y] = (uint16_t)(cells.rows[y % 4][(y + LEAF_SIDE / 2) / 4] >> LEAF_SIDE / 2);
+    return leaf_of(&universe->store, centre);
+}
+
+/* The node in the middle of four of the same level. */
+static node_id centre_of(struct universe *universe, int level, const node_id block[4])
+{
+    if (level == LEAF_LEVEL)
+        return leaf_future(universe, block, 0);
+    node_id inner[4];
+    for (int i = 0; i < 4; i++)
+        inner[i] = child_of(universe, block[i], 3 - i);
+    return branch_of(&universe->store, level, inner);
+}
+
+/* The 2x2 block at one of the places, in reading order, that it can take in a square of nodes. */
+static void block_at(const node_id *square, int side, int place, node_id block[4])
+{
+    for (int i = 0; i < 4; i++)
+        block[i] = square[(place / (side - 1) + i / 2) * side + place % (side - 1) + i % 2];
+}
+
+static void grandchildren_of(const struct universe *universe, node_id node, node_id sixteen[16])
+{
+    for (int y = 0; y < 4; y++)
+        for (int x = 0; x < 4; x++) {
+            node_id child = child_of(universe, node, y / 2 * 2 + x / 2);
+            sixteen[4 * y + x] = child_of(universe, child, y % 2 * 2 + x % 2);
+        }
+}
+
+/* Each node's nine overlapping quarters. Those at the corners are its children. */
+OWN_FRAME static void quarters_of(struct universe *universe, int level, int count,
+                                  const node_id *nodes, node_id *nines)
+{
+    static const int others[5] = {1, 3, 4, 5, 7}, corners[4] = {0, 2, 6, 8};
+    node_id sixteen[16], blocks[MAX_BRANCHES][4], found[MAX_BRANCHES];
+    for (int n = 0; n < count; n++) {
+        grandchildren_of(universe, nodes[n], sixteen);
+        for (int i = 0; i < 5; i++)
+            block_at(sixteen, 4, others[i], blocks[5 * n + i]);
+    }
+    branches_of(&universe->store, level - 1, 5 * count, blocks, found);
+    for (int n = 0; n < count; n++) {
+        for (int i = 0; i < 5; i++)
+            nines[9 * n + others[i]] = found[5 * n + i];
+        for (int i = 0; i < 4; i++)
+            nines[9 * n + corners[i]] = child_of(universe, nodes[n], i);
+    }
+}
+
+/* The centres of a node's nine overlapping quarters, as they are now. */
+static void centres_of_quarters(struct universe *universe, int level, node_id node, node_id nine[9])
+{
+    node_id sixteen[16], block[4];
+    grandchildren_of(universe, node, sixteen);
+    for (int i = 0; i < 9; i++) {
+        block_at(sixteen, 4, i, block);
+        nine[i] = centre_of(universe, level - 2, block);
+    }
+}
+
+/* The four overlapping squares, of this level, in each 3x3 grid of nodes. */
+OWN_FRAME static void squares_of(struct universe *universe, int level, int count,
+                                 const node_id *nines, node_id *fours)
+{
+    node_id blocks[MAX_BRANCHES][4];
+    for (int n = 0; n < count; n++)
+        for (int i = 0; i < 4; i++)
+            block_at(nines + 9 * n, 3, i, blocks[4 * n + i]);
+    branches_of(&universe->store, level, 4 * count, blocks, fours);
+}
+
+static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+                       uint64_t ticks);
+
+/* Nine overlapping squares make a 3x3 grid, and the four squares of that make the centre. A full
+ * step spends half its time on each stage; a shorter one spends it all on the second. */
+static void branch_futures(struct universe *universe, int level, int count, const node_id *nodes,
+                           uint64_t ticks, node_id *futures)
+{
+    node_id nines[9 * MAX_BATCH], fours[4 * MAX_BATCH];
+    if (__builtin_ctzll(ticks) == level - 2) {
+        ticks /= 2;
+        quarters_of(universe, level, count, nodes, nines);
+        to_futures(universe, level - 1, 9 * count, nines, ticks);
+    } else {
+        for (int n = 0; n < count; n++)
+            centres_of_quarters(universe, level, nodes[n], nines + 9 * n);
+    }
+    squares_of(universe, level - 1, count, nines, fours);
+    to_futures(universe, level - 1, 4 * count, fours, ticks);
+    branches_of(&universe->store, level - 1, count, (node_id(*)[4])fours, futures);
+}
+
+/* Works out the futures of a batch of distinct held nodes, and leaves each in its node. */
+static void learn(struct universe *universe, int level, int count, const node_id *nodes,
+                  uint64_t ticks)
+{
+    struct store *store = &universe->store;
+    if (store->deadline && store->work > store->deadline)
+        longjmp(store->escape, OVER_BUDGET);
+    for (int n = 0; n < count; n++)
+        poll_interrupt(store);
+    size_t held_before = store->held_count;
+    node_id futures[MAX_BATCH];
+    if (level == LOWEST_BRANCH)
+        for (int n = 0; n < count; n++)
+            futures[n] = leaf_future(universe, store->nodes[nodes[n]].child, ticks);
+    else
+        branch_futures(universe, level, count, nodes, ticks, futures);
+    for (int n = 0; n < count; n++) {
+        store->nodes[nodes[n]].future = futures[n];
+        store->nodes[nodes[n]].future_ticks = ticks;
+    }
+    store->held_count = held_before;
+}
+
+static bool is_among(node_id node, const node_id *nodes, int count)
+{
+    for (int n = 0; n < count; n++)
+        if (nodes[n] == node)
+            return true;
+    return false;
+}
+
+/* Replaces each held node with its centre, `ticks` generations on, which is held too. */
+static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+                       uint64_t ticks)
+{
+    struct store *store = &universe->store;
+    /* What a batch is working on cannot be collected, so a small store takes small batches. */
+    int most = (int)smaller(MAX_BATCH, 1 + store->capacity / NODES_PER_BATCHED_SQUARE);
+    for (int next = 0; next < count;) {
+        node_id batch[MAX_BATCH];
+        int waiting[MAX_BATCH], waiting_count = 0, batch_count = 0;
+        for (; next < count && waiting_count < most; next++) {
+            const union node *node = &store->nodes[nodes[next]];
+            if (!nodes[next] || node->future_ticks == ticks) {
+                nodes[next] = hold(store, node->future);
+                continue;
+            }
+            waiting[waiting_count++] = next;
+            if (!is_among(nodes[next], batch, batch_count))
+                batch[batch_count++] = nodes[next];
+            for (int i = 0; i < 4; i++)
+                __builtin_prefetch(&store->nodes[node->child[i]]);
+        }
+        if (batch_count)
+            learn(universe, level, batch_count, batch, ticks);
+        for (int i = 0; i < waiting_count; i++)
+            nodes[waiting[i]] = hold(store, store->nodes[nodes[waiting[i]]].future);
+    }
+}
+
+/* Replaces a node's children with those of the node twice as wide that has it in the middle. */
+static void add_border(struct universe *universe, int level, node_id block[4])
+{
+    for (int i = 0; i < 4; i++) {
+        node_id corner[4] = {0};
+        corner[3 - i] = block[i];
+        block[i] = branch_of(&universe->store, level, corner);
+    }
+}
+
+static bool has_empty_border(const struct universe *universe, node_id node)
+{
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < 4; j++)
+            if (j != 3 - i && child_of(universe, child_of(universe, node, i), j))
+                return false;
+    return true;
+}
+
+static void set_root(struct universe *universe, int level, node_id root)
+{
+    while (level > LOWEST_BRANCH && has_empty_border(universe, root))
+        root = centre_of(universe, --level, universe->store.nodes[root].child);
+    universe->store.root = root;
+    universe->level = level;
+}
+
+static enum outcome advance(struct universe *universe, uint64_t ticks)
+{
+    struct store *store = &universe->store;
+    int level = universe->level;
+    node_id block[4];
+    memcpy(block, store->nodes[store->root].child, sizeof block);
+    /* The cells must start in the middle of the centre, with room to spread at full speed. */
+    int needed = (int)larger((size_t)level + 2, (size_t)__builtin_ctzll(ticks) + 3);
+    if (needed >= MAX_LEVEL)
+        return MALFORMED;
+    for (; level < needed; level++)
+        add_border(universe, level, block);
+    node_id root = branch_of(store, level, block);
+    to_futures(universe, level, 1, &root, ticks);
+    set_root(universe, level - 1, root);
+    universe->ticks += ticks;
+    return DONE;
+}
+
+static enum outcome load(struct universe *universe, const struct layers *layers)
+{
+    struct store *store = &universe->store;
+    if (layers->depth < 2 || layers->layer[layers->depth - 1].count > 1)
+        return MALFORMED;
+    /* Each layer's nodes are held in order, so `held` is also the map from numbers to nodes. */
+    size_t below = 0, below_count = 0;
+    for (int i = 0; i < layers->depth; i++) {
+        const struct layer *layer = &layers->layer[i];
+        size_t start = store->held_count;
+        for (size_t n = 0; n < layer->count; n++) {
+            poll_interrupt(store);
+            union node node;
+            memcpy(&node, (char *)layer->nodes + n * layer_node_bytes(i), layer_node_bytes(i));
+            for (int j = 0; i && j < 4; j++) {
+                if (node.child[j] > below_count)
+                    return MALFORMED;
+                node.child[j] = node.child[j] ? store->held[below + node.child[j] - 1] : 0;
+            }
+            if (!(i ? branch_of(store, LEAF_LEVEL + i, node.child) : leaf_of(store, node.rows)))
+                hold(store, 0);
+        }
+        below = start;
+        below_count = layer->count;
+    }
+    set_root(universe, LEAF_LEVEL + layers->depth - 1, below_count ? store->held[below] : 0);
+    return DONE;
+}
+
+/* Goes down a level at a time, numbering nodes as they are first met. `held` is the queue. */
+static enum outcome save(struct universe *universe, struct layers *layers)
+{
+    struct store *store = &universe->store;
+    if (universe->numbers_capacity != store->capacity) {
+        free(universe->numbers);
+        universe->numbers = calloc(store->capacity, sizeof(node_id));
+        if (!universe->numbers)
+            return OUT_OF_MEMORY;
+    }
+    universe->numbers_capacity = 0; /* until `numbers` is clean again */
+    layers->depth = universe->level - LEAF_LEVEL + 1;
+    if (store->root)
+        hold(store, store->root);
+    size_t next = 0;
+    for (int i = layers->depth - 1; i >= 0; i--) {
+        size_t end = store->held_count, bytes = layer_node_bytes(i);
+        char *out = layers->layer[i].nodes = malloc((end - next) * bytes + 1);
+        if (!out)
+            return OUT_OF_MEMORY;
+        for (layers->layer[i].count = end - next; next < end; next++, out += bytes) {
+            poll_interrupt(store);
+            union node node = store->nodes[store->held[next]];
+            universe->numbers[store->held[next]] = 0;
+            for (int j = 0; i && j < 4; j++) {
+                node_id *number = &universe->numbers[node.child[j]];
+                if (node.child[j] && !*number) {
+                    hold(store, node.child[j]);
+                    *number = (node_id)(store->held_count - end);
+                }
+                node.child[j] = *number;
+            }
+            memcpy(out, &node, bytes);
+        }
+    }
+    universe->numbers_capacity = store->capacity;
+    return DONE;
+}
+
+/* A macro, because setjmp must be called by the function that stays on the stack. */
+#define GUARDED(work)                          \
+    switch (setjmp(universe->store.escape)) {  \
+    case DONE:                                 \
+        store_begin(&universe->store);         \
+        return work;                           \
+    case INTERRUPTED:                          \
+        return INTERRUPTED;                    \
+    case OVER_BUDGET:                          \
+        return OVER_BUDGET;                    \
+    default:                                   \
+        return OUT_OF_MEMORY;                  \
+    }
+
+enum outcome universe_load(struct universe *universe, const struct layers *layers)
+{
+    GUARDED(load(universe, layers))
+}
+
+enum outcome universe_advance(struct universe *universe, uint64_t ticks)
+{
+    GUARDED(advance(universe, ticks))
+}
+
+enum outcome universe_save(struct universe *universe, struct layers *layers)
+{
+    GUARDED(save(universe, layers))
+}
+
+void universe_free(struct universe *universe)
+{
+    store_free(&universe->store);
+    free(universe->numbers);
+}

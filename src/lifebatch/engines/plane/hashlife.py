@@ -1,0 +1,87 @@
+"""HashLife on the plane. hashlife.h explains it, and the layers in which trees cross."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from lifebatch.core.box import check_reach
+from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.quadtree import Quadtree
+from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
+from lifebatch.core.rules import Rule
+from lifebatch.engines import compiled
+from lifebatch.engines.base import LARGEST, Engine, MemoryLimitError
+from lifebatch.engines.kernel.circuit import compile_rule
+from lifebatch.limits import MAX_COORDINATE, in_bytes
+
+LOWEST_ROOT = 5
+NO_BUDGET = 0
+
+
+def _lowest_bit(number: int) -> int:
+    return number & -number
+
+
+class HashLifeEngine(Engine):
+    def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
+        self._max_memory = max_memory
+        self._universe = compiled.universe_new(
+            compile_rule(rule), vectors, min(max_memory, LARGEST)
+        )
+
+    @property
+    def ticks(self) -> int:
+        return compiled.universe_ticks(self._universe)
+
+    @property
+    def memory(self) -> int:
+        """The bytes that its table takes."""
+        return compiled.universe_bytes(self._universe)
+
+    def load(self, grid: Grid) -> None:
+        tree = canonical_tree(store_of(grid), LOWEST_ROOT)
+        # The C's leaves are 16x16: the rows of four of ours, interleaved.
+        quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
+        branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
+        with self.within_memory():
+            compiled.universe_load(self._universe, (quarters.swapaxes(2, 3).tobytes(), *branches))
+
+    def snapshot(self) -> Grid:
+        squares, *layers = compiled.universe_save(self._universe)
+        quarters = np.frombuffer(squares, np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3)
+        leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
+        # Each square has four leaves of its own, but an empty leaf must be node 0.
+        lowest = np.append([0, 0, 0, 0], np.arange(1, len(leaves)) * (leaves[1:] != 0))
+        above = (np.frombuffer(bytes(16) + layer, np.uint32).astype(np.int64) for layer in layers)
+        tree = Quadtree(leaves, [level.reshape(-1, 4) for level in (lowest, *above)])
+        return Grid(TreeStore.centred(tree))
+
+    def step(self, most: int) -> int:
+        with self.within_memory():
+            done, _ = self.leap(_lowest_bit(most), NO_BUDGET)
+        return done
+
+    def leap_within(self, most: int, budget: int) -> tuple[int, int]:
+        """As ``step``, but does nothing if that passes a budget. Gives the ticks and the work."""
+        return self.leap(_lowest_bit(most), max(1, min(budget, LARGEST)))
+
+    def leap(self, ticks: int, budget: int) -> tuple[int, int]:
+        """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
+        ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
+        if 1 << level > MAX_COORDINATE:
+            check_reach(self.snapshot().bounds)
+        return ticks, work
+
+    def fingerprint(self) -> int:
+        return hash(compiled.universe_save(self._universe))
+
+    @contextmanager
+    def within_memory(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            raise MemoryLimitError(
+                f"the pattern does not fit in the memory limit of {in_bytes(self._max_memory)}; "
+                "raise --max-memory"
+            ) from None

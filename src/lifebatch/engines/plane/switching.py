@@ -1,0 +1,221 @@
+"""The plane in C: a map of patches, handing over to HashLife and back when that will be faster.
+
+``Account`` keeps the costs and makes the decisions, and ``PlaneEngine`` carries them out. There is
+no choice when the patches do not fit in memory, or when fingerprints are wanted: then it is
+HashLife.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+from lifebatch.core.cells.grid import NO_CELLS, Grid, store_of
+from lifebatch.core.rules import Rule
+from lifebatch.core.topology import Topology
+from lifebatch.engines import Resources
+from lifebatch.engines.base import Engine, Tally
+from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, Account, dearness_of
+from lifebatch.engines.plane.sparse import SparseEngine
+
+if TYPE_CHECKING:
+    from lifebatch.core.cells.tree_store import TreeStore
+    from lifebatch.engines.islands import FilmOf, Island
+    from lifebatch.engines.plane.hashlife import HashLifeEngine
+
+E = TypeVar("E", SparseEngine, "HashLifeEngine")
+
+
+def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
+    assert vectors
+    return PlaneEngine(rule, vectors=vectors, max_memory=resources.max_memory)
+
+
+class PlaneEngine(Engine):
+    natural_stride = 32
+    can_settle = True
+
+    def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
+        self._rule = rule
+        self._vectors = vectors
+        self._max_memory = max_memory
+        self._dearness = dearness_of(rule)
+        self._engine: SparseEngine | HashLifeEngine | None = None
+        self._waiting: Grid | None = None  # loaded, but not yet given to an engine
+        self._ticks_before = 0  # run by other engines than this one
+        self._is_fingerprinted = False
+        self.load(NO_CELLS)
+
+    @property
+    def ticks(self) -> int:
+        return self._ticks_before + (self._engine.ticks if self._engine else 0)
+
+    @property
+    def population(self) -> int:
+        return (self._waiting or self._engine or NO_CELLS).population
+
+    def load(self, grid: Grid) -> None:
+        self._waiting = grid
+        self._needs_hashlife = self._is_fingerprinted
+        self._resting: HashLifeEngine | None = None  # kept for its table while patches run
+        self._account = Account(self._dearness, self._max_memory // BYTES_PER_PATCH)
+
+    def snapshot(self) -> Grid:
+        if self._waiting is not None:
+            return self._waiting
+        assert self._engine
+        if not isinstance(self._engine, SparseEngine):
+            self._account.record_snapshot_of_tree()
+        return self._engine.snapshot()
+
+    def fingerprint(self) -> int:
+        # Fingerprints are compared across a whole run, so they must all come from one engine.
+        self._is_fingerprinted = True
+        self._needs_hashlife = True
+        return self._on_hashlife().fingerprint()
+
+    def step(self, most: int) -> int:
+        done = 0
+        while not done:  # an engine does nothing if it runs out of budget or memory
+            engine = self._chosen(most)
+            if isinstance(engine, SparseEngine):
+                done = self._step_patches(engine, most)
+            else:
+                done = self._step_hashlife(engine, most)
+        return done
+
+    def tally(self, stride: int, most: int) -> Tally:
+        engine = self._chosen(stride)
+        if not (isinstance(engine, SparseEngine) and engine.can_tally(stride)):
+            return super().tally(stride, most)
+        work_before = engine.busyness.work
+        tally = engine.tally(stride, most)
+        generations = stride * len(tally.populations)
+        self._record(engine, work_before, generations)
+        self.progress(generations)
+        return tally
+
+    def settle(self, most: int) -> tuple[int, list[Island] | None]:
+        done, islands = self._on_patches().settle(most)
+        self.progress(done)
+        return done, islands
+
+    def run_to_lifespan(self, most: int, film_of: FilmOf) -> tuple[int, list[Island] | None]:
+        return self._on_patches().run_to_lifespan(most, film_of)
+
+    def islands(self, window: int) -> list[Island]:
+        return self._on_patches().islands(window)
+
+    def _chosen(self, generations: int) -> SparseEngine | HashLifeEngine:
+        """The engine that should run the next generations, holding the cells."""
+        if self._needs_hashlife:
+            return self._on_hashlife()
+        if self._waiting is not None:
+            return self._first_choice(self._waiting, generations)
+        assert self._engine
+        if isinstance(self._engine, SparseEngine):
+            if self._account.should_try_hashlife(generations):
+                return self._on_hashlife()
+        elif self._account.budget(generations) <= 0:
+            return self._reconsidered(generations)
+        return self._engine
+
+    def _first_choice(self, grid: Grid, generations: int) -> SparseEngine | HashLifeEngine:
+        if store_of(grid).is_tree:
+            store = _tree_store_of(grid)
+            self._account.record_new_tree(store.busy_leaves)
+            if self._account.should_start_on_hashlife(generations, len(store.tree.leaves)):
+                return self._on_hashlife()
+        return self._on_patches_if_they_fit(grid)
+
+    def _reconsidered(self, generations: int) -> SparseEngine | HashLifeEngine:
+        """HashLife has spent its budget, but the pattern may have outgrown the forecast."""
+        grid = self.snapshot()
+        self._account.record_grown_tree(_tree_store_of(grid).busy_leaves)
+        self._needs_hashlife = self._account.is_too_big_for_patches
+        if self._needs_hashlife or self._account.should_stay_on_hashlife(generations):
+            return self._on_hashlife()
+        self._resting = self._on_hashlife()
+        self._make_room()
+        return self._on_patches_if_they_fit(grid)
+
+    def _step_patches(self, engine: SparseEngine, most: int) -> int:
+        work_before = engine.busyness.work
+        try:
+            done = engine.step(min(most, self._account.until_sample))
+        except MemoryError:
+            self._needs_hashlife = True
+            return 0
+        self._record(engine, work_before, done)
+        return done
+
+    def _record(self, engine: SparseEngine, work_before: int, generations: int) -> None:
+        account = self._account
+        busy = engine.busyness
+        account.record_patches(generations, busy.work - work_before, busy.patches, busy.awake)
+        self._make_room()
+        if account.until_sample <= 0:
+            # Counting takes a pass over every patch, so it is spared when it cannot matter.
+            account.record_sample(engine.population if account.is_cooling else 0)
+
+    def _make_room(self) -> None:
+        if self._resting and not self._account.has_room_for_both(self._resting.memory):
+            self._resting = None
+
+    def _step_hashlife(self, engine: HashLifeEngine, most: int) -> int:
+        if self._needs_hashlife:
+            return engine.step(most)
+        most_turns = int(self._account.budget(most) / self._account.turn_cost)
+        with engine.within_memory():
+            try:
+                done, turns = engine.leap_within(most, most_turns)
+            except MemoryError:
+                if not self._account.can_fall_back_on_patches(most):
+                    raise
+                self._account.give_up_hashlife()
+                return 0
+        self._account.record_leap(done, turns)
+        return done
+
+    def _on_patches_if_they_fit(self, grid: Grid) -> SparseEngine | HashLifeEngine:
+        try:
+            engine = self._handed(grid, SparseEngine)
+        except MemoryError:
+            self._needs_hashlife = True
+            return self._on_hashlife()
+        self._record(engine, engine.busyness.work, 0)
+        return engine
+
+    def _on_patches(self) -> SparseEngine:
+        """For searches, which keep no account, and so must have all the memory."""
+        self._resting = None
+        if isinstance(self._engine, SparseEngine) and self._waiting is None:
+            return self._engine
+        return self._handed(self.snapshot(), SparseEngine)
+
+    def _on_hashlife(self) -> HashLifeEngine:
+        from lifebatch.engines.plane.hashlife import HashLifeEngine
+
+        if isinstance(self._engine, HashLifeEngine) and self._waiting is None:
+            return self._engine
+        engine = self._handed(self.snapshot(), HashLifeEngine, self._resting)
+        self._resting = None
+        return engine
+
+    def _handed(self, grid: Grid, kind: type[E], kept: E | None = None) -> E:
+        """An engine of a kind, holding the cells. They wait here until then, in case it fails."""
+        self._waiting = grid
+        if not isinstance(self._engine, kind):
+            # The old engine goes first, so that the new may have all the memory. Each pair is
+            # one assignment so that an interruption cannot come between them and lose the count.
+            self._engine, self._ticks_before = None, self.ticks
+            engine = kept or kind(self._rule, vectors=self._vectors, max_memory=self._max_memory)
+            self._engine, self._ticks_before = engine, self._ticks_before - engine.ticks
+        self._engine.load(grid)
+        self._waiting = None
+        return self._engine
+
+
+def _tree_store_of(grid: Grid) -> TreeStore:
+    from lifebatch.core.cells.tree_store import as_tree
+
+    return as_tree(store_of(grid))

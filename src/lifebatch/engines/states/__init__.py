@@ -1,0 +1,1 @@
+"""Engines for more states or a wider range."""

@@ -168,7 +168,7 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> "Classifica
 
 def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
-    from lifebatch.analysis.ending import census_of
+    from lifebatch.analysis.settling.until_settled import census_of
 
     _warn_if_c_is_missing()
     start = _on_the_plane(pattern)

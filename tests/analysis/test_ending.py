@@ -4,11 +4,11 @@ import pytest
 
 import lifebatch
 from lifebatch import Box, Pattern, World
-from lifebatch.analysis.ending import census_of, ending_of, quick_census
-from lifebatch.analysis.fate import kind_within, why_unknown
 from lifebatch.analysis.loop import find_loop
-from lifebatch.analysis.orbits import Orbits
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.repeats.orbits import Orbits
+from lifebatch.analysis.settles_or_grows import kind_within, why_unknown
+from lifebatch.analysis.settling.until_settled import census_of, ending_of, quick_census
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import bounds_of
 from lifebatch.engines import Resources
 
@@ -105,7 +105,7 @@ def test_a_loop_starts_once_the_stream_has_passed_through_every_view():
 )
 def test_an_engine_is_unknown_while_a_block_lies_in_the_way(monkeypatch, name, place):
     # The population is not counted for so long that it would show the crash.
-    monkeypatch.setattr("lifebatch.analysis.growth.MOST_COUNTED", 1 << 16)
+    monkeypatch.setattr("lifebatch.analysis.growth.guns_and_puffers.MOST_COUNTED", 1 << 16)
     engine = cells(lifebatch.read(f":{name}"))
     x, y = place
     in_the_way = of_cells(engine | shifted(BLOCK, x, y))
@@ -119,7 +119,7 @@ def test_cells_alone_show_a_brush_that_leaves_no_mark(monkeypatch):
     start = placed(Pattern(grid=ship | ship.turned("rot180").moved(-22, -5)))
     # Populations would give it away, and then the cells would not be put to the test.
     monkeypatch.setattr(
-        "lifebatch.analysis.lifespan._after_last_miscount", lambda ash, run: run.generation
+        "lifebatch.analysis.settling.lifespan._after_last_miscount", lambda ash, run: run.generation
     )
     found = ending(start)
     wrong = [n for n in range(40) if oracle.evolve(cells(start), n) != cells(found.ash.at(n))]

@@ -3,9 +3,9 @@
 import pytest
 
 from lifebatch import Pattern, World
-from lifebatch.analysis.ending import SOUP_LOOK, ending_of
 from lifebatch.analysis.loop import find_loop
-from lifebatch.analysis.trend import Trend, sampled_ages
+from lifebatch.analysis.settling.giving_up import Trend, sampled_ages
+from lifebatch.analysis.settling.until_settled import SOUP_LOOK, ending_of
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError
 
@@ -35,7 +35,7 @@ def trend_of(population_at, age, limit=1_000_000):
 
 @pytest.mark.parametrize("rule", ["B1357/S1357", "Seeds", "B3/S12345"])
 def test_every_engine_gives_up_on_an_explosion_at_the_same_generation(monkeypatch, rule):
-    monkeypatch.setattr("lifebatch.analysis.trend.MOST_GROWTH", 1000)
+    monkeypatch.setattr("lifebatch.analysis.settling.giving_up.MOST_GROWTH", 1000)
     start = placed(lit(noise(9, 9)), rule)
     generation, warning = ending(start)
     assert generation < 1024
@@ -54,7 +54,7 @@ def test_a_replicator_is_not_judged_by_its_few_cells_at_a_power_of_two():
 
 @needs_speed
 def test_erratic_growth_is_given_up_by_its_work_and_the_advice_looks_further(monkeypatch):
-    monkeypatch.setattr("lifebatch.analysis.trend.WORK_PER_GENERATION", 1)
+    monkeypatch.setattr("lifebatch.analysis.settling.giving_up.WORK_PER_GENERATION", 1)
     start = World(parse(REPLICATOR), edges="none").snapshot()
     generation, warning = ending(start)
     assert "grows erratically" in warning

@@ -5,9 +5,9 @@ import pytest
 
 import lifebatch
 from lifebatch import Grid, LifebatchError, Pattern, World
-from lifebatch.analysis.curves import LINEAR, QUADRATIC, curve_of, try_far_ahead
+from lifebatch.analysis.growth.population_curves import LINEAR, QUADRATIC, curve_of, try_far_ahead
 from lifebatch.analysis.loop import find_loop
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
 from lifebatch.formats.classics import CLASSICS
 

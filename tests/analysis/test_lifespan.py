@@ -6,9 +6,9 @@ import pytest
 
 import lifebatch
 from lifebatch import Box, Rule
-from lifebatch.analysis.ending import ending_of
-from lifebatch.analysis.lifespan import QuickLifespans
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.settling.lifespan import QuickLifespans
+from lifebatch.analysis.settling.until_settled import ending_of
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.soup import soups
 from lifebatch.engines import Resources
 

@@ -6,10 +6,10 @@ import pytest
 
 import lifebatch
 from lifebatch import Box, Pattern
-from lifebatch.analysis.orbits import Orbits
-from lifebatch.analysis.paths import Path, Velocity, encounter
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.settling import as_islands
+from lifebatch.analysis.repeats.orbits import Orbits
+from lifebatch.analysis.repeats.paths import Path, Velocity, encounter
+from lifebatch.analysis.settling.search import as_islands
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
 
 from helpers import needs_speed
@@ -43,7 +43,7 @@ def test_spaceships_that_keep_pace_must_be_seen_in_every_mix_of_phases():
 @pytest.mark.parametrize(("dx", "kind"), [(-1000, "gun"), (1000, "unknown")])
 def test_guns_whose_streams_will_cross_are_not_a_gun(monkeypatch, dx, kind):
     # The population is not counted for so long that it would show the crash.
-    monkeypatch.setattr("lifebatch.analysis.growth.MOST_COUNTED", 1 << 16)
+    monkeypatch.setattr("lifebatch.analysis.growth.guns_and_puffers.MOST_COUNTED", 1 << 16)
     fires_right = lifebatch.read(":gosper-glider-gun").grid
     fires_left = fires_right.turned("flip-x")
     # The second is so much lower that the leading gliders miss each other.

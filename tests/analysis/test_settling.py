@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import lifebatch
 from lifebatch import Pattern, World
-from lifebatch.analysis.ending import ending_of
+from lifebatch.analysis.settling.until_settled import ending_of
 from lifebatch.engines import Resources
 from lifebatch.formats.classics import CLASSICS
 

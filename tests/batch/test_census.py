@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lifebatch.analysis.lifespan import lifespan_of
+from lifebatch.analysis.settling.lifespan import lifespan_of
 
 from helpers import GLIDER, GUN, needs_speed, save
 
@@ -45,8 +45,8 @@ def test_a_census_is_the_sum_of_its_seeds_whatever_the_jobs(cli):
 
 @needs_speed
 def test_no_lifespan_is_worked_out_for_a_census_alone(cli, monkeypatch):
-    monkeypatch.delattr("lifebatch.analysis.ending.lifespan_of")
-    monkeypatch.delattr("lifebatch.analysis.lifespan.QuickLifespans")
+    monkeypatch.delattr("lifebatch.analysis.settling.until_settled.lifespan_of")
+    monkeypatch.delattr("lifebatch.analysis.settling.lifespan.QuickLifespans")
     assert "xs4_33,block," in cli.ok(*SOUPS, "--census", "-", "--jobs", 1)
 
 
@@ -68,7 +68,7 @@ def test_most_soups_in_a_report_need_no_run_of_their_own(cli, monkeypatch, optio
         searched.append(start)
         return lifespan_of(ash, start, resources)
 
-    monkeypatch.setattr("lifebatch.analysis.ending.lifespan_of", spy)
+    monkeypatch.setattr("lifebatch.analysis.settling.until_settled.lifespan_of", spy)
     report = cli.ok("run", "--soup", "1..500", "--size", 6, option, "--report", "-", "--jobs", 1)
     assert len(table(report)) == 500
     assert 0 < len(searched) < 50

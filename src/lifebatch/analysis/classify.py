@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, pairwise
 
-from lifebatch.analysis.curves import LINEAR, QUADRATIC
-from lifebatch.analysis.fate import USUAL_EFFORT, Fate, fate_of, kind_of
-from lifebatch.analysis.growth import Growth, Rise
-from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.paths import Velocity
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.settling import Unsettled
-from lifebatch.analysis.wholes import ONLY_WHOLES
+from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
+from lifebatch.analysis.growth.population_curves import LINEAR, QUADRATIC
+from lifebatch.analysis.repeats.orbits import Orbit
+from lifebatch.analysis.repeats.paths import Velocity
+from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, Fate, fate_of, kind_of
+from lifebatch.analysis.settling.search import Unsettled
+from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.states import changed
 from lifebatch.core.pattern import Pattern

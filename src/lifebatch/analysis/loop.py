@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.fate import Settled, fate_of, kind_of
-from lifebatch.analysis.growth import Growth, Rise
-from lifebatch.analysis.paths import Path, encounter
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.settling import Unsettled, can_settle
+from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
+from lifebatch.analysis.repeats.paths import Path, encounter
+from lifebatch.analysis.settles_or_grows import Settled, fate_of, kind_of
+from lifebatch.analysis.settling.ash import Ash
+from lifebatch.analysis.settling.search import Unsettled, can_settle
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import NOWHERE, Box, grown, moved
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.bit_store import BitStore

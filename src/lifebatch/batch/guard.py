@@ -29,7 +29,7 @@ def check_recipe(recipe: Recipe, seeds: Seeds, reports: Sequence[str]) -> None:
 
 def _check_rule(recipe: Recipe) -> None:
     if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
-        from lifebatch.analysis.ending import check_can_settle
+        from lifebatch.analysis.settling.until_settled import check_can_settle
 
         check_can_settle(recipe.layout.rule)
 

@@ -103,7 +103,7 @@ def _to_cycles(dish: Dish, recipe: Recipe) -> ShortCut:
 
 
 def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:
-    from lifebatch.analysis.ending import quick_census
+    from lifebatch.analysis.settling.until_settled import quick_census
 
     objects_of = quick_census(blank, recipe.resources)
     limit = recipe.goal.limit
@@ -116,9 +116,9 @@ def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:
 
 
 def _to_lifespans(blank: Pattern, recipe: Recipe) -> ShortCut:
-    from lifebatch.analysis.ending import check_can_settle, objects_by_shape
-    from lifebatch.analysis.lifespan import QuickLifespans
-    from lifebatch.analysis.plane import Plane
+    from lifebatch.analysis.settling.lifespan import QuickLifespans
+    from lifebatch.analysis.settling.until_settled import check_can_settle, objects_by_shape
+    from lifebatch.analysis.side_runs import Plane
 
     check_can_settle(blank.rule)
     plane = Plane.of(blank, recipe.resources)

@@ -102,7 +102,7 @@ def _behaviour(
     from dataclasses import asdict
 
     from lifebatch.analysis.classify import classification
-    from lifebatch.analysis.fate import USUAL_EFFORT, why_unknown
+    from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, why_unknown
     from lifebatch.core.placement import on_the_plane
     from lifebatch.engines import Resources, usable_cores
 

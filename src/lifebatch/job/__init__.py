@@ -80,7 +80,7 @@ def _census_alone(
     seed: Seed, start: Pattern, recipe: Recipe, outputs: Outputs, warn: Warn
 ) -> Sequence[str]:
     """Skips the timeline, whose search for the lifespan would take longer than the census."""
-    from lifebatch.analysis.ending import census_of
+    from lifebatch.analysis.settling.until_settled import census_of
 
     objects = census_of(start, recipe.goal.limit, recipe.resources, warn, is_soup=seed.is_soup)
     _write_own_censuses(seed, objects, recipe, outputs)

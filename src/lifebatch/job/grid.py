@@ -111,7 +111,7 @@ def warn_of_a_wreck(start: Pattern, timeline: Timeline, resources: Resources, wa
     cycle = timeline.findings.cycle
     if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):
         return
-    from lifebatch.analysis.fate import kind_within
+    from lifebatch.analysis.settles_or_grows import kind_within
 
     kind = kind_within(start, QUICK_LOOK, resources)
     if kind in ("gun", "puffer", "spaceship"):

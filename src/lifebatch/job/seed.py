@@ -205,7 +205,7 @@ def warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
     """Warns if the path is an apgcode whose cells are not of the kind and period that it states."""
     if not (values.could_be_a_code(path) and formats.is_name(path)):
         return
-    from lifebatch.analysis.codes import doubt_about
+    from lifebatch.analysis.apgcode_check import doubt_about
     from lifebatch.formats.apgcode import behaviour_stated_by
 
     stated = behaviour_stated_by(path.removeprefix(":").lower())

@@ -20,8 +20,8 @@ from lifebatch.job.recipe import Goal, Schedule, Until, slowest_fps
 from lifebatch.sizing import Chosen
 
 if TYPE_CHECKING:
-    from lifebatch.analysis.ending import Ending
     from lifebatch.analysis.loop import Loop
+    from lifebatch.analysis.settling.until_settled import Ending
     from lifebatch.engines.cycles import Cycle
 
 LONG_ANIMATION = 60  # seconds
@@ -168,7 +168,7 @@ def _no_cycle(start: Pattern, goal: Goal) -> str:
 def _until_settled(
     start: Pattern, goal: Goal, resources: Resources, warn: Warn, *, is_soup: bool
 ) -> Timeline:
-    from lifebatch.analysis.ending import ending_of
+    from lifebatch.analysis.settling.until_settled import ending_of
 
     ending = ending_of(start, goal.limit, resources, warn, is_soup=is_soup)
     schedule = goal.schedule(start.generation, ending.generation)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cache
 
 from lifebatch import formats
-from lifebatch.analysis.orbits import motion_of
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.repeats.orbits import motion_of
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import size_of
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Pattern, hint_of

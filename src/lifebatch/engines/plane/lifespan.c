@@ -1,7 +1,7 @@
 /* The lifespan of a pattern that settle.c has just settled. sparse.h declares these.
  *
  * Run backwards, each on its own, the islands give a guess at every earlier generation, and the
- * lifespan is the generation after the last wrong guess. analysis/lifespan.py says more, and has
+ * lifespan is the generation after the last wrong guess. analysis/settling/lifespan.py says more, and has
  * the general way, which runs the pattern again from its start.
  *
  * Here that run is spared. Guesses that are whole laps apart have the same population. So when two

@@ -9,9 +9,9 @@ that cell are joined. The groups that are left add up for a whole period, and so
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lifebatch.analysis.bitboards import Bitboard, first_cell, shape_of
-from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbit
-from lifebatch.analysis.paths import Velocity
+from lifebatch.analysis.repeats.bitboards import Bitboard, first_cell, shape_of
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbit
+from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.core.box import grown, size_of
 from lifebatch.core.cells.grid import Grid
 from lifebatch.engines.islands import pairs_in

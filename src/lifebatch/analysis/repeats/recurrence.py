@@ -8,7 +8,7 @@ worth comparing, and whether it offers the whole of each or only the part that i
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from lifebatch.analysis.paths import Velocity
+from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.core.cells.grid import Grid
 
 Cells = TypeVar("Cells")

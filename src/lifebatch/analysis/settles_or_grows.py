@@ -6,14 +6,14 @@ growth. ``classify`` puts the answer into words, and ``loop`` makes an animation
 
 from typing import NamedTuple
 
-from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.growth import Growth, Rise
-from lifebatch.analysis.lifespan import lifespan_of
-from lifebatch.analysis.orbits import Orbits
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.settling import LEAST_LOOK, Effort, Unsettled, can_settle, settle
-from lifebatch.analysis.watch import GrowthWatch
-from lifebatch.analysis.wholes import ONLY_WHOLES, settle_as_a_whole
+from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
+from lifebatch.analysis.growth_watch import GrowthWatch
+from lifebatch.analysis.repeats.orbits import Orbits
+from lifebatch.analysis.settling.ash import Ash
+from lifebatch.analysis.settling.lifespan import lifespan_of
+from lifebatch.analysis.settling.search import LEAST_LOOK, Effort, Unsettled, can_settle, settle
+from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES, settle_as_a_whole
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from lifebatch.analysis.orbits import Orbits, orbit_of
-from lifebatch.analysis.paths import Path
+from lifebatch.analysis.repeats.orbits import Orbits, orbit_of
+from lifebatch.analysis.repeats.paths import Path
 from lifebatch.core.cells.grid import Grid, cell_set
 from lifebatch.engines.islands import box_of, pairs_in
 

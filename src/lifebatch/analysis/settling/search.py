@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf, lcm
 from typing import NamedTuple
 
-from lifebatch.analysis.ash import Ash, Piece
-from lifebatch.analysis.growth import Growth, Rise, growth_of
-from lifebatch.analysis.orbits import Orbits, orbit_of
-from lifebatch.analysis.paths import Velocity
-from lifebatch.analysis.trend import Bound, Trend, sampled_ages
+from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise, growth_of
+from lifebatch.analysis.repeats.orbits import Orbits, orbit_of
+from lifebatch.analysis.repeats.paths import Velocity
+from lifebatch.analysis.settling.ash import Ash, Piece
+from lifebatch.analysis.settling.giving_up import Bound, Trend, sampled_ages
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule, family_of

@@ -8,11 +8,11 @@ the cycle and is kept for a whole period, and only two grids are ever held.
 from collections.abc import Iterator
 from itertools import islice
 
-from lifebatch.analysis.ash import Ash, Piece
-from lifebatch.analysis.orbits import orbit_with
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.recurrence import anywhere, first_return
-from lifebatch.analysis.settling import Unsettled
+from lifebatch.analysis.repeats.orbits import orbit_with
+from lifebatch.analysis.repeats.recurrence import anywhere, first_return
+from lifebatch.analysis.settling.ash import Ash, Piece
+from lifebatch.analysis.settling.search import Unsettled
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import area_of, grown
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern

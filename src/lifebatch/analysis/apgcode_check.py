@@ -8,9 +8,9 @@ such a number is one too, so the first return that is seen gives the least perio
 
 from collections.abc import Iterator
 
-from lifebatch.analysis.paths import Velocity
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.recurrence import anywhere, first_return
+from lifebatch.analysis.repeats.paths import Velocity
+from lifebatch.analysis.repeats.recurrence import anywhere, first_return
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule, family_of
 from lifebatch.engines import Resources

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.analysis.orbits import Orbit
-from lifebatch.analysis.paths import Path, Span, Velocity, encounters
+from lifebatch.analysis.repeats.orbits import Orbit
+from lifebatch.analysis.repeats.paths import Path, Span, Velocity, encounters
 from lifebatch.core.box import Box, bounds_of
 from lifebatch.core.cells.grid import NO_CELLS, Grid, cell_set
 from lifebatch.core.cells.store import Ints

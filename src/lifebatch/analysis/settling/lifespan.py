@@ -20,11 +20,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.bitboards import Bitboard
-from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
-from lifebatch.analysis.paths import Span
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.repeats.bitboards import Bitboard
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
+from lifebatch.analysis.repeats.paths import Span
+from lifebatch.analysis.settling.ash import Ash
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lifebatch.analysis.ash import Ash
-from lifebatch.analysis.lifespan import lifespan_of
-from lifebatch.analysis.objects import objects_of
-from lifebatch.analysis.orbits import MOST_KEPT_SHAPES, Orbits
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.settling import FIRST_LOOK, Effort, Unsettled, can_settle, settle
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbits
+from lifebatch.analysis.settling.ash import Ash
+from lifebatch.analysis.settling.lifespan import lifespan_of
+from lifebatch.analysis.settling.objects import objects_of
+from lifebatch.analysis.settling.search import FIRST_LOOK, Effort, Unsettled, can_settle, settle
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule

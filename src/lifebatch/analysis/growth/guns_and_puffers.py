@@ -16,11 +16,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.analysis.curves import LINEAR, Curve, curve_of, try_far_ahead
-from lifebatch.analysis.moments import Cells, Moment, as_a_fleet, grid_of, shifted, ships_besides
-from lifebatch.analysis.orbits import Orbits
-from lifebatch.analysis.paths import Path, Velocity, encounter
-from lifebatch.analysis.recurrence import anywhere, first_return, in_place
+from lifebatch.analysis.growth.free_ships import (
+    Cells,
+    Moment,
+    as_a_fleet,
+    grid_of,
+    shifted,
+    ships_besides,
+)
+from lifebatch.analysis.growth.population_curves import LINEAR, Curve, curve_of, try_far_ahead
+from lifebatch.analysis.repeats.orbits import Orbits
+from lifebatch.analysis.repeats.paths import Path, Velocity, encounter
+from lifebatch.analysis.repeats.recurrence import anywhere, first_return, in_place
 from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.grid import Grid, cell_set, packed

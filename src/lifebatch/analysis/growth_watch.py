@@ -9,10 +9,23 @@ A census needs to know only that a pattern is a gun or a puffer. To classify one
 
 from typing import NamedTuple
 
-from lifebatch.analysis.curves import LINEAR, QUADRATIC, Curve, curve_of, try_far_ahead
-from lifebatch.analysis.growth import Growth, Rise, Sample, crossing_time, engine_of, proven
-from lifebatch.analysis.orbits import Orbits
-from lifebatch.analysis.settling import LEAST_LOOK
+from lifebatch.analysis.growth.guns_and_puffers import (
+    Growth,
+    Rise,
+    Sample,
+    crossing_time,
+    engine_of,
+    proven,
+)
+from lifebatch.analysis.growth.population_curves import (
+    LINEAR,
+    QUADRATIC,
+    Curve,
+    curve_of,
+    try_far_ahead,
+)
+from lifebatch.analysis.repeats.orbits import Orbits
+from lifebatch.analysis.settling.search import LEAST_LOOK
 from lifebatch.core.cells.grid import Grid
 
 LONG_COUNT = 4096  # generations that are counted of a swelling pattern, for a parabola's period

@@ -9,10 +9,10 @@ from math import inf
 
 import numpy as np
 
-from lifebatch.analysis.bitboards import Bitboard
-from lifebatch.analysis.paths import STILL, Path, Velocity
-from lifebatch.analysis.plane import Plane
-from lifebatch.analysis.recurrence import anywhere, first_return
+from lifebatch.analysis.repeats.bitboards import Bitboard
+from lifebatch.analysis.repeats.paths import STILL, Path, Velocity
+from lifebatch.analysis.repeats.recurrence import anywhere, first_return
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import Box, moved
 from lifebatch.core.cells.grid import Grid, cell_array
 from lifebatch.core.cells.store import Ints

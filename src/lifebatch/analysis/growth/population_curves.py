@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifebatch.analysis.plane import Plane
+from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 from lifebatch.engines import chosen_vectors

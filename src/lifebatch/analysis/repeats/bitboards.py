@@ -11,8 +11,8 @@ from operator import or_
 
 import numpy as np
 
-from lifebatch.analysis.paths import Velocity
-from lifebatch.analysis.recurrence import Shift, first_return
+from lifebatch.analysis.repeats.paths import Velocity
+from lifebatch.analysis.repeats.recurrence import Shift, first_return
 from lifebatch.core.box import Box, grown
 from lifebatch.core.cells.bit_store import unpack, words_for
 from lifebatch.core.cells.grid import Grid, packed

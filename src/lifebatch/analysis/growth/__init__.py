@@ -1,0 +1,1 @@
+"""Patterns that grow for ever."""

@@ -16,18 +16,18 @@ import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, World, encode, formats, read
+    from lifebatch.checking.expect_each import TraceCheck
     from lifebatch.core.placement import split_rule
     from lifebatch.core.rules import generations, wide  # noqa: F401
     from lifebatch.engines import Resources
     from lifebatch.formats import classics  # noqa: F401
     from lifebatch.formats.rle import states, writing  # noqa: F401
-    from lifebatch.formats.rulefile import sections  # noqa: F401
     from lifebatch.formats.source import Purpose
-    from lifebatch.job import compare, slips  # noqa: F401
-    from lifebatch.job.recipe import Schedule
-    from lifebatch.job.seed import Seed
-    from lifebatch.job.timeline import Timeline
-    from lifebatch.job.traces import TraceCheck
+    from lifebatch.rulefiles import sections  # noqa: F401
+    from lifebatch.run import compare, slips  # noqa: F401
+    from lifebatch.run.recipe import Schedule
+    from lifebatch.run.seed import Seed
+    from lifebatch.run.timeline import Timeline
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
 

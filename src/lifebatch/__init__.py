@@ -39,6 +39,7 @@ __all__ = [
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
     from lifebatch.api import census, classify, encode, export, read, simulate, soup, write
+    from lifebatch.assertions import assert_evolves
     from lifebatch.core.box import Box
     from lifebatch.core.cells.grid import Grid
     from lifebatch.core.cells.store import Runs
@@ -49,7 +50,6 @@ if TYPE_CHECKING:
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
-    from lifebatch.testing import assert_evolves
     from lifebatch.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
@@ -59,7 +59,7 @@ else:
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
-        "testing": ("assert_evolves",),
+        "assertions": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "core.cells.grid": ("Grid",),

@@ -9,7 +9,7 @@ from functools import cache, partial
 from operator import index
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
-from lifebatch import exporters, formats, values
+from lifebatch import exporters, formats, option_values
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern, check_is_pattern
 from lifebatch.core.placement import on_the_plane
@@ -22,8 +22,9 @@ from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import LentStream, Outputs
 from lifebatch.formats import decoding, writing
 from lifebatch.formats.source import Purpose
-from lifebatch.job import run_seed
-from lifebatch.job.recipe import (
+from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.run import run_seed
+from lifebatch.run.recipe import (
     DEFAULT_DENSITY,
     DEFAULT_SEARCH,
     Goal,
@@ -33,11 +34,10 @@ from lifebatch.job.recipe import (
     Until,
     duration_for,
 )
-from lifebatch.job.seed import Seed
-from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.run.seed import Seed
 from lifebatch.sizing import Chosen
 from lifebatch.sizing.growing_run import GrowingRun
-from lifebatch.sizing.known import as_pattern_if_known
+from lifebatch.sizing.typed_patterns import as_pattern_if_known
 from lifebatch.world import World, run_of
 
 if TYPE_CHECKING:
@@ -184,7 +184,7 @@ def _soup_key(key: int | str) -> str:
     """As the command line reads it, so that ``"007"`` is 7."""
     text = key if isinstance(key, str) else str(index(key))
     with suppress(ValueError):
-        keys = values.soup_keys(text)
+        keys = option_values.soup_keys(text)
         if not isinstance(keys, range):
             return keys[0]
     raise LifebatchError(f"a soup's key is a whole number or a word, not {brief(text)!r}")
@@ -265,6 +265,6 @@ def _goal(
 
 def _seconds(seconds: float) -> float:
     try:
-        return values.seconds(str(seconds))
+        return option_values.seconds(str(seconds))
     except ValueError as error:
         raise LifebatchError(f"seconds cannot be {brief(str(seconds))}: {error}") from None

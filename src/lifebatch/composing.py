@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch import values
+from lifebatch import option_values
 from lifebatch.core.box import check_reach
 from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, store_of
 from lifebatch.core.cells.run_store import cells_of
@@ -73,7 +73,7 @@ def _turn_and_phase(text: str | None) -> tuple[str | None, int]:
     if found := re.fullmatch(r"(?:([^+,]*),)? *\+([^,]*)", text):
         turn, phase = found.groups()
         with suppress(ValueError):
-            return turn, values.generations(phase.strip(" "))
+            return turn, option_values.generations(phase.strip(" "))
     raise LifebatchError(
         "a phase is + and a number of generations, and comes last, as in SEED@X,Y,+2 or "
         "SEED@X,Y,rot90,+2"
@@ -82,7 +82,7 @@ def _turn_and_phase(text: str | None) -> tuple[str | None, int]:
 
 def _coordinate(text: str) -> int:
     number = text.strip(" ")
-    distance = values.natural(number.removeprefix("-"))
+    distance = option_values.natural(number.removeprefix("-"))
     return -distance if number.startswith("-") else distance
 
 

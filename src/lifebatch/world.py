@@ -20,7 +20,7 @@ from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
 from lifebatch.sizing.growing_run import GrowingRun
-from lifebatch.sizing.known import as_meant
+from lifebatch.sizing.typed_patterns import as_meant
 
 
 class World:

@@ -9,7 +9,7 @@ from lifebatch.analysis.growth.population_curves import LINEAR, QUADRATIC, curve
 from lifebatch.analysis.loop import find_loop
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
-from lifebatch.formats.classics import CLASSICS
+from lifebatch.formats.named_patterns import CLASSICS
 
 from helpers import GLIDER, needs_speed, parse
 

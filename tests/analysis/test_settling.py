@@ -12,7 +12,7 @@ import lifebatch
 from lifebatch import Pattern, World
 from lifebatch.analysis.settling.until_settled import ending_of
 from lifebatch.engines import Resources
-from lifebatch.formats.classics import CLASSICS
+from lifebatch.formats.named_patterns import CLASSICS
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, cells, grid_of, lit, needs_speed, noise, parse, shifted

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lifebatch.batch.processes import ProcessPool
+from lifebatch.batch.process_pool import ProcessPool
 from lifebatch.exporters.stats import StatsExporter
 
 from helpers import GLIDER, IS_WINDOWS, files, needs_fork, needs_posix_files, save, spawn

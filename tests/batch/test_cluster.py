@@ -140,7 +140,7 @@ def test_a_stopped_run_stops_on_its_worker_too(cluster):
 
 
 def test_no_workers_and_workers_on_another_release(cli, cluster, monkeypatch):
-    monkeypatch.setattr("lifebatch.batch.cluster.WORKER_SECONDS", 0.3)
+    monkeypatch.setattr("lifebatch.batch.dask_pool.WORKER_SECONDS", 0.3)
     assert "has no workers" in cli.refused(*SOUPS, "--scheduler", cluster.address)
     save(cluster.folder / "old/lifebatch.py", "__version__ = '0.1'")
     cluster.add_worker(PYTHONPATH=str(cluster.folder / "old"))
@@ -160,7 +160,7 @@ def test_a_scheduler_without_this_release(cli, tmp_path_factory, module, found):
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):
-    monkeypatch.setattr("lifebatch.batch.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("lifebatch.batch.dask_pool.CONNECT_SECONDS", 0.3)
     address = f"tcp://127.0.0.1:{unused_port()}"
     assert f"cannot reach a Dask scheduler at {address}" in cli.refused(
         *SOUPS, "--scheduler", address
@@ -196,7 +196,7 @@ def test_a_scheduler_that_freezes_or_dies(cli, cluster, monkeypatch, stop):
     def stop_it(report, result):
         stop(scheduler)
 
-    monkeypatch.setattr("lifebatch.batch.cluster.LOST_SECONDS", 2)
+    monkeypatch.setattr("lifebatch.batch.dask_pool.LOST_SECONDS", 2)
     monkeypatch.setattr("lifebatch.batch.report.Report.add", stop_it)
     cluster.add_worker()
     assert cli.refused(*SOUPS, "--scheduler", cluster.address).endswith("has stopped answering\n")

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from lifebatch.batch.processes import ProcessPool
+from lifebatch.batch.process_pool import ProcessPool
 
 
 class SlowToSend:

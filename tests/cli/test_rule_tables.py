@@ -10,7 +10,7 @@ from table_oracle import NEIGHBOURS, tree_text
 
 import lifebatch
 from lifebatch.core.rules import built_in_rule
-from lifebatch.formats.rulefile import wireworld
+from lifebatch.rulefiles import wireworld
 
 from helpers import files, frames, save, states
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import lifebatch
-from lifebatch.job.recipe import Duration, Schedule
+from lifebatch.run.recipe import Duration, Schedule
 
 from helpers import files, frames
 

@@ -17,7 +17,7 @@ from lifebatch.core.rules import family_of, transitions
 from lifebatch.engines import vector_sets
 from lifebatch.engines.base import tally_of
 from lifebatch.engines.states import rule_table_numpy
-from lifebatch.formats.rulefile import sections
+from lifebatch.rulefiles import sections
 from lifebatch.world import run_of
 
 from helpers import mottled, needs_speed, states, table_rule

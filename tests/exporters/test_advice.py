@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
-    monkeypatch.setattr("lifebatch.exporters.lossless.MAX_BUFFERED_PIXELS", 100_000)
+    monkeypatch.setattr("lifebatch.exporters.webp_apng.MAX_BUFFERED_PIXELS", 100_000)
     monkeypatch.setattr("lifebatch.exporters.pictures.MAX_PIXELS", 1_000_000)
 
 

@@ -21,11 +21,11 @@ from lifebatch import (
     World,
 )
 from lifebatch.engines import Resources
-from lifebatch.exporters.raster import Raster, Style
-from lifebatch.formats.classics import CLASSICS
-from lifebatch.job.feeding import Framing
-from lifebatch.job.recipe import Goal, Until
-from lifebatch.job.timeline import timeline_of
+from lifebatch.exporters.drawing.raster import Raster, Style
+from lifebatch.formats.named_patterns import CLASSICS
+from lifebatch.run.export_loop import Framing
+from lifebatch.run.recipe import Goal, Until
+from lifebatch.run.timeline import timeline_of
 from lifebatch.sizing import Chosen
 
 import oracle

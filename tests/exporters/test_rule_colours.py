@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import lifebatch
-from lifebatch.exporters.palette import contrast
-from lifebatch.exporters.raster import SLATE
-from lifebatch.formats.rulefile import Shelf
+from lifebatch.exporters.drawing.palette import contrast
+from lifebatch.exporters.drawing.raster import SLATE
+from lifebatch.rulefiles import Shelf
 
 from helpers import frames, save
 

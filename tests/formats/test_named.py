@@ -5,7 +5,7 @@ import json
 import pytest
 
 import lifebatch
-from lifebatch.formats.classics import CLASSICS
+from lifebatch.formats.named_patterns import CLASSICS
 
 from helpers import GLIDER_CELLS, GUN, cells, files, needs_speed, save, slow_if
 

@@ -7,7 +7,7 @@ from table_oracle import tree_text
 
 from lifebatch import LifebatchError, LimitError, Pattern, Rule, World
 from lifebatch.core.rules import family_of
-from lifebatch.formats.rulefile import sections, table
+from lifebatch.rulefiles import sections, table
 
 from helpers import mottled, save, table_rule
 

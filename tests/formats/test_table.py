@@ -82,4 +82,8 @@ def test_reading_rle_and_writing_text_load_no_other_format():
     output = subprocess.check_output([sys.executable, "-c", script, GUN], text=True)
     reading, writing = (set(line.split()) for line in output.replace("lifebatch.", "").splitlines())
     assert len(reading) <= 7
-    assert writing - reading == {"formats.writing", "formats.plaintext", "formats.plaintext.codec"}
+    assert writing - reading == {
+        "formats.writing",
+        "formats.plaintext",
+        "formats.plaintext.writing",
+    }

@@ -9,7 +9,7 @@ import pytest
 import lifebatch
 from lifebatch import Grid, LimitError, Pattern, Topology, World
 from lifebatch.engines import vector_sets
-from lifebatch.sizing import budget, margin
+from lifebatch.sizing import margin, work_limit
 
 import oracle
 from helpers import GLIDER, GUN, cells, grid_of, lit, needs_speed, noise, parse, save, shifted
@@ -123,8 +123,8 @@ def test_a_run_past_the_largest_grid_is_refused(cli):
 
 
 def test_a_run_past_the_bound_on_work_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(budget, "MOST_WORK", 1 << 22)
-    monkeypatch.setattr(budget, "MOST_WORK_FOR_A_REPEAT", 1 << 18)
+    monkeypatch.setattr(work_limit, "MOST_WORK", 1 << 22)
+    monkeypatch.setattr(work_limit, "MOST_WORK_FOR_A_REPEAT", 1 << 18)
     cli.ok("run", ":acorn", "-n", 500)
     said = cli.refused("run", ":acorn", "-n", 5000)
     assert all(words in said for words in ("work", "--edges none", "--size"))

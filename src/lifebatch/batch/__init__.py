@@ -13,7 +13,7 @@ from itertools import chain
 from lifebatch import formats
 from lifebatch.errors import LifebatchError, describe
 from lifebatch.files import extension_of, is_direct
-from lifebatch.job.seed import Seed, soup_seed
+from lifebatch.run.seed import Seed, soup_seed
 
 Keys = range | Sequence[str]
 

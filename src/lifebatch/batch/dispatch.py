@@ -12,8 +12,8 @@ from lifebatch.batch import Seeds, Soups
 from lifebatch.batch.worker import Chunk, Finished, Progress, Row, failed, run_chunk
 from lifebatch.errors import LifebatchError
 from lifebatch.files.staging import Outputs, new_token, sweep
-from lifebatch.job.recipe import Recipe
-from lifebatch.job.seed import Seed
+from lifebatch.run.recipe import Recipe
+from lifebatch.run.seed import Seed
 
 Ticket = TypeVar("Ticket")
 
@@ -120,7 +120,7 @@ def committed(row: Row) -> Row:
     if row.written:
         try:
             if row.ran_a_table_afar:
-                from lifebatch.formats.rulefile import check_loses_no_table
+                from lifebatch.rulefiles import check_loses_no_table
 
                 for output in row.written:
                     check_loses_no_table(output.path)

@@ -11,12 +11,12 @@ from lifebatch.core.rules import family_of
 from lifebatch.core.topology import in_words
 from lifebatch.errors import LifebatchError, OutputError, StrictError, describe, printable
 from lifebatch.files.staging import Outputs, Written
-from lifebatch.job import Result, run_seed
-from lifebatch.job.recipe import Recipe, Schedule
-from lifebatch.job.seed import Seed
+from lifebatch.run import Result, run_seed
+from lifebatch.run.recipe import Recipe, Schedule
+from lifebatch.run.seed import Seed
 
 if TYPE_CHECKING:
-    from lifebatch.job.census import Census
+    from lifebatch.run.census import Census
 
 Progress = Callable[[int], None]
 
@@ -91,12 +91,12 @@ class _Worker:
         self._is_numbered = self._recipe.is_numbered
         self._digest: Callable[[Pattern], str | None] | None = None
         if self._recipe.wants_rows:
-            from lifebatch.formats.plaintext.codec import digest
+            from lifebatch.formats.plaintext.writing import digest
 
             self._digest = digest
         self.census: Census | None = None
         if self._recipe.censuses:
-            from lifebatch.job import census
+            from lifebatch.run import census
 
             self.census = census.Census()
 
@@ -105,7 +105,7 @@ class _Worker:
         if not isinstance(seeds, Soups) or len(seeds) == 1:
             yield from map(self._row_of, seeds)
             return
-        from lifebatch.batch.soups import settled_or_seeds
+        from lifebatch.batch.soup_survey import settled_or_seeds
 
         for soup in settled_or_seeds(seeds, self._recipe):
             if isinstance(soup, Seed):

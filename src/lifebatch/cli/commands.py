@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from lifebatch import __version__, values
+from lifebatch import __version__, option_values
 from lifebatch.errors import brief
 
 SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
@@ -35,14 +35,14 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
 _live_mark_option = click.option(
     "--live-mark",
-    type=Parsed("CHAR", values.mark),
+    type=Parsed("CHAR", option_values.mark),
     metavar="CHAR",
     help="In a drawing of cells, this mark is alive and every other is dead.",
 )
 _pairs_option = click.option(
     "--pairs",
     "is_row_first",
-    type=Parsed("ORDER", values.is_row_first),
+    type=Parsed("ORDER", option_values.is_row_first),
     default="x,y",
     metavar="ORDER",
     help="x,y (the default) or row,column: the order of coordinates, if the file names none.",
@@ -78,7 +78,7 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except click.NoSuchOption as error:
-            from lifebatch.cli.guesses import for_option
+            from lifebatch.cli.option_hints import for_option
 
             # Click's own guesses count the dashes as likeness, and so can be wild.
             params = (error.ctx or ctx).command.params

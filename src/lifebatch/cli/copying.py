@@ -1,6 +1,6 @@
 """What ``convert`` and ``compose`` share: they read patterns and write one, and run nothing."""
 
-from lifebatch import formats, values
+from lifebatch import formats, option_values
 from lifebatch.cli.console import Console
 from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.errors import LifebatchError, naming
@@ -21,18 +21,20 @@ class Copier:
 
     def read(self, path: str) -> Pattern:
         pattern, _ = formats.read(path, self.warn, self._purpose)
-        if values.could_be_a_code(path):  # Nothing else needs the engines, which are slow to load.
-            from lifebatch.job.seed import warn_of_a_false_code
+        if option_values.could_be_a_code(
+            path
+        ):  # Nothing else needs the engines, which are slow to load.
+            from lifebatch.run.seed import warn_of_a_false_code
 
             warn_of_a_false_code(path, pattern.grid, pattern.rule, self.warn)
         if hint_of(pattern).form is Form.BOARD:
-            from lifebatch.sizing.known import as_pattern_if_known
+            from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
             return as_pattern_if_known(pattern)
         return pattern
 
     def check_may_replace(self, path: str, format: Format) -> None:
-        from lifebatch.formats.losses import check_may_replace
+        from lifebatch.formats.overwriting import check_may_replace
 
         check_may_replace(path, format, self._purpose)
 
@@ -47,7 +49,7 @@ def format_for(path: str, name: str) -> Format:
         try:
             return format_named(name)
         except LifebatchError:
-            from lifebatch.cli.guesses import picture_flag
+            from lifebatch.cli.option_hints import picture_flag
 
             flag = picture_flag(path)
             if not flag:

@@ -4,7 +4,7 @@ from lifebatch.cli.options import RunOptions
 from lifebatch.errors import naming
 from lifebatch.files import check_extension, extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS
-from lifebatch.job.recipe import Golden, Recipe, Request
+from lifebatch.run.recipe import Golden, Recipe, Request
 
 
 def with_goldens(recipe: Recipe, options: RunOptions) -> Recipe:

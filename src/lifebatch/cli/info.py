@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lifebatch import values
+from lifebatch import option_values
 from lifebatch.cli import DONE, ERROR
 from lifebatch.cli.commands import PATH, Parsed, print_data, reading_options
 from lifebatch.cli.console import Console
@@ -26,7 +26,7 @@ Examples:
 @click.option(
     "-n",
     "--generations",
-    type=Parsed("N", values.generations),
+    type=Parsed("N", option_values.generations),
     help="How far --classify looks. By default 1,000 to 100,000, as its size allows.",
 )
 @reading_options
@@ -53,8 +53,8 @@ def info(
     gap = ""
     seeds = Seeds(paths)
     if seeds.folders:
-        from lifebatch.batch.unused import warnings_of_unused_files
-        from lifebatch.job.recipe import Recipe
+        from lifebatch.batch.unused_files import warnings_of_unused_files
+        from lifebatch.run.recipe import Recipe
 
         for warning in warnings_of_unused_files(seeds, Recipe(), reports=()):
             console.warn(warning)
@@ -81,7 +81,7 @@ def _facts(pattern: "Pattern") -> dict[str, Any]:
     from lifebatch.core.box import size_of
     from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
-    from lifebatch.sizing.known import as_pattern_if_known
+    from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
     box = own_box(pattern)
     grid = topology_for(as_pattern_if_known(pattern), Layout()).box

@@ -14,7 +14,7 @@ def patterns() -> None:
 
     Such a name, or a colon and any apgcode, serves wherever a file is read.
     """
-    from lifebatch.formats.classics import CLASSICS
+    from lifebatch.formats.named_patterns import CLASSICS
 
     for each in CLASSICS:
         print_data(f":{each.name:19}{each.kind:12}{each.discoverer}".rstrip())

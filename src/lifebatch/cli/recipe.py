@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from lifebatch import exporters
-from lifebatch.cli import surprises
+from lifebatch.cli import option_warnings
 from lifebatch.cli.options import RunOptions, check_options_agree
 from lifebatch.core.placement import Layout, rule_and_suffix
 from lifebatch.core.rules import TABLE_NAME, Rule, fixed_rule, is_rule_file
@@ -14,8 +14,8 @@ from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.formats import format_named
 from lifebatch.formats.source import check_mark
-from lifebatch.job.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
 from lifebatch.limits import DEFAULT_MAX_MEMORY
+from lifebatch.run.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
@@ -59,13 +59,13 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
 
         recipe = with_goldens(recipe, options)
     for warning in [
-        *surprises.labels_given_as_keys(options.soup),
-        *surprises.misleading_names(recipe, options.report),
-        *surprises.idle_choices_of_frames(recipe),
-        *surprises.idle_marks(recipe, options.looks),
+        *option_warnings.labels_given_as_keys(options.soup),
+        *option_warnings.misleading_names(recipe, options.report),
+        *option_warnings.idle_choices_of_frames(recipe),
+        *option_warnings.idle_marks(recipe, options.looks),
     ]:
         warn(warning)
-    if idle := surprises.idle_pad(recipe):
+    if idle := option_warnings.idle_pad(recipe):
         warn(idle)
         # It is dropped, so that no seed on a bounded grid warns of it again.
         return recipe._replace(goal=goal._replace(pad=None))
@@ -80,7 +80,7 @@ def _final_state() -> Request:
     """The output of a run that names none."""
     if not os.isatty(1):
         return Request("final", "-", is_flag=True)
-    from lifebatch.exporters.glance import GlanceExporter
+    from lifebatch.exporters.terminal_preview import GlanceExporter
 
     return Request("final", "-", is_flag=True, exporter=GlanceExporter)
 
@@ -89,7 +89,7 @@ def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     if options.symmetry is None:
         return None
     from lifebatch.core.soup import symmetry_named
-    from lifebatch.job.dish import soup_size
+    from lifebatch.run.soup_grid import soup_size
 
     return symmetry_named(options.symmetry, soup_size(layout))
 

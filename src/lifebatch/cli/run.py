@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lifebatch import values
+from lifebatch import option_values
 from lifebatch.cli.commands import FORMAT_NAMES, PATH, Parsed, reading_options
 from lifebatch.cli.console import Console
 
@@ -21,11 +21,13 @@ def _option(usage: str, parse: Any, help: str) -> click.Option:
 
 
 def _length(text: str) -> int | str:
-    return text if text == "expected" else values.generations(text)
+    return text if text == "expected" else option_values.generations(text)
 
 
-_pair = values.parser(r"(?s)([^=]+)=(.*)", lambda *parts: parts, "like NAME=PATH")
-_setting = values.parser(r"(?s)([^=]+)\.([^=.]+)=(.*)", lambda *parts: parts, "like NAME.KEY=VALUE")
+_pair = option_values.parser(r"(?s)([^=]+)=(.*)", lambda *parts: parts, "like NAME=PATH")
+_setting = option_values.parser(
+    r"(?s)([^=]+)\.([^=.]+)=(.*)", lambda *parts: parts, "like NAME.KEY=VALUE"
+)
 _edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
 
 # Each runs the built-in exporter of its name.
@@ -77,11 +79,11 @@ GROUPS = {
                 "On the plane: one seamless period of an oscillator, ship, gun or puffer."),
     ],
     "The grid": [
-        _option("--size WxH", values.size,
+        _option("--size WxH", option_values.size,
                 "The grid, in cells. By default, the seed's own, or its box with a margin of 16."),
-        _option("--margin M", values.natural,
+        _option("--margin M", option_values.natural,
                 "Make the grid the seed's box, with M dead cells each side."),
-        _option("--at X,Y", values.cell,
+        _option("--at X,Y", option_values.cell,
                 "Where the box's top left cell goes. By default it is centred."),
         _option("--edges wrap|dead|none", _edges,
                 "A torus (the default), a dead border, or the unbounded plane."),
@@ -91,15 +93,15 @@ GROUPS = {
         _option("--play", None, "Draw the run in the terminal."),
         _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),
         _option("--set NAME.KEY=VALUE ...", _setting, "An exporter's option."),
-        _option("--every K", values.positive,
+        _option("--every K", option_values.positive,
                 "Export the first generation, every Kth, and the last."),
-        _option("--seconds S", values.seconds,
+        _option("--seconds S", option_values.seconds,
                 "Skip generations so that it lasts at most S seconds. It chooses --every."),
-        _option("--from G", values.generations, "The first generation to export."),
+        _option("--from G", option_values.generations, "The first generation to export."),
     ],
     "How outputs look": [
         *LOOK_FLAGS,
-        _option("--pad N", values.natural,
+        _option("--pad N", option_values.natural,
                 "Dead cells round the plane's view. Default 0, or 3 when it loops or settles."),
     ],
     "Checks (a failure is status 1)": [
@@ -107,26 +109,27 @@ GROUPS = {
         _option("--expect-each FILE ...", PATH,
                 "What a program printed must be the exported generations. Or a folder of such."),
         _option("--update", None, "Write those files instead of comparing."),
-        _option("--expect-population N ...", values.natural, "The final population must be N."),
-        _option("--expect-period P ...", values.positive,
+        _option("--expect-population N ...", option_values.natural,
+                "The final population must be N."),
+        _option("--expect-period P ...", option_values.positive,
                 "The run must reach a cycle of this period."),
     ],
     "Many seeds": [
-        _option("--soup KEY ...", values.soup_keys,
+        _option("--soup KEY ...", option_values.soup_keys,
                 "A random grid, by key or by range: 7, 1..1000. "
                 "With no --size it is 64x64, or 16x16 on the plane."),
-        _option("--density P", values.density,
+        _option("--density P", option_values.density,
                 "The share of a soup's cells that live. Default 0.5."),
         _option("--symmetry NAME", str, "A soup's symmetry: C2, C4, D2, D2x, D4, D4x or D8."),
         _option("--report PATH ...", PATH, "A row for each seed: CSV, .jsonl, or JUnit .xml."),
         _option("--census PATH ...", PATH,
                 "Settle each seed, and count the objects left: CSV, or .jsonl."),
-        _option("--jobs N", values.positive, "Processes. By default, the usable cores."),
+        _option("--jobs N", option_values.positive, "Processes. By default, the usable cores."),
         _option("--scheduler ADDRESS", str, "Run the seeds on a Dask cluster."),
     ],
     "Resources": [
-        _option("--threads N", values.positive, "At most so many threads step a grid."),
-        _option("--max-memory SIZE", values.memory,
+        _option("--threads N", option_values.positive, "At most so many threads step a grid."),
+        _option("--max-memory SIZE", option_values.memory,
                 "For the cells of the plane, or of a rule table. Default 2G."),
     ],
 }  # fmt: skip
@@ -168,7 +171,7 @@ def _refuse_stray_values(paths: tuple[str, ...], *, has_soup: bool) -> None:
 
     Among several real seeds it is taken for a missing file, which does not stop the others.
     """
-    from lifebatch.cli.guesses import for_stray_value
+    from lifebatch.cli.option_hints import for_stray_value
 
     meant = {path: option for path in paths if (option := for_stray_value(path))}
     seeds = [path for path in paths if path not in meant]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lifebatch.batch import Seeds
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
-from lifebatch.batch.guard import Guard, check_recipe
+from lifebatch.batch.file_claims import Guard, check_recipe
 from lifebatch.batch.worker import Finished, Progress, Row
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
@@ -17,7 +17,7 @@ from lifebatch.cli.recipe import recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
 from lifebatch.files import descriptor_of, is_direct
 from lifebatch.files.staging import Outputs
-from lifebatch.job.recipe import Recipe, Until
+from lifebatch.run.recipe import Recipe, Until
 
 if TYPE_CHECKING:
     from lifebatch.batch.report import Report
@@ -30,7 +30,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     chosen_vectors()  # A bad LIFEBATCH_ENGINE is one error, and not one for each seed.
     seeds = Seeds(paths, options.soup)
     if options.is_marking:
-        from lifebatch.batch.marking import hold_to_each
+        from lifebatch.batch.grading import hold_to_each
 
         hold_to_each(seeds, options.expect_each)
     jobs = min(options.jobs or usable_cores(), seeds.count)
@@ -40,7 +40,7 @@ def run_seeds(paths: Sequence[str], options: RunOptions, console: Console) -> in
     check_recipe(recipe, seeds, reports)
     guard = Guard(recipe, seeds, reports)
     if recipe.advises and seeds.folders:
-        from lifebatch.batch.unused import warnings_of_unused_files
+        from lifebatch.batch.unused_files import warnings_of_unused_files
 
         for warning in warnings_of_unused_files(seeds, recipe, reports):
             console.warn(warning)
@@ -81,12 +81,12 @@ def _threads_for_each(jobs: int, options: RunOptions) -> int:
 
 def _pool(jobs: int, scheduler: str | None, progress: Progress | None) -> Pool[Any]:
     if scheduler:
-        from lifebatch.batch.cluster import DaskPool
+        from lifebatch.batch.dask_pool import DaskPool
 
         return DaskPool(scheduler)
     if jobs == 1:
         return ThisProcess(progress)
-    from lifebatch.batch.processes import ProcessPool
+    from lifebatch.batch.process_pool import ProcessPool
 
     return ProcessPool(jobs)
 

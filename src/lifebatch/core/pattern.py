@@ -105,7 +105,7 @@ class Pattern:
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
-        from lifebatch.exporters.raster import png_of
+        from lifebatch.exporters.drawing.raster import png_of
 
         return png_of(self.grid, self.box, self.rule)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lifebatch.core.pattern import Pattern
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.palette import Pixels
+from lifebatch.exporters.drawing.palette import Pixels
 from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter
 
 

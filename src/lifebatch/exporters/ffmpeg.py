@@ -15,8 +15,8 @@ from typing import BinaryIO
 import numpy as np
 
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.palette import DEAD, Pixels
-from lifebatch.exporters.raster import Raster
+from lifebatch.exporters.drawing.palette import DEAD, Pixels
+from lifebatch.exporters.drawing.raster import Raster
 
 CODECS = {
     ".mp4": "-c:v libx264 -preset veryfast -crf 18 -tune animation -movflags +faststart -f mp4",

@@ -9,7 +9,8 @@ from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import scene_of
-from lifebatch.exporters.palette import LINE, save_png
+from lifebatch.exporters.drawing.palette import LINE, save_png
+from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
     MAX_SIDE,
@@ -18,7 +19,6 @@ from lifebatch.exporters.pictures import (
     style_of,
     way_to_smaller,
 )
-from lifebatch.exporters.raster import Fit, Style, zoom_for, zoom_to_fit
 
 MAX_STRIP_FRAMES = 400
 LEAST_COLUMNS = 4

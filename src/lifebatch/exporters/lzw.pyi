@@ -1,3 +1,3 @@
-from lifebatch.exporters.palette import Pixels
+from lifebatch.exporters.drawing.palette import Pixels
 
 def compress(pixels: Pixels, /) -> bytes: ...

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lifebatch import values
+from lifebatch import option_values
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
@@ -16,8 +16,8 @@ from lifebatch.core.rules.family import Colour
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
-from lifebatch.exporters.palette import Pixels, contrast
-from lifebatch.exporters.raster import (
+from lifebatch.exporters.drawing.palette import Pixels, contrast
+from lifebatch.exporters.drawing.raster import (
     AMBER,
     FITTED_SIDE,
     LEAST_CONTRAST,
@@ -70,9 +70,11 @@ def _fit(width: str, height: str | None) -> Fit | None:
 
 
 # The comma is how a pair that the library was given is spelled.
-_size = values.parser(r"([0-9]{1,18})(?:[x,]([0-9]{1,18}))?", _fit, "a size like 600 or 1280x720")
+_size = option_values.parser(
+    r"([0-9]{1,18})(?:[x,]([0-9]{1,18}))?", _fit, "a size like 600 or 1280x720"
+)
 FIT = Option("fit", "the exact size in pixels, as W or WxH", None, _size)
-_theme = values.parser(f"({'|'.join(THEMES)})", str.lower, " or ".join(THEMES))
+_theme = option_values.parser(f"({'|'.join(THEMES)})", str.lower, " or ".join(THEMES))
 THEME = Option("theme", f"every colour at once: {' or '.join(THEMES)}", None, _theme)
 
 
@@ -93,35 +95,35 @@ def check_opaque(settings: Mapping[str, Any], name: str) -> None:
         )
 
 
-_fps = values.measuring(
+_fps = option_values.measuring(
     0.1, MAX_FPS, f"from 0.1 to the limit of {MAX_FPS}; browsers slow anything faster"
 )
 FPS = Option("fps", f"frames a second, at most {MAX_FPS}", 10, _fps)
 VIEW = Option(
-    "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*values.rectangle(text))
+    "view", "the cells shown, as X,Y,W,H", None, lambda text: Box(*option_values.rectangle(text))
 )
 COLOURS = (
     THEME,
     Option("alive-color", "the colour of live cells", in_hex(AMBER), _colour),
     Option("dead-color", "the colour of dead cells, or transparent", in_hex(SLATE), _dead_colour),
 )
-_trail = values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
+_trail = option_values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
-_hold = values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
+_hold = option_values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
 HOLD = Option("hold", "seconds more for the last frame", 0, _hold)
 STILL_OPTIONS = (
     Option(
         "scale",
         f"pixels a cell; by default from 1 to 16, aiming at {FITTED_SIDE} a side",
         None,
-        values.positive,
+        option_values.positive,
     ),
     FIT,
     *COLOURS,
-    Option("grid-lines", "draw lines between the cells", False, values.switch),
+    Option("grid-lines", "draw lines between the cells", False, option_values.switch),
     VIEW,
     TRAIL,
-    Option("counter", "show the generation and the population", False, values.switch),
+    Option("counter", "show the generation and the population", False, option_values.switch),
 )
 
 

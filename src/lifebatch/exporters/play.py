@@ -14,7 +14,7 @@ from lifebatch.core.rules import family_of
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, scene_of
-from lifebatch.exporters.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
+from lifebatch.exporters.drawing.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,

@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from lifebatch.core.pattern import Pattern
-from lifebatch.exporters.palette import save_png
+from lifebatch.exporters.drawing.palette import save_png
 from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
 
 

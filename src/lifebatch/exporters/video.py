@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
+from lifebatch.exporters.drawing.palette import Pixels
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
-from lifebatch.exporters.lossless import LosslessEncoder, check_fits_memory
-from lifebatch.exporters.palette import Pixels
 from lifebatch.exporters.pictures import (
     MAX_FRAMES,
     MAX_SIDE,
@@ -15,6 +14,7 @@ from lifebatch.exporters.pictures import (
     check_frames,
     check_opaque,
 )
+from lifebatch.exporters.webp_apng import LosslessEncoder, check_fits_memory
 from lifebatch.files import extension_of
 
 

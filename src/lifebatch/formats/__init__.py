@@ -18,8 +18,8 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.errors import LifebatchError, LimitError, Warn, brief, naming, suggest
 from lifebatch.formats import decoding
+from lifebatch.formats.comments import check_pastes_nothing
 from lifebatch.formats.header import rule_meant_by
-from lifebatch.formats.remarks import check_pastes_nothing
 from lifebatch.formats.source import MARKS, Purpose, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
 
@@ -111,14 +111,14 @@ FORMATS = (
         max_bytes=MAX_JSON_BYTES,
         carries_tables=True,
     ),
-    Format("life105", ".life:BLOCKS", sign=_LIFE_SIGN, max_states=0),
-    Format("life106", ".life", (".lif", ".life"), sign=_LIFE_SIGN, max_states=2),
+    Format("life105", ".lif:BLOCKS", sign=_LIFE_SIGN, max_states=0),
+    Format("life106", ".lif", (".lif", ".life"), sign=_LIFE_SIGN, max_states=2),
     Format("rle", ".rle", (".rle",), sign=b"", carries_tables=True),
     # Text is read and written by two modules, so that printing a pattern loads no reader.
-    Format("text", ".plaintext.forms", sign=b"", max_states=0, is_cropped=True),
+    Format("text", ".plaintext.reading", sign=b"", max_states=0, is_cropped=True),
     Format(
         "text",
-        ".plaintext.codec",
+        ".plaintext.writing",
         (".cells", ".txt"),
         max_states=len(MARKS),
         carries_tables=True,
@@ -164,11 +164,11 @@ def load(path: str) -> bytes:
     try:
         return decoding.load_file(path)
     except LifebatchError as error:
-        from lifebatch.formats import classics
+        from lifebatch.formats import named_patterns
 
         if is_name(path):
-            return classics.rle_of(path[1:])
-        classic = classics.find(path)
+            return named_patterns.rle_of(path[1:])
+        classic = named_patterns.find(path)
         if classic and isinstance(error, decoding.MissingFileError):
             advice = f"for the built-in pattern, write :{classic.name}"
             raise decoding.MissingFileError(f"{error}; {advice}") from None

@@ -10,7 +10,7 @@ from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
 from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, fixed_rule, is_history
 from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
 from lifebatch.errors import LifebatchError, brief, printable
-from lifebatch.formats import remarks
+from lifebatch.formats import comments
 from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
 from lifebatch.limits import check_generation, whole_number
 
@@ -105,7 +105,7 @@ class Header:
             return
         for line, comment in self._remarks:
             self.source.line = line
-            if rule := remarks.rule_in(comment, self.source):
+            if rule := comments.rule_in(comment, self.source):
                 self.read_noted_rule(rule)
 
     def pattern(self, grid: Grid, hint: Hint, origin: Origin = Origin.UNPLACED) -> Pattern:
@@ -153,7 +153,7 @@ def rule_meant_by(source: Source, text: str) -> Rule:
     """The reader of rule tables is loaded only if the text may name one."""
     if not may_hold_a_rule(source.data) and (rule := fixed_rule(text)):
         return rule
-    from lifebatch.formats.rulefile import rule_for
+    from lifebatch.rulefiles import rule_for
 
     return rule_for(source, text)
 

@@ -19,7 +19,7 @@ from lifebatch.core.pattern import Hint, Pattern
 from lifebatch.core.rules import family_of, looks_like_rule
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats import numerals
+from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
 
@@ -94,7 +94,7 @@ class _Nodes:
         self.is_leaf = np.array([False, *(line[0] < ord("0") for line in lines)])
         fields = np.zeros((len(lines) + 1, 5), np.int64)
         branches = b"\n".join([b"0 0 0 0 0", *(line for line in lines if line[0] >= ord("0"))])
-        fields[~self.is_leaf] = numerals.integers(source, branches).reshape(-1, 5)
+        fields[~self.is_leaf] = number_arrays.integers(source, branches).reshape(-1, 5)
         fields[self.is_leaf, 0] = LEAF_LEVEL
         self.level = fields[:, 0]
         self.children = fields[:, 1:]
@@ -199,7 +199,9 @@ def _two_state_lines(grid: Grid) -> Iterator[bytes]:
     for first in range(1, len(tree.leaves), CHUNK):
         rows = tree.leaves[first : first + CHUNK].view(np.uint8).reshape(-1, 8)
         is_needed = np.logical_or.accumulate(rows[:, ::-1], axis=1)[:, ::-1]
-        yield numerals.records((drawn_rows[rows] * is_needed[..., None]).reshape(-1, 72), b"\n")
+        yield number_arrays.records(
+            (drawn_rows[rows] * is_needed[..., None]).reshape(-1, 72), b"\n"
+        )
     yield from _levels_above(LEAF_LEVEL, len(tree.leaves) - 1, tree.branches)
 
 
@@ -235,5 +237,5 @@ def _levels_above(lowest: int, count: int, branches: Sequence[Ints]) -> Iterator
 
 
 def _branch_lines(level: int, children: Ints) -> bytes:
-    fields = (field for child in children.T for field in (b" ", numerals.digits(child)))
-    return numerals.records(b"%d" % level, *fields, b"\n")
+    fields = (field for child in children.T for field in (b" ", number_arrays.digits(child)))
+    return number_arrays.records(b"%d" % level, *fields, b"\n")

@@ -13,9 +13,9 @@ from lifebatch.core.cells.states import state_bands
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
 from lifebatch.core.topology import PLANE, is_plain
-from lifebatch.formats import numerals
-from lifebatch.formats.plaintext import codec
-from lifebatch.formats.plaintext.codec import shown
+from lifebatch.formats import number_arrays
+from lifebatch.formats.plaintext import writing
+from lifebatch.formats.plaintext.writing import shown
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,12 @@ class Matrix:
         # A band has a spare dead cell at the end of each row, which is spelled as this.
         ending = self.between_cells + b"0" + self.between_cells + b"\n"
         for states in state_bands(pattern.grid, box):
-            numbers = numerals.digits(np.arange(pattern.rule.states)).take(states.reshape(-1), 0)
+            numbers = number_arrays.digits(np.arange(pattern.rule.states)).take(
+                states.reshape(-1), 0
+            )
             ends = np.zeros(states.shape, np.uint8)
             ends[:, -1] = ord("\n")
-            rows = numerals.records(numbers, self.between_cells, ends.reshape(-1, 1))
+            rows = number_arrays.records(numbers, self.between_cells, ends.reshape(-1, 1))
             yield before + rows.removesuffix(ending).replace(ending, self.between_rows)
             before = self.between_rows
         yield self.closing if box else self.empty
@@ -53,13 +55,13 @@ JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
 
 class Rows:
     def least_bytes(self, pattern: Pattern) -> int:
-        return codec.least_bytes(pattern)
+        return writing.least_bytes(pattern)
 
     def dropped(self, pattern: Pattern) -> list[str]:
         return _dropped(pattern)
 
     def write(self, pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
-        return codec.drawn_rows(pattern.grid, shown(pattern), alive, dead)
+        return writing.drawn_rows(pattern.grid, shown(pattern), alive, dead)
 
 
 ROWS = Rows()

@@ -11,7 +11,7 @@ import numpy as np
 from lifebatch.core.cells.store import Bytes
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, LimitError
-from lifebatch.formats.plaintext import forms
+from lifebatch.formats.plaintext import reading
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
@@ -31,7 +31,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Pattern:
     rows = np.frombuffer(b".O", np.uint8)[_cells(source)]
     source.data = np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
-    return forms.read(source)
+    return reading.read(source)
 
 
 def _cells(source: Source) -> Bytes:

@@ -56,7 +56,7 @@ def dropped_by(format: Format, pattern: Pattern) -> list[str]:
 def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
     """Warns if a file that is written to a path would be read with another rule."""
     if family_of(rule).needs_its_file and not format_named(format).holds_only_cells:
-        from lifebatch.formats.rulefile import check_name
+        from lifebatch.rulefiles import check_name
 
         check_name(rule, path, warn)
 

@@ -27,9 +27,9 @@ from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import WORTH_A_SEARCH, Run
 from lifebatch.errors import LimitError
-from lifebatch.sizing.budget import Budget
 from lifebatch.sizing.margin import Narrow, Sparse, Twins, first_watch
 from lifebatch.sizing.spread import Spread
+from lifebatch.sizing.work_limit import Budget
 
 FIRST_LOOK = 256  # generations before a horizon is first looked for; the age then doubles each time
 

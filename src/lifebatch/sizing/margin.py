@@ -11,7 +11,7 @@ from lifebatch.core.rules import family_of
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.run import Run
-from lifebatch.sizing.budget import Budget, batch_after
+from lifebatch.sizing.work_limit import Budget, batch_after
 
 LEAST_SPARSE_AREA = 1 << 22
 AREA_PER_SPARSE_CELL = 64

@@ -11,7 +11,7 @@ from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LimitError
 from lifebatch.limits import fits_in_memory
-from lifebatch.sizing.budget import OTHER_GRIDS, Budget, batch_after, work_of_a_generation
+from lifebatch.sizing.work_limit import OTHER_GRIDS, Budget, batch_after, work_of_a_generation
 
 FIRST_LEAP = 256  # generations
 MOST_SCOUTED_WORK = 1 << 17  # of one generation; the budget soon stops any heavier pattern

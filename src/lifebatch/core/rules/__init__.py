@@ -55,7 +55,7 @@ class Rule:
         text = os.fspath(text)
         found = fixed_rule(text)
         if not found:
-            from lifebatch.formats.rulefile import Shelf, rule_at, rule_named
+            from lifebatch.rulefiles import Shelf, rule_at, rule_named
 
             found = rule_at(text) if is_rule_file(text) else rule_named(text.strip(), Shelf())
         # The class is frozen, so its fields cannot be assigned in the usual way.

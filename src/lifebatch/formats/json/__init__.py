@@ -21,7 +21,7 @@ from lifebatch.core.pattern import Form, Pattern, hint_of
 from lifebatch.core.rules import LIFE, family_of
 from lifebatch.core.topology import LETTERS, PLANE, Topology, is_plain
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
-from lifebatch.formats import numerals
+from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header, Origin, rule_and_grid
 from lifebatch.formats.json import cells as json_cells
 from lifebatch.formats.json import settings
@@ -193,7 +193,7 @@ def least_bytes(pattern: Pattern) -> int:
     if _small_grid(pattern):
         return 0
     punctuation = "[, ], " if pattern.rule.states == 2 else "[, , 1], "
-    return numerals.least_listed_bytes(pattern.grid, len(punctuation), MAX_JSON_BYTES)
+    return number_arrays.least_listed_bytes(pattern.grid, len(punctuation), MAX_JSON_BYTES)
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
@@ -233,8 +233,8 @@ def _pairs(pattern: Pattern) -> Iterator[bytes]:
 
 
 def _spelled(x: Ints, *others: Ints) -> bytes:
-    rest = (field for numbers in others for field in (b", ", numerals.digits(numbers)))
-    return numerals.records(b", [", numerals.digits(x), *rest, b"]")
+    rest = (field for numbers in others for field in (b", ", number_arrays.digits(numbers)))
+    return number_arrays.records(b", [", number_arrays.digits(x), *rest, b"]")
 
 
 def _small_grid(pattern: Pattern) -> Box | None:

@@ -4,10 +4,10 @@ import re
 
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats import numerals
-from lifebatch.formats.numerals import DECIMAL
-from lifebatch.formats.plaintext.head import Head, head_of, heading_in, listed
+from lifebatch.formats import number_arrays
+from lifebatch.formats.number_arrays import DECIMAL
 from lifebatch.formats.plaintext.lines import Text
+from lifebatch.formats.plaintext.list_heading import Head, head_of, heading_in, listed
 from lifebatch.formats.plaintext.marks import marks_in
 
 _PARTS = {b"n": rb'"?%s"?' % DECIMAL}
@@ -85,7 +85,7 @@ def read(text: Text) -> Pattern:
 
     def whole(decimal: re.Match[bytes]) -> bytes:
         try:
-            return numerals.whole(decimal[0])
+            return number_arrays.whole(decimal[0])
         except LifebatchError:
             source.line = rows.line_at(decimal.start())
             raise
@@ -93,7 +93,7 @@ def read(text: Text) -> Pattern:
     spaced = rows.text.translate(_AS_SPACES)
     if marks_in(spaced, b".eE"):
         spaced = re.sub(DECIMAL, whole, spaced)
-    pairs = numerals.integers(source, spaced).reshape(-1, 2)
+    pairs = number_arrays.integers(source, spaced).reshape(-1, 2)
     return listed(text.header, head.lines, pairs, is_row_first=_is_row_first(text, head))
 
 

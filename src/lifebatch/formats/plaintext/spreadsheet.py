@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats import numerals
+from lifebatch.formats import number_arrays
 from lifebatch.formats.plaintext.coordinates import are_pairs
-from lifebatch.formats.plaintext.head import Heading, head_of, listed
 from lifebatch.formats.plaintext.lines import Rows, Text
+from lifebatch.formats.plaintext.list_heading import Heading, head_of, listed
 from lifebatch.formats.plaintext.marks import IS_ALIVE, STATE_NAMES
 from lifebatch.formats.source import Source
 
@@ -34,7 +34,7 @@ def read(text: Text) -> Pattern:
     }
     numbers = []
     for fields in _records(source, text.rows.after(head.end), heading):
-        pair = [numerals.whole(fields[index].encode()) for index in places]
+        pair = [number_arrays.whole(fields[index].encode()) for index in places]
         if all(_is_alive(fields[index], heading.names[index]) for index in states):
             numbers += pair
         for index in list(answers):
@@ -52,7 +52,7 @@ def read(text: Text) -> Pattern:
             )
     if any(name for index, name in enumerate(heading.names) if index not in places + states):
         source.left_out.append("its other columns")
-    pairs = numerals.integers(source, b" ".join(numbers)).reshape(-1, 2)
+    pairs = number_arrays.integers(source, b" ".join(numbers)).reshape(-1, 2)
     return listed(text.header, head.lines, pairs, is_row_first=heading.is_row_first)
 
 

@@ -18,7 +18,7 @@ from lifebatch.core.box import Box, area_of
 from lifebatch.core.cells.bit_store import BitStore, bands, unpack
 from lifebatch.core.cells.grid import Grid, packed, store_of
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
-from lifebatch.formats import numerals
+from lifebatch.formats import number_arrays
 
 # Up to 70 characters that end with a whole tag, so that no token is split.
 _LINE = re.compile(rb"(?s).{0,69}[^\dp-y]")
@@ -69,12 +69,12 @@ def _spelled_from_runs(grid: Grid, box: Box, has_states: bool) -> Iterator[bytes
             yield _two_state_tokens(skips, gaps, runs.length)
         else:
             cells = [_tokens(gaps, "."), _tokens(runs.length, "\0"), TAGS.take(states, 0)]
-            yield numerals.records(_tokens(skips, "$"), *cells)
+            yield number_arrays.records(_tokens(skips, "$"), *cells)
 
 
 def _two_state_tokens(skips: Ints, gaps: Ints, lengths: Ints) -> bytes:
     if len(gaps) < MANY_RUNS or skips.max() > 1 or max(gaps.max(), lengths.max()) >= SHORT:
-        return numerals.records(_tokens(skips, "$"), _tokens(gaps, "b"), _tokens(lengths, "o"))
+        return number_arrays.records(_tokens(skips, "$"), _tokens(gaps, "b"), _tokens(lengths, "o"))
     spellings, widths = _short_runs()
     kinds = skips * SHORT
     kinds += gaps
@@ -104,7 +104,9 @@ def _end_to_end(pieces: Words, widths: Words) -> bytes:
 def _short_runs() -> tuple[Words, Words]:
     """The tokens of each skip, gap and length, in a word, and how many of its bits they take."""
     counts = np.arange(SHORT)
-    gaps, lengths = ([numerals.records(row[None]) for row in _tokens(counts, tag)] for tag in "bo")
+    gaps, lengths = (
+        [number_arrays.records(row[None]) for row in _tokens(counts, tag)] for tag in "bo"
+    )
     texts = [skip + gap + length for skip in (b"", b"$") for gap in gaps for length in lengths]
     spellings = np.array(texts, "S8")
     return spellings.view(np.uint64), 8 * np.array([*map(len, texts)], np.uint64)
@@ -148,7 +150,7 @@ def _overwritten(rows: Bytes, margin: int) -> Bytes:
     last_exact = np.flatnonzero(ages == OLDEST - 1)
     long_ends = np.flatnonzero((ages >= OLDEST - 1) & ~goes_on)
     is_spelled = has_tag[long_ends]
-    counts = numerals.digits((long_ends - last_exact + OLDEST)[is_spelled])
+    counts = number_arrays.digits((long_ends - last_exact + OLDEST)[is_spelled])
     # No row is so wide that a count's padding could reach out of its run.
     for place, digits in enumerate(counts.T[::-1], start=1):
         text[long_ends[is_spelled] - place] = digits
@@ -183,5 +185,5 @@ def _tokens(counts: Ints, tag: str) -> Bytes:
     if most < len(counts) // 2:
         # Counts repeat, so it is quicker to spell each value once and look them up.
         return np.take(_tokens(np.arange(most + 1), tag), counts, axis=0)
-    number = numerals.digits(counts) * (counts > 1)[:, None]
+    number = number_arrays.digits(counts) * (counts > 1)[:, None]
     return np.column_stack((number, (counts > 0) * np.uint8(ord(tag))))

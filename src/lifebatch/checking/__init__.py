@@ -1,0 +1,1 @@
+"""Holds a run to what was expected of it."""

@@ -1,0 +1,266 @@
+"""Finds the boards in any program's output, given their size.
+
+There is no list of styles. The start of the file suggests some views of its text, and in each some
+templates for a row and layouts for a board. One that shows the expected boards exactly is taken at
+once. Failing that, the one that makes rows of the most lines is taken, so that a wrong board is
+found as well as a right one, and the expected cells only break ties.
+
+Trying many readings cannot let a wrong program pass. Each is the same from the first line to the
+last, and none may hide a column (``rows``) or pass over part of a board (``layouts``).
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice, pairwise
+from typing import NamedTuple
+
+from lifebatch.checking.printed import Printed
+from lifebatch.checking.printed.layouts import Board, Layout, Line, Misfit, layouts_for
+from lifebatch.checking.printed.rows import (
+    DEAD_MARKS,
+    LIVE_MARKS,
+    Drawing,
+    Template,
+    drawings_in,
+    templates_for,
+)
+from lifebatch.checking.printed.views import Cleaner, Lines, View, views_for
+from lifebatch.errors import LifebatchError
+from lifebatch.formats import decoding
+
+MOST_CELLS = 1 << 20  # in a board
+SAMPLED_BOARDS = 4
+BYTES_PER_CELL = 48  # at the most, as when each has two colours of its own
+MOST_PREAMBLE = 10_000  # lines before the first board
+MOST_RANKED = 12  # templates whose layouts are all tried, when none is exact
+CHARACTERS_AT_A_TIME = 1 << 18
+
+_NUMPY_ELLIPSIS = r"\[ *[\dTF][^\]\n]* \.\.\.,? [^\]\n]*\]|\],?\n +\.\.\.,?\n +\["
+
+
+class Wanted(NamedTuple):
+    width: int
+    height: int
+    first_boards: Sequence[bytes]  # the expected cells, as packed words
+    live_mark: str | None
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(board.strip(b"\0") for board in self.first_boards)
+
+    @property
+    def sampled_lines(self) -> int:
+        return SAMPLED_BOARDS * (self.height + 8)
+
+    @property
+    def most_bytes(self) -> int:
+        """The most that one board could take in the file."""
+        return (1 << 20) + BYTES_PER_CELL * self.width * self.height
+
+
+class Style(NamedTuple):
+    view: View
+    layout: Layout
+    cleaner: Cleaner  # It knows the codes that the template uses for coloured marks.
+
+    def boards(self, printed: Printed, wanted: Wanted) -> Iterator[Board | Misfit]:
+        blocks = map(decoding.as_text, printed.blocks(wanted.most_bytes))
+        parts = self.cleaner.lines(blocks)
+        template = self.layout.template
+        return self.layout.boards(chain.from_iterable(_read(template, part) for part in parts))
+
+
+class _Candidate(NamedTuple):
+    view: View
+    cleaner: Cleaner
+    template: Template
+    lines: list[Line]
+
+
+def find_styles(printed: Printed, wanted: Wanted) -> list[Style]:
+    """The likeliest, or several that the start of the file cannot tell apart.
+
+    There are none if nothing there looks like a row.
+    """
+    best: list[Style] = []
+    for most_lines in (wanted.sampled_lines, MOST_PREAMBLE + wanted.sampled_lines):
+        start, is_whole = _start_of(printed, wanted, most_lines)
+        styles, trial = _best_styles(start, wanted)
+        if not trial.right_boards and re.search(_NUMPY_ELLIPSIS, start):
+            raise LifebatchError(
+                "NumPy has left cells out, as '...'; "
+                "call np.set_printoptions(threshold=sys.maxsize) before printing"
+            )
+        best = styles or best
+        if is_whole or trial.boards >= 2:
+            break
+    return best
+
+
+def _start_of(printed: Printed, wanted: Wanted, most_lines: int) -> tuple[str, bool]:
+    """The first lines, and whether they are the whole file."""
+    lines: list[str] = []
+    size = 0
+    for block in printed.blocks(wanted.most_bytes):
+        lines += decoding.as_text(block).removesuffix("\n").split("\n")
+        size += len(block)
+        if len(lines) > most_lines or size > SAMPLED_BOARDS * wanted.most_bytes:
+            return "\n".join(lines[:most_lines]) + "\n", False
+    return "\n".join(lines) + "\n", True
+
+
+def _read(template: Template, lines: Lines) -> Iterator[Line]:
+    count = max(1, CHARACTERS_AT_A_TIME // template.width)
+    parts = (lines.texts[start : start + count] for start in range(0, len(lines.texts), count))
+    rows = chain.from_iterable(map(template.read, parts))
+    return zip(lines.numbers, lines.texts, rows, strict=True)
+
+
+def _best_styles(start: str, wanted: Wanted) -> tuple[list[Style], "_Trial"]:
+    scored: list[tuple[int, _Candidate]] = []
+    for width in (wanted.width, None):
+        for candidate in _candidates(start, wanted, width):
+            if exact := _exact_styles(candidate, wanted):
+                count = len(wanted.first_boards)
+                return exact, _Trial(count, count, 0)
+            if score := _score(candidate, wanted):
+                scored.append((score, candidate))
+    if not scored:
+        return [], _Trial(0, 0, 0)
+    top_score = max(score for score, _ in scored)
+    leaders = [candidate for score, candidate in scored if score == top_score]
+    trials = [
+        (_trial(layout, candidate.lines, wanted), Style(candidate.view, layout, candidate.cleaner))
+        for candidate in leaders[:MOST_RANKED]
+        for layout in _layouts(candidate, wanted)
+    ]
+    trial, style = min(trials, key=lambda pair: pair[0].rank)
+    return [style], trial
+
+
+def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[_Candidate]:
+    for view in views_for(start, wanted.height):
+        cleaner = Cleaner(view)
+        lines = _sample(cleaner, start, wanted)
+        drawings = drawings_in(lines.texts, width)
+        if width and wanted.is_empty:
+            # A program may print an empty board as nothing but empty lines.
+            drawings = chain(drawings, [Drawing(width, "", "", "", frozenset(" "))])
+        for drawing in drawings:
+            is_a_second_look = not width and drawing.width == wanted.width
+            if is_a_second_look or (view.has_colours and not _differ_in_colour(drawing, cleaner)):
+                continue
+            for template in templates_for(drawing, wanted.live_mark, in_colour=view.has_colours):
+                # A list ends in a bracket. Without this, each cell drawn as "[]" could be a row.
+                if not (view.has_lists and template.is_trimmed):
+                    yield _Candidate(view, cleaner, template, list(_read(template, lines)))
+
+
+def _sample(cleaner: Cleaner, start: str, wanted: Wanted) -> Lines:
+    """Where a view makes many lines of one, as of a nested list, not all of them are needed."""
+    most = start.count("\n") + 2 * wanted.sampled_lines
+    parts = list(cleaner.lines([start]))
+    numbers = list(islice(chain.from_iterable(part.numbers for part in parts), most))
+    texts = list(islice(chain.from_iterable(part.texts for part in parts), most))
+    return Lines(numbers, texts)
+
+
+def _differ_in_colour(drawing: Drawing, cleaner: Cleaner) -> bool:
+    """Whether colour is all that there is to go by."""
+    plain, *others = {cleaner.uncoloured(mark) for mark in drawing.marks}
+    return not others and (len(drawing.marks) == 2 or plain.isspace())
+
+
+def _layouts(candidate: _Candidate, wanted: Wanted) -> list[Layout]:
+    template = candidate.template
+    if template.width == wanted.width:
+        return layouts_for(template, wanted.height)
+    layouts = []
+    if template.width == wanted.width + 2:
+        layouts += layouts_for(template, wanted.height + 2, is_walled=True)
+    longest_run = _longest_run(candidate.lines)
+    if template.width == wanted.height:  # Rows and columns may have been exchanged.
+        heights = [wanted.width, wanted.height]
+    elif longest_run >= 2 * wanted.height:  # The run is several boards with no gap between.
+        heights = [wanted.height]
+    else:
+        heights = [longest_run, wanted.height]
+    return layouts + [layout for height in heights for layout in layouts_for(template, height)]
+
+
+def _longest_run(lines: list[Line]) -> int:
+    runs = groupby(row is not None for _, _, row in lines)
+    return max(len(list(run)) for is_row, run in runs if is_row)
+
+
+def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[Style]:
+    """Those under which the sample shows each of the first boards, and rightly."""
+    template = candidate.template
+    if template.dead and template.live and wanted.is_empty and template.width == wanted.width:
+        return []  # Its live mark is a guess, and rows with the true one would be passed over.
+    rows = b"".join([row for _, _, row in candidate.lines if row is not None])
+    width = template.width
+    could_be_walled = rows and width == wanted.width + 2
+    if not (could_be_walled or (width == wanted.width and wanted.first_boards[0] in rows)):
+        return []
+    return [
+        Style(candidate.view, layout, candidate.cleaner)
+        for layout in _layouts(candidate, wanted)
+        if _trial(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
+    ]
+
+
+def _score(candidate: _Candidate, wanted: Wanted) -> int:
+    """The lines that it makes rows of, or 0 if they could as well be a rule or a word."""
+    template = candidate.template
+    rows = [row for _, text, row in candidate.lines if text and row is not None]
+    marks = set(template.dead + template.live) - {" "}
+    known_marks = marks & set(LIVE_MARKS + DEAD_MARKS)
+    has_words = any(map(str.isalpha, template.lead))
+    could_be_words = has_words or any(map(str.isalnum, marks - known_marks))
+    is_doubtful = could_be_words or not known_marks
+    fills_a_board = template.width == wanted.width and len(rows) >= max(3, wanted.height)
+    if is_doubtful and len(set(rows)) < 2 and (could_be_words or not fills_a_board):
+        return 0
+    lines = len(rows) + _wrapped_lines(candidate.lines)
+    if template.width != wanted.width:
+        return lines if len(rows) >= 2 and not has_words else 0
+    is_sparse = template.is_trimmed and not is_doubtful
+    # A frame that is read as cells can explain a few more lines than the right template does.
+    return 2 * lines if len(rows) >= min(2, wanted.height) or is_sparse else 0
+
+
+def _wrapped_lines(lines: list[Line]) -> int:
+    """The lines of the file that were joined to make rows, as NumPy's long ones must be."""
+    steps = (
+        number - earlier for (earlier, _, _), (number, _, row) in pairwise(lines) if row is not None
+    )
+    return sum(step - 1 for step in steps if step > 1)
+
+
+class _Trial(NamedTuple):
+    boards: int
+    right_boards: int
+    wrong_cells: int
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """The least is the best."""
+        return -self.right_boards, -self.boards, self.wrong_cells
+
+
+def _trial(layout: Layout, lines: list[Line], wanted: Wanted) -> _Trial:
+    boards = 0
+    right_boards = 0
+    wrong_cells = 0
+    for expected, board in zip(wanted.first_boards, layout.boards(lines), strict=False):
+        if isinstance(board, Misfit):
+            break
+        boards += 1
+        if (board.width, board.height) != (wanted.width, wanted.height):
+            wrong_cells += wanted.width * wanted.height
+        elif board.cells == expected:
+            right_boards += 1
+        else:
+            wrong_cells += (int.from_bytes(board.cells) ^ int.from_bytes(expected)).bit_count()
+    return _Trial(boards, right_boards, wrong_cells)

@@ -1,0 +1,251 @@
+"""Cells to pixels, once for every picture.
+
+A *frame* holds numbers of the palette's colours. Where it can, it has one element for each cell,
+and is enlarged to pixels later: an animation then compares small arrays, and enlarges only what
+changed. If the camera moves by parts of a cell, or there is a caption or a margin, it is pixels
+from the start.
+"""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lifebatch.core.box import Box
+from lifebatch.core.camera import Camera
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules.family import Colour
+from lifebatch.errors import LifebatchError
+from lifebatch.exporters.drawing.palette import (
+    DEAD,
+    LINE,
+    UNCHANGED,
+    Painter,
+    Palette,
+    Pixels,
+    contrast,
+    save_png,
+    shades_to_halfway,
+)
+
+FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
+MOST_FITTED_SCALE = 16
+SHRUNK_SIDE = 2048  # cells, past which several share a pixel
+LEAST_LINED_SCALE = 3
+LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
+FEW_STATES = 4  # The last of so many is still a third of the way to the live colour.
+AMBER = (255, 209, 102)
+SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
+ONE_CELL = Box(0, 0, 1, 1)
+
+
+class Theme(NamedTuple):
+    """Lines, shades and lettering are all mixed from these two."""
+
+    dead: Colour
+    alive: Colour
+
+
+THEMES = {"dark": Theme(SLATE, AMBER), "light": Theme((255, 255, 255), (24, 24, 27))}
+
+
+class Fit(NamedTuple):
+    """A size in pixels. With no height, a picture is as high as its cells need."""
+
+    width: int
+    height: int | None = None
+
+
+class Style(NamedTuple):
+    dead: Colour = SLATE
+    alive: Colour = AMBER
+    scale: int | None = None
+    grid_lines: bool = False
+    trail: int = 0
+    fitted_side: int = FITTED_SIDE
+    fit: Fit | None = None
+    is_transparent: bool = False  # Then `dead` only tints lines, the counter and a GIF's shades.
+    is_chosen: bool = False  # A colour or a theme was given, which wins over a rule's colours.
+    own: Sequence[Colour] = ()  # the rule's colour for each state but 0
+
+    def for_rule(self, rule: Rule) -> "Style":
+        """In the rule's colours, if it has any. A state that has none keeps its usual shade."""
+        family = family_of(rule)
+        colours = {} if self.is_chosen else family.colours
+        dead = colours.get(0, self.dead)
+        is_a_large_table = not family.decays and rule.states > FEW_STATES
+        if not (colours or is_a_large_table):
+            return self
+        alive = self.alive
+        if 0 in colours and contrast(dead, alive) < LEAST_CONTRAST:
+            alive = THEMES["light"].alive
+        usual = Palette(dead, alive, states=rule.states)
+        shades = [tuple(colour) for colour in usual.colours[usual.of_state].tolist()]
+        # A dying cell may fade from sight, but a table's last state matters as much as its first.
+        if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
+            shades[1:] = shades_to_halfway(alive, dead, rule.states - 1)
+        elif not colours:
+            return self
+        own = [colours.get(state, shades[state]) for state in range(1, rule.states)]
+        # Lettering, lines and trails are mixed from the colour that stands out most.
+        boldest = max(own, key=lambda colour: contrast(dead, colour))
+        return self._replace(dead=dead, alive=boldest, own=own)
+
+    def palette(self, states: int) -> Palette:
+        return Palette(
+            self.dead,
+            self.alive,
+            self.trail,
+            states,
+            own=self.own,
+            is_transparent=self.is_transparent,
+        )
+
+
+class Zoom(NamedTuple):
+    scale: int  # pixels to a cell
+    shrink: int  # cells to a pixel
+
+    def pixels(self, cells: int) -> int:
+        return -(-cells // self.shrink) * self.scale
+
+
+def zoom_for(box: Box, style: Style) -> Zoom:
+    if style.scale:
+        return Zoom(style.scale, 1)
+    longer = max(box.width, box.height, 1)
+    scale = max(1, min(MOST_FITTED_SCALE, style.fitted_side // longer))
+    return Zoom(scale, -(-longer // SHRUNK_SIDE))
+
+
+def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
+    """The largest at which a box and its caption fit, or None if the caption leaves no room."""
+    height = fit.height
+    if digits:
+        from lifebatch.exporters.drawing.caption import Caption
+
+        caption = Caption(fit.width, digits, fit.height)
+        if caption.width > fit.width or (height and caption.height >= height):
+            return None
+        if height:
+            height -= caption.height
+    sides = [(box.width, fit.width)]
+    if height:
+        sides.append((box.height, height))
+    scale = min(pixels // cells for cells, pixels in sides)
+    shrink = max(-(-cells // pixels) for cells, pixels in sides)
+    return Zoom(max(1, scale), shrink)
+
+
+def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
+    """The least width and height of the picture of any box between two."""
+    if style.fit:
+        return style.fit.width, style.fit.height or 1
+    zoom = zoom_for(most, style)
+    return zoom.pixels(least.width), zoom.pixels(least.height)
+
+
+class Raster:
+    def __init__(
+        self,
+        camera: Camera,
+        style: Style,
+        states: int,
+        earlier: Iterable[Grid],
+        digits: Sequence[int] = (),
+    ) -> None:
+        """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
+        self.palette = style.palette(states)
+        self._camera = camera
+        self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
+        fit = style.fit
+        zoom = zoom_to_fit(camera.box, fit, digits) if fit else zoom_for(camera.box, style)
+        if not zoom:
+            raise LifebatchError("the counter does not fit; raise --fit, or leave out --counter")
+        self._zoom = zoom
+        self.has_lines = style.grid_lines and self._zoom.scale >= LEAST_LINED_SCALE
+        self.width = fit.width if fit else self._zoom.pixels(camera.box.width)
+        self.height = self._zoom.pixels(camera.box.height)
+        exact_height = fit.height if fit else None
+        self._caption = None
+        if digits:
+            from lifebatch.exporters.drawing.caption import Caption
+
+            self._caption = Caption(self.width, digits, exact_height)
+            self.width = self._caption.width
+            self.height += self._caption.height
+        self.height = exact_height or self.height
+        self.is_fitted = fit is not None
+        self._frames_are_pixels = camera.moves or bool(digits) or self.is_fitted
+        self.unit = 1 if self._frames_are_pixels else self._zoom.scale  # pixels to an element
+
+    def frame(self, grid: Grid, generation: int) -> Pixels:
+        if self._camera.moves:
+            frame = self._moving_view(grid, generation)
+        else:
+            frame = self._painter.cells(grid, self._camera.box, self._zoom.shrink)
+            if self._frames_are_pixels:
+                frame = self._zoomed(frame, 0, 0)
+        if self.is_fitted:
+            caption_height = self._caption.height if self._caption else 0
+            frame = _centred(frame, self.width, self.height - caption_height)
+        if self._caption:
+            return self._caption.under(frame, (generation, grid.population))
+        return frame
+
+    def enlarged(self, frame: Pixels, left: int = 0, top: int = 0) -> Pixels:
+        """The pixels of a frame, or of a part that is so far from its corner."""
+        if self._frames_are_pixels:
+            return np.ascontiguousarray(frame)
+        return self._zoomed(frame, left, top)
+
+    def _moving_view(self, grid: Grid, generation: int) -> Pixels:
+        """Draws a cell more each way, and cuts off the part of one that the camera has passed."""
+        view = self._camera.box
+        zoom = self._zoom
+        across, down = self._camera.offset(generation, zoom.scale)
+        dx, left = divmod(across, zoom.scale)
+        dy, top = divmod(down, zoom.scale)
+        box = Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1)
+        pixels = self._zoomed(self._painter.cells(grid, box, zoom.shrink), 1, 1)
+        return pixels[top : top + zoom.pixels(view.height), left : left + zoom.pixels(view.width)]
+
+    def _zoomed(self, cells: Pixels, left: int, top: int) -> Pixels:
+        scale = self._zoom.scale
+        pixels: Pixels = _widened(cells, scale).repeat(scale, axis=0)
+        if self.has_lines:
+            # Lines go between cells, so none is drawn along the picture's own top or left.
+            rows = pixels[0 if top else scale :: scale]
+            columns = pixels[:, 0 if left else scale :: scale]
+            for lines in (rows, columns):
+                lines[lines != UNCHANGED] = LINE
+        return pixels
+
+
+def _centred(pixels: Pixels, width: int, height: int) -> Pixels:
+    rows, columns = pixels.shape
+    top = (height - rows) // 2
+    left = (width - columns) // 2
+    whole = np.full((height, width), DEAD, np.uint8)
+    whole[top : top + rows, left : left + columns] = pixels
+    return whole
+
+
+def _widened(cells: Pixels, scale: int) -> Pixels:
+    if scale == 1:
+        return cells
+    if scale not in (2, 4, 8):
+        return cells.repeat(scale, axis=1)
+    # Multiplying by 0x0101 repeats each byte, several times faster than `repeat` does.
+    each_byte = np.dtype(f"u{scale}").type(int("01" * scale, 16))
+    wide: Pixels = (cells * each_byte).view(np.uint8)
+    return wide
+
+
+def png_of(grid: Grid, box: Box, rule: Rule) -> bytes:
+    raster = Raster(Camera(box or ONE_CELL), Style().for_rule(rule), rule.states, earlier=())
+    file = io.BytesIO()
+    save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
+    return file.getvalue()

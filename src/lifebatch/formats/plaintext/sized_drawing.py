@@ -1,0 +1,132 @@
+"""A drawing below its size, such as ``3 4``, as exercises give it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lifebatch.core.box import Box, size_of
+from lifebatch.core.pattern import Form, Hint, Pattern
+from lifebatch.errors import LifebatchError
+from lifebatch.formats.header import Header, Origin
+from lifebatch.formats.plaintext import coordinates
+from lifebatch.formats.plaintext.drawings import draw, warn_of_gap
+from lifebatch.formats.plaintext.lines import Rows, Text
+from lifebatch.formats.plaintext.list_heading import head_of
+from lifebatch.formats.plaintext.marks import SEPARATORS, Drawing
+
+_LINE_END = rb"[ \t,;]*+\n"
+_SIZE = (
+    rb"""(?x)
+    [\s,;]*+ (?P<first>\d++)
+    (?: (?:%%s) (?P<second>\d++)                # A square has no second side.
+        (?: [ \t,;]++ (?P<third>\d++) )?        # Some exercises add a count of generations.
+    )?
+    %s
+"""
+    % _LINE_END
+)
+_ON_SAME_LINE = rb"[ \t,;xX]++"
+_ON_NEXT_LINE = rb"%s\s*+(?=\d++%s)" % (_LINE_END, _LINE_END)
+_SIZE_ON_ONE_LINE = re.compile(_SIZE % _ON_SAME_LINE)
+_SIZE_ON_ONE_OR_TWO_LINES = re.compile(_SIZE % (_ON_SAME_LINE + b"|" + _ON_NEXT_LINE))
+_SIDE = re.compile(rb"[1-9]\d{0,8}")
+_DIGIT_ABOVE_ONE = re.compile(rb"[2-9]")
+_SIDE_ABOVE_ONE = re.compile(rb"[2-9]|10|11")
+_NEXT_ROW = re.compile(rb"\s*+(.*)")
+
+
+def size_above(text: bytes) -> re.Match[bytes] | None:
+    for layout in (_SIZE_ON_ONE_OR_TWO_LINES, _SIZE_ON_ONE_LINE):
+        size = layout.match(text)
+        if size and _has_sides(size) and not _is_first_row(size, text):
+            return size
+    return None
+
+
+def _has_sides(size: re.Match[bytes]) -> bool:
+    """A side is positive and has no leading zero. A size of nothing but ones is taken as cells."""
+    if not all(_SIDE.fullmatch(side) for side in size.group("first", "second") if side):
+        return False
+    return size["first"] != b"1" or bool(_SIDE_ABOVE_ONE.search(size[0]))
+
+
+def _is_first_row(size: re.Match[bytes], text: bytes) -> bool:
+    """Numbers that are shaped like the row below them, and could be cells, are cells."""
+    last_line = size[0].strip().rpartition(b"\n")[2]
+    below = _NEXT_ROW.match(text, size.end())
+    assert below
+    return not _DIGIT_ABOVE_ONE.search(last_line) and _shape(last_line) == _shape(below[1])
+
+
+def _shape(row: bytes) -> bytes:
+    return re.sub(rb"[^\s,;]", b"O", row.strip())
+
+
+def applies(text: Text) -> bool:
+    rows = text.rows.text
+    size = size_above(rows)
+    if not size or head_of(rows).heading:
+        return False
+    # With more than two states any digit could be a cell, so lines of one length are all rows.
+    if text.header.states > 2 and len(set(map(len, rows.strip().split(b"\n")))) == 1:
+        return False
+    if not coordinates.applies(text):
+        return True
+    # The lines are pairs, so the first is a size only if the others could be a matrix.
+    below = rows[size.end() :]
+    return bool(below.strip()) and coordinates.could_be_matrix(below)
+
+
+def read(text: Text) -> Pattern | None:
+    """If the drawing is not of the size, the numbers may yet be a cell's place or a row."""
+    header = text.header
+    source = header.source
+    size = size_above(text.rows.text)
+    assert size
+    first = int(size["first"])
+    second = int(size["second"] or first)
+    below = text.rows.after(size.end()).without_separator_line()
+    could_be_list = coordinates.applies(text)
+    drawing = draw(header, below)
+    if fitted := next(_fittings(header, below, drawing, first, second), None):
+        warn_of_gap(source, below, fitted)
+        if size["third"]:
+            source.warn(f"the third number of the size, {size['third'].decode()}, is not used")
+        if could_be_list:
+            source.warn("read as a size and a matrix; for a list of cells, put 'x,y' above it")
+        return header.pattern(
+            fitted.grid, Hint(Form.BOARD, fitted.box, has_size=True), Origin.CORNER
+        )
+    if could_be_list:
+        return None
+    shown = size_of(drawing.box)
+    is_matrix_below = not below.text.translate(None, b"01\n" + SEPARATORS)
+    if _DIGIT_ABOVE_ONE.search(size[0]) or not is_matrix_below:
+        source.line = text.rows.line_at(size.start("first"))
+        raise LifebatchError(
+            f"the size is {first} by {second}, but the drawing below it is {shown}"
+        )
+    if not drawing.is_ragged:
+        source.warn(f"the first line could be a size, but the rest is {shown}: read as cells")
+    return None
+
+
+def _fittings(
+    header: Header, rows: Rows, drawing: Drawing, first: int, second: int
+) -> Iterator[Drawing]:
+    """Each way for the drawing to have the size, best first. Either side may be the width.
+
+    Short rows are allowed for, and so are empty ones where dead cells are blank or where the
+    size counts them.
+    """
+    candidates = [drawing]
+    if drawing.gap is not None:
+        candidates.append(draw(header, rows, keep_gaps=True))
+    if not drawing.has_dead_mark:
+        candidates.append(draw(header, rows, keep_empty_rows=True))
+    for candidate in candidates:
+        is_trimmed = candidate.is_ragged or not candidate.has_dead_mark
+        for width, height in ((first, second), (second, first)):
+            fits = candidate.box.width == width or (is_trimmed and candidate.box.width < width)
+            if fits and candidate.box.height == height:
+                yield replace(candidate, box=Box(0, 0, width, height))

@@ -1,0 +1,118 @@
+"""The grid that a run has when neither its seed nor its options give one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lifebatch.checking.golden_files import Checks
+from lifebatch.core.box import area_of, grown, holds, moved
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import each_plane
+from lifebatch.core.pattern import Pattern, centring
+from lifebatch.core.placement import default_margin
+from lifebatch.core.topology import Topology
+from lifebatch.engines import Resources
+from lifebatch.errors import LimitError, Warn
+from lifebatch.exporters import Export
+from lifebatch.limits import check_grid_size
+from lifebatch.run.recipe import Goal, Schedule, Until
+from lifebatch.run.timeline import Timeline
+from lifebatch.sizing import Chosen, DefaultGrid
+
+QUICK_LOOK = 512  # generations that are run for a word of advice
+MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine
+
+
+def choose_grid(
+    start: Pattern, goal: Goal, exports: Sequence[Export], checks: Checks, resources: Resources
+) -> Chosen:
+    """``start`` has the default margin. A file that the run is checked against brings its grid."""
+    if goal.until is None:
+        _check_length(goal.schedule(start.generation, start.generation + goal.limit), exports)
+    if checks.has_traces or any(export.wants_every_generation for export in exports):
+        start = _packed(start)
+        resources = _without_a_count(resources)
+    brought = _centred_on(checks.stated_torus(), start)
+    if brought is None and checks.has_traces:
+        return _for_printed_boards(start, goal, checks, resources)
+    if brought is None:
+        return _holding(start, goal, resources)
+    could_be_ours = brought.box != start.box and holds(brought.box, start.box)
+    ours = _if_within_limits(start, goal, resources) if could_be_ours else None
+    return ours if ours and ours.start.topology == brought.topology else Chosen(brought)
+
+
+def _check_length(schedule: Schedule, exports: Sequence[Export]) -> None:
+    """Choosing takes as long as the run, so too long an animation is refused before it."""
+    for export in exports:
+        schedule.numbered_paths(export.path)
+        if export.may_draw and export.wants_every_generation:
+            from lifebatch.exporters.pictures import AnimationExporter, check_frame_count
+
+            if issubclass(export.exporter, AnimationExporter):
+                with export.blaming(export.path.filled()):
+                    check_frame_count(schedule.count, schedule.way_to_fewer)
+
+
+def _holding(start: Pattern, goal: Goal, resources: Resources) -> Chosen:
+    if goal.until is None:
+        last = goal.schedule(start.generation, start.generation + goal.limit).last
+        return DefaultGrid(start, resources).holding(last)
+    shown_from = goal.first if goal.until is Until.CYCLE else None
+    default = DefaultGrid(start, _without_a_count(resources))
+    return default.holding_a_cycle(goal.limit, shown_from=shown_from)
+
+
+def _if_within_limits(start: Pattern, goal: Goal, resources: Resources) -> Chosen | None:
+    try:
+        return _holding(start, goal, _without_a_count(resources))
+    except LimitError:
+        return None
+
+
+def _for_printed_boards(start: Pattern, goal: Goal, checks: Checks, resources: Resources) -> Chosen:
+    """Boards state no grid but their size. A program that was given the seed has the margin's."""
+    ours = _if_within_limits(start, goal, resources)
+    if ours and ours.start.topology != start.topology:
+        schedule = goal.schedule(start.generation, start.generation + goal.limit)
+        timeline = Timeline(ours.start, schedule, goal.padding, stays_clear=ours.stays_clear)
+        if checks.traces_open_with(timeline):
+            return ours
+    return Chosen(start)
+
+
+def _centred_on(torus: Topology | None, start: Pattern) -> Pattern | None:
+    """None if there is no such grid, or the seed does not fit on it."""
+    if torus is None or torus.box is None:
+        return None
+    check_grid_size(torus.width, torus.height)
+    dx, dy = centring(grown(start.box, -default_margin(start.rule)), torus)
+    if start.grid.bounds and not holds(torus.box, moved(start.grid.bounds, dx, dy)):
+        return None
+    return replace(start, grid=start.grid.moved(dx, dy), topology=torus)
+
+
+def _without_a_count(resources: Resources) -> Resources:
+    """For generations that will be run again. Whoever is watching still hears that work goes on."""
+    progress = resources.progress
+    return resources._replace(progress=lambda _: progress(0)) if progress else resources
+
+
+def _packed(start: Pattern) -> Pattern:
+    """With its cells as an engine takes them, since they will be loaded more than once."""
+    box = start.box
+    if area_of(box) > MOST_PACKED_CELLS:
+        return start
+    grid = each_plane(start.grid, lambda plane: BitStore(plane.packed(box), box))
+    return replace(start, grid=grid)
+
+
+def warn_of_a_wreck(start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
+    """On a grid that the user chose, a cycle that begins late may be only the debris of a crash."""
+    cycle = timeline.findings.cycle
+    if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):
+        return
+    from lifebatch.analysis.settles_or_grows import kind_within
+
+    kind = kind_within(start, QUICK_LOOK, resources)
+    if kind in ("gun", "puffer", "spaceship"):
+        warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")

@@ -6,7 +6,6 @@ from math import inf
 import lifebatch
 from benchmarks.harness import best, row
 from lifebatch.batch import Seeds
-from lifebatch.core.rules import family_of
 from lifebatch.engines import chosen_vectors
 from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
@@ -44,8 +43,8 @@ def patterns_in(folder):
             pattern = lifebatch.read(seed.path)
         except (lifebatch.LifebatchError, lifebatch.LifebatchWarning):
             continue
-        if family_of(pattern.rule).has_objects and not (
-            family_of(pattern.rule).fills_empty_space or pattern.topology
+        if pattern.rule.family.has_objects and not (
+            pattern.rule.family.fills_empty_space or pattern.topology
         ):
             yield seed.name.rpartition("/")[2], pattern
 

@@ -12,7 +12,6 @@ from PIL import Image, ImageSequence
 
 import lifebatch
 from lifebatch.cli import commands
-from lifebatch.core.cells.grid import store_of
 from lifebatch.core.cells.tree_store import as_tree
 from lifebatch.engines import chosen_vectors
 
@@ -72,7 +71,7 @@ def grid_of(live):
 
 
 def in_a_tree(grid):
-    return lifebatch.Grid(as_tree(store_of(grid)))
+    return lifebatch.Grid(as_tree(grid.store))
 
 
 def noise(width, height, key=1, density=0.4):

@@ -12,7 +12,7 @@ from lifebatch.checking.common_bugs import Case, can_afford, likely_cause
 from lifebatch.checking.differences import difference
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern, hint_of
+from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.placement import split_rule
 from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
@@ -53,7 +53,7 @@ def _world_for(seed: Pattern, edges: str | None, rule: RuleLike | None) -> World
     """The boards all have one size, so the grid never grows, and a drawing is always a board."""
     _, suffix = split_rule(rule) if isinstance(rule, str) and ":" in rule else (None, None)
     if not (edges or suffix or seed.topology):
-        edges = hint_of(seed).edges
+        edges = seed.hint_or_default.edges
     return World(seed, edges=edges, rule=rule)
 
 

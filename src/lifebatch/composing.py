@@ -17,8 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifebatch import option_values
-from lifebatch.core.box import check_reach
-from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.store import Ints, Store
 from lifebatch.core.pattern import Pattern
@@ -98,7 +97,7 @@ def composed(parts: Sequence[Part], read: Callable[[str], Pattern], warn: Warn) 
             if pattern.rule != rule:
                 raise LifebatchError(f"its rule is {pattern.rule}, but {parts[0].label} has {rule}")
             grid = part.placed(in_phase(part.path, part.phase))
-            check_reach(grid.bounds)
+            grid.bounds.check_reach()
         if part.phase and not grid.population:
             warn(f"{part.label}: no cell is left in that phase")
         return _Piece(part.label, grid)
@@ -146,7 +145,7 @@ def _without_repeats(grids: list[Grid]) -> list[Grid]:
     """Each grid, less the cells that an earlier one has."""
     if len(grids) == 1:
         return grids
-    lists = [_listed(store_of(grid)) for grid in grids]
+    lists = [_listed(grid.store) for grid in grids]
     cells = np.concatenate(lists)
     order = np.lexsort(cells.T)  # It is stable, so the first of equal cells is the earliest.
     in_order = cells[order]
@@ -163,11 +162,11 @@ def _joined(grids: list[Grid]) -> Grid:
     """The union of grids that share no cell, so that each plane can be joined by itself."""
     if len(grids) == 1:
         return grids[0]
-    planes_of_each = [(store_of(grid), *ages_of(grid)) for grid in grids]
+    planes_of_each = [(grid.store, *grid.ages) for grid in grids]
     joined = []
-    for stores in zip_longest(*planes_of_each, fillvalue=store_of(NO_CELLS)):
+    for stores in zip_longest(*planes_of_each, fillvalue=NO_CELLS.store):
         cells = np.concatenate([_listed(store) for store in stores])
-        joined.append(store_of(Grid.from_cells(cells)))
+        joined.append(Grid.from_cells(cells).store)
     return Grid(joined[0], joined[1:])
 
 

@@ -12,8 +12,8 @@ from lifebatch.core.placement import (
     split_rule,
     topology_for,
 )
-from lifebatch.core.rules import Rule, RuleLike, family_of
-from lifebatch.core.topology import Topology, in_words, parse_suffix
+from lifebatch.core.rules import Rule, RuleLike
+from lifebatch.core.topology import Topology, parse_suffix
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
@@ -54,7 +54,7 @@ class World:
         self._run = kind(start, resources)
 
     def __repr__(self) -> str:
-        setting = f"{in_words(self.topology)}, rule {self._run.rule}"
+        setting = f"{self.topology.in_words}, rule {self._run.rule}"
         return f"<World at generation {self.generation}: {setting}>"
 
     @property
@@ -89,7 +89,7 @@ def _rule_and_grid(seed: Pattern, rule: RuleLike | None) -> tuple[Rule | None, T
     """The name of the seed's table means that table, wherever it was found."""
     if isinstance(rule, str):
         name, suffix = rule_and_suffix(rule)
-        if family_of(seed.rule).is_table_named(name.strip()):
+        if seed.rule.family.is_table_named(name.strip()):
             return seed.rule, parse_suffix(suffix)
     return split_rule(rule)
 

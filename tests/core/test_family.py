@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from lifebatch.core.rules import Rule, family_of
     ],
 )
 def test_facts(text, has_objects, fills_empty_space, age_planes, step_cost):
-    family = family_of(pickle.loads(pickle.dumps(Rule(text))))
+    family = pickle.loads(pickle.dumps(Rule(text))).family
     assert family.has_objects == has_objects
     assert family.fills_empty_space == fills_empty_space
     assert family.age_planes == age_planes

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Grid, LifebatchError, LimitError
 from lifebatch.core.cells import bit_store, run_store, tree_store
-from lifebatch.core.cells.grid import packed, store_of
 from lifebatch.core.cells.quadtree import Quadtree
 from lifebatch.core.cells.set_operations import count_before
 
@@ -17,7 +16,7 @@ from strategies import boxes, cell_sets
 FRAME = Box(-50, -45, 200, 190)
 STORES = {
     "runs": grid_of,
-    "bits": lambda live: Grid(bit_store.BitStore(packed(grid_of(live), FRAME), FRAME)),
+    "bits": lambda live: Grid(bit_store.BitStore(grid_of(live).packed(FRAME), FRAME)),
     "tree": lambda live: in_a_tree(grid_of(shifted(live, 3, 5))).moved(-3, -5),
 }
 stores = st.sampled_from(sorted(STORES)).map(STORES.get)
@@ -53,7 +52,7 @@ def test_population_bounds_and_cells(store, live):
 @given(live=cell_sets(0, 30))
 def test_runs_are_as_long_as_they_can_be(store, live):
     count = sum(len(chunk.x) for chunk in store(live).runs())
-    assert count == len(live - shifted(live, 1, 0)) >= store_of(store(live)).fewest_runs()
+    assert count == len(live - shifted(live, 1, 0)) >= store(live).store.fewest_runs()
 
 
 @each_store
@@ -80,9 +79,9 @@ def test_union_difference_and_equality_across_stores(mine, theirs, a, b):
 def test_moving_far(store, live, dx, dy):
     grid = store(live).moved(dx, dy)
     assert cells(grid) == shifted(live, dx, dy)
-    assert cells(
-        tree_store.TreeStore.centred(tree_store.canonical_tree(store_of(grid), 4))
-    ) == shifted(live, dx, dy)
+    assert cells(tree_store.TreeStore.centred(tree_store.canonical_tree(grid.store, 4))) == shifted(
+        live, dx, dy
+    )
 
 
 def test_runs_longer_than_a_word():
@@ -116,7 +115,7 @@ def test_only_zeros_and_ones_make_a_grid(array):
 @each_store
 @given(live=cell_sets(), limit=st.integers(-50, 150), axis=st.sampled_from([0, 1]))
 def test_counting_the_cells_before_a_line(store, live, limit, axis):
-    assert count_before(store_of(store(live)), axis, [limit]) == [
+    assert count_before(store(live).store, axis, [limit]) == [
         sum(cell[axis] < limit for cell in live)
     ]
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from lifebatch import LifebatchError, LimitError, Pattern, World
-from lifebatch.core.topology import suffix_of
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
 
@@ -54,7 +53,7 @@ ON_PLANE = "#CXRLE Pos=-7,90 Gen=0 Edges=none\n" + GLIDER
 )
 def test_the_grid_and_the_place(seed, options, grid, corner):
     start = World(parse(seed), **options).snapshot()
-    assert (suffix_of(start.topology), cells(start)) == (grid, shifted(GLIDER_CELLS, *corner))
+    assert (start.topology.suffix, cells(start)) == (grid, shifted(GLIDER_CELLS, *corner))
 
 
 @pytest.mark.parametrize("at", [(7, 6), (-1, -2)])

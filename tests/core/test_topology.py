@@ -1,7 +1,7 @@
 import pytest
 
 from lifebatch import LifebatchError, Topology
-from lifebatch.core.topology import parse_suffix, suffix_of
+from lifebatch.core.topology import PLANE, parse_suffix
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from lifebatch.core.topology import parse_suffix, suffix_of
     ],
 )
 def test_suffixes_are_written_as_golly_writes_them(suffix, canonical):
-    assert suffix_of(parse_suffix(suffix)) == canonical
+    assert (parse_suffix(suffix) or PLANE).suffix == canonical
 
 
 def test_a_whole_turn_is_no_shift():

@@ -13,7 +13,7 @@ from table_oracle import KINDS, NEIGHBOURS, Table, ant, random_table, tree_text
 
 import lifebatch
 from lifebatch import Box, Grid, LifebatchError, LimitError, Pattern, Rule, Topology, World
-from lifebatch.core.rules import family_of, transitions
+from lifebatch.core.rules import transitions
 from lifebatch.engines import vector_sets
 from lifebatch.engines.base import tally_of
 from lifebatch.engines.states import rule_table_numpy
@@ -152,7 +152,7 @@ def test_a_new_neighbourhood_costs_few_lines_of_a_long_table(monkeypatch, symmet
     lines = np.random.default_rng(1).integers(8, size=(8000, 6)).tolist()
     table = Table(8, "vonNeumann", symmetry, {}, lines)
     seed = Pattern.from_numpy(mottled(3, 2, 8), rule=table_rule(table.text()))
-    diagram = family_of(seed.rule).diagram
+    diagram = seed.rule.family.diagram
     matcher = Mock(wraps=diagram._without)
     monkeypatch.setattr(diagram, "_without", matcher)
     world = World(seed)
@@ -237,7 +237,7 @@ def test_an_interruption_while_learning_leaves_a_whole_generation(monkeypatch):
     sections.read.cache_clear()
     table = random_table(random.Random(3), "vonNeumann", "none")
     seed = Pattern.from_numpy(mottled(40, 9, 3), rule=table_rule(table.text()))
-    diagram = family_of(seed.rule).diagram
+    diagram = seed.rule.family.diagram
     world = World(seed)
     with monkeypatch.context() as patch:
         patch.setattr(diagram, "outcome", lambda _: 1 / 0)

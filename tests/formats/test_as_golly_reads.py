@@ -6,7 +6,7 @@ import random
 import pytest
 
 from lifebatch import LifebatchError, LifebatchWarning, Rule, World
-from lifebatch.core.topology import parse_suffix, suffix_of
+from lifebatch.core.topology import PLANE, parse_suffix
 
 from helpers import cells, encoded, parse, states
 
@@ -103,7 +103,7 @@ def test_a_rule_that_is_only_near_such_a_spelling(text):
     ],
 )
 def test_a_grid_in_an_unusual_spelling(text, spelling):
-    assert suffix_of(parse_suffix(text)) == spelling
+    assert (parse_suffix(text) or PLANE).suffix == spelling
 
 
 @pytest.mark.parametrize(

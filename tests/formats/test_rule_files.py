@@ -6,7 +6,6 @@ import pytest
 from table_oracle import tree_text
 
 from lifebatch import LifebatchError, LimitError, Pattern, Rule, World
-from lifebatch.core.rules import family_of
 from lifebatch.rulefiles import sections, table
 
 from helpers import mottled, save, table_rule
@@ -139,7 +138,7 @@ def test_a_tree_that_is_read_no_further_is_refused(monkeypatch):
     ],
 )
 def test_colours(lines, colours):
-    assert family_of(table_rule(f"{FLIP}@COLORS\n{lines}\n@ICONS\n1 2 3 4")).colours == colours
+    assert table_rule(f"{FLIP}@COLORS\n{lines}\n@ICONS\n1 2 3 4").family.colours == colours
 
 
 def test_a_rule_is_named_by_its_file_if_that_can_be_a_name():

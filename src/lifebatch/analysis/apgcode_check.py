@@ -12,7 +12,7 @@ from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.formats.apgcode import Behaviour
@@ -24,7 +24,7 @@ MOST_WORK = 1 << 24  # the population times the generation
 
 def doubt_about(stated: Behaviour, grid: Grid, rule: Rule) -> str | None:
     """What to warn of, unless the cells are what their code says."""
-    if family_of(rule).fills_empty_space:
+    if rule.family.fills_empty_space:
         return None  # Such a rule does not run on the plane, where codes have their meaning.
     run = Plane(rule, Resources()).run(grid)
     motion: Velocity | None = Velocity(0, 0, 1)

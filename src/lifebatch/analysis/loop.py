@@ -15,10 +15,9 @@ from lifebatch.analysis.settles_or_grows import Settled, fate_of, kind_of
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.search import Unsettled, can_settle
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import NOWHERE, Box, grown, moved
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import packed
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
@@ -65,7 +64,7 @@ def find_loop(
     if motion.period > MAX_GENERATION:
         raise LimitError(f"its period, {motion.period}, is past the limit of 2^63 - 1")
     box = _box_round(fate.ash, Camera(NOWHERE, start.generation, motion))
-    camera = Camera(grown(box, pad), start.generation, motion)
+    camera = Camera(box.grown(pad), start.generation, motion)
     first = Plane.of(start, resources).pattern(fate.ash.at(fate.lifespan), fate.lifespan)
     return Loop(motion.period, camera, first)
 
@@ -84,9 +83,9 @@ def _box_round(ash: Ash, camera: Camera) -> Box:
     for orbit, x, y in ash.pieces:
         if camera.moves:
             for generation, phase in enumerate(orbit.phases(), ash.generation):
-                box |= camera.held(moved(phase.bounds, x, y), generation)
+                box |= camera.held(phase.bounds.moved(x, y), generation)
         else:
-            box |= moved(orbit.swept, x, y)
+            box |= orbit.swept.moved(x, y)
     return box
 
 
@@ -99,16 +98,16 @@ def _loop_of_growth(
     period = growth.motion.period
     engine = _head_of(growth, start.grid.bounds)
     reach = max(LEAST_REACH, engine.width // 2, engine.height // 2)
-    near_engine = camera_on(NOWHERE).held(grown(engine, reach), growth.generation)
-    shown = [grown(near_engine, pad), *views]
-    earliest = _when_clear([camera_on(grown(box, CLEARANCE)) for box in shown], growth)
+    near_engine = camera_on(NOWHERE).held(engine.grown(reach), growth.generation)
+    shown = [near_engine.grown(pad), *views]
+    earliest = _when_clear([camera_on(box.grown(CLEARANCE)) for box in shown], growth)
     earliest += (start.generation - earliest) % period  # It starts in the seed's own phase.
 
     plane = Plane.of(start, resources)
     run = Run(plane.pattern(growth.grid, growth.generation), resources)
     first = plane.pattern(run.grid_at(earliest), earliest)
     box = _box_of_cells_seen(camera_on(near_engine), plane.run(first.grid, earliest), period)
-    return Loop(period, camera_on(grown(box, pad)), first)
+    return Loop(period, camera_on(box.grown(pad)), first)
 
 
 def _head_of(growth: Growth, seed: Box) -> Box:
@@ -118,7 +117,7 @@ def _head_of(growth: Growth, seed: Box) -> Box:
     # A copy of the engine's box, moved forwards, overlaps it only at the front.
     across = _sign(growth.motion.dx) * max(0, engine.width - length)
     down = _sign(growth.motion.dy) * max(0, engine.height - length)
-    return engine & moved(engine, across, down)
+    return engine & engine.moved(across, down)
 
 
 def _sign(number: int) -> int:
@@ -139,6 +138,6 @@ def _box_of_cells_seen(camera: Camera, run: Run, period: int) -> Box:
     stride = (period + MOST_SAMPLES - 1) // MOST_SAMPLES
     for generation in range(run.generation, run.generation + period, stride):
         view = camera.view(generation)
-        seen = BitStore(packed(run.grid_at(generation), view), view)
+        seen = BitStore(run.grid_at(generation).packed(view), view)
         box |= camera.held(seen.bounds, generation)
     return box

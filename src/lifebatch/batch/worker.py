@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import lifebatch
 from lifebatch.batch import Soups
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import family_of
-from lifebatch.core.topology import in_words
 from lifebatch.errors import LifebatchError, OutputError, StrictError, describe, printable
 from lifebatch.files.staging import Outputs, Written
 from lifebatch.run import Result, run_seed
@@ -170,14 +168,14 @@ class _Worker:
             written=self._outputs.hand_over(),
             setting=_setting(result) if len(self._chunk.seeds) == 1 else "",
             numbered=(seed, result.schedule) if self._is_numbered else None,
-            ran_a_table_afar=self._outputs.in_memory and family_of(last.rule).needs_its_file,
+            ran_a_table_afar=self._outputs.in_memory and last.rule.family.needs_its_file,
         )
 
 
 def _setting(result: Result) -> str:
     assert result.last
     assert result.last.topology
-    grid = in_words(result.last.topology)
+    grid = result.last.topology.in_words
     if result.is_on_default_grid:
         grid += " (the default; see --size and --edges)"
     return f"{grid}, rule {result.last.rule}"

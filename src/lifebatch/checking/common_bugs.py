@@ -15,9 +15,7 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern, stated_topology
-from lifebatch.core.rules import family_of
-from lifebatch.core.topology import is_plain
+from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 
@@ -65,8 +63,8 @@ class Case:
         self.grid = seed.topology.box
         self.has_its_size = all(_has_size_of(self.grid, board) for board in boards)
         # The slips in a step are of the exercise: two states, on a wrapped or dead-edged grid.
-        is_on_a_board = self.grid and is_plain(seed.topology)
-        self.is_an_exercise = bool(is_on_a_board and family_of(seed.rule).has_objects)
+        is_on_a_board = self.grid and seed.topology.is_plain
+        self.is_an_exercise = bool(is_on_a_board and seed.rule.family.has_objects)
 
     @cached_property
     def arrays(self) -> list[Cells]:
@@ -111,7 +109,7 @@ class Case:
 def _has_size_of(grid: Box | None, board: Pattern) -> bool:
     if not grid:
         return True
-    stated = stated_topology(board)
+    stated = board.stated_topology
     # A list of cells has no size of its own, and need only lie on the grid.
     return stated.box == grid if stated else board.grid.bounds | grid == grid
 
@@ -210,7 +208,7 @@ def _swaps_axes(case: Case) -> bool:
 def _array_of(board: Pattern, grid: Box) -> Cells:
     """A list of cells has no size of its own, so it is given the grid's, exchanged."""
     exchanged = Box(0, 0, grid.height, grid.width) | board.grid.bounds
-    return board.grid.to_states(board.box if stated_topology(board) else exchanged)
+    return board.grid.to_states(board.box if board.stated_topology else exchanged)
 
 
 def _is_ahead(case: Case) -> str | None:

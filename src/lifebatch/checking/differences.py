@@ -6,15 +6,15 @@ from itertools import islice
 
 import numpy as np
 
-from lifebatch.core.box import Box, grown, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import bands, unpack
-from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, packed
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.states import changed
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
+from lifebatch.core.pattern import Form, Pattern
 from lifebatch.core.placement import folded
-from lifebatch.core.topology import Topology, is_plain, is_torus, suffix_of
+from lifebatch.core.topology import Topology
 
 LISTED = 5  # cells of each kind of difference
 MOST_WALKED = 1 << 24  # cells, past which only the start of the top row is listed
@@ -25,7 +25,7 @@ PICTURE_HEIGHT = 12
 
 def difference(actual: Pattern, golden: Pattern, *, in_place: bool = False) -> str | None:
     """None if they match. The first line of a description stands alone."""
-    if not (found := _of_cells(actual, golden, in_place or hint_of(golden).has_coordinates)):
+    if not (found := _of_cells(actual, golden, in_place or golden.hint_or_default.has_coordinates)):
         return None
     headline, *rest = found
     return "\n".join([headline + _other_statements(actual, golden), *rest])
@@ -33,20 +33,22 @@ def difference(actual: Pattern, golden: Pattern, *, in_place: bool = False) -> s
 
 def in_the_seeds_frame(golden: Pattern, origin: tuple[int, int], actual: Pattern) -> Pattern | None:
     """A file that gives a position but no grid is moved as the seed was. None for any other."""
-    hint = hint_of(golden)
+    hint = golden.hint_or_default
     if golden.topology or hint.has_coordinates or not hint.has_position:
         return None
     grid = golden.grid.moved(*origin)
-    if actual.topology and is_torus(actual.topology):
+    if actual.topology and actual.topology.is_torus:
         grid = folded(grid, actual.box)
     return replace(golden, grid=grid)
 
 
 def _of_cells(actual: Pattern, golden: Pattern, in_place: bool) -> list[str]:
     topology = actual.topology
-    stated = stated_topology(golden)
+    stated = golden.stated_topology
     assert topology is not None
-    board_on_plane = hint_of(golden).form is Form.BOARD and not (topology.box or golden.topology)
+    board_on_plane = golden.hint_or_default.form is Form.BOARD and not (
+        topology.box or golden.topology
+    )
     if stated and stated.box != topology.box and not board_on_plane:
         return [f"it holds {_grid_name(stated)}, but the run is on {_grid_name(topology)}"]
     if actual.grid == golden.grid:
@@ -60,7 +62,7 @@ def _of_cells(actual: Pattern, golden: Pattern, in_place: bool) -> list[str]:
 
 
 def _other_statements(actual: Pattern, golden: Pattern) -> str:
-    hint = hint_of(golden)
+    hint = golden.hint_or_default
     said = []
     if hint.has_generation and golden.generation != actual.generation:
         said.append(f"generation {golden.generation}")
@@ -69,16 +71,14 @@ def _other_statements(actual: Pattern, golden: Pattern) -> str:
     theirs = golden.topology
     ours = actual.topology
     if theirs and ours and theirs.box == ours.box and theirs != ours:
-        said.append(
-            f"{theirs.edges} edges" if is_plain(theirs) else f"the grid {suffix_of(theirs)}"
-        )
+        said.append(f"{theirs.edges} edges" if theirs.is_plain else f"the grid {theirs.suffix}")
     if len(said) > 1:
         return f"; it states {', '.join(said[:-1])} and {said[-1]}"
     return f"; it states {said[0]}" if said else ""
 
 
 def _grid_name(topology: Topology) -> str:
-    return f"a {size_of(topology.box)} grid" if topology.box else "the unbounded plane"
+    return f"a {topology.box.size_text} grid" if topology.box else "the unbounded plane"
 
 
 def _laid_over(shape: Grid, grid: Grid) -> Grid:
@@ -92,7 +92,7 @@ def _move_between(shape: Grid, grid: Grid, topology: Topology) -> tuple[int, int
     if _laid_over(shape, grid) == grid:
         return grid.bounds.x - shape.bounds.x, grid.bounds.y - shape.bounds.y
     torus = topology.box
-    if not (torus and is_torus(topology)):
+    if not (torus and topology.is_torus):
         return None
     if shape.bounds.width > torus.width or shape.bounds.height > torus.height:
         return None
@@ -105,7 +105,7 @@ def _move_round_a_torus(start: Grid, grid: Grid, torus: Box) -> tuple[int, int] 
     Each of those is tried on a sample of the cells, and then, if it passes, on them all.
     """
     across, down = map(_rotations, _counts(start, torus), _counts(grid, torus))
-    words = packed(grid, torus)
+    words = grid.packed(torus)
     xs, ys = next(cells_of(start.runs()))
     sample = slice(None, None, max(1, len(xs) // 64))
     columns = (xs[sample] + across[:, None]) % torus.width
@@ -123,7 +123,7 @@ def _shortest(step: int, side: int) -> int:
 
 
 def _counts(grid: Grid, box: Box) -> tuple[Ints, Ints]:
-    words = packed(grid, box)
+    words = grid.packed(box)
     columns = np.zeros(box.width, np.int64)
     for band in bands(words):
         columns += unpack(words[band], box.width).sum(axis=0, dtype=np.int64)
@@ -150,7 +150,7 @@ def _describe(
     extra = actual - wanted
     altered = NO_CELLS
     headline = f"{missing.population} cells missing, {extra.population} extra"
-    if ages_of(actual) or ages_of(wanted):
+    if actual.ages or wanted.ages:
         altered = changed(actual, wanted) - missing - extra
         headline += f", {altered.population} in another state"
     if move:
@@ -166,7 +166,7 @@ def _describe(
 
     x, y = min(first_cells, key=_in_reading_order)
     near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
-    box = near & grown(actual.bounds | wanted.bounds, 1) & (whole or near)
+    box = near & (actual.bounds | wanted.bounds).grown(1) & (whole or near)
     return lines + _drawing(actual, wanted, altered, box)
 
 

@@ -20,9 +20,8 @@ from lifebatch.checking.printed import Printed, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid, packed
-from lifebatch.core.pattern import Form, Hint, Pattern, stated_topology
-from lifebatch.core.rules import family_of
+from lifebatch.core.cells.grid import Grid
+from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
@@ -63,7 +62,7 @@ class Expected:
     @cached_property
     def cells(self) -> bytes:
         """As a ``Board`` has them."""
-        return packed(self.pattern.grid, self.pattern.box).tobytes()
+        return self.pattern.grid.packed(self.pattern.box).tobytes()
 
 
 class _ShortRun(NamedTuple):
@@ -133,7 +132,7 @@ class TraceCheck:
 
     def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
         self._hold_to(timeline, resources)
-        if family_of(timeline.start.rule).carried_text and self._opens_like(sections.OUR_OWN):
+        if timeline.start.rule.family.carried_text and self._opens_like(sections.OUR_OWN):
             self._wanted = None  # Each generation has the table with it, which is no board.
         reading, verdict = self._best_attempt()
         if not verdict.mismatch:
@@ -286,7 +285,7 @@ def _pattern_of(shown: Board | Section) -> Pattern:
 def _is_wrong_size(actual: Pattern, shown: Shown) -> bool:
     if isinstance(shown, Misfit):
         return True
-    stated = stated_topology(_pattern_of(shown))
+    stated = _pattern_of(shown).stated_topology
     return bool(stated and stated.box != actual.box)
 
 

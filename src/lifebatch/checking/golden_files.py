@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Self
 
 from lifebatch import formats
-from lifebatch.core.pattern import Pattern, hint_of, stated_topology
+from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology, is_torus
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, Warn, printable
 from lifebatch.files.staging import Outputs
 from lifebatch.formats.decoding import MissingFileError
@@ -51,7 +51,7 @@ class Checks:
         if not self._recipe.runs_to_goldens:
             return self._recipe.goal
         for golden, pattern in self._finals.items():
-            if not hint_of(pattern).has_generation:
+            if not pattern.hint_or_default.has_generation:
                 raise LifebatchError(f"{self._path(golden)} states no generation for -n expected")
         last, *others = sorted({pattern.generation for pattern in self._finals.values()})
         if others:
@@ -67,8 +67,9 @@ class Checks:
     def stated_torus(self) -> Topology | None:
         """The first wrapped grid that a file states, of those that are compared."""
         finals = (self._as_meant(golden) for golden in self._finals if not golden.update_as)
-        stated = [*map(stated_topology, finals), *(trace.stated_torus() for trace in self._traces)]
-        return next((topology for topology in stated if topology and is_torus(topology)), None)
+        stated = [final.stated_topology for final in finals]
+        stated += [trace.stated_torus() for trace in self._traces]
+        return next((topology for topology in stated if topology and topology.is_torus), None)
 
     def traces_open_with(self, timeline: Timeline) -> bool:
         return any(trace.opens_with(timeline, self._recipe.resources) for trace in self._traces)

@@ -2,7 +2,7 @@
 
 from lifebatch import formats, option_values
 from lifebatch.cli.console import Console
-from lifebatch.core.pattern import Form, Pattern, hint_of
+from lifebatch.core.pattern import Form, Pattern
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
@@ -27,7 +27,7 @@ class Copier:
             from lifebatch.run.seed import warn_of_a_false_code
 
             warn_of_a_false_code(path, pattern.grid, pattern.rule, self.warn)
-        if hint_of(pattern).form is Form.BOARD:
+        if pattern.hint_or_default.form is Form.BOARD:
             from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
             return as_pattern_if_known(pattern)

@@ -78,12 +78,10 @@ def info(
 
 
 def _facts(pattern: "Pattern") -> dict[str, Any]:
-    from lifebatch.core.box import size_of
-    from lifebatch.core.pattern import own_box
     from lifebatch.core.placement import Layout, topology_for
     from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
-    box = own_box(pattern)
+    box = pattern.own_box
     grid = topology_for(as_pattern_if_known(pattern), Layout()).box
     return {
         "name": pattern.name or None,
@@ -92,7 +90,7 @@ def _facts(pattern: "Pattern") -> dict[str, Any]:
         "height": box.height,
         "population": pattern.grid.population,
         "generation": pattern.generation,
-        "grid": size_of(grid) if grid else "unbounded",
+        "grid": grid.size_text if grid else "unbounded",
     }
 
 

@@ -37,6 +37,34 @@ class Box:
     def bottom(self) -> int:
         return self.y + self.height
 
+    def moved(self, dx: int, dy: int) -> Box:
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, margin: int) -> Box:
+        return Box(
+            self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
+        )
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def holds(self, other: Box) -> bool:
+        """Whether every cell of the other is in the box."""
+        return other | self == self
+
+    @property
+    def size_text(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    def shrunk_shape(self, factor: int) -> tuple[int, int]:
+        """The rows and columns of the squares, ``factor`` cells a side, that cover a box."""
+        return -(-self.height // factor), -(-self.width // factor)
+
+    def check_reach(self) -> None:
+        if max(-self.x, -self.y, self.right - 1, self.bottom - 1) > MAX_COORDINATE:
+            raise LimitError(TOO_FAR)
+
     def __bool__(self) -> bool:
         return bool(self.width > 0 and self.height > 0)
 
@@ -57,37 +85,6 @@ class Box:
 
 
 NOWHERE = Box(0, 0, 0, 0)
-
-
-def moved(box: Box, dx: int, dy: int) -> Box:
-    return Box(box.x + dx, box.y + dy, box.width, box.height)
-
-
-def grown(box: Box, margin: int) -> Box:
-    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
-
-
-def area_of(box: Box) -> int:
-    return box.width * box.height
-
-
-def holds(box: Box, other: Box) -> bool:
-    """Whether every cell of the other is in the box."""
-    return other | box == box
-
-
-def shrunk_shape(box: Box, factor: int) -> tuple[int, int]:
-    """The rows and columns of the squares, ``factor`` cells a side, that cover a box."""
-    return -(-box.height // factor), -(-box.width // factor)
-
-
-def size_of(box: Box) -> str:
-    return f"{box.width}x{box.height}"
-
-
-def check_reach(box: Box) -> None:
-    if max(-box.x, -box.y, box.right - 1, box.bottom - 1) > MAX_COORDINATE:
-        raise LimitError(TOO_FAR)
 
 
 def bounds_of(cells: Collection[tuple[int, int]]) -> Box:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lifebatch.core.box import Box, moved
+from lifebatch.core.box import Box
 
 
 class Camera(NamedTuple):
@@ -25,15 +25,15 @@ class Camera(NamedTuple):
 
     def view(self, generation: int) -> Box:
         """To the nearest cell."""
-        return moved(self.box, *self.offset(generation, 1)) if self.moves else self.box
+        return self.box.moved(*self.offset(generation, 1)) if self.moves else self.box
 
     def held(self, box: Box, generation: int) -> Box:
         """The least box at the anchor that, moving with this camera, holds another later on."""
         dx, dy, period = self.velocity
         x = dx * (self.anchor - generation)
         y = dy * (self.anchor - generation)
-        rounded_down = moved(box, x // period, y // period)
-        rounded_up = moved(box, -(-x // period), -(-y // period))
+        rounded_down = box.moved(x // period, y // period)
+        rounded_up = box.moved(-(-x // period), -(-y // period))
         return rounded_down | rounded_up
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from lifebatch.core.box import NOWHERE, Box, holds, moved, size_of
-from lifebatch.core.cells.grid import Grid, ages_of, store_of
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
@@ -43,7 +43,7 @@ class Hint:
     left_out: tuple[str, ...] = ()  # What else the file holds, which no pattern has room for.
 
     def __repr__(self) -> str:
-        size = f", drawn {size_of(self.drawn)}" if self.drawn else ""
+        size = f", drawn {self.drawn.size_text}" if self.drawn else ""
         return f"<read as a {self.form.value}{size}, edges {self.edges}>"
 
 
@@ -72,10 +72,10 @@ class Pattern:
         if isinstance(self.comments, str):
             object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
         object.__setattr__(self, "generation", check_generation(self.generation))
-        if ages_of(self.grid):
+        if self.grid.ages:
             _check_states(self.grid, self.rule)
         box = self.topology.box if self.topology else None
-        if self.topology and box is not None and not lies_within(store_of(self.grid), box):
+        if self.topology and box is not None and not lies_within(self.grid.store, box):
             check_fit(self.grid, self.grid.bounds, self.topology)
 
     @staticmethod
@@ -91,11 +91,27 @@ class Pattern:
         """The whole of a bounded grid; or else the size that a file gave, or the live cells'."""
         if self.topology:
             return self.topology.box or self.grid.bounds
-        return hint_of(self).drawn | self.grid.bounds
+        return self.hint_or_default.drawn | self.grid.bounds
 
     def to_numpy(self) -> NDArray[np.bool_]:
         """The cells of ``box``, indexed ``[y, x]``."""
         return self.grid.to_numpy(self.box)
+
+    @property
+    def hint_or_default(self) -> Hint:
+        return self.hint or Hint()
+
+    @property
+    def own_box(self) -> Box:
+        """The box that the pattern itself fills, whatever grid its file states."""
+        return self.hint.drawn | self.grid.bounds if self.hint else self.box
+
+    @property
+    def stated_topology(self) -> Topology | None:
+        """The grid that a pattern states, or that a board is."""
+        if self.topology is None and self.hint_or_default.form is Form.BOARD:
+            return Topology(self.hint_or_default.edges, self.box.width, self.box.height)
+        return self.topology
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -136,22 +152,6 @@ def check_is_pattern(value: object) -> None:
         )
 
 
-def hint_of(pattern: Pattern) -> Hint:
-    return pattern.hint or Hint()
-
-
-def own_box(pattern: Pattern) -> Box:
-    """The box that the pattern itself fills, whatever grid its file states."""
-    return pattern.hint.drawn | pattern.grid.bounds if pattern.hint else pattern.box
-
-
-def stated_topology(pattern: Pattern) -> Topology | None:
-    """The grid that a pattern states, or that a board is."""
-    if pattern.topology is None and hint_of(pattern).form is Form.BOARD:
-        return Topology(hint_of(pattern).edges, pattern.box.width, pattern.box.height)
-    return pattern.topology
-
-
 def centring(box: Box, topology: Topology) -> tuple[int, int]:
     """The move that centres a box on a grid, rounding as Golly does."""
     return (
@@ -163,8 +163,8 @@ def centring(box: Box, topology: Topology) -> tuple[int, int]:
 def check_fit(grid: Grid, box: Box, topology: Topology, dx: int = 0, dy: int = 0) -> None:
     """Nothing is ever clipped: every live cell of the box, once moved, must be on the grid."""
     whole = topology.box
-    if whole and grid.bounds and not holds(whole, moved(grid.bounds, dx, dy)):
+    if whole and grid.bounds and not whole.holds(grid.bounds.moved(dx, dy)):
         raise LifebatchError(
-            f"the {size_of(box)} pattern at {box.x + dx},{box.y + dy} has live cells outside "
-            f"the {size_of(whole)} grid"
+            f"the {box.size_text} pattern at {box.x + dx},{box.y + dy} has live cells outside "
+            f"the {whole.size_text} grid"
         )

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from functools import partial
 
-from lifebatch.core.box import Box, area_of, check_reach, grown, holds, moved, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank
-from lifebatch.core.cells.grid import Grid, cell_array, each_plane
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import RunStore
 from lifebatch.core.cells.store import Store
 from lifebatch.core.pattern import (
@@ -14,12 +14,9 @@ from lifebatch.core.pattern import (
     Pattern,
     centring,
     check_fit,
-    hint_of,
-    own_box,
-    stated_topology,
 )
-from lifebatch.core.rules import Rule, RuleLike, family_of, is_rule_file
-from lifebatch.core.topology import PLANE, Topology, is_torus, parse_suffix, resized, suffix_of
+from lifebatch.core.rules import Rule, RuleLike, is_rule_file
+from lifebatch.core.topology import PLANE, Topology, parse_suffix
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size
 
@@ -50,7 +47,7 @@ class Layout:
             other_size = self.size not in (None, (suffix.width, suffix.height))
             if other_size or self.margin is not None or self.edges not in (None, suffix.edges):
                 raise LifebatchError(
-                    f"the grid {suffix_of(suffix)} in --rule disagrees with --size, --margin or "
+                    f"the grid {suffix.suffix} in --rule disagrees with --size, --margin or "
                     "--edges; give only one"
                 )
 
@@ -83,7 +80,7 @@ def rule_and_suffix(text: str) -> tuple[str, str]:
 
 
 def topology_for(seed: Pattern, layout: Layout) -> Topology:
-    stated = stated_topology(seed)
+    stated = seed.stated_topology
     if layout.suffix:
         return layout.suffix
     if layout.edges == "none" and layout.size:
@@ -97,11 +94,11 @@ def topology_for(seed: Pattern, layout: Layout) -> Topology:
         margin = 0
     else:
         margin = default_margin(layout.rule or seed.rule)
-    box = grown(seed.box, margin)
+    box = seed.box.grown(margin)
     size = layout.size or (max(box.width, 1), max(box.height, 1))
     if bounded and not layout.edges:
-        return resized(bounded, *size)
-    return Topology(layout.edges or hint_of(seed).edges, *size)
+        return bounded.resized(*size)
+    return Topology(layout.edges or seed.hint_or_default.edges, *size)
 
 
 def default_margin(rule: Rule) -> int:
@@ -109,13 +106,13 @@ def default_margin(rule: Rule) -> int:
 
 
 def is_default_grid(seed: Pattern, layout: Layout) -> bool:
-    return not (stated_topology(seed) or layout.chooses_grid)
+    return not (seed.stated_topology or layout.chooses_grid)
 
 
 def may_enlarge(seed: Pattern, layout: Layout) -> bool:
     """Whether the grid is lifebatch's to choose, so that it has to hold the whole run."""
-    has_a_plane = not family_of(layout.rule or seed.rule).fills_empty_space
-    is_left_open = not (layout.edges or layout.at or hint_of(seed).has_edges)
+    has_a_plane = not (layout.rule or seed.rule).family.fills_empty_space
+    is_left_open = not (layout.edges or layout.at or seed.hint_or_default.has_edges)
     return is_default_grid(seed, layout) and is_left_open and has_a_plane
 
 
@@ -123,9 +120,9 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
     whole = topology.box
     rule = layout.rule or seed.rule
     if whole:
-        check_grid_size(whole.width, whole.height, 1 + family_of(rule).age_planes)
+        check_grid_size(whole.width, whole.height, 1 + rule.family.age_planes)
     if whole and rule.range > 1 and min(whole.width, whole.height) < 2 * rule.range:
-        warn(f"Golly would enlarge the {size_of(whole)} grid to twice the range; here it is kept")
+        warn(f"Golly would enlarge the {whole.size_text} grid to twice the range; here it is kept")
     if seed.topology == topology and not layout.at:
         grid = seed.grid
     else:
@@ -149,7 +146,7 @@ def move_onto(topology: Topology, seed: Pattern, layout: Layout) -> tuple[int, i
 
 
 def _placed_box(topology: Topology, seed: Pattern) -> Box:
-    return own_box(seed) if seed.topology == topology else seed.box
+    return seed.own_box if seed.topology == topology else seed.box
 
 
 def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
@@ -158,15 +155,15 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
     dx, dy = move_onto(topology, seed, layout)
     if not grid.bounds:
         return grid
-    if whole and layout.at and is_torus(topology) and _is_no_larger(grid.bounds, whole):
+    if whole and layout.at and topology.is_torus and _is_no_larger(grid.bounds, whole):
         return folded(grid.moved(dx % whole.width, dy % whole.height), whole)
     check_fit(grid, _placed_box(topology, seed), topology, dx, dy)
-    check_reach(moved(grid.bounds, dx, dy))
+    grid.bounds.moved(dx, dy).check_reach()
     return grid.moved(dx, dy)
 
 
 def _keeps_coordinates(seed: Pattern, layout: Layout) -> bool:
-    is_bare_list = hint_of(seed).form is Form.CELL_LIST and not seed.topology
+    is_bare_list = seed.hint_or_default.form is Form.CELL_LIST and not seed.topology
     return is_bare_list and bool(layout.chosen_size) and min(seed.box.x, seed.box.y) >= 0
 
 
@@ -176,15 +173,15 @@ def _is_no_larger(box: Box, whole: Box) -> bool:
 
 def folded(grid: Grid, torus: Box) -> Grid:
     """Cells of the plane, brought round the edges of a torus."""
-    return each_plane(grid, partial(_folded_store, bounds=grid.bounds or torus, torus=torus))
+    return grid.map_stores(partial(_folded_store, bounds=grid.bounds or torus, torus=torus))
 
 
 def _folded_store(store: Store, bounds: Box, torus: Box) -> Store:
     """Overlays each copy of the torus that the cells lie in, or lists cells that are far apart."""
-    if holds(torus, bounds):
+    if torus.holds(bounds):
         return store
-    if area_of(bounds | torus) > AREA_PER_LISTED_CELL * store.population + LEAST_LISTED_AREA:
-        xs, ys = cell_array(Grid(store)).T
+    if (bounds | torus).area > AREA_PER_LISTED_CELL * store.population + LEAST_LISTED_AREA:
+        xs, ys = Grid(store).cell_array().T
         return RunStore.of_cells(xs % torus.width, ys % torus.height)
     words = blank(torus)
     for y in range(bounds.y - bounds.y % torus.height, bounds.bottom, torus.height):

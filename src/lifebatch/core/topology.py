@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from lifebatch.core.box import Box, as_python_integers, size_of
+from lifebatch.core.box import Box, as_python_integers
 from lifebatch.errors import LifebatchError, brief, suggest
 from lifebatch.limits import whole_number
 
@@ -47,41 +47,57 @@ class Topology:
         """All the cells of the grid, or None on the plane."""
         return None if self.edges == "none" else Box(0, 0, self.width, self.height)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether ``--edges`` and a size say all there is to say."""
+        return self.edges in ("wrap", "dead", "none") and not self._shift
+
+    @property
+    def is_torus(self) -> bool:
+        return self.edges == "wrap" and self.is_plain
+
+    @property
+    def join(self) -> tuple[str, int]:
+        """The axis along which it is twisted or shifted, and the shift."""
+        return self._axis, self._shift
+
+    def resized(self, width: int, height: int) -> Topology:
+        """The same joins on another size, with the shift reduced as Golly reduces it."""
+        if self.is_plain:
+            return Topology(self.edges, width, height)
+        sized = replace(self, width=width, height=height)
+        side = width if sized._axis == "x" else height
+        shift = sized._shift
+        if sized.edges == "klein":
+            keeps_shift = shift % side != 0 and side % 2 == 0
+            return replace(sized, _shift=1 if keeps_shift else 0)
+        distance = abs(shift) % side
+        shift = distance if shift > 0 else -distance
+        return replace(sized, _shift=shift, _axis=sized._axis if shift else "y")
+
+    @property
+    def suffix(self) -> str:
+        if self.box is None:
+            return ""
+        if self.edges == "sphere":
+            return f":S{self.width}"
+        twist = "*" if self.edges == "klein" else ""
+        shift = f"{self._shift:+}" if self._shift else ""
+        along_x = twist + shift if self._axis == "x" else ""
+        along_y = "" if self._axis == "x" else twist + shift
+        return f":{LETTERS[self.edges]}{self.width}{along_x},{self.height}{along_y}"
+
+    @property
+    def in_words(self) -> str:
+        edges = {"wrap": "wrapped", "dead": "dead-edged"}.get(self.edges, self.edges)
+        return f"{self.box.size_text} {edges} grid" if self.box else "unbounded plane"
+
 
 PLANE = Topology("none")
 
 
 class TubeError(LifebatchError):
     """A grid that is unbounded one way only."""
-
-
-def is_plain(topology: Topology) -> bool:
-    """Whether ``--edges`` and a size say all there is to say."""
-    return topology.edges in ("wrap", "dead", "none") and not topology._shift
-
-
-def join_of(topology: Topology) -> tuple[str, int]:
-    """The axis along which it is twisted or shifted, and the shift."""
-    return topology._axis, topology._shift
-
-
-def is_torus(topology: Topology) -> bool:
-    return topology.edges == "wrap" and is_plain(topology)
-
-
-def resized(topology: Topology, width: int, height: int) -> Topology:
-    """The same joins on another size, with the shift reduced as Golly reduces it."""
-    if is_plain(topology):
-        return Topology(topology.edges, width, height)
-    sized = replace(topology, width=width, height=height)
-    side = width if sized._axis == "x" else height
-    shift = sized._shift
-    if sized.edges == "klein":
-        keeps_shift = shift % side != 0 and side % 2 == 0
-        return replace(sized, _shift=1 if keeps_shift else 0)
-    distance = abs(shift) % side
-    shift = distance if shift > 0 else -distance
-    return replace(sized, _shift=shift, _axis=sized._axis if shift else "y")
 
 
 def parse_suffix(suffix: str) -> Topology | None:
@@ -111,21 +127,4 @@ def parse_suffix(suffix: str) -> Topology | None:
         raise LifebatchError(f"{problem} cannot be twisted or shifted in that way")
     edges = next(edges for edges, known in LETTERS.items() if known == letter)
     joins = Topology(edges, width, height, "x" if along_x else "y", x_shift + y_shift)
-    return resized(joins, width, height)
-
-
-def suffix_of(topology: Topology | None) -> str:
-    if topology is None or topology.box is None:
-        return ""
-    if topology.edges == "sphere":
-        return f":S{topology.width}"
-    twist = "*" if topology.edges == "klein" else ""
-    shift = f"{topology._shift:+}" if topology._shift else ""
-    along_x = twist + shift if topology._axis == "x" else ""
-    along_y = "" if topology._axis == "x" else twist + shift
-    return f":{LETTERS[topology.edges]}{topology.width}{along_x},{topology.height}{along_y}"
-
-
-def in_words(topology: Topology) -> str:
-    edges = {"wrap": "wrapped", "dead": "dead-edged"}.get(topology.edges, topology.edges)
-    return f"{size_of(topology.box)} {edges} grid" if topology.box else "unbounded plane"
+    return joins.resized(width, height)

@@ -13,8 +13,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.rules import Rule, family_of
-from lifebatch.core.topology import Topology, is_plain, suffix_of
+from lifebatch.core.rules import Rule
+from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, suggest
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
@@ -61,7 +61,7 @@ class Resources(NamedTuple):
 
 
 def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
-    family = family_of(rule)
+    family = rule.family
     kind = _kind_of(topology)
     if kind == "plane" and family.fills_empty_space:
         raise LifebatchError(
@@ -71,7 +71,7 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     if kind not in family.engines:
         raise LifebatchError(
             f"{family.title} runs on a wrapped or dead-edged grid, or on the plane; "
-            f"not on {suffix_of(topology)}"
+            f"not on {topology.suffix}"
         )
     vectors = chosen_vectors()
     build = _first_that_runs(family.engines[kind], vectors)
@@ -89,7 +89,7 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
 def _kind_of(topology: Topology) -> str:
     if topology.box is None:
         return "plane"
-    return "plain" if is_plain(topology) else "twisted"
+    return "plain" if topology.is_plain else "twisted"
 
 
 @cache

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid, cell_set
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
@@ -43,8 +43,8 @@ def _reading_order(cell: tuple[int, int]) -> tuple[int, int]:
 
 def islands_of(start: Grid, swept: Grid) -> list[Island]:
     """The cells of ``start``, grouped by the cells of ``swept`` that lie within 2 of each other."""
-    live = cell_set(start)
-    unvisited = cell_set(swept)
+    live = start.cell_set()
+    unvisited = swept.cell_set()
     islands = []
     steps = list(product(range(-2, 3), repeat=2))
     while unvisited:

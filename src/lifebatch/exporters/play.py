@@ -10,7 +10,6 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import family_of
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, scene_of
@@ -61,7 +60,7 @@ class PlayExporter(Exporter):
         palette = style.palette(rule.states)
         # With no colour, a dying cell is left out, but any state of a rule table is drawn.
         self._is_drawn = np.zeros(len(palette.colours), np.uint8)
-        self._is_drawn[ALIVE if family_of(rule).decays else palette.of_state[1:]] = 1
+        self._is_drawn[ALIVE if rule.family.decays else palette.of_state[1:]] = 1
         # The window may be resized, so even a camera that is still gives no fixed box.
         self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]

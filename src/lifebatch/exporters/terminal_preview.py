@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch.core.box import size_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.text import FinalExporter
@@ -32,7 +31,7 @@ class GlanceExporter(FinalExporter):
             super().add(pattern)
             return
         line = (
-            f"the final state is {size_of(box)} cells, too many to show; "
+            f"the final state is {box.size_text} cells, too many to show; "
             "use --final out.rle, or --png out.png\n"
         )
         self.stream.write(line.encode())

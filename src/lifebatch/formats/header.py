@@ -4,11 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 
-from lifebatch.core.box import check_reach, moved
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.core.rules import LIFE, Rule, built_in_rule, family_of, fixed_rule, is_history
-from lifebatch.core.topology import Topology, TubeError, parse_suffix, suffix_of
+from lifebatch.core.rules import LIFE, Rule, built_in_rule, fixed_rule, is_history
+from lifebatch.core.topology import Topology, TubeError, parse_suffix
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats import comments
 from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
@@ -56,7 +55,7 @@ class Header:
         rule, _, suffix = text.partition(":")
         self.rule_text = rule.strip()
         self.rule = self._rule_named(self.rule_text) or self.rule
-        is_table = self.rule and family_of(self.rule).is_from_a_file
+        is_table = self.rule and self.rule.family.is_from_a_file
         self.history = is_history(rule) and not is_table
         try:
             self.topology = parse_suffix(suffix) or self.topology
@@ -68,7 +67,7 @@ class Header:
         """A rule that is to be replaced need not be known, and no table is looked for."""
         purpose = self.source.purpose
         running = purpose.rule
-        if running and family_of(running).is_table_named(text):
+        if running and running.family.is_table_named(text):
             return running
         if not purpose.replaces_rule:
             return rule_meant_by(self.source, text)
@@ -111,7 +110,7 @@ class Header:
     def pattern(self, grid: Grid, hint: Hint, origin: Origin = Origin.UNPLACED) -> Pattern:
         """The cells with all that the header says, moved onto the grid if it states one."""
         self.source.line = None
-        check_reach(grid.bounds)
+        grid.bounds.check_reach()
         topology = self.topology
         if topology and topology.box:
             box = hint.drawn | grid.bounds
@@ -122,7 +121,7 @@ class Header:
             }[origin]
             check_fit(grid, box, topology, dx, dy)
             grid = grid.moved(dx, dy)
-            hint = replace(hint, drawn=moved(hint.drawn, dx, dy))
+            hint = replace(hint, drawn=hint.drawn.moved(dx, dy))
         rule = self.rule or LIFE
         if self.states > rule.states:
             # The cells may have states that only the rule that is to run allows.
@@ -159,7 +158,7 @@ def rule_meant_by(source: Source, text: str) -> Rule:
 
 
 def rule_and_grid(pattern: Pattern) -> str:
-    return f"{pattern.rule}{suffix_of(pattern.topology)}"
+    return f"{pattern.rule}{pattern.topology.suffix if pattern.topology else ''}"
 
 
 def golly_origin(pattern: Pattern) -> tuple[int, int]:

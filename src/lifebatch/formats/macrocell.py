@@ -11,12 +11,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.grid import Grid, ages_of, store_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.rules import family_of, looks_like_rule
+from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import number_arrays
@@ -189,12 +189,12 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     x, y = golly_origin(pattern)
     grid = pattern.grid.moved(-x, -y)
     # Golly runs every rule table on a many-state engine, which reads no leaves.
-    has_states = pattern.rule.states > 2 or family_of(pattern.rule).is_from_a_file
+    has_states = pattern.rule.states > 2 or pattern.rule.family.is_from_a_file
     yield from _state_lines(grid) if has_states else _two_state_lines(grid)
 
 
 def _two_state_lines(grid: Grid) -> Iterator[bytes]:
-    tree = canonical_tree(store_of(grid), LEAF_LEVEL + 1)
+    tree = canonical_tree(grid.store, LEAF_LEVEL + 1)
     drawn_rows = np.array(_ROWS, "S9").view(np.uint8).reshape(256, 9)
     for first in range(1, len(tree.leaves), CHUNK):
         rows = tree.leaves[first : first + CHUNK].view(np.uint8).reshape(-1, 8)
@@ -212,7 +212,7 @@ def _state_lines(grid: Grid) -> Iterator[bytes]:
             cells += unpack(plane[:, None], 64) << bit
         return cells
 
-    planes = (store_of(grid), *ages_of(grid))
+    planes = (grid.store, *grid.ages)
     tree = zipped([canonical_tree(plane, LEAF_LEVEL + 1, grid.bounds) for plane in planes], states)
     squares = tree.leaves
     levels = []

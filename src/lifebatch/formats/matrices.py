@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifebatch.core.box import area_of
 from lifebatch.core.cells.states import state_bands
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules import LIFE
-from lifebatch.core.topology import PLANE, is_plain
+from lifebatch.core.topology import PLANE
 from lifebatch.formats import number_arrays
 from lifebatch.formats.plaintext import writing
 from lifebatch.formats.plaintext.writing import shown
@@ -27,7 +26,7 @@ class Matrix:
     empty: bytes
 
     def least_bytes(self, pattern: Pattern) -> int:
-        return area_of(shown(pattern)) * (1 + len(self.between_cells))
+        return shown(pattern).area * (1 + len(self.between_cells))
 
     def dropped(self, pattern: Pattern) -> list[str]:
         return _dropped(pattern)
@@ -74,6 +73,6 @@ def _dropped(pattern: Pattern) -> list[str]:
         dropped.append("where they lie on the plane")
     elif pattern.topology and pattern.topology.edges == "dead":
         dropped.append("the dead edges")
-    elif pattern.topology and not is_plain(pattern.topology):
+    elif pattern.topology and not pattern.topology.is_plain:
         dropped.append("how the edges are joined")
     return dropped

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.set_operations import count_before
 from lifebatch.core.cells.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
@@ -80,7 +80,7 @@ def least_listed_bytes(grid: Grid, punctuation: int, most: int) -> int:
     rises = [10**power for power in range(1, min(longest, 19))]
     falls = [0, *(1 - rise for rise in rises)]
     for axis in (0, 1):
-        counts = count_before(store_of(grid), axis, [*rises, *falls])
+        counts = count_before(grid.store, axis, [*rises, *falls])
         least += sum(population - before for before in counts[: len(rises)])
         least += sum(counts[len(rises) :])
     return least

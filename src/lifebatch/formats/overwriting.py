@@ -5,8 +5,8 @@ from functools import partial
 
 from lifebatch import formats
 from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.pattern import Pattern, hint_of, stated_topology
-from lifebatch.core.rules import LIFE, family_of
+from lifebatch.core.pattern import Pattern
+from lifebatch.core.rules import LIFE
 from lifebatch.errors import LifebatchError
 from lifebatch.files import is_direct
 from lifebatch.files.claims import UnwritableError
@@ -25,9 +25,9 @@ def check_may_replace(path: str, format: Format, purpose: Purpose) -> None:
         pattern, own_format = formats.decode(path, partial(bytes, data), lambda _: None, purpose)
     except LifebatchError:
         return  # Whoever reads it next will say what is wrong, and then nothing is written.
-    lost = [*hint_of(pattern).left_out, *dropped_by(format, _essence(pattern))]
+    lost = [*pattern.hint_or_default.left_out, *dropped_by(format, _essence(pattern))]
     held = b"" if own_format.is_binary else decoding.plain_text(data)
-    kept = family_of(pattern.rule).carried_text.encode() if format.carries_tables else b""
+    kept = pattern.rule.family.carried_text.encode() if format.carries_tables else b""
     if _count_tables(held) > _count_tables(kept):
         lost.insert(0, "its rule table")
     if lost:
@@ -36,9 +36,9 @@ def check_may_replace(path: str, format: Format, purpose: Purpose) -> None:
 
 def _essence(pattern: Pattern) -> Pattern:
     """With no more than the rule and the grid that its file states."""
-    hint = hint_of(pattern)
+    hint = pattern.hint_or_default
     rule = pattern.rule if hint.has_rule else LIFE
-    return Pattern(grid=NO_CELLS, rule=rule, topology=stated_topology(pattern), hint=hint)
+    return Pattern(grid=NO_CELLS, rule=rule, topology=pattern.stated_topology, hint=hint)
 
 
 def _count_tables(data: bytes) -> int:

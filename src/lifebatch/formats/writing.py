@@ -6,8 +6,8 @@ A codec only writes. What its format cannot hold is refused here, or named in a 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifebatch.core.pattern import Pattern, check_is_pattern, hint_of, stated_topology
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.pattern import Pattern, check_is_pattern
+from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, LimitError, Warn, python_warning
 from lifebatch.formats import Format, format_named
 from lifebatch.formats.source import MARKS, check_mark
@@ -30,12 +30,12 @@ def encode(
             f"{pattern.rule.states}; write RLE instead, with .rle or --to rle"
         )
     names_rule_alone = not (chosen.carries_tables or chosen.holds_only_cells)
-    if names_rule_alone and family_of(pattern.rule).carried_text:
+    if names_rule_alone and pattern.rule.family.carried_text:
         raise LifebatchError(
             f"{chosen.name} has no room for the seed's own table, {pattern.rule}; "
             "write RLE instead, with .rle or --to rle"
         )
-    topology = stated_topology(pattern)
+    topology = pattern.stated_topology
     if topology != pattern.topology:
         pattern = replace(pattern, topology=topology)
     if chosen.least_bytes(pattern) > chosen.max_bytes:
@@ -48,14 +48,14 @@ def encode(
 
 def dropped_by(format: Format, pattern: Pattern) -> list[str]:
     """Only JSON can name the edges of a grid that has no size yet."""
-    has_edges_alone = not pattern.topology and hint_of(pattern).edges == "dead"
+    has_edges_alone = not pattern.topology and pattern.hint_or_default.edges == "dead"
     edges = ["the dead edges"] if has_edges_alone and format.name != "json" else []
     return format.dropped(pattern) + edges
 
 
 def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
     """Warns if a file that is written to a path would be read with another rule."""
-    if family_of(rule).needs_its_file and not format_named(format).holds_only_cells:
+    if rule.family.needs_its_file and not format_named(format).holds_only_cells:
         from lifebatch.rulefiles import check_name
 
         check_name(rule, path, warn)

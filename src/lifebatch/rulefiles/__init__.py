@@ -18,7 +18,6 @@ from lifebatch.core.rules import (
     Rule,
     built_in_names,
     built_in_rule,
-    family_of,
     fixed_rule,
     rule_from,
 )
@@ -132,7 +131,7 @@ def rule_at(path: str) -> Rule:
         return rule
     # No name can find this file, so its table goes into the output as a seed's own does.
     body = re.sub(rf"{RULE_HEADING.decode()}.*\n?", "", text)
-    return _carrying(family_of(rule), tidied(f"@RULE\n{body}", name))
+    return _carrying(rule.family, tidied(f"@RULE\n{body}", name))
 
 
 def rule_for(source: Source, text: str) -> Rule:
@@ -248,7 +247,7 @@ def doubt_about_name(rule: Rule, path: str) -> str | None:
             f"the output names its rule {name}, but that name alone finds no table to read it "
             f"back with; copy the table to {name}{EXTENSION} in {folder} or one of {FOLDERS}"
         )
-    if meant == rule or act_alike(family_of(meant), family_of(rule)):
+    if meant == rule or act_alike(meant.family, rule.family):
         return None
     return (
         f"the output names its rule {name}, but that name alone means another rule than the "

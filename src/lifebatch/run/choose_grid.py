@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lifebatch.checking.golden_files import Checks
-from lifebatch.core.box import area_of, grown, holds, moved
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import each_plane
 from lifebatch.core.pattern import Pattern, centring
 from lifebatch.core.placement import default_margin
 from lifebatch.core.topology import Topology
@@ -36,7 +34,7 @@ def choose_grid(
         return _for_printed_boards(start, goal, checks, resources)
     if brought is None:
         return _holding(start, goal, resources)
-    could_be_ours = brought.box != start.box and holds(brought.box, start.box)
+    could_be_ours = brought.box != start.box and brought.box.holds(start.box)
     ours = _if_within_limits(start, goal, resources) if could_be_ours else None
     return ours if ours and ours.start.topology == brought.topology else Chosen(brought)
 
@@ -85,8 +83,8 @@ def _centred_on(torus: Topology | None, start: Pattern) -> Pattern | None:
     if torus is None or torus.box is None:
         return None
     check_grid_size(torus.width, torus.height)
-    dx, dy = centring(grown(start.box, -default_margin(start.rule)), torus)
-    if start.grid.bounds and not holds(torus.box, moved(start.grid.bounds, dx, dy)):
+    dx, dy = centring(start.box.grown(-default_margin(start.rule)), torus)
+    if start.grid.bounds and not torus.box.holds(start.grid.bounds.moved(dx, dy)):
         return None
     return replace(start, grid=start.grid.moved(dx, dy), topology=torus)
 
@@ -100,9 +98,9 @@ def _without_a_count(resources: Resources) -> Resources:
 def _packed(start: Pattern) -> Pattern:
     """With its cells as an engine takes them, since they will be loaded more than once."""
     box = start.box
-    if area_of(box) > MOST_PACKED_CELLS:
+    if box.area > MOST_PACKED_CELLS:
         return start
-    grid = each_plane(start.grid, lambda plane: BitStore(plane.packed(box), box))
+    grid = start.grid.map_stores(lambda plane: BitStore(plane.packed(box), box))
     return replace(start, grid=grid)
 
 

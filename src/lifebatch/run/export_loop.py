@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import BinaryIO
 
-from lifebatch.core.box import NOWHERE, Box, grown
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
@@ -49,7 +49,7 @@ class Framing:
             area = self._area_without_spaceships(self._timeline)
             if not area:
                 area = self._whole_area(self._timeline, check)
-            self._camera = Camera(grown(area, self._timeline.pad) if area else area)
+            self._camera = Camera(area.grown(self._timeline.pad) if area else area)
         return self._camera
 
     def following(self, view: Box) -> Camera:
@@ -81,7 +81,7 @@ class Framing:
     def _whole_area(self, timeline: Timeline, check: SizeCheck | None) -> Box:
         start = timeline.start
         furthest = (self.last - start.generation) * start.rule.range
-        most = grown(start.grid.bounds, furthest + timeline.pad)
+        most = start.grid.bounds.grown(furthest + timeline.pad)
         area = NOWHERE
         for _, tally in _tallied(Run(start, self._resources), timeline.schedule):
             area |= tally.bounds

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from lifebatch import formats, option_values
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.pattern import Form, Pattern, hint_of, stated_topology
+from lifebatch.core.pattern import Form, Pattern
 from lifebatch.core.placement import is_default_grid, may_enlarge, move_onto, place, topology_for
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, Warn, brief
 from lifebatch.exporters import Export
@@ -132,14 +132,14 @@ class Seed(NamedTuple):
         pattern, _ = self.read(recipe.purpose, warn)
         if recipe.rule_name:
             layout = replace(layout, rule=pattern.rule)
-        if hint_of(pattern).form is Form.BOARD and not recipe.checks_each_generation:
+        if pattern.hint_or_default.form is Form.BOARD and not recipe.checks_each_generation:
             from lifebatch.sizing.typed_patterns import as_meant
 
             pattern = as_meant(pattern, layout, warn)
         topology = topology_for(pattern, layout)
         check_outputs(topology, layout.rule or pattern.rule, recipe, exports)
         start = place(pattern, topology, layout, warn)
-        is_shape = not (stated_topology(pattern) or family_of(start.rule).fills_empty_space)
+        is_shape = not (pattern.stated_topology or start.rule.family.fills_empty_space)
         origin = _origin_of(pattern, move_onto(topology, pattern, layout))
         is_default = is_default_grid(pattern, layout)
         return start, Placing(is_default, may_enlarge(pattern, layout), is_shape, origin)
@@ -167,7 +167,7 @@ def soup_seed(key: object, cells: Grid | None = None) -> Seed:
 
 
 def _origin_of(seed: Pattern, move: tuple[int, int]) -> tuple[int, int] | None:
-    hint = hint_of(seed)
+    hint = seed.hint_or_default
     if not hint.has_position:
         return None
     dx, dy = move

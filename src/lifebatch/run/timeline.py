@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.box import Box, check_reach
+from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
@@ -212,5 +212,5 @@ def _start_of_lap(loop: "Loop", generation: int, resources: Resources) -> Patter
     if Run(start, resources).grid_at(start.generation + loop.period) != start.grid.moved(dx, dy):
         return start
     grid = start.grid.moved(laps * dx, laps * dy)
-    check_reach(grid.bounds)
+    grid.bounds.check_reach()
     return replace(start, grid=grid, generation=start.generation + laps * loop.period)

@@ -22,7 +22,6 @@ the run has begun to repeat, that is the generation after which nothing new can 
 from math import inf
 from typing import NamedTuple
 
-from lifebatch.core.box import size_of
 from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import WORTH_A_SEARCH, Run
@@ -144,7 +143,7 @@ class DefaultGrid:
 
     def _no_cycle(self, limit: int) -> LimitError:
         return LimitError(
-            f"the pattern meets itself on the default {size_of(self._start.box)} grid, and no "
+            f"the pattern meets itself on the default {self._start.box.size_text} grid, and no "
             f"cycle was found on the plane within {limit} generations; use --until-settled for "
             "its lifespan, --loop for a gun or a puffer, --edges none, or --size for a torus"
         )

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lifebatch.core.box import Box, area_of
+from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.placement import folded
-from lifebatch.core.rules import family_of
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.run import Run
@@ -18,9 +17,9 @@ AREA_PER_SPARSE_CELL = 64
 
 
 def first_watch(start: Pattern, resources: Resources) -> Narrow | Sparse:
-    area = area_of(start.box)
+    area = start.box.area
     is_sparse = area > max(LEAST_SPARSE_AREA, AREA_PER_SPARSE_CELL * start.grid.population)
-    if is_sparse and family_of(start.rule).has_objects:
+    if is_sparse and start.rule.family.has_objects:
         return Sparse(start, resources)
     return Narrow(start, resources)
 

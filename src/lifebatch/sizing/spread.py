@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from lifebatch.core.box import Box, grown
+from lifebatch.core.box import Box
 from lifebatch.core.pattern import Pattern
 from lifebatch.core.placement import default_margin
-from lifebatch.core.rules import family_of
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
@@ -23,7 +22,7 @@ class Spread:
         self._start = start
         self._resources = resources
         self._margin = default_margin(start.rule)
-        self._box = grown(start.box, -self._margin)
+        self._box = start.box.grown(-self._margin)
         self._box_at_last_look = self._box
         self._run = Run(replace(start, topology=PLANE), resources)
 
@@ -34,7 +33,7 @@ class Spread:
     def scout(self, last: int) -> None:
         """Leaps ahead, so that a pattern that will pass the largest grid is refused at once."""
         rule = self._start.rule
-        if self._fits(grown(self._box, rule.range * (last - self.generation))):
+        if self._fits(self._box.grown(rule.range * (last - self.generation))):
             return
         run = Run(self._run.snapshot(), self._resources.quiet)
         box = self._box
@@ -74,13 +73,13 @@ class Spread:
         return self._on_the_grid(self._run.snapshot())
 
     def _on_the_grid(self, pattern: Pattern) -> Pattern:
-        frame = grown(self._box, self._margin)
+        frame = self._box.grown(self._margin)
         torus = Topology("wrap", frame.width, frame.height)
         return replace(pattern, grid=pattern.grid.moved(-frame.x, -frame.y), topology=torus)
 
     def _fits(self, box: Box) -> bool:
-        frame = grown(box, self._margin)
-        planes = 1 + family_of(self._start.rule).age_planes
+        frame = box.grown(self._margin)
+        planes = 1 + self._start.rule.family.age_planes
         return fits_in_memory(frame.width, frame.height * planes)
 
     def _check_fits(self, box: Box, generation: int) -> None:

@@ -6,11 +6,10 @@ from functools import cache
 from lifebatch import formats
 from lifebatch.analysis.repeats.orbits import motion_of
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import size_of
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Pattern, hint_of
+from lifebatch.core.pattern import Form, Pattern
 from lifebatch.core.placement import Layout
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines import Resources
 from lifebatch.engines.base import MemoryLimitError
@@ -32,7 +31,7 @@ def as_meant(seed: Pattern, layout: Layout, warn: Warn) -> Pattern:
     meant = as_pattern_if_known(seed, layout.rule)
     if meant is seed and min(seed.box.width, seed.box.height) < LEAST_PLAIN_SIDE:
         warn(
-            f"this runs as a {size_of(seed.box)} board whose live cells meet across its wrapped "
+            f"this runs as a {seed.box.size_text} board whose live cells meet across its wrapped "
             "edges; if it is a pattern, --margin gives it room, and if a board, --edges says which"
         )
     return meant
@@ -42,18 +41,18 @@ def as_pattern_if_known(seed: Pattern, rule: Rule | None = None) -> Pattern:
     if not _is_tight_board(seed):
         return seed
     if _has_a_name(seed.grid) or _comes_again(seed.grid, rule or seed.rule):
-        return replace(seed, hint=replace(hint_of(seed), form=Form.SHAPE))
+        return replace(seed, hint=replace(seed.hint_or_default, form=Form.SHAPE))
     return seed
 
 
 def _is_tight_board(seed: Pattern) -> bool:
-    hint = hint_of(seed)
+    hint = seed.hint_or_default
     states_nothing = not (seed.topology or hint.has_size or hint.has_edges)
     return hint.form is Form.BOARD and states_nothing and seed.grid.bounds == seed.box
 
 
 def _comes_again(grid: Grid, rule: Rule) -> bool:
-    if family_of(rule).fills_empty_space:
+    if rule.family.fills_empty_space:
         return False
     most_cells = MOST_SWELLING * grid.population
     try:

@@ -1,7 +1,7 @@
 """The bound on the work of choosing a grid. It is counted, so every machine gives one answer."""
 
-from lifebatch.core.box import Box, area_of
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.box import Box
+from lifebatch.core.rules import Rule
 from lifebatch.engines.base import Tally
 from lifebatch.errors import LimitError
 
@@ -15,10 +15,10 @@ OTHER_GRIDS = "--edges none runs it on the unbounded plane, and --size on a grid
 
 
 def work_of_a_generation(rule: Rule, population: int, bounds: Box) -> int:
-    family = family_of(rule)
+    family = rule.family
     is_stepped_as_one_box = family.decays or rule.range > 1
     if is_stepped_as_one_box:
-        return family.step_cost * max(area_of(bounds), LEAST_AREA) // 2
+        return family.step_cost * max(bounds.area, LEAST_AREA) // 2
     return LEAST_WORK + population
 
 

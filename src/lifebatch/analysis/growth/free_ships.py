@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lifebatch.analysis.repeats.orbits import Orbits, orbit_of
 from lifebatch.analysis.repeats.paths import Path
-from lifebatch.core.cells.grid import Grid, cell_set
+from lifebatch.core.cells.grid import Grid
 from lifebatch.engines.islands import box_of, pairs_in
 
 Cells = set[tuple[int, int]]
@@ -35,7 +35,7 @@ class Moment:
         self.orbits = orbits
         self.grid = grid
         self.generation = generation
-        self.cells = cell_set(grid)
+        self.cells = grid.cell_set()
         self.parts = list(_parts_of(grid, orbits))
         self.ships = [part for part in self.parts if part.path.velocity.moves]
         self.in_ships: Cells = set().union(*(ship.cells for ship in self.ships))

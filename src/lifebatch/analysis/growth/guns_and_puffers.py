@@ -28,9 +28,9 @@ from lifebatch.analysis.growth.population_curves import LINEAR, Curve, curve_of,
 from lifebatch.analysis.repeats.orbits import Orbits
 from lifebatch.analysis.repeats.paths import Path, Velocity, encounter
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return, in_place
-from lifebatch.core.box import NOWHERE, Box, bounds_of, grown, moved
+from lifebatch.core.box import NOWHERE, Box, bounds_of
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid, cell_set, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 from lifebatch.engines.run import Run
 
@@ -134,7 +134,7 @@ def _gun_or_puffer(now: Moment, lap: int) -> Growth | None:
     engine = now.gone_from(later.cells)
     if not engine and (gun := _gun(now, later, lap)):
         return gun
-    last = cell_set(run.grid_at(later.generation + lap))
+    last = run.grid_at(later.generation + lap).cell_set()
     engine_later = later.gone_from(last)
     shift = None
     if engine and len(engine) == len(engine_later):
@@ -246,10 +246,10 @@ def _puffer(moment: Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> 
     for ship in moment.ships:
         if ship.path.velocity == per_lap.in_lowest_terms():  # It is an escort.
             engine |= bounds_of(ship.cells)
-    view = grown(engine, FRINGE)
+    view = engine.grown(FRINGE)
     if is_only_escorts:
         # They come again every few generations, so the period is told by the trail behind them.
-        view |= moved(view, *per_lap.shift_in(-per_lap.period // LAPS[0]))
+        view |= view.moved(*per_lap.shift_in(-per_lap.period // LAPS[0]))
     passing = list(_left_behind(moment, unshared))
     spans = (encounter(Path.of(view, per_lap), path) for path in passing)
     is_blocked = any(span and span.has_yet_to_end for span in spans)
@@ -277,7 +277,7 @@ def _least_motion(now: Moment, view: Box, per_lap: Velocity) -> Velocity | None:
     """How soon the cells in a view come again, if the view moves with a puffer's engine."""
 
     def in_view(grid: Grid, age: int) -> Grid:
-        words = packed(grid, moved(view, *per_lap.shift_in(age)))
+        words = grid.packed(view.moved(*per_lap.shift_in(age)))
         return Grid(BitStore(words, view))
 
     # Only after a multiple of this has the engine moved by whole cells.

@@ -13,9 +13,9 @@ import numpy as np
 
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.repeats.recurrence import Shift, first_return
-from lifebatch.core.box import Box, grown
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack, words_for
-from lifebatch.core.cells.grid import Grid, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Bools, Ints
 from lifebatch.core.rules import Rule
 from lifebatch.core.rules.symmetries import symmetries_of
@@ -48,7 +48,7 @@ class Bitboard:
     @staticmethod
     def with_room(box: Box, generations: int, rule: Rule) -> "Bitboard":
         """For cells that start in a box. Nothing spreads faster than a cell a generation."""
-        return Bitboard(grown(box, generations + 1), rule)
+        return Bitboard(box.grown(generations + 1), rule)
 
     def of_cells(self, cells: Iterable[tuple[int, int]]) -> int:
         stride = self.stride
@@ -56,7 +56,7 @@ class Bitboard:
         return sum([1 << (origin + y * stride + x) for x, y in cells])
 
     def of_grid(self, grid: Grid) -> int:
-        return int.from_bytes(packed(grid, self.box).tobytes(), "little")
+        return int.from_bytes(grid.packed(self.box).tobytes(), "little")
 
     def of_array(self, cells: Ints) -> int:
         """From a row of x and y for each cell. For many cells this is quicker than ``of_cells``."""

@@ -13,8 +13,8 @@ from lifebatch.analysis.repeats.bitboards import Bitboard
 from lifebatch.analysis.repeats.paths import STILL, Path, Velocity
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import Box, moved
-from lifebatch.core.cells.grid import Grid, cell_array
+from lifebatch.core.box import Box
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 from lifebatch.engines.base import LAP, Tally
 from lifebatch.engines.islands import box_of, cells_in, pairs_in
@@ -58,7 +58,7 @@ class Orbit:
     @cached_property
     def path(self) -> Path:
         """A box that, moving steadily, always holds it."""
-        a_period_back = moved(self.swept, -self.motion.dx, -self.motion.dy)
+        a_period_back = self.swept.moved(-self.motion.dx, -self.motion.dy)
         return Path.of(self.swept | a_period_back, self.velocity)
 
     def at(self, generation: int) -> Grid:
@@ -71,7 +71,7 @@ class Orbit:
         laps, phase = divmod(generation, self.period)
         cells = self._arrays.get(phase)
         if cells is None:
-            cells = cell_array(self._phase(phase))
+            cells = self._phase(phase).cell_array()
             if len(self._arrays) < MOST_KEPT_PHASES:
                 self._arrays[phase] = cells
         shift: Ints = np.array([laps * self.motion.dx, laps * self.motion.dy])

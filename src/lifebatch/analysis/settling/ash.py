@@ -12,7 +12,7 @@ import numpy as np
 from lifebatch.analysis.repeats.orbits import Orbit
 from lifebatch.analysis.repeats.paths import Path, Span, Velocity, encounters
 from lifebatch.core.box import Box, bounds_of
-from lifebatch.core.cells.grid import NO_CELLS, Grid, cell_set
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.store import Ints
 
 
@@ -67,10 +67,10 @@ class Ash:
 
     def bounds_without_spaceships(self, grid: Grid, generation: int) -> Box:
         """Of an earlier generation's cells, less those spaceships that are already on their way."""
-        cells = cell_set(grid)
+        cells = grid.cell_set()
         for piece in self.pieces:
             if piece.orbit.motion.moves:
-                ship = cell_set(piece.at(generation - self.generation))
+                ship = piece.at(generation - self.generation).cell_set()
                 if ship <= cells:
                     cells -= ship
         return bounds_of(cells)

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from lifebatch.analysis.repeats.bitboards import Bitboard, first_cell, shape_of
 from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.repeats.paths import Velocity
-from lifebatch.core.box import grown, size_of
 from lifebatch.core.cells.grid import Grid
 from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
@@ -33,7 +32,7 @@ class _Group(NamedTuple):
 
 def objects_of(orbit: Orbit) -> list[str]:
     """Their apgcodes."""
-    board = Bitboard(grown(orbit.swept, 2), orbit.plane.rule)
+    board = Bitboard(orbit.swept.grown(2), orbit.plane.rule)
     _check_work(board, orbit, groups=1)
     return [_code(board, cells, orbit.period) for cells in _objects(board, orbit)]
 
@@ -41,7 +40,7 @@ def objects_of(orbit: Orbit) -> list[str]:
 def _check_work(board: Bitboard, orbit: Orbit, groups: int) -> None:
     if board.stride * board.box.height * max(orbit.period, 16) * groups > MOST_WORK:
         raise LimitError(
-            f"a {size_of(board.box)} cluster of period {orbit.period} is past the limit for a "
+            f"a {board.box.size_text} cluster of period {orbit.period} is past the limit for a "
             "census"
         )
 

@@ -18,7 +18,7 @@ from lifebatch.analysis.settling.ash import Ash, Piece
 from lifebatch.analysis.settling.giving_up import Bound, Trend, sampled_ages
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources
 from lifebatch.engines.base import LAP, MemoryLimitError
 from lifebatch.engines.run import Run
@@ -55,7 +55,7 @@ class Effort(NamedTuple):
 
 def can_settle(rule: Rule) -> bool:
     """Whether islands and objects can be told apart under a rule."""
-    return family_of(rule).has_objects
+    return rule.family.has_objects
 
 
 def settle(start: Pattern, effort: Effort, resources: Resources, orbits: Orbits) -> Ash | Unsettled:

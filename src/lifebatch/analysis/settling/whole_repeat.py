@@ -13,10 +13,8 @@ from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.settling.ash import Ash, Piece
 from lifebatch.analysis.settling.search import Unsettled
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import area_of, grown
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import family_of
 from lifebatch.engines import Resources
 from lifebatch.engines.plane.growing_grid import LEAST_MARGIN
 from lifebatch.engines.run import Run
@@ -46,12 +44,12 @@ def settle_as_a_whole(start: Pattern, limit: int, resources: Resources) -> Ash |
 def _next_generations(run: Run, most: int) -> Iterator[Grid]:
     """They end early if the pattern dies, or if the work passes its bound."""
     margin = max(LEAST_MARGIN, run.rule.range)
-    cost_of_a_cell = family_of(run.rule).step_cost
+    cost_of_a_cell = run.rule.family.step_cost
     grid = run.engine.snapshot()
     work = 0
     for _ in range(most):
-        stepped = grown(grid.bounds, margin)
-        work += cost_of_a_cell * max(LEAST_AREA, area_of(stepped))
+        stepped = grid.bounds.grown(margin)
+        work += cost_of_a_cell * max(LEAST_AREA, stepped.area)
         if work > MOST_AREA:
             return
         grid = run.grid_at(run.generation + 1)

@@ -9,7 +9,7 @@ from functools import partial
 from lifebatch import formats
 from lifebatch.checking.printed import Printed
 from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.pattern import Form, Pattern, hint_of
+from lifebatch.core.pattern import Form, Pattern
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
 from lifebatch.formats.source import WORD_LETTER, Purpose
 from lifebatch.limits import in_bytes
@@ -86,7 +86,7 @@ def _pattern_in(section: _Section, name: str, warn: Warn, purpose: Purpose) -> P
     if section.is_json and data.endswith((b"[", b"{", b",")):
         raise LifebatchError(f"{place}: a JSON value is not whole on its line; jq -c makes it so")
     pattern, format = formats.decode(name, partial(bytes, data), warn, purpose, line=section.line)
-    hint = hint_of(pattern)
+    hint = pattern.hint_or_default
     if format.name == "text" and hint.form is Form.SHAPE and not pattern.topology:
         # A drawing here is always a whole board, so its cells are compared in place.
         return replace(pattern, hint=replace(hint, form=Form.BOARD))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifebatch.core.box import NOWHERE, Box, moved, shrunk_shape
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store, Words, joined
 
 BAND_WORDS = 1 << 14  # work on this much at a time: it stays in cache, and costs no memory
@@ -123,7 +123,7 @@ class BitStore:
             yield Runs(start, word_y[part][holder[::2]], x[1::2] - start)
 
     def moved(self, dx: int, dy: int) -> Store:
-        return BitStore(self.words, moved(self.frame, dx, dy))
+        return BitStore(self.words, self.frame.moved(dx, dy))
 
     def packed(self, box: Box) -> Words:
         if box is self.frame or box == self.frame:
@@ -143,7 +143,7 @@ class BitStore:
         return packed
 
     def shrunk(self, box: Box, factor: int) -> Bools:
-        lit = np.zeros(shrunk_shape(box, factor), np.bool_)
+        lit = np.zeros(box.shrunk_shape(factor), np.bool_)
         if shared := box & self.frame:
             left, column_starts = _groups(shared.x - box.x, shared.width, factor)
             top, row_starts = _groups(shared.y - box.y, shared.height, factor)

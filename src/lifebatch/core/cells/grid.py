@@ -10,7 +10,7 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifebatch.core.box import Box, shrunk_shape, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.cells import set_operations
 from lifebatch.core.cells.bit_store import BitStore, pack, unpack
 from lifebatch.core.cells.run_store import RunStore, cells_of
@@ -25,12 +25,10 @@ class Grid:
     With more than two states, every cell that is not 0 counts as live, and keeps its state.
     """
 
-    _ages: Sequence[Store] = ()
-
     def __init__(self, _store: Store, _ages: Sequence[Store] = ()) -> None:
-        # A cell's age is its state less 1. Each store of `_ages` has one bit of it, lowest first.
-        self._store = _store
-        self._ages = _ages
+        # A cell's age is its state less 1. Each store of `ages` has one bit of it, lowest first.
+        self.store = _store
+        self.ages = _ages
 
     @staticmethod
     def from_numpy(array: ArrayLike) -> Grid:
@@ -70,20 +68,20 @@ class Grid:
     @property
     def population(self) -> int:
         """The number of live cells."""
-        return self._store.population
+        return self.store.population
 
     @property
     def bounds(self) -> Box:
         """The smallest box that holds every live cell; 0x0 if there is none."""
-        return self._store.bounds
+        return self.store.bounds
 
     def runs(self) -> Iterator[Runs]:
         """The runs of live cells in reading order, some thousands at a time."""
-        return self._store.runs()
+        return self.store.runs()
 
     def moved(self, dx: int, dy: int) -> Grid:
         """The same cells, further right and further down."""
-        return each_plane(self, lambda plane: plane.moved(index(dx), index(dy)))
+        return self.map_stores(lambda plane: plane.moved(index(dx), index(dy)))
 
     def turned(self, name: str) -> Grid:
         """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
@@ -91,7 +89,7 @@ class Grid:
         """
         from lifebatch.core.cells.turns import turn_named
 
-        return each_plane(self, partial(turn_named(name).of_store, within=self.bounds))
+        return self.map_stores(partial(turn_named(name).of_store, within=self.bounds))
 
     def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:
         """The cells of a box (by default ``bounds``), indexed ``[y, x]``.
@@ -102,78 +100,67 @@ class Grid:
         box = self.bounds if box is None else box
         if shrink < 1:
             raise LifebatchError(f"shrink is at least 1, not {shrink}")
-        rows, columns = shrunk_shape(box, shrink)
+        rows, columns = box.shrunk_shape(shrink)
         if rows * columns > MAX_CELLS:
-            raise LimitError(f"an array of {size_of(box)} is past the limit of 2^32 cells")
+            raise LimitError(f"an array of {box.size_text} is past the limit of 2^32 cells")
         if shrink > 1:
-            return set_operations.shrunk(self._store, box, shrink)
-        return unpack(self._store.packed(box), box.width).view(np.bool_)
+            return set_operations.shrunk(self.store, box, shrink)
+        return unpack(self.store.packed(box), box.width).view(np.bool_)
 
     def to_states(self, box: Box | None = None) -> Bytes:
         """The state of each cell of a box (by default ``bounds``), indexed ``[y, x]``."""
         box = self.bounds if box is None else box
         states = self.to_numpy(box).view(np.uint8)
-        for bit, plane in enumerate(self._ages):
+        for bit, plane in enumerate(self.ages):
             states += unpack(plane.packed(box), box.width) * np.uint8(1 << bit)
         return states
+
+    def packed(self, box: Box) -> Words:
+        return self.store.packed(box)
+
+    def cell_array(self) -> Ints:
+        """A row of x and y for each cell, in reading order."""
+        parts = [np.stack(cells, axis=1) for cells in cells_of(self.runs())]
+        return np.concatenate(parts) if parts else np.empty((0, 2), np.int64)
+
+    def cell_set(self) -> set[tuple[int, int]]:
+        return {
+            cell
+            for x, y in cells_of(self.runs())
+            for cell in zip(x.tolist(), y.tolist(), strict=True)
+        }
+
+    def map_stores(self, change: Callable[[Store], Store]) -> Grid:
+        return Grid(change(self.store), self.ages and list(map(change, self.ages)))
+
+    def paired_stores(self, other: Grid) -> Iterable[tuple[Store, Store]]:
+        """Their planes side by side."""
+        ages = zip_longest(self.ages, other.ages, fillvalue=NO_CELLS.store)
+        return [(self.store, other.store), *ages]
 
     def __sub__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
-        return each_plane(self, lambda plane: set_operations.difference(plane, other._store))
+        return self.map_stores(lambda plane: set_operations.difference(plane, other.store))
 
     def __or__(self, other: Grid) -> Grid:
         if not isinstance(other, Grid):
             return NotImplemented
         # Where both have a cell, it keeps the state that it has here.
-        added = other - self if other._ages else other
-        cells, *ages = starmap(set_operations.union, paired(self, added))
+        added = other - self if other.ages else other
+        cells, *ages = starmap(set_operations.union, self.paired_stores(added))
         return Grid(cells, ages)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        return all(starmap(set_operations.equal, paired(self, other)))
+        return all(starmap(set_operations.equal, self.paired_stores(other)))
 
     def __repr__(self) -> str:
         return f"<Grid of {self.population} live cells within {self.bounds}>"
 
 
 NO_CELLS = Grid(RunStore([]))
-
-
-def store_of(grid: Grid) -> Store:
-    return grid._store
-
-
-def packed(grid: Grid, box: Box) -> Words:
-    return grid._store.packed(box)
-
-
-def cell_array(grid: Grid) -> Ints:
-    """A row of x and y for each cell, in reading order."""
-    parts = [np.stack(cells, axis=1) for cells in cells_of(grid.runs())]
-    return np.concatenate(parts) if parts else np.empty((0, 2), np.int64)
-
-
-def cell_set(grid: Grid) -> set[tuple[int, int]]:
-    return {
-        cell for x, y in cells_of(grid.runs()) for cell in zip(x.tolist(), y.tolist(), strict=True)
-    }
-
-
-def ages_of(grid: Grid) -> Sequence[Store]:
-    return grid._ages
-
-
-def each_plane(grid: Grid, change: Callable[[Store], Store]) -> Grid:
-    return Grid(change(grid._store), grid._ages and list(map(change, grid._ages)))
-
-
-def paired(grid: Grid, other: Grid) -> Iterable[tuple[Store, Store]]:
-    """Their planes side by side."""
-    ages = zip_longest(grid._ages, other._ages, fillvalue=store_of(NO_CELLS))
-    return [(grid._store, other._store), *ages]
 
 
 def layered(states: Bytes, plane_of: Callable[[Bools], Store]) -> Grid:

@@ -9,7 +9,7 @@ from operator import or_
 
 import numpy as np
 
-from lifebatch.core.box import NOWHERE, Box, moved
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.bit_store import BitStore, blank, words_for
 from lifebatch.core.cells.store import Ints, Runs, Store, Words, joined
 
@@ -47,7 +47,7 @@ class RunStore:
     @cached_property
     def bounds(self) -> Box:
         bounds = reduce(or_, (chunk.bounds for chunk in self._chunks), NOWHERE)
-        return bounds and moved(bounds, *self._offset)
+        return bounds and bounds.moved(*self._offset)
 
     def runs(self) -> Iterator[Runs]:
         return joined(chunk.runs(*self._offset) for chunk in self._chunks)
@@ -63,7 +63,7 @@ class RunStore:
         return 0
 
     def packed(self, box: Box) -> Words:
-        near = (chunk for chunk in self._chunks if moved(chunk.bounds, *self._offset) & box)
+        near = (chunk for chunk in self._chunks if chunk.bounds.moved(*self._offset) & box)
         return paint((chunk.runs(*self._offset) for chunk in near), box)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lifebatch.core.box import Box, area_of, holds
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.store import Bools, Store, Words
 from lifebatch.limits import fits_in_memory
@@ -48,13 +48,13 @@ def shrunk(store: Store, box: Box, factor: int) -> Bools:
 def lies_within(store: Store, box: Box) -> bool:
     if isinstance(store, BitStore) and (store.frame is box or store.frame == box):
         return True
-    return holds(box, store.bounds)
+    return box.holds(store.bounds)
 
 
 def suits_bits(box: Box, listed_cells: int) -> bool:
     """Whether a bit for each cell of a box is a fair price, beside the cells already paid for."""
     fair_area = CHEAP_AREA + AREA_PER_LISTED_CELL * listed_cells
-    return fits_in_memory(box.width, box.height) and area_of(box) <= fair_area
+    return fits_in_memory(box.width, box.height) and box.area <= fair_area
 
 
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:

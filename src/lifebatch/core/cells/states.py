@@ -8,7 +8,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells import quadtree, set_operations
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid, ages_of, each_plane, layered, paired, store_of
+from lifebatch.core.cells.grid import Grid, layered
 from lifebatch.core.cells.run_store import CHUNK, RunStore
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store
 from lifebatch.errors import LifebatchError
@@ -22,12 +22,12 @@ def highest_state(grid: Grid) -> int:
 
 
 def in_state_one(grid: Grid) -> Grid:
-    return Grid(reduce(set_operations.difference, ages_of(grid), store_of(grid)))
+    return Grid(reduce(set_operations.difference, grid.ages, grid.store))
 
 
 def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
     """The states that the cells have, highest first, each with its cells."""
-    ages = ages_of(grid)
+    ages = grid.ages
 
     def split(cells: Store, age: int, bits_left: int) -> Iterator[tuple[int, Grid]]:
         if not cells.population:
@@ -41,13 +41,13 @@ def each_state(grid: Grid) -> Iterator[tuple[int, Grid]]:
             yield from split(set_operations.difference(cells, younger), age + (1 << bit), bit)
         yield from split(younger, age, bit)
 
-    return split(store_of(grid), 0, len(ages))
+    return split(grid.store, 0, len(ages))
 
 
 def changed(grid: Grid, other: Grid) -> Grid:
     """The cells whose states differ."""
     differences = []
-    for mine, theirs in paired(grid, other):
+    for mine, theirs in grid.paired_stores(other):
         differences += [
             set_operations.difference(mine, theirs),
             set_operations.difference(theirs, mine),
@@ -57,7 +57,7 @@ def changed(grid: Grid, other: Grid) -> Grid:
 
 def of_cells(pairs: Ints, states: Bytes) -> Grid:
     """From cells in any order, each with its state."""
-    grid = layered(states, lambda chosen: store_of(Grid.from_cells(pairs[chosen])))
+    grid = layered(states, lambda chosen: Grid.from_cells(pairs[chosen]).store)
     places, _ = quadtree.distinct_rows(pairs)
     cells, _ = quadtree.distinct_rows(np.column_stack((pairs, states)))
     if len(cells) > len(places):
@@ -79,7 +79,7 @@ def of_runs(chunks: list[Runs], states: Bytes) -> Grid:
 def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
     """The runs of equal states in reading order, some thousands at a time, with those states."""
     box = grid.bounds
-    store = store_of(grid)
+    store = grid.store
     if not set_operations.suits_bits(box, 0 if store.is_tree else grid.population // 64):
         yield from _sparse_runs(grid)
         return
@@ -100,7 +100,7 @@ def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
 def state_bands(grid: Grid, box: Box) -> Iterator[Bytes]:
     """Some rows of a box at a time, each with a 0 more at its end."""
     # Packed once, since each band of another store would cost a search.
-    grid = each_plane(grid, lambda plane: BitStore(plane.packed(box), box))
+    grid = grid.map_stores(lambda plane: BitStore(plane.packed(box), box))
     rows = max(1, BAND_CELLS // (box.width + 1))
     for top in range(box.y, box.bottom, rows):
         yield grid.to_states(Box(box.x, top, box.width + 1, min(rows, box.bottom - top)))
@@ -108,8 +108,8 @@ def state_bands(grid: Grid, box: Box) -> Iterator[Bytes]:
 
 def plane_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
     """The runs of one plane of bits after another, each with what it adds to its cells' states."""
-    worths = [1, *(1 << bit for bit in range(len(ages_of(grid))))]
-    for plane, worth in zip((store_of(grid), *ages_of(grid)), worths, strict=True):
+    worths = [1, *(1 << bit for bit in range(len(grid.ages)))]
+    for plane, worth in zip((grid.store, *grid.ages), worths, strict=True):
         for runs in plane.runs():
             yield runs, np.full_like(runs.x, worth)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifebatch.core.box import NOWHERE, Box, shrunk_shape
+from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells import quadtree
 from lifebatch.core.cells.quadtree import EACH_ROW, LEAF_LEVEL, Quadtree, Table
 from lifebatch.core.cells.run_store import paint
@@ -82,7 +82,7 @@ class TreeStore:
         return paint(self._runs_near(box), box)
 
     def shrunk(self, box: Box, factor: int) -> Bools:
-        lit = np.zeros(shrunk_shape(box, factor), np.bool_)
+        lit = np.zeros(box.shrunk_shape(factor), np.bool_)
 
         def pixels(offsets: Table, origin: int, size: int) -> Table:
             offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin

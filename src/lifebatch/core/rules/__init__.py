@@ -46,7 +46,7 @@ class Rule:
     """
 
     table: bytes
-    _family: Family = field(compare=False)
+    family: Family = field(compare=False)
     states: int = 2
     range: int = 1
     _definition: Hashable = None
@@ -62,18 +62,14 @@ class Rule:
         vars(self).update(vars(found))
 
     def __str__(self) -> str:
-        return self._family.spelling
+        return self.family.spelling
 
     def __repr__(self) -> str:
-        return f"Rule({self._family.spelling!r})"
+        return f"Rule({self.family.spelling!r})"
 
 
 # What an argument called ``rule`` takes.
 RuleLike = Rule | str | os.PathLike[str]
-
-
-def family_of(rule: Rule) -> Family:
-    return rule._family
 
 
 def rule_from(family: Family) -> Rule:
@@ -82,7 +78,7 @@ def rule_from(family: Family) -> Rule:
         table=family.table,
         states=family.states,
         range=family.range,
-        _family=family,
+        family=family,
         _definition=family.definition,
     )
     return rule

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifebatch.core.cells.bit_store import BitStore, words_for
-from lifebatch.core.cells.grid import Grid, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology, is_plain
+from lifebatch.core.topology import Topology
 from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.kernel.circuit import Circuit, Logic, compile_rule
@@ -50,7 +50,7 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
 
 def _joins_or_skew(topology: Topology, rule: Rule) -> tuple[bytes, "Skew | None"]:
     """The table of twisted.h, or the skew of skew.h. A plain grid needs neither."""
-    if is_plain(topology):
+    if topology.is_plain:
         return b"", None
     from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around, skew_of
 
@@ -87,7 +87,7 @@ class DenseEngine(Engine):
         return compiled.dense_ticks(self._dense)
 
     def load(self, grid: Grid) -> None:
-        compiled.dense_load(self._dense, packed(grid, self._box))
+        compiled.dense_load(self._dense, grid.packed(self._box))
 
     def snapshot(self) -> Grid:
         rows = compiled.dense_save(self._dense)

@@ -8,10 +8,10 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, bands, blank, clear_spare_bits, pack
-from lifebatch.core.cells.grid import Grid, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology, is_plain
+from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around
@@ -38,7 +38,7 @@ class WordsEngine(Engine):
         return self._ticks
 
     def load(self, grid: Grid) -> None:
-        self._cells = packed(grid, self.box)
+        self._cells = grid.packed(self.box)
 
     def snapshot(self) -> Grid:
         return Grid(BitStore(self._cells, self.box))
@@ -57,7 +57,7 @@ class PortableEngine(WordsEngine):
         super().__init__(topology)
         self._circuit = compile_rule(rule)
         self._around = (
-            partial(_plain_border, topology) if is_plain(topology) else _Border(topology).around
+            partial(_plain_border, topology) if topology.is_plain else _Border(topology).around
         )
 
     def following(self, cells: Words) -> Words:

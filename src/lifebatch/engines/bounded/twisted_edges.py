@@ -6,7 +6,7 @@ import numpy as np
 
 from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules import Rule
-from lifebatch.core.topology import Topology, join_of
+from lifebatch.core.topology import Topology
 
 # On a smaller grid a tile would be mostly halo, and the ring is faster.
 LEAST_TILED_WIDTH = 128
@@ -26,7 +26,7 @@ def skew_of(topology: Topology, rule: Rule) -> Skew | None:
     has_tiles = topology.width >= LEAST_TILED_WIDTH and topology.height >= LEAST_TILED_HEIGHT
     if not has_tiles or topology.edges not in ("wrap", "klein"):
         return None
-    axis, shift = join_of(topology)
+    axis, shift = topology.join
     is_mirrored = topology.edges == "klein"
     if is_mirrored and not _is_alike_in_mirror(rule, axis):
         return None
@@ -68,7 +68,7 @@ def joined_cells(topology: Topology, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         is_corner = (past_x != 0) & (past_y != 0)
         return np.where(is_corner, near_x, far_x), np.where(is_corner, near_y, far_y)
 
-    axis, shift = join_of(topology)
+    axis, shift = topology.join
 
     def joined(along: Ints, past: Ints) -> Ints:
         if topology.edges == "klein":

@@ -11,7 +11,7 @@ import zlib
 import numpy as np
 
 from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.cells.grid import Grid, cell_array
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules import Rule
 from lifebatch.engines.base import Engine, Tally
@@ -37,7 +37,7 @@ class ScatteredEngine(Engine):
         return self._ticks
 
     def load(self, grid: Grid) -> None:
-        x, y = cell_array(grid).T
+        x, y = grid.cell_array().T
         self._places = y * self._width + x
 
     def snapshot(self) -> Grid:

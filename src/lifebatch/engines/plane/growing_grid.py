@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 
-from lifebatch.core.box import NOWHERE, Box, area_of, check_reach, grown, moved, size_of
-from lifebatch.core.cells.grid import NO_CELLS, Grid, ages_of, store_of
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Engine, MemoryLimitError, Tally
@@ -46,7 +46,7 @@ class GrowingEngine(Engine):
         if isinstance(self._cells, Grid):
             return self._cells
         grid = self._cells.snapshot().moved(self._frame.x, self._frame.y)
-        check_reach(grid.bounds)
+        grid.bounds.check_reach()
         return grid
 
     def step(self, most: int) -> int:
@@ -70,13 +70,13 @@ class GrowingEngine(Engine):
         self.progress(stride * len(tally.populations))
         if not tally.bounds:
             return tally
-        bounds = moved(tally.bounds, self._frame.x, self._frame.y)
-        check_reach(bounds)
+        bounds = tally.bounds.moved(self._frame.x, self._frame.y)
+        bounds.check_reach()
         return tally._replace(bounds=bounds)
 
     def fingerprint(self) -> int:
         grid = self.snapshot()
-        planes = (plane for plane in (store_of(grid), *ages_of(grid)) if plane.population)
+        planes = (plane for plane in (grid.store, *grid.ages) if plane.population)
         checksums = (zlib.crc32(plane.packed(grid.bounds).tobytes()) for plane in planes)
         return hash((grid.bounds, *checksums))
 
@@ -85,9 +85,9 @@ class GrowingEngine(Engine):
         side = min(grid.bounds.width, grid.bounds.height)
         margin = LEAST_MARGIN * min(8, 1 + side // (16 * LEAST_MARGIN))
         reach = self._rule.range
-        family = family_of(self._rule)
+        family = self._rule.family
         self._safe_ticks = max(1, margin // reach)
-        frame = grown(grid.bounds, self._safe_ticks * reach)
+        frame = grid.bounds.grown(self._safe_ticks * reach)
         self._frame = frame
         rows = frame.height * (1 + family.age_planes)
         # Two buffers and two snapshots make half a byte a cell, and decay needs as much again.
@@ -95,7 +95,7 @@ class GrowingEngine(Engine):
         if not fits_in_memory(frame.width, rows) or size > self._max_memory:
             advice = "for HashLife, install lifebatch with a C compiler, for its native engine"
             raise MemoryLimitError(
-                f"the pattern needs a {size_of(frame)} grid, past the limit of 2^32 cells or of "
+                f"the pattern needs a {frame.size_text} grid, past the limit of 2^32 cells or of "
                 f"--max-memory ({in_bytes(self._max_memory)}); "
                 + (advice if family.has_objects else "HashLife does not run this rule")
             )
@@ -104,10 +104,8 @@ class GrowingEngine(Engine):
         return engine
 
     def _engine_for(self, grid: Grid, frame: Box) -> Engine:
-        is_scattered = area_of(frame) > max(
-            LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population
-        )
-        if is_scattered and family_of(self._rule).has_objects:
+        is_scattered = frame.area > max(LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population)
+        if is_scattered and self._rule.family.has_objects:
             from lifebatch.engines.plane.cell_list import ScatteredEngine
 
             return ScatteredEngine(self._rule, frame.width)

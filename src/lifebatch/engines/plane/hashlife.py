@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from lifebatch.core.box import check_reach
-from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.quadtree import Quadtree
 from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.rules import Rule
@@ -40,7 +39,7 @@ class HashLifeEngine(Engine):
         return compiled.universe_bytes(self._universe)
 
     def load(self, grid: Grid) -> None:
-        tree = canonical_tree(store_of(grid), LOWEST_ROOT)
+        tree = canonical_tree(grid.store, LOWEST_ROOT)
         # The C's leaves are 16x16: the rows of four of ours, interleaved.
         quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
         branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
@@ -70,7 +69,7 @@ class HashLifeEngine(Engine):
         """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
         ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
         if 1 << level > MAX_COORDINATE:
-            check_reach(self.snapshot().bounds)
+            self.snapshot().bounds.check_reach()
         return ticks, work
 
     def fingerprint(self) -> int:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lifebatch.core.box import Box, check_reach
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import CHUNK, RunStore
 from lifebatch.core.cells.store import Runs
 from lifebatch.core.rules import Rule
@@ -53,7 +53,7 @@ class SparseEngine(Engine):
         return compiled.sparse_population(self._map)
 
     def load(self, grid: Grid) -> None:
-        store = store_of(grid)
+        store = grid.store
         if isinstance(store, BitStore) and store.words.size:
             _, across = store.words.shape
             compiled.sparse_load_rows(self._map, store.words, store.frame.x, store.frame.y, across)
@@ -63,7 +63,7 @@ class SparseEngine(Engine):
     def snapshot(self) -> Grid:
         cells, is_packed, sides = compiled.sparse_save(self._map)
         box = Box(*sides)
-        check_reach(box)
+        box.check_reach()
         if is_packed:
             store = BitStore(np.frombuffer(cells, np.uint64).reshape(box.height, -1), box)
             store.bounds = box  # The rows are already cropped, which spares a search for them.
@@ -107,7 +107,7 @@ class SparseEngine(Engine):
             self._map, stride, most, WORK_PER_CALL, self._crowded(stride)
         )
         bounds = Box(*sides)
-        check_reach(bounds)
+        bounds.check_reach()
         return unpacked(counts, bounds)
 
     def _crowded(self, stride: int) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
 
-from lifebatch.core.cells.grid import NO_CELLS, Grid, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
@@ -120,7 +120,7 @@ class PlaneEngine(Engine):
         return self._engine
 
     def _first_choice(self, grid: Grid, generations: int) -> SparseEngine | HashLifeEngine:
-        if store_of(grid).is_tree:
+        if grid.store.is_tree:
             store = _tree_store_of(grid)
             self._account.record_new_tree(store.busy_leaves)
             if self._account.should_start_on_hashlife(generations, len(store.tree.leaves)):
@@ -218,4 +218,4 @@ class PlaneEngine(Engine):
 def _tree_store_of(grid: Grid) -> TreeStore:
     from lifebatch.core.cells.tree_store import as_tree
 
-    return as_tree(store_of(grid))
+    return as_tree(grid.store)

@@ -6,9 +6,9 @@ from operator import and_, or_
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank
-from lifebatch.core.cells.grid import Grid, ages_of, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.engines.base import Engine
 
 
@@ -18,7 +18,7 @@ class DecayEngine(Engine):
     def __init__(self, rule: Rule, two_state: Engine, box: Box) -> None:
         self._two_state = two_state
         self._box = box
-        self._planes = family_of(rule).age_planes
+        self._planes = rule.family.age_planes
         # No age is greater than the last, so it is the only one with all of its bits.
         last_age = rule.states - 2
         self._last_age = [bit for bit in range(self._planes) if last_age & (1 << bit)]
@@ -32,9 +32,9 @@ class DecayEngine(Engine):
         return ticks
 
     def load(self, grid: Grid) -> None:
-        ages = [plane.packed(self._box) for plane in ages_of(grid)[: self._planes]]
+        ages = [plane.packed(self._box) for plane in grid.ages[: self._planes]]
         ages += [blank(self._box)] * (self._planes - len(ages))
-        self._now = self.ticks, packed(grid, self._box) & ~reduce(or_, ages), ages
+        self._now = self.ticks, grid.packed(self._box) & ~reduce(or_, ages), ages
 
     def snapshot(self) -> Grid:
         _, live, ages = self._now
@@ -50,7 +50,7 @@ class DecayEngine(Engine):
         self._two_state.load(Grid(BitStore(live, self._box)))
         self._two_state.step(1)
         dying = reduce(or_, ages)
-        following = packed(self._two_state.snapshot(), self._box) & ~dying
+        following = self._two_state.snapshot().packed(self._box) & ~dying
         lasting = ~reduce(and_, (ages[bit] for bit in self._last_age))
         # Adds 1, a bit at a time, to the age of each cell that is dying or begins to.
         carry = (live & ~following) | dying

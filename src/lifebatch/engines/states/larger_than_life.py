@@ -9,10 +9,10 @@ from functools import partial
 
 import numpy as np
 
-from lifebatch.core.box import Box, grown
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank, pack, unpack, words_for
 from lifebatch.core.cells.store import Bytes, Ints, Words
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.core.rules.larger_than_life import Counting, LargerThanLife
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
@@ -27,7 +27,7 @@ Stepper = Callable[[Words, int, Ints, Bytes], Words]
 
 
 def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> WordsEngine:
-    family = family_of(rule)
+    family = rule.family
     assert isinstance(family, LargerThanLife)
     return WideEngine(family.counting, topology, vectors=vectors)
 
@@ -56,7 +56,7 @@ class WideEngine(WordsEngine):
         for y in range(0, whole.height, self._tile_height):
             for x in range(0, whole.width, TILE_WIDTH):
                 tile = Box(x, y, TILE_WIDTH, self._tile_height) & whole
-                around = self._seen(cells, grown(tile, self._range))
+                around = self._seen(cells, tile.grown(self._range))
                 if self._outcomes[0] or around.any():
                     stepped = self._stepper(around, tile.width, self._widths, self._outcomes)
                     following[y : tile.bottom, x // 64 : words_for(tile.right)] = stepped

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from lifebatch.core.box import Box, check_reach
+from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
@@ -65,5 +65,5 @@ class ChangesEngine(TiledEngine):
             populations.append(population)
             births.append(born)
         bounds = Box(*compiled.changes_bounds(self._changes))
-        check_reach(bounds)
+        bounds.check_reach()
         return Tally(populations, births, bounds)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.core.rules.table import RuleTable
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
@@ -30,7 +30,7 @@ class TiledEngine(Engine):
     natural_stride = 32
 
     def __init__(self, rule: Rule, topology: Topology, max_memory: int) -> None:
-        family = family_of(rule)
+        family = rule.family
         assert isinstance(family, RuleTable)
         self.diagram = family.diagram
         # How far each place that the diagram reads is from the address of the cell.

@@ -19,9 +19,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.box import Box, check_reach
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, pack
-from lifebatch.core.cells.grid import NO_CELLS, Grid, layered, store_of
+from lifebatch.core.cells.grid import NO_CELLS, Grid, layered
 from lifebatch.core.cells.run_store import RunStore, spread
 from lifebatch.core.cells.states import plane_runs, state_runs
 from lifebatch.core.cells.store import Bools, Bytes, Ints
@@ -115,7 +115,7 @@ class Tiles:
         if not grid.population:
             return
         self._check_room(grid.population // (OWN * OWN))
-        store = store_of(grid)
+        store = grid.store
         if isinstance(store, TreeStore):
             self._check_room(store.busy_leaves // MOST_LEAVES_MET)
             # To find whole states would list all of its runs at once, and they may be billions.
@@ -200,7 +200,7 @@ class Tiles:
             canvas[(y - top) // OWN, :, (x - left) // OWN] = own
             grid = self._packed(canvas.reshape(frame.height, frame.width), frame)
         if not self._box:
-            check_reach(grid.bounds)
+            grid.bounds.check_reach()
         return grid
 
     def _packed(self, states: Bytes, frame: Box) -> Grid:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid, ages_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.rules.family import Colour
 
 Pixels = NDArray[np.uint8]
@@ -132,7 +132,7 @@ class Painter:
         if shrink == 1:
             return grid.to_states(box)
         occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
-        if not ages_of(grid):
+        if not grid.ages:
             return occupied
         from lifebatch.core.cells.states import each_state, in_state_one
 

@@ -15,7 +15,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule, family_of
+from lifebatch.core.rules import Rule
 from lifebatch.core.rules.family import Colour
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.drawing.palette import (
@@ -72,7 +72,7 @@ class Style(NamedTuple):
 
     def for_rule(self, rule: Rule) -> "Style":
         """In the rule's colours, if it has any. A state that has none keeps its usual shade."""
-        family = family_of(rule)
+        family = rule.family
         colours = {} if self.is_chosen else family.colours
         dead = colours.get(0, self.dead)
         is_a_large_table = not family.decays and rule.states > FEW_STATES

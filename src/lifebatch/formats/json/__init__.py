@@ -11,15 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.box import Box, area_of, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.grid import packed
 from lifebatch.core.cells.run_store import cells_of, spread
 from lifebatch.core.cells.states import state_runs
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.pattern import Form, Pattern, hint_of
-from lifebatch.core.rules import LIFE, family_of
-from lifebatch.core.topology import LETTERS, PLANE, Topology, is_plain
+from lifebatch.core.pattern import Form, Pattern
+from lifebatch.core.rules import LIFE
+from lifebatch.core.topology import LETTERS, PLANE, Topology
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header, Origin, rule_and_grid
@@ -74,7 +73,7 @@ def read(source: Source) -> Pattern:
     grid, hint = json_cells.read(fields[key], reading)
     if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(
-            f"the matrix is {size_of(hint.drawn)}, but the size is {size_of(size)}"
+            f"the matrix is {hint.drawn.size_text}, but the size is {size.size_text}"
         )
     if edges == "none":
         header.topology = PLANE
@@ -167,9 +166,11 @@ def _size(fields: dict[str, Any]) -> tuple[Box | None, set[str]]:
                 raise LifebatchError(f"the size has {key!r} but not {partner!r}")
     sizes = {Box(0, 0, *(whole(fields[key], repr(key)) for key in keys)) for keys in given}
     if len(sizes) > 1:
-        raise LifebatchError(f"the size could be {' or '.join(sorted(map(size_of, sizes)))}")
+        raise LifebatchError(
+            f"the size could be {' or '.join(sorted(box.size_text for box in sizes))}"
+        )
     if sizes and not any(sizes):
-        raise LifebatchError(f"a grid is at least 1x1, not {size_of(sizes.pop())}")
+        raise LifebatchError(f"a grid is at least 1x1, not {sizes.pop().size_text}")
     orders = {"xy" if across == "width" else "yx" for across, _ in given}
     return next(iter(sizes), None), orders
 
@@ -205,17 +206,17 @@ def write(pattern: Pattern) -> Iterator[bytes]:
         fields["comments"] = pattern.comments
     if topology and topology.box:
         fields |= {"width": topology.width, "height": topology.height}
-    if topology or hint_of(pattern).edges != "wrap":
-        fields["edges"] = topology.edges if topology else hint_of(pattern).edges
+    if topology or pattern.hint_or_default.edges != "wrap":
+        fields["edges"] = topology.edges if topology else pattern.hint_or_default.edges
     # Only a suffix can say how a twisted or shifted grid is joined.
     fields["rule"] = (
-        rule_and_grid(pattern) if topology and not is_plain(topology) else str(pattern.rule)
+        rule_and_grid(pattern) if topology and not topology.is_plain else str(pattern.rule)
     )
     fields |= {"generation": pattern.generation, "population": pattern.grid.population}
     yield json.dumps(fields).removesuffix("}").encode() + b', "cells": ['
     for index, pairs in enumerate(_pairs(pattern)):
         yield pairs if index else pairs.removeprefix(b", ")
-    table = family_of(pattern.rule).carried_text
+    table = pattern.rule.family.carried_text
     yield b'], "table": %s}\n' % json.dumps(table).encode() if table else b"]}\n"
 
 
@@ -226,7 +227,7 @@ def _pairs(pattern: Pattern) -> Iterator[bytes]:
             y, state = np.repeat([runs.y, states], runs.length, axis=1)
             yield _spelled(x, y, state)
     elif box := _small_grid(pattern):
-        live = unpack(packed(pattern.grid, box), box.width).view(np.bool_).ravel().nonzero()
+        live = unpack(pattern.grid.packed(box), box.width).view(np.bool_).ravel().nonzero()
         yield _spelled_cells(box.width, box.height)[live].tobytes().translate(None, b"\0")
     else:
         yield from starmap(_spelled, cells_of(pattern.grid.runs()))
@@ -240,7 +241,7 @@ def _spelled(x: Ints, *others: Ints) -> bytes:
 def _small_grid(pattern: Pattern) -> Box | None:
     """The grid, if it is so small that it is quickest to spell all its cells and pick the live."""
     box = pattern.topology.box if pattern.topology else None
-    return box if box and area_of(box) <= SMALL_CELLS else None
+    return box if box and box.area <= SMALL_CELLS else None
 
 
 @lru_cache(maxsize=4)

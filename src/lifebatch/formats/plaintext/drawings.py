@@ -1,6 +1,6 @@
 """The two forms of text that are only a drawing: a run's own, and anyone else's."""
 
-from lifebatch.core.box import Box, moved, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
@@ -53,7 +53,7 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
     is_cropped = drawing.grid.bounds == drawing.box
     is_shape = header.topology or (looks_like_lifewiki and is_cropped)
     form = Form.SHAPE if is_shape else Form.BOARD
-    hint = Hint(form, moved(drawing.box, *text.corner), has_position=header.topology == PLANE)
+    hint = Hint(form, drawing.box.moved(*text.corner), has_position=header.topology == PLANE)
     origin = Origin.CORNER if header.is_opened else Origin.UNPLACED
     return header.pattern(drawing.grid.moved(*text.corner), hint, origin)
 
@@ -86,6 +86,6 @@ def _check_fills(drawing: Drawing, grid: Box, *, ends_its_line: bool) -> None:
     last_row_is_cut = drawing.last_width < grid.width and not ends_its_line
     if drawing.box.width > grid.width or drawing.box.height != grid.height or last_row_is_cut:
         raise LifebatchError(
-            f"the drawing is {size_of(drawing.box)}, cut short or edited, "
-            f"but the file states a {size_of(grid)} grid"
+            f"the drawing is {drawing.box.size_text}, cut short or edited, "
+            f"but the file states a {grid.size_text} grid"
         )

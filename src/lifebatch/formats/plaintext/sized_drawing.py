@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifebatch.core.box import Box, size_of
+from lifebatch.core.box import Box
 from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
@@ -99,7 +99,7 @@ def read(text: Text) -> Pattern | None:
         )
     if could_be_list:
         return None
-    shown = size_of(drawing.box)
+    shown = drawing.box.size_text
     is_matrix_below = not below.text.translate(None, b"01\n" + SEPARATORS)
     if _DIGIT_ABOVE_ONE.search(size[0]) or not is_matrix_below:
         source.line = text.rows.line_at(size.start("first"))

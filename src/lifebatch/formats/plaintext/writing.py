@@ -7,10 +7,9 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.grid import Grid, ages_of, packed
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
 from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import family_of
 from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
 from lifebatch.formats.source import MARKS
@@ -45,7 +44,7 @@ def write(pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes
     notes.append(f"! generation {pattern.generation}, rule {rule_and_grid(pattern)}{place}\n")
     yield "".join(notes).encode()
     yield from drawn_rows(pattern.grid, box, alive, dead)
-    if table := family_of(pattern.rule).carried_text:
+    if table := pattern.rule.family.carried_text:
         lines = table.removesuffix("\n").split("\n")
         yield "".join(f"!| {line}".rstrip() + "\n" for line in lines).encode()
 
@@ -70,7 +69,7 @@ def digest(pattern: Pattern) -> str | None:
 
 
 def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
-    if ages_of(grid):
+    if grid.ages:
         from lifebatch.core.cells.states import state_bands
 
         # Text holds no state past its marks, but a digest must still tell them apart.
@@ -81,7 +80,7 @@ def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Itera
             rows[:, -1] = ord("\n")
             yield rows.tobytes().decode("utf-32-le").encode()
     else:
-        yield from _two_state_rows(packed(grid, box), box, alive, dead)
+        yield from _two_state_rows(grid.packed(box), box, alive, dead)
 
 
 def _two_state_rows(words: Words, box: Box, alive: str, dead: str) -> Iterator[bytes]:

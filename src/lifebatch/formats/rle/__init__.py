@@ -8,10 +8,10 @@ This module reads and writes all but the cell data, which is left to ``cells`` a
 import re
 from collections.abc import Iterator
 
-from lifebatch.core.box import NOWHERE, Box, moved
-from lifebatch.core.cells.grid import Grid, store_of
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.pattern import Hint, Pattern, centring
-from lifebatch.core.rules import family_of, looks_like_rule
+from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import (
@@ -126,7 +126,7 @@ def _placed(header: Header, preamble: _Preamble, grid: Grid) -> Pattern:
     size = preamble.size
 
     def pattern_at(corner: tuple[int, int], origin: Origin) -> Pattern:
-        hint = Hint(drawn=moved(size or NOWHERE, *corner), has_position=bool(preamble.position))
+        hint = Hint(drawn=(size or NOWHERE).moved(*corner), has_position=bool(preamble.position))
         return header.pattern(grid.moved(*corner), hint, origin)
 
     if preamble.position:
@@ -137,7 +137,7 @@ def _placed(header: Header, preamble: _Preamble, grid: Grid) -> Pattern:
     if size is None or topology is None or whole is None:
         return pattern_at(own_corner, Origin.UNPLACED)
     corner = _golly_corner(size, topology)
-    if not grid.bounds or moved(grid.bounds, *corner) | whole == whole:
+    if not grid.bounds or grid.bounds.moved(*corner) | whole == whole:
         return pattern_at(corner, Origin.CORNER)
     centred = pattern_at(own_corner, Origin.UNPLACED)
     header.source.warn(
@@ -305,7 +305,7 @@ def least_bytes(pattern: Pattern) -> int:
         return 0
     # Each run takes a tag, and so does the gap before it, which in a sparse pattern is long.
     gap = min(grid.bounds.width, grid.bounds.width * grid.bounds.height // grid.population)
-    return store_of(grid).fewest_runs() * (1 + len(str(gap)))
+    return grid.store.fewest_runs() * (1 + len(str(gap)))
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
@@ -324,5 +324,5 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     lines.append(f"x = {box.width}, y = {box.height}, rule = {rule_and_grid(pattern)}\n")
     yield "\n".join(lines).encode()
     yield from cell_data(pattern.grid, box, has_states=pattern.rule.states > 2)
-    if table := family_of(pattern.rule).carried_text:
+    if table := pattern.rule.family.carried_text:
         yield table.encode()

@@ -14,9 +14,9 @@ from itertools import repeat
 
 import numpy as np
 
-from lifebatch.core.box import Box, area_of
+from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, bands, unpack
-from lifebatch.core.cells.grid import Grid, packed, store_of
+from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.formats import number_arrays
 
@@ -32,7 +32,7 @@ OLDEST = 8  # A cell's age is counted no further, and longer runs are few.
 
 def cell_data(grid: Grid, box: Box, *, has_states: bool) -> Iterator[bytes]:
     if not has_states and _is_large_soup(grid, box):
-        parts = _spelled_over_cells(packed(grid, box), box.width)
+        parts = _spelled_over_cells(grid.packed(box), box.width)
     else:
         parts = _spelled_from_runs(grid, box, has_states)
     unfinished = b""
@@ -43,10 +43,10 @@ def cell_data(grid: Grid, box: Box, *, has_states: bool) -> Iterator[bytes]:
 
 
 def _is_large_soup(grid: Grid, box: Box) -> bool:
-    store = store_of(grid)
+    store = grid.store
     if not isinstance(store, BitStore) or box.width > SPELLED_CELLS:
         return False
-    needed = max(area_of(box) // SOUP, 2 * MANY_RUNS)
+    needed = max(box.area // SOUP, 2 * MANY_RUNS)
     return store.population >= needed and store.fewest_runs() >= needed
 
 

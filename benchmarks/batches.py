@@ -21,7 +21,7 @@ from benchmarks.harness import (
 )
 from lifebatch import Box
 from lifebatch.batch import Seeds
-from lifebatch.core.soup import soup
+from lifebatch.patterns.soup import soup
 
 SOUPS, SAMPLED = 10_000, 400
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import lifebatch
 from lifebatch import Box
-from lifebatch.core.soup import soup
+from lifebatch.patterns.soup import soup
 
 LIFEBATCH = str(Path(sys.executable).with_name("lifebatch"))
 BASELINES = Path(__file__).with_name("baselines.py")

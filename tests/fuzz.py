@@ -17,12 +17,12 @@ import atheris
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, World, encode, formats, read
     from lifebatch.checking.expect_each import TraceCheck
-    from lifebatch.core.placement import split_rule
     from lifebatch.core.rules import generations, wide  # noqa: F401
     from lifebatch.engines import Resources
     from lifebatch.formats import classics  # noqa: F401
     from lifebatch.formats.rle import states, writing  # noqa: F401
-    from lifebatch.formats.source import Purpose
+    from lifebatch.formats.source import ReadOptions
+    from lifebatch.patterns.placement import split_rule
     from lifebatch.rulefiles import sections  # noqa: F401
     from lifebatch.run import compare, slips  # noqa: F401
     from lifebatch.run.recipe import Schedule
@@ -126,7 +126,7 @@ def fuzz_list(data):
     """Text as the options change its reading. The length chooses them, so a finding repeats."""
     fuzz_reader(data)
     rule = Rule("/2/30") if len(data) % 2 else None
-    purpose = Purpose(is_row_first=True, rule=rule, live_mark=None if len(data) % 5 else "2")
+    purpose = ReadOptions(is_row_first=True, rule=rule, live_mark=None if len(data) % 5 else "2")
     with suppress(LifebatchError):
         formats.decode("seed", lambda: data, len, purpose)
 
@@ -151,7 +151,7 @@ def fuzz_trace(data):
     start = World(read(b".O.\nOO.\n...\n"), rule="/2/30" if len(data) % 5 == 0 else None).snapshot()
     timeline = Timeline(start, Schedule(0, 1), 0)
     with suppress(LifebatchError):
-        TraceCheck(seed, "trace", len, Purpose(rule=start.rule)).mismatch(timeline, Resources())
+        TraceCheck(seed, "trace", len, ReadOptions(rule=start.rule)).mismatch(timeline, Resources())
 
 
 def main(target, *options):

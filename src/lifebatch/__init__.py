@@ -43,13 +43,13 @@ if TYPE_CHECKING:
     from lifebatch.core.box import Box
     from lifebatch.core.cells.grid import Grid
     from lifebatch.core.cells.store import Runs
-    from lifebatch.core.pattern import Pattern
-    from lifebatch.core.rules import Rule
     from lifebatch.core.topology import Topology
     from lifebatch.engines.cycles import Cycle
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
+    from lifebatch.patterns.pattern import Pattern
+    from lifebatch.patterns.rule import Rule
     from lifebatch.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
@@ -64,8 +64,8 @@ else:
         "exporters.base": ("Exporter", "Option", "Plan"),
         "core.cells.grid": ("Grid",),
         "core.cells.store": ("Runs",),
-        "core.pattern": ("Pattern",),
-        "core.rules": ("Rule",),
+        "patterns.pattern": ("Pattern",),
+        "patterns.rule": ("Rule",),
         "core.topology": ("Topology",),
         "world": ("World",),
     }

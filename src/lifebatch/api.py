@@ -11,18 +11,19 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
 from lifebatch import exporters, formats, option_values
 from lifebatch.core.box import Box
-from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.placement import on_the_plane
 from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
-from lifebatch.files import extension_of, fields_of
+from lifebatch.files import decoding, extension_of, fields_of
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import LentStream, Outputs
-from lifebatch.formats import decoding, writing
-from lifebatch.formats.source import Purpose
+from lifebatch.formats import writing
+from lifebatch.formats.rule_names import check_rule_name
+from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.patterns.pattern import Pattern, check_is_pattern
+from lifebatch.patterns.placement import on_the_plane
 from lifebatch.run import run_seed
 from lifebatch.run.recipe import (
     DEFAULT_DENSITY,
@@ -59,7 +60,7 @@ def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
     else:
         name = str(getattr(source, "name", "stream"))
         load = partial(decoding.read_all, source)
-    pattern, _ = formats.decode(name, load, python_warning, Purpose())
+    pattern, _ = formats.decode(name, load, python_warning, ReadOptions())
     return pattern
 
 
@@ -80,7 +81,7 @@ def encode(
 ) -> Iterator[bytes]:
     """A pattern's file, in pieces. ``format`` is a name or an extension; the marks are for text."""
     pieces = writing.encode(_as_meant(pattern), format, alive=alive, dead=dead, warn=warn)
-    writing.check_rule_name(pattern.rule, "-", format, warn)
+    check_rule_name(pattern.rule, "-", format, warn)
     return pieces
 
 
@@ -93,7 +94,7 @@ def soup(
     symmetry: str | None = None,
 ) -> Pattern:
     """The random cells that ``--soup`` gives for a number or a word, on a torus of that size."""
-    from lifebatch.core import soup as soups
+    from lifebatch.patterns import soup as soups
 
     key = _soup_key(key)
     if meant := soups.key_in_label(key):

@@ -12,11 +12,11 @@ from lifebatch.checking.common_bugs import Case, can_afford, likely_cause
 from lifebatch.checking.differences import difference
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern
-from lifebatch.core.placement import split_rule
-from lifebatch.core.rules import LIFE, Rule, RuleLike
 from lifebatch.core.topology import Topology
 from lifebatch.errors import CAUSE, LifebatchError
+from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns.placement import split_rule
+from lifebatch.patterns.rule import LIFE, Rule, RuleLike
 from lifebatch.world import World
 
 

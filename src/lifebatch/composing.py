@@ -20,10 +20,10 @@ from lifebatch import option_values
 from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.store import Ints, Store
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.limits import check_generation
+from lifebatch.patterns.pattern import Pattern
 
 MOST_LISTED_CELLS = 1 << 16  # in a batch
 

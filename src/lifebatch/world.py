@@ -3,8 +3,14 @@
 from collections.abc import Callable, Iterable
 from operator import index
 
-from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.placement import (
+from lifebatch.core.topology import Topology, parse_suffix
+from lifebatch.engines import Resources, usable_cores
+from lifebatch.engines.cycles import Cycle
+from lifebatch.engines.run import Run
+from lifebatch.errors import LifebatchError, public_errors, python_warning
+from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
+from lifebatch.patterns.pattern import Pattern, check_is_pattern
+from lifebatch.patterns.placement import (
     Layout,
     may_enlarge,
     place,
@@ -12,13 +18,7 @@ from lifebatch.core.placement import (
     split_rule,
     topology_for,
 )
-from lifebatch.core.rules import Rule, RuleLike
-from lifebatch.core.topology import Topology, parse_suffix
-from lifebatch.engines import Resources, usable_cores
-from lifebatch.engines.cycles import Cycle
-from lifebatch.engines.run import Run
-from lifebatch.errors import LifebatchError, public_errors, python_warning
-from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
+from lifebatch.patterns.rule import Rule, RuleLike
 from lifebatch.sizing.growing_run import GrowingRun
 from lifebatch.sizing.typed_patterns import as_meant
 

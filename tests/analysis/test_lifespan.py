@@ -9,8 +9,8 @@ from lifebatch import Box, Rule
 from lifebatch.analysis.settling.lifespan import QuickLifespans
 from lifebatch.analysis.settling.until_settled import ending_of
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.soup import soups
 from lifebatch.engines import Resources
+from lifebatch.patterns.soup import soups
 
 import oracle
 from helpers import GLIDER_CELLS, cells, grid_of, needs_speed, shifted

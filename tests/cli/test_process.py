@@ -210,7 +210,7 @@ def test_play_restores_the_cursor_when_it_is_stopped():
         ("--help", {"numpy", "PIL"}),
         ("run --help", {"numpy", "PIL"}),
         ("--version", {"numpy", "PIL"}),
-        (f"run {GUN}", {"PIL", "bs4", "importlib.metadata", "multiprocessing"}),
+        (f"run {GUN}", {"PIL", "charset_normalizer", "importlib.metadata", "multiprocessing"}),
         (f"run {GUN} --gif a.gif", {"imageio", "matplotlib", "importlib.metadata"}),
     ],
 )

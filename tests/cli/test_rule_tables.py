@@ -9,7 +9,8 @@ import pytest
 from table_oracle import NEIGHBOURS, tree_text
 
 import lifebatch
-from lifebatch.core.rules import built_in_rule
+from lifebatch.core.rules import parse_rule
+from lifebatch.patterns.rule import rule_from
 from lifebatch.rulefiles import wireworld
 
 from helpers import files, frames, save, states
@@ -63,7 +64,7 @@ def test_a_table_wins_over_a_common_name(state_of, monkeypatch, name, folder):
     monkeypatch.setenv("LIFEBATCH_RULES", "rules")
     seed = save("seeds/a.rle", DOT.replace("Turn", name))
     path = save(f"{folder}/{name}.rule", "@COLORS\n1 2 3 4\n")
-    assert lifebatch.read(seed).rule == built_in_rule(name)
+    assert lifebatch.read(seed).rule == rule_from(parse_rule(name))
     save(path, turning_to(5))
     assert state_of(seed) == state_of(save("seeds/b.rle", "o!"), "--rule", name) == 5
     assert (lifebatch.Rule(name).states == 9) == (folder == "rules")
@@ -73,7 +74,11 @@ def test_a_table_wins_over_a_common_name(state_of, monkeypatch, name, folder):
 def test_other_rules_give_way_only_to_the_seeds_own_table(state_of, name):
     dot = DOT.replace("Turn", name)
     save(f"{name}.rule", turning_to(5))
-    assert lifebatch.read(save("a.rle", dot)).rule == lifebatch.Rule(name) == built_in_rule(name)
+    assert (
+        lifebatch.read(save("a.rle", dot)).rule
+        == lifebatch.Rule(name)
+        == rule_from(parse_rule(name))
+    )
     assert state_of(save("b.rle", dot + turning_to(6, name))) == 6
 
 

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from lifebatch.core.rules import Rule
+from lifebatch.patterns.rule import Rule
 
 
 @pytest.mark.parametrize(

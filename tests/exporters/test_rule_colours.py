@@ -8,9 +8,8 @@ import pytest
 from PIL import Image
 
 import lifebatch
-from lifebatch.exporters.drawing.palette import contrast
-from lifebatch.exporters.drawing.raster import SLATE
-from lifebatch.rulefiles import Shelf
+from lifebatch.core.palette import SLATE, contrast
+from lifebatch.rulefiles import RuleFiles
 
 from helpers import frames, save
 
@@ -135,6 +134,8 @@ def test_rules_with_one_prefix_share_colours(cli, monkeypatch):
     assert drawn(cli, seed=f"{row}@RULE Paint-1-a\n{table}")[:2] == [WHITE, RED]
     path = save("Paint-1-a.rule", table)
     assert drawn(cli, seed=row)[:2] == drawn(cli, "--rule", path)[:2] == [WHITE, RED]
-    assert os.path.join("rules", "Paint-1-shared.rule") in Shelf().files_named_in(row.encode())
+    assert (
+        os.path.join("rules", "Paint-1-shared.rule") in RuleFiles().read_ahead(row.encode()).carried
+    )
     os.replace("Paint.rule", path)
     assert {WHITE, RED, BLUE} & {*drawn(cli, seed=row)} == {BLUE}

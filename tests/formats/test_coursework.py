@@ -6,7 +6,7 @@ import pytest
 
 from lifebatch import Box, LifebatchError, LimitError, Topology, World, formats
 from lifebatch.formats import source
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
 
 from helpers import GLIDER, GLIDER_CELLS, cells, grid_of
 
@@ -21,7 +21,7 @@ def typed(alive="O", dead=".", between="", rows=ROWS):
 
 def read(content, **purpose):
     data, said = content.encode() if isinstance(content, str) else content, []
-    pattern, _ = formats.decode("seed", lambda: data, said.append, Purpose(**purpose))
+    pattern, _ = formats.decode("seed", lambda: data, said.append, ReadOptions(**purpose))
     return pattern, " ".join(said)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from lifebatch import Box, LifebatchError, Rule, Topology, formats
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
 
 from helpers import cells
 
@@ -18,7 +18,7 @@ BRAIN = Rule("/2/3")
 def read(content, **purpose):
     data = content.encode() if isinstance(content, str) else content
     said = []
-    pattern, _ = formats.decode("seed", lambda: data, said.append, Purpose(**purpose))
+    pattern, _ = formats.decode("seed", lambda: data, said.append, ReadOptions(**purpose))
     return pattern, " ".join(said)
 
 

@@ -6,10 +6,10 @@ import json
 import pytest
 
 from lifebatch import Box, LifebatchError, LifebatchWarning, LimitError, Topology
-from lifebatch.core.pattern import Form
-from lifebatch.formats import decoding
+from lifebatch.files import decoding
 from lifebatch.formats.plaintext import marks
 from lifebatch.formats.rle import cells as rle_cells
+from lifebatch.patterns.pattern import Form
 
 from helpers import GLIDER, GLIDER_CELLS, cells, parse, shifted
 

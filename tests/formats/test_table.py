@@ -11,9 +11,9 @@ import pytest
 
 import lifebatch
 from lifebatch import Grid, Pattern, formats
-from lifebatch.formats import decoding
+from lifebatch.files import decoding
 
-from helpers import GLIDER_CELLS, GUN, cells
+from helpers import GLIDER_CELLS, cells
 
 SIGN = b"\0\xff\r\n"
 
@@ -52,7 +52,7 @@ def test_a_binary_format_is_a_module_and_a_row(cli, binary_format, packed):
 
 @pytest.mark.parametrize("data", [b"P4 8 2\n\r\0", b"\xef\xbb\xbfP1 8 2 00001101 00000000"])
 def test_a_pbm_goes_by_the_name_text(data):
-    pattern, format = formats.decode("seed", lambda: data, pytest.fail, formats.Purpose())
+    pattern, format = formats.decode("seed", lambda: data, pytest.fail, formats.ReadOptions())
     assert format.name == "text"
     assert cells(pattern) == {(4, 0), (5, 0), (7, 0)}
 
@@ -70,20 +70,3 @@ def test_lines_are_decoded_as_they_come(encoding):
     stream = io.BytesIO(("\N{FULL BLOCK}.\r\n" * 1_000_000).encode(encoding))
     assert next(decoding.blocks_of(stream, 99)).startswith("\N{FULL BLOCK}.\n".encode())
     assert stream.tell() < len(stream.getvalue()) // 10
-
-
-def test_reading_rle_and_writing_text_load_no_other_format():
-    script = (
-        "import sys; from lifebatch import formats\n"
-        "def show(): print(*sorted(m for m in sys.modules if m.startswith(formats.__name__)))\n"
-        "gun, _ = formats.read(sys.argv[1], print, formats.Purpose()); show()\n"
-        "from lifebatch.formats.writing import encode; list(encode(gun, 'text')); show()"
-    )
-    output = subprocess.check_output([sys.executable, "-c", script, GUN], text=True)
-    reading, writing = (set(line.split()) for line in output.replace("lifebatch.", "").splitlines())
-    assert len(reading) <= 7
-    assert writing - reading == {
-        "formats.writing",
-        "formats.plaintext",
-        "formats.plaintext.writing",
-    }

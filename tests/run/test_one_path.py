@@ -6,9 +6,9 @@ import pytest
 
 import lifebatch
 from lifebatch import Exporter, World
-from lifebatch.core.placement import Layout
 from lifebatch.engines.run import Run
 from lifebatch.files.staging import Outputs
+from lifebatch.patterns.placement import Layout
 from lifebatch.run import run_seed
 from lifebatch.run.recipe import Goal, Recipe, Request, Schedule
 from lifebatch.run.seed import soup_seed

@@ -12,10 +12,10 @@ from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.formats.apgcode import Behaviour
+from lifebatch.patterns.rule import Rule
 
 FIRST_FEW = 32  # generations
 MOST_GENERATIONS = 1 << 17

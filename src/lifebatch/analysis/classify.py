@@ -15,10 +15,10 @@ from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.states import changed
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
+from lifebatch.patterns.pattern import Pattern
 
 MOST_CODED_PERIOD = 1 << 15
 GROWTH_NAMES = {LINEAR: "linear", QUADRATIC: "quadratic"}

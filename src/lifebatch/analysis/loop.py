@@ -18,11 +18,11 @@ from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION
+from lifebatch.patterns.pattern import Pattern
 
 LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the engine's size
 LEAST_HEAD = 64  # cells of a puffer's engine that are shown, besides the size of its seed

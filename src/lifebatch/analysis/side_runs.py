@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.rule import Rule
 
 
 class Plane(NamedTuple):

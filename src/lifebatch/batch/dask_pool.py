@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 import lifebatch
 from lifebatch.batch.dispatch import WorkerDied
 from lifebatch.batch.worker import Chunk, Finished, Row, failed, run_chunk
-from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, StrictError, describe
-from lifebatch.rulefiles import NAMES_TO_CHECK, doubt_about_name
+from lifebatch.formats.rule_names import NAMES_TO_CHECK, doubt_about_name
+from lifebatch.patterns.rule import Rule
 
 T = TypeVar("T")
 

@@ -120,7 +120,7 @@ def committed(row: Row) -> Row:
     if row.written:
         try:
             if row.ran_a_table_afar:
-                from lifebatch.rulefiles import check_loses_no_table
+                from lifebatch.formats.rule_names import check_loses_no_table
 
                 for output in row.written:
                     check_loses_no_table(output.path)

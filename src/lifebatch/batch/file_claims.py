@@ -164,7 +164,7 @@ class Guard:
     def _generation_of(self, seed: Seed) -> int:
         if seed.is_soup:
             return 0
-        pattern, _ = seed.read(self._recipe.purpose, warn=lambda _: None)
+        pattern, _ = seed.read(self._recipe.purpose, lambda _: None, self._recipe.rule_name)
         return pattern.generation
 
     def _claim_numbered(self, seed: Seed, schedule: Schedule) -> None:
@@ -180,4 +180,4 @@ class Guard:
             from lifebatch.formats.overwriting import check_may_replace
 
             format = formats.format_named(final.settings.get("to") or extension_of(path))
-            check_may_replace(own, format, self._recipe.purpose)
+            check_may_replace(own, format, self._recipe.purpose, self._recipe.rule_name)

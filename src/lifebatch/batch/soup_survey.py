@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from lifebatch.batch import Soups
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.soup import soups as cells_of_soups
 from lifebatch.engines import new_engine
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.soup import soups as cells_of_soups
 from lifebatch.run.recipe import Recipe, Until
 from lifebatch.run.seed import Seed, soup_label, soup_seed
 from lifebatch.run.soup_grid import Dish, dish_for

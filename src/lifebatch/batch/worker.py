@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import lifebatch
 from lifebatch.batch import Soups
-from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, OutputError, StrictError, describe, printable
 from lifebatch.files.staging import Outputs, Written
+from lifebatch.patterns.pattern import Pattern
 from lifebatch.run import Result, run_seed
 from lifebatch.run.recipe import Recipe, Schedule
 from lifebatch.run.seed import Seed

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
+from lifebatch.patterns.pattern import Pattern
 
 MOST_WORK = 1 << 23  # cells times generations
 LEAST_CELLS = 1 << 10  # what a generation counts as, however small the board

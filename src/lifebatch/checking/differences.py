@@ -12,9 +12,9 @@ from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.states import changed
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.pattern import Form, Pattern
-from lifebatch.core.placement import folded
 from lifebatch.core.topology import Topology
+from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns.placement import folded
 
 LISTED = 5  # cells of each kind of difference
 MOST_WALKED = 1 << 24  # cells, past which only the start of the top row is listed

@@ -21,14 +21,14 @@ from lifebatch.checking.printed.layouts import Board, Misfit
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
-from lifebatch.formats import decoding
-from lifebatch.formats.source import Purpose
+from lifebatch.files import decoding
+from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_FILE_BYTES
+from lifebatch.patterns.pattern import Form, Hint, Pattern
 from lifebatch.run.recipe import Schedule
 from lifebatch.run.seed import Seed
 from lifebatch.run.timeline import Timeline
@@ -95,7 +95,7 @@ class Attempt(NamedTuple):
 class TraceCheck:
     """One file. Making it opens the file, so that a missing one is known before any run."""
 
-    def __init__(self, seed: Seed, path: str, warn: Warn, purpose: Purpose) -> None:
+    def __init__(self, seed: Seed, path: str, warn: Warn, purpose: ReadOptions) -> None:
         self._name = "stdin" if path == "-" else path
         self._warn = warn
         self._purpose = purpose

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Self
 
 from lifebatch import formats
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, Warn, printable
+from lifebatch.files.decoding import MissingFileError
 from lifebatch.files.staging import Outputs
-from lifebatch.formats.decoding import MissingFileError
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.rule import Rule
 from lifebatch.run.recipe import Goal, Golden, Recipe
 from lifebatch.run.seed import Seed
 from lifebatch.run.timeline import Timeline
@@ -104,8 +104,7 @@ class Checks:
 
     def _open(self, golden: Golden) -> None:
         path = self._path(golden)
-        purpose = Purpose(
-            replaces_rule=True,
+        purpose = ReadOptions(
             is_golden=True,
             live_mark=self._recipe.live_mark,
             is_row_first=self._recipe.is_row_first,

@@ -2,12 +2,12 @@
 
 from lifebatch import formats, option_values
 from lifebatch.cli.console import Console
-from lifebatch.core.pattern import Form, Pattern
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
+from lifebatch.patterns.pattern import Form, Pattern
 
 
 class Copier:
@@ -17,7 +17,7 @@ class Copier:
         self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
     ) -> None:
         self.warn = Console(quiet, strict).warn
-        self._purpose = Purpose(live_mark=live_mark, is_row_first=is_row_first)
+        self._purpose = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
 
     def read(self, path: str) -> Pattern:
         pattern, _ = formats.read(path, self.warn, self._purpose)

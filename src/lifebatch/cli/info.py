@@ -9,7 +9,7 @@ from lifebatch.cli.console import Console
 from lifebatch.errors import LifebatchError, naming, printable
 
 if TYPE_CHECKING:
-    from lifebatch.core.pattern import Pattern
+    from lifebatch.patterns.pattern import Pattern
 
 
 @click.command(
@@ -44,7 +44,7 @@ def info(
     import json
 
     from lifebatch.batch import Seeds
-    from lifebatch.formats.source import Purpose
+    from lifebatch.formats.source import ReadOptions
 
     console = Console(quiet, strict)
     if classify:
@@ -61,7 +61,7 @@ def info(
     for seed in seeds:
         try:
             pattern, format = seed.read(
-                Purpose(live_mark=live_mark, is_row_first=is_row_first), console.warn
+                ReadOptions(live_mark=live_mark, is_row_first=is_row_first), console.warn
             )
             # Programs read the JSON, where both versions go by the one name that --to takes.
             kind = "life106" if as_json and format.name == "life105" else format.name
@@ -78,7 +78,7 @@ def info(
 
 
 def _facts(pattern: "Pattern") -> dict[str, Any]:
-    from lifebatch.core.placement import Layout, topology_for
+    from lifebatch.patterns.placement import Layout, topology_for
     from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
     box = pattern.own_box
@@ -101,8 +101,8 @@ def _behaviour(
 
     from lifebatch.analysis.classify import classification
     from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, why_unknown
-    from lifebatch.core.placement import on_the_plane
     from lifebatch.engines import Resources, usable_cores
+    from lifebatch.patterns.placement import on_the_plane
 
     progress = console.progress(generations or USUAL_EFFORT.limit, "generations")
     resources = Resources(usable_cores(), progress=progress)

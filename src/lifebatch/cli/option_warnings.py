@@ -33,7 +33,7 @@ def labels_given_as_keys(soups: Sequence[Sequence[str] | range]) -> Iterator[str
     words = [word for keys in soups if not isinstance(keys, range) for word in keys]
     if not words:
         return
-    from lifebatch.core.soup import key_in_label
+    from lifebatch.patterns.soup import key_in_label
 
     for word in words:
         if key := key_in_label(word):

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from lifebatch import exporters
 from lifebatch.cli import option_warnings
 from lifebatch.cli.options import RunOptions, check_options_agree
-from lifebatch.core.placement import Layout, rule_and_suffix
-from lifebatch.core.rules import TABLE_NAME, Rule, fixed_rule, is_rule_file
+from lifebatch.core.rules import TABLE_NAME, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.formats import format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
+from lifebatch.patterns.placement import Layout, rule_and_suffix
+from lifebatch.patterns.rule import Rule, fixed_rule
 from lifebatch.run.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
 
 
@@ -88,7 +89,7 @@ def _final_state() -> Request:
 def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     if options.symmetry is None:
         return None
-    from lifebatch.core.soup import symmetry_named
+    from lifebatch.patterns.soup import symmetry_named
     from lifebatch.run.soup_grid import soup_size
 
     return symmetry_named(options.symmetry, soup_size(layout))

@@ -1,1 +1,6 @@
-"""Values with no input or output: boxes, grids of cells, rules, patterns and their places."""
+"""The values that everything else is made of. Nothing here opens a file or runs a generation.
+
+x grows to the right and y downwards. A ``box`` is a rectangle of cells, and a ``topology`` is the
+size and the edges of a grid. ``cells`` says which cells live, and ``rules`` what a cell does next.
+For a picture, a ``camera`` says which cells are seen, and a ``palette`` gives their colours.
+"""

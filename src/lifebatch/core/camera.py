@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from lifebatch.core.box import Box
 
+FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
+MOST_FITTED_SCALE = 16
+SHRUNK_SIDE = 2048  # cells, past which several share a pixel
+ONE_CELL = Box(0, 0, 1, 1)
+
 
 class Camera(NamedTuple):
     """``box`` is the view at the generation ``anchor``. ``velocity`` is dx, dy and generations."""
@@ -40,3 +45,17 @@ class Camera(NamedTuple):
 def _nearest(numerator: int, denominator: int) -> int:
     """A quotient with halves rounded up, in integers, since a float would lose large ones."""
     return (2 * numerator + denominator) // (2 * denominator)
+
+
+class Zoom(NamedTuple):
+    scale: int  # pixels to a cell
+    shrink: int  # cells to a pixel
+
+    def pixels(self, cells: int) -> int:
+        return -(-cells // self.shrink) * self.scale
+
+
+def default_zoom(box: Box, fitted_side: int = FITTED_SIDE) -> Zoom:
+    longer = max(box.width, box.height, 1)
+    scale = max(1, min(MOST_FITTED_SCALE, fitted_side // longer))
+    return Zoom(scale, -(-longer // SHRUNK_SIDE))

@@ -13,10 +13,10 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, suggest
 from lifebatch.limits import DEFAULT_MAX_MEMORY
+from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine

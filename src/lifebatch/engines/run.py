@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.limits import check_generation
+from lifebatch.patterns.pattern import Pattern
 
 if TYPE_CHECKING:
     from lifebatch.engines.cycles import Cycle

@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.pattern import Pattern
+from lifebatch.core.palette import Pixels
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import Exporter
-from lifebatch.exporters.drawing.palette import Pixels
 from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter
+from lifebatch.patterns.pattern import Pattern
 
 
 class Animation(Exporter):

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO, ClassVar, Protocol
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.rule import Rule
 
 # While a view of the plane is being found, this is shown the least and the most that the view can
 # come to. It raises if even the least is too large, which spares the rest of the search.

@@ -14,8 +14,8 @@ from typing import BinaryIO
 
 import numpy as np
 
+from lifebatch.core.palette import DEAD, Pixels
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.drawing.palette import DEAD, Pixels
 from lifebatch.exporters.drawing.raster import Raster
 
 CODECS = {

@@ -6,10 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.pattern import Pattern
+from lifebatch.core.palette import LINE, save_png
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import scene_of
-from lifebatch.exporters.drawing.palette import LINE, save_png
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
@@ -19,6 +18,7 @@ from lifebatch.exporters.pictures import (
     style_of,
     way_to_smaller,
 )
+from lifebatch.patterns.pattern import Pattern
 
 MAX_STRIP_FRAMES = 400
 LEAST_COLUMNS = 4

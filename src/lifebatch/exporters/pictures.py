@@ -9,21 +9,15 @@ import numpy as np
 
 from lifebatch import option_values
 from lifebatch.core.box import Box
-from lifebatch.core.camera import Camera
+from lifebatch.core.camera import FITTED_SIDE, ONE_CELL, Camera
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
+from lifebatch.core.palette import AMBER, LEAST_CONTRAST, SLATE, Pixels, contrast
 from lifebatch.core.rules.family import Colour
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
-from lifebatch.exporters.drawing.palette import Pixels, contrast
 from lifebatch.exporters.drawing.raster import (
-    AMBER,
-    FITTED_SIDE,
-    LEAST_CONTRAST,
     LEAST_LINED_SCALE,
-    ONE_CELL,
-    SLATE,
     THEMES,
     Fit,
     Raster,
@@ -31,6 +25,7 @@ from lifebatch.exporters.drawing.raster import (
     least_size,
 )
 from lifebatch.files import check_extension, extension_of
+from lifebatch.patterns.pattern import Pattern
 
 MAX_FRAMES = 100_000
 FEWEST_FRAMES = 2  # No step leaves out the first generation or the last.

@@ -9,11 +9,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.pattern import Pattern
+from lifebatch.core.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import Exporter, scene_of
-from lifebatch.exporters.drawing.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
@@ -27,6 +26,7 @@ from lifebatch.exporters.pictures import (
     style_of,
     warn_of_faint_cells,
 )
+from lifebatch.patterns.pattern import Pattern
 
 # A character shows two cells. The upper one adds 1 to its place here, and the lower one 2.
 HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")

@@ -1,8 +1,8 @@
 from typing import ClassVar
 
-from lifebatch.core.pattern import Pattern
-from lifebatch.exporters.drawing.palette import save_png
+from lifebatch.core.palette import save_png
 from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
+from lifebatch.patterns.pattern import Pattern
 
 
 class PngExporter(PictureExporter):

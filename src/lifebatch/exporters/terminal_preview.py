@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.text import FinalExporter
 from lifebatch.formats import format_named
+from lifebatch.patterns.pattern import Pattern
 
 MOST_CELLS = 20_000
 # These spell out every cell of the box, dead or alive.

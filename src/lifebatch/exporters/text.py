@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.exporters.base import Exporter, Option, scene_of
 from lifebatch.files import check_extension, extension_of
-from lifebatch.formats.writing import check_rule_name, encode
+from lifebatch.formats.rule_names import check_rule_name
+from lifebatch.formats.writing import encode
+from lifebatch.patterns.pattern import Pattern
 
 MARK_OPTIONS = (
     Option("alive", "the mark of a live cell", "O"),

@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
+from lifebatch.core.palette import Pixels
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
-from lifebatch.exporters.drawing.palette import Pixels
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
 from lifebatch.exporters.pictures import (
     MAX_FRAMES,

@@ -6,9 +6,9 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
+from lifebatch.core.palette import Pixels
 from lifebatch.errors import LimitError
 from lifebatch.exporters.base import Plan, scene_of
-from lifebatch.exporters.drawing.palette import Pixels
 from lifebatch.exporters.drawing.raster import Raster
 from lifebatch.exporters.pictures import FEWEST_FRAMES, way_to_smaller
 from lifebatch.files import extension_of

@@ -1,6 +1,10 @@
-"""Output paths: their ``{stem}``, ``{name}`` and ``{gen}``, and what on the disk they name.
+"""Bytes from and to the disk and pipes, with no knowledge of Life.
 
-``claims`` refuses a path before a run, and ``staging`` makes its file appear whole.
+On the way in, ``decoding`` loads a file, undoes any gzip, and turns it into UTF-8.
+
+On the way out, a path is a template with ``{stem}``, ``{name}`` and ``{gen}``, which this module
+fills in. ``claims`` refuses a bad path before a run, and ``staging`` writes to a temporary file
+that takes the path's place only when it is whole. A pipe or a device is written directly.
 """
 
 import errno

@@ -4,6 +4,8 @@ A format is a row of ``FORMATS`` and a module, which is imported only when a fil
 A file is known by its content and never by its name. Once any gzip is undone, its bytes are
 offered to the binary formats. If none takes them they are decoded, once, and offered to the
 formats of text, the last of which takes anything.
+
+A codec never looks for a rule table. It hands the rule's text to its ``Source``, and gets a rule.
 """
 
 import os
@@ -14,14 +16,15 @@ from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.errors import LifebatchError, LimitError, Warn, brief, naming, suggest
-from lifebatch.formats import decoding
+from lifebatch.files import decoding
 from lifebatch.formats.comments import check_pastes_nothing
-from lifebatch.formats.header import rule_meant_by
-from lifebatch.formats.source import MARKS, Purpose, Source
+from lifebatch.formats.own_table import rule_meant
+from lifebatch.formats.source import MARKS, ReadOptions, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.rulefiles import RuleFiles
 
 
 class Codec(Protocol):
@@ -176,22 +179,40 @@ def load(path: str) -> bytes:
 
 
 def read(
-    path: str, warn: Warn, purpose: Purpose, fetch: Callable[[str], bytes] = load
+    path: str,
+    warn: Warn,
+    options: ReadOptions,
+    fetch: Callable[[str], bytes] = load,
+    *,
+    rule_name: str = "",
+    rule_files: RuleFiles | None = None,
 ) -> tuple[Pattern, Format]:
     """Reads a file, standard input for ``-``, or a ``:NAME``. ``fetch`` gives a path's bytes."""
     name = "stdin" if path == "-" else path
-    return decode(name, partial(fetch, path), warn, purpose)
+    return decode(
+        name, partial(fetch, path), warn, options, rule_name=rule_name, rule_files=rule_files
+    )
 
 
 def decode(
-    name: str, fetch: Callable[[], bytes], warn: Warn, purpose: Purpose, *, line: int | None = None
+    name: str,
+    fetch: Callable[[], bytes],
+    warn: Warn,
+    options: ReadOptions,
+    *,
+    line: int | None = None,
+    rule_name: str = "",
+    rule_files: RuleFiles | None = None,
 ) -> tuple[Pattern, Format]:
     """Reads what ``fetch`` gives. Every error and warning starts with ``name``.
 
-    ``line`` is where it begins, if it is part of a longer file.
+    ``line`` is where it begins, if it is part of a longer file. ``rule_name`` replaces the file's
+    rule, and is looked up as if the file had named it: among its own tables, and then in
+    ``rule_files``, which are by default those beside it.
     """
+    find_rule = partial(rule_meant, rule_files or RuleFiles.beside(name))
     with naming(name, lambda: line):
-        source = Source(name, decoding.gunzipped(fetch()), warn, purpose)
+        source = Source(name, decoding.gunzipped(fetch()), warn, options, find_rule)
         format = _format_of(source)
 
     def line_of_error() -> int | None:
@@ -205,15 +226,11 @@ def decode(
         # A single byte is ruled out first, which is many times faster than a word.
         if not format.is_binary and b"[" in source.data and b"PASTE" in source.data:
             check_pastes_nothing(source)
-        return _pattern_in(source, format), format
-
-
-def _pattern_in(source: Source, format: Format) -> Pattern:
-    if not source.purpose.rule_name:
-        return format.codec.read(source)
-    rule = rule_meant_by(source, source.purpose.rule_name)
-    source.purpose = source.purpose._replace(rule=rule)
-    return replace(format.codec.read(source), rule=rule)
+        if not rule_name:
+            return format.codec.read(source), format
+        rule = source.rule_for(rule_name)
+        source.options = options._replace(rule=rule)
+        return replace(format.codec.read(source), rule=rule), format
 
 
 def _format_of(source: Source) -> Format:

@@ -16,8 +16,8 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Bools, Bytes
-from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, brief
+from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.core.rules.symmetries import Orientation

@@ -2,7 +2,7 @@
 
 import re
 
-from lifebatch.core.rules import built_in_rule
+from lifebatch.core.rules import parse_rule
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import Source
 
@@ -30,14 +30,14 @@ def rule_in(comment: str, source: Source) -> str | None:
         return None
     if len(outside.split()) == 1:
         return outside  # It is a table's name, or else a fault that will be reported.
-    if not source.purpose.replaces_rule:
+    if not source.options.rule:
         source.warn(f"the comment {brief(comment.strip())!r} is not read as a rule; see --rule")
     return None
 
 
 def _is_built_in(text: str) -> bool:
     try:
-        built_in_rule(text.partition(":")[0])
+        parse_rule(text.partition(":")[0])
     except LifebatchError:
         return False
     return True

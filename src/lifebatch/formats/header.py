@@ -5,13 +5,14 @@ from dataclasses import replace
 from enum import Enum
 
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.core.rules import LIFE, Rule, built_in_rule, fixed_rule, is_history
+from lifebatch.core.rules import is_history, parse_rule
 from lifebatch.core.topology import Topology, TubeError, parse_suffix
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats import comments
-from lifebatch.formats.source import SEVERAL, Source, may_hold_a_rule
+from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import check_generation, whole_number
+from lifebatch.patterns.pattern import Form, Hint, Pattern, centring, check_fit
+from lifebatch.patterns.rule import LIFE, Rule, rule_from
 
 
 class Origin(Enum):
@@ -40,10 +41,10 @@ class Header:
     @property
     def states(self) -> int:
         """How many states the cells may have. A two-state file's marks never stand for more."""
-        purpose = self.source.purpose
-        if self.rule and (self.rule.states == 2 or purpose.is_golden or not purpose.rule):
+        options = self.source.options
+        if self.rule and (self.rule.states == 2 or options.is_golden or not options.rule):
             return self.rule.states
-        return (purpose.rule or LIFE).states
+        return (options.rule or LIFE).states
 
     def read_opening(self) -> None:
         """Notes the line that opens a pattern. A second such line means a second pattern."""
@@ -60,19 +61,18 @@ class Header:
         try:
             self.topology = parse_suffix(suffix) or self.topology
         except TubeError:
-            if not self.source.purpose.replaces_grid:
+            if not self.source.options.replaces_grid:
                 raise
 
     def _rule_named(self, text: str) -> Rule | None:
         """A rule that is to be replaced need not be known, and no table is looked for."""
-        purpose = self.source.purpose
-        running = purpose.rule
-        if running and running.family.is_table_named(text):
+        running = self.source.options.rule
+        if not running:
+            return self.source.rule_for(text)
+        if running.family.is_table_named(text):
             return running
-        if not purpose.replaces_rule:
-            return rule_meant_by(self.source, text)
         with suppress(LifebatchError):
-            return built_in_rule(text)
+            return rule_from(parse_rule(text))
         return None
 
     def read_noted_rule(self, text: str) -> None:
@@ -81,7 +81,7 @@ class Header:
         before = (self.rule, self.topology)
         self.read_rule(text)
         has_changed = had_rule and before != (self.rule, self.topology)
-        if has_changed and not self.source.purpose.replaces_rule:
+        if has_changed and not self.source.options.rule:
             raise LifebatchError("a second rule, unlike the first; keep one, or give --rule")
 
     def read_generation(self, text: str) -> None:
@@ -125,7 +125,7 @@ class Header:
         rule = self.rule or LIFE
         if self.states > rule.states:
             # The cells may have states that only the rule that is to run allows.
-            rule = self.source.purpose.rule or rule
+            rule = self.source.options.rule or rule
         has_coordinates = hint.has_coordinates or hint.form is Form.CELL_LIST
         if self.history:
             self.source.left_out.append(f"the states of {brief(self.rule_text)}")
@@ -146,15 +146,6 @@ class Header:
             name=self.name,
             comments=tuple(self.comments),
         )
-
-
-def rule_meant_by(source: Source, text: str) -> Rule:
-    """The reader of rule tables is loaded only if the text may name one."""
-    if not may_hold_a_rule(source.data) and (rule := fixed_rule(text)):
-        return rule
-    from lifebatch.rulefiles import rule_for
-
-    return rule_for(source, text)
 
 
 def rule_and_grid(pattern: Pattern) -> str:

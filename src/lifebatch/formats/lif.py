@@ -7,15 +7,17 @@ import numpy as np
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import cells_of, spread
-from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.rules import LIFE, looks_like_rule
+from lifebatch.core.rules import looks_like_rule
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header
 from lifebatch.formats.number_arrays import INTEGER
 from lifebatch.formats.plaintext.marks import runs_of
-from lifebatch.formats.source import RULE_HEADING, Source, unexpected
+from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_number
+from lifebatch.patterns.pattern import Hint, Pattern
+from lifebatch.patterns.rule import LIFE
+from lifebatch.rulefiles.sections import RULE_HEADING
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")
 _VERSION = re.compile(

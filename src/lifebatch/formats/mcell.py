@@ -2,8 +2,6 @@
 
 import re
 
-from lifebatch.core.pattern import Hint, Pattern
-from lifebatch.core.rules import LIFE
 from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
@@ -12,6 +10,8 @@ from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.rle.states import PREFIXES, TAGS
 from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
+from lifebatch.patterns.pattern import Hint, Pattern
+from lifebatch.patterns.rule import LIFE
 
 GAMES = ("life", "generations", "larger than life")
 # MCell's prefixes of high states are a to j, where RLE's are p to y, which here are errors.
@@ -34,7 +34,7 @@ def read(source: Source) -> Pattern:
     board = None
     edges = "dead"
     # A game's own rule gives way to one that is named for Golly.
-    has_other_rule = source.purpose.replaces_rule or re.search(_GOLLY_LINE, source.data)
+    has_other_rule = source.options.rule or re.search(_GOLLY_LINE, source.data)
     for found in source.matches(_OTHER_LINE):
         source.count_note()
         tag = found["tag"].decode().upper()

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, closest
 from lifebatch.formats import rle
 from lifebatch.formats.apgcode import cells_of_code
+from lifebatch.patterns.pattern import Pattern
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,17 @@ line a comment, and JSON has it as one string, under ``table``.
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from lifebatch.formats import decoding
-from lifebatch.formats.source import may_hold_a_rule
+from lifebatch.core.rules.family import Family
+from lifebatch.files import decoding
+from lifebatch.formats.source import Source
+from lifebatch.patterns.rule import Rule, rule_from
+from lifebatch.rulefiles import RuleFiles, carrying, rule_named, sections
+from lifebatch.rulefiles.lines import LineError
+from lifebatch.rulefiles.sections import RULE_HEADING, may_hold_a_rule, tidied
 
 _IN_TEXT = rb"(?m)^!\| @RULE .*+(?:\n!\|.*+)*+"
 _MARGIN = rb"(?m)^!\| ?"
@@ -32,6 +38,10 @@ def tables_in(data: bytes) -> Tables:
     return Tables(data, 0)
 
 
+def count_tables(data: bytes) -> int:
+    return len(re.findall(RULE_HEADING, tables_in(data).data)) if may_hold_a_rule(data) else 0
+
+
 def _json_table(data: bytes) -> bytes:
     if found := re.search(_IN_JSON, data):
         with suppress(json.JSONDecodeError):  # The reader of the whole file will report it.
@@ -44,7 +54,36 @@ def text_without_table(data: bytes) -> bytes:
     return data[: found.start()] + data[found.end() + 1 :] if found else data
 
 
-def tidied(section: str, name: str) -> str:
-    """A ``@RULE`` section as it is carried. Golly wants the header's very name, and no indent."""
-    _, *lines = section.strip().split("\n")
-    return "".join(f"{line.rstrip()}\n" for line in (f"@RULE {name}", *lines))
+def rule_meant(rule_files: RuleFiles, source: Source, text: str) -> Rule:
+    """What a rule's name or spelling means to a seed. Its own table comes before any other."""
+    own = _own_rule(source, text, rule_files) if may_hold_a_rule(source.data) else None
+    return rule_from(own or rule_named(text, rule_files))
+
+
+def _own_rule(source: Source, name: str, rule_files: RuleFiles) -> Family | None:
+    data, lines_above = tables_in(source.data)
+    for start, end in _own_definitions(data, name):
+        sections.check_size(end - start)
+        text = tidied(data[start:end].decode(), name)
+        try:
+            family = sections.read(text, name, rule_files.shared_colours(name, text))
+        except LineError as fault:
+            if lines_above is None:
+                raise type(fault.error)(f"its table's line {fault.number}: {fault.error}") from None
+            source.line = lines_above + data.count(b"\n", 0, start) + fault.number
+            raise fault.error from None
+        if family:
+            return carrying(family, text)
+    return None
+
+
+def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
+    """Where each ``@RULE`` of that name starts and ends."""
+    heading = re.compile(RULE_HEADING)
+    for found in heading.finditer(data):
+        if found[1].lower() == name.lower().encode() and name.isprintable():
+            # One that is indented further is in this one's prose.
+            indent = found[0].index(b"@")
+            later = heading.finditer(data, found.end())
+            following = next((each for each in later if each[0].index(b"@") <= indent), None)
+            yield found.start(), following.start() if following else len(data)

@@ -6,12 +6,12 @@ A codec only writes. What its format cannot hold is refused here, or named in a 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifebatch.core.pattern import Pattern, check_is_pattern
-from lifebatch.core.rules import Rule
 from lifebatch.errors import LifebatchError, LimitError, Warn, python_warning
 from lifebatch.formats import Format, format_named
+from lifebatch.formats.rule_names import check_rule_name
 from lifebatch.formats.source import MARKS, check_mark
 from lifebatch.limits import in_bytes
+from lifebatch.patterns.pattern import Pattern, check_is_pattern
 
 
 def encode(
@@ -51,14 +51,6 @@ def dropped_by(format: Format, pattern: Pattern) -> list[str]:
     has_edges_alone = not pattern.topology and pattern.hint_or_default.edges == "dead"
     edges = ["the dead edges"] if has_edges_alone and format.name != "json" else []
     return format.dropped(pattern) + edges
-
-
-def check_rule_name(rule: Rule, path: str, format: str, warn: Warn) -> None:
-    """Warns if a file that is written to a path would be read with another rule."""
-    if rule.family.needs_its_file and not format_named(format).holds_only_cells:
-        from lifebatch.rulefiles import check_name
-
-        check_name(rule, path, warn)
 
 
 def file_at(path: str, pattern: Pattern, format: str, warn: Warn) -> Iterator[bytes]:

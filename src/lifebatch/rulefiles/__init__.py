@@ -1,4 +1,8 @@
-"""Golly's ``.rule`` files: from the name of a rule to its file, and from that to the rule.
+"""Golly's ``.rule`` files. This is the one place where the name of a rule meets the disk.
+
+``RuleFiles`` says where a seed's rule files are, and ``rule_named`` takes the first that defines
+the name. ``sections`` cuts its text up, ``table`` or ``tree`` reads the section that counts, and
+the result is a ``Family``, as if the rule had been spelled.
 
 A seed may be anyone's, so a name is never a path: it has no slash, no colon and no leading dot.
 It is looked for only as ``NAME.rule``, beside the seed and in the folders of ``LIFEBATCH_RULES``.
@@ -6,40 +10,26 @@ It is looked for only as ``NAME.rule``, beside the seed and in the folders of ``
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from contextvars import ContextVar
 from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifebatch.core.rules import (
-    TABLE_NAME,
-    Rule,
-    built_in_names,
-    built_in_rule,
-    fixed_rule,
-    rule_from,
-)
+from lifebatch.core.rules import TABLE_NAME, built_in_names, fixed_family, is_rule_file, parse_rule
 from lifebatch.core.rules.family import Family
-from lifebatch.core.rules.table import act_alike
-from lifebatch.errors import LifebatchError, Warn, brief, closest, naming
-from lifebatch.files import is_direct
-from lifebatch.formats import decoding
-from lifebatch.formats.own_table import tables_in, tidied
-from lifebatch.formats.source import RULE_HEADING, Source, may_hold_a_rule
+from lifebatch.errors import LifebatchError, brief, closest, naming
+from lifebatch.files import decoding, is_direct
 from lifebatch.rulefiles import sections, wireworld
 from lifebatch.rulefiles.lines import LineError
+from lifebatch.rulefiles.sections import RULE_HEADING, tidied
 
 FOLDERS = "LIFEBATCH_RULES"
 EXTENSION = ".rule"
 SHARED = "shared"  # Rules that are named PREFIX-something take the colours of PREFIX-shared.
 
-# A worker that cannot see the user's folders notes the rule of each output here, by its path.
-NAMES_TO_CHECK: ContextVar[dict[str, Rule] | None] = ContextVar("names_to_check", default=None)
 
-
-class Shelf(NamedTuple):
+class RuleFiles(NamedTuple):
     """Where the rule files of one seed are."""
 
     folder: str = ""
@@ -47,9 +37,9 @@ class Shelf(NamedTuple):
     carried: Mapping[str, bytes | LifebatchError] | None = None
 
     @staticmethod
-    def beside(path: str) -> "Shelf":
+    def beside(path: str) -> "RuleFiles":
         """A pipe lies in the current folder."""
-        return Shelf("" if is_direct(path) else os.path.dirname(path))
+        return RuleFiles("" if is_direct(path) else os.path.dirname(path))
 
     @property
     def folders(self) -> list[str]:
@@ -88,8 +78,8 @@ class Shelf(NamedTuple):
         paths = self.paths_of(f"{prefix}-{SHARED}") if is_wanted else []
         return self.text_at(paths[0]) if paths else ""
 
-    def files_named_in(self, words: bytes) -> dict[str, bytes | LifebatchError]:
-        """What to carry. Only a reader knows which word is the rule, so any word counts."""
+    def read_ahead(self, words: bytes) -> "RuleFiles":
+        """Carries every file that the words name, since only a parser knows which is the rule."""
         carried: dict[str, bytes | LifebatchError] = {}
         named = {name for name in self.names() if os.fsencode(name.removesuffix(SHARED)) in words}
         for name in named:
@@ -98,7 +88,7 @@ class Shelf(NamedTuple):
                     carried[path] = _load(path)
                 except LifebatchError as error:
                     carried[path] = error
-        return carried
+        return self._replace(carried=carried)
 
 
 @lru_cache(maxsize=16)
@@ -114,46 +104,42 @@ def _load(path: str) -> bytes:
     return data
 
 
-def rule_at(path: str) -> Rule:
+def find_rule(text: str) -> Family:
+    """The rule that a user means by a spelling, a name or a path, when there is no seed."""
+    return _rule_at(text) if is_rule_file(text) else rule_named(text.strip(), RuleFiles())
+
+
+def _rule_at(path: str) -> Family:
     """The rule in a file that the user chose. As in Golly, its name is that of the file."""
-    shelf = Shelf.beside(path)
-    text = shelf.text_at(path)
+    rule_files = RuleFiles.beside(path)
+    text = rule_files.text_at(path)
     stem = os.path.basename(path)[: -len(EXTENSION)]
     stated = re.search(RULE_HEADING.decode(), text)
     names = [stem, stated[1] if stated else "", re.sub(r"[^\w+-]", "_", stem)]
     name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
     if not name:
         raise LifebatchError(f"{path}: a rule's name is letters, digits and _-+.; rename the file")
-    rule = _rule_in_file(path, text, name, shelf)
+    rule = _rule_in_file(path, text, name, rule_files)
     if not rule:
         raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
     if name == stem:
         return rule
     # No name can find this file, so its table goes into the output as a seed's own does.
     body = re.sub(rf"{RULE_HEADING.decode()}.*\n?", "", text)
-    return _carrying(rule.family, tidied(f"@RULE\n{body}", name))
+    return carrying(rule, tidied(f"@RULE\n{body}", name))
 
 
-def rule_for(source: Source, text: str) -> Rule:
-    """What the name of a rule, or its spelling, means to a seed."""
-    return _own_rule(source, text) or rule_named(text, _shelf_of(source))
-
-
-def _shelf_of(source: Source) -> Shelf:
-    return Shelf.beside(source.name)._replace(carried=source.purpose.rule_files)
-
-
-def rule_named(name: str, shelf: Shelf) -> Rule:
-    if rule := fixed_rule(name):
+def rule_named(name: str, rule_files: RuleFiles) -> Family:
+    if rule := fixed_family(name):
         return rule
     is_a_name = re.fullmatch(TABLE_NAME, name)
-    paths = shelf.paths_of(name) if is_a_name else []
+    paths = rule_files.paths_of(name) if is_a_name else []
     for path in paths:
         # Golly's users keep files that only recolour a rule, and those are passed over.
-        if rule := _rule_in_file(path, shelf.text_at(path), name, shelf):
+        if rule := _rule_in_file(path, rule_files.text_at(path), name, rule_files):
             return rule
     try:
-        return built_in_rule(name)
+        return parse_rule(name)
     except LifebatchError as error:
         refusal = error
     if not is_a_name:
@@ -164,12 +150,14 @@ def rule_named(name: str, shelf: Shelf) -> Rule:
         raise LifebatchError(f"{paths[0]}: there is no @TABLE or @TREE in it")
     raise LifebatchError(
         f"{refusal}; there is no rule table {brief(name)}{EXTENSION} beside the seed or in a "
-        f"folder of {FOLDERS}{_advice(name, shelf)}"
+        f"folder of {FOLDERS}{_advice(name, rule_files)}"
     )
 
 
-def _advice(name: str, shelf: Shelf) -> str:
-    spellings = {each.lower(): each for each in [*built_in_names(), wireworld.NAME, *shelf.names()]}
+def _advice(name: str, rule_files: RuleFiles) -> str:
+    spellings = {
+        each.lower(): each for each in [*built_in_names(), wireworld.NAME, *rule_files.names()]
+    }
     close = closest(name.removesuffix(EXTENSION), spellings, 0.8)
     return (
         f"; did you mean {spellings[close]!r}?"
@@ -178,92 +166,22 @@ def _advice(name: str, shelf: Shelf) -> str:
     )
 
 
-def _wireworld() -> Rule:
+def _wireworld() -> Family:
     family = sections.read(wireworld.TEXT, wireworld.NAME)
     assert family
-    return rule_from(family)
+    return family
 
 
-def _rule_in_file(path: str, text: str, name: str, shelf: Shelf) -> Rule | None:
+def _rule_in_file(path: str, text: str, name: str, rule_files: RuleFiles) -> Family | None:
     try:
-        family = sections.read(text, name, shelf.shared_colours(name, text))
+        return sections.read(text, name, rule_files.shared_colours(name, text))
     except LineError as fault:
         raise type(fault.error)(f"{path}:{fault.number}: {fault.error}") from None
-    return rule_from(family) if family else None
-
-
-def _own_rule(source: Source, name: str) -> Rule | None:
-    data, lines_above = tables_in(source.data)
-    for start, end in _own_definitions(data, name):
-        sections.check_size(end - start)
-        text = tidied(data[start:end].decode(), name)
-        try:
-            family = sections.read(text, name, _shelf_of(source).shared_colours(name, text))
-        except LineError as fault:
-            if lines_above is None:
-                raise type(fault.error)(f"its table's line {fault.number}: {fault.error}") from None
-            source.line = lines_above + data.count(b"\n", 0, start) + fault.number
-            raise fault.error from None
-        if family:
-            return _carrying(family, text)
-    return None
 
 
 @lru_cache(maxsize=8)
-def _carrying(family: Family, text: str) -> Rule:
+def carrying(family: Family, text: str) -> Family:
+    """The same rule, with the text that goes into whatever is written of it."""
     family = copy(family)  # The original may also stand for a rule file with the same text.
     family.carried_text = text
-    return rule_from(family)
-
-
-def _own_definitions(data: bytes, name: str) -> Iterator[tuple[int, int]]:
-    """Where each ``@RULE`` of that name starts and ends."""
-    heading = re.compile(RULE_HEADING)
-    for found in heading.finditer(data):
-        if found[1].lower() == name.lower().encode() and name.isprintable():
-            # One that is indented further is in this one's prose.
-            indent = found[0].index(b"@")
-            later = heading.finditer(data, found.end())
-            following = next((each for each in later if each[0].index(b"@") <= indent), None)
-            yield found.start(), following.start() if following else len(data)
-
-
-def check_name(rule: Rule, path: str, warn: Warn) -> None:
-    """A file holds only its rule's name, so this warns if that would not be read as the rule."""
-    check_loses_no_table(path)
-    if (put_off := NAMES_TO_CHECK.get()) is not None:
-        put_off[path] = rule
-    elif doubt := doubt_about_name(rule, path):
-        warn(doubt)
-
-
-def doubt_about_name(rule: Rule, path: str) -> str | None:
-    name = str(rule)
-    try:
-        meant = rule_named(name, Shelf.beside(path))
-    except LifebatchError:
-        folder = "the current folder" if is_direct(path) else "the output's folder"
-        return (
-            f"the output names its rule {name}, but that name alone finds no table to read it "
-            f"back with; copy the table to {name}{EXTENSION} in {folder} or one of {FOLDERS}"
-        )
-    if meant == rule or act_alike(meant.family, rule.family):
-        return None
-    return (
-        f"the output names its rule {name}, but that name alone means another rule than the "
-        "table that was used; rename the table, or give --rule PATH when you read the output"
-    )
-
-
-def check_loses_no_table(path: str) -> None:
-    if _holds_a_table(path):
-        raise LifebatchError(f"the rule table in {path} would be lost; write to another file")
-
-
-def _holds_a_table(path: str) -> bool:
-    if is_direct(path):
-        return False
-    with suppress(LifebatchError):  # There is usually no such file yet.
-        text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
-        return may_hold_a_rule(text) and bool(re.search(RULE_HEADING, tables_in(text).data))
-    return False
+    return family

@@ -12,6 +12,7 @@ from lifebatch.rulefiles.lines import Line, LineError, Lines
 from lifebatch.rulefiles.table import read_table
 from lifebatch.rulefiles.tree import MAX_NODES, read_tree
 
+RULE_HEADING = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
 MAX_RULE_BYTES = 16 * MIB
 MOST_LINES_READ = 2 * MAX_NODES  # of one section, which is more than a table or a tree may have
 READERS = {"TABLE": read_table, "TREE": read_tree}
@@ -23,6 +24,17 @@ _HEADINGS = (
     r"(?mi)^[ \t]*+@(%s)[ \t]*+(?:#.*)?$",
 )
 _NUMBERS = r"(?a)(?:\d{1,9}(?:[\s,]++|$)){4,6}"
+
+
+def may_hold_a_rule(data: bytes) -> bool:
+    # A single byte is ruled out first, which is many times faster than a word.
+    return b"@" in data and b"@RULE" in data
+
+
+def tidied(section: str, name: str) -> str:
+    """A ``@RULE`` section as it is carried. Golly wants the header's very name, and no indent."""
+    _, *lines = section.strip().split("\n")
+    return "".join(f"{line.rstrip()}\n" for line in (f"@RULE {name}", *lines))
 
 
 def check_size(size: int) -> None:

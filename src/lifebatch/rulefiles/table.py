@@ -13,9 +13,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lifebatch.core.rules.diagram import Diagram, places_at
+from lifebatch.core.rules.family import lacking
 from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, any_of, diagram_of
 from lifebatch.errors import LifebatchError, LimitError, brief, closest
-from lifebatch.formats.source import lacking
 from lifebatch.rulefiles.lines import NUMBER, Lines, count_of_states, number_in
 
 MAX_LINES = 100_000

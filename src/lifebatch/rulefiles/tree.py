@@ -9,8 +9,8 @@ import re
 import numpy as np
 
 from lifebatch.core.rules.diagram import Diagram, Links, places_at
+from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.source import lacking
 from lifebatch.rulefiles.lines import Lines, count_of_states, setting_in
 
 MAX_NODES = 250_000

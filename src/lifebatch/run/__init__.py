@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifebatch.checking.golden_files import Checks
-from lifebatch.core.pattern import Pattern
 from lifebatch.errors import Warn
 from lifebatch.files.staging import Outputs
+from lifebatch.patterns.pattern import Pattern
 from lifebatch.run.choose_grid import choose_grid, warn_of_a_wreck
 from lifebatch.run.export_loop import Pass
 from lifebatch.run.recipe import Recipe, Schedule

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from lifebatch.checking.golden_files import Checks
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.pattern import Pattern, centring
-from lifebatch.core.placement import default_margin
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError, Warn
 from lifebatch.exporters import Export
 from lifebatch.limits import check_grid_size
+from lifebatch.patterns.pattern import Pattern, centring
+from lifebatch.patterns.placement import default_margin
 from lifebatch.run.recipe import Goal, Schedule, Until
 from lifebatch.run.timeline import Timeline
 from lifebatch.sizing import Chosen, DefaultGrid

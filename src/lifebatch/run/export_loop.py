@@ -11,7 +11,6 @@ from typing import BinaryIO
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Tally
 from lifebatch.engines.run import Run
@@ -21,6 +20,7 @@ from lifebatch.exporters.base import CountingExporter, Plan, SizeCheck
 from lifebatch.files import is_direct
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import Outputs
+from lifebatch.patterns.pattern import Pattern
 from lifebatch.run.recipe import Schedule
 from lifebatch.run.timeline import Timeline
 

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lifebatch import exporters
-from lifebatch.core.placement import Layout
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import Export
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import OutputPath, fields_of
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_NUMBERED_FILES, check_generation
+from lifebatch.patterns.placement import Layout
 
 DEFAULT_GENERATIONS = 100
 DEFAULT_SEARCH = 1_000_000  # generations
@@ -278,15 +278,13 @@ class Recipe(NamedTuple):
         return [*exported, *updated, *self.own_censuses]
 
     @property
-    def purpose(self) -> Purpose:
+    def purpose(self) -> ReadOptions:
         """What the reader of a seed needs to know of the run."""
-        return Purpose(
-            replaces_rule=bool(self.layout.rule or self.rule_name),
+        return ReadOptions(
             replaces_grid=self.layout.chooses_grid,
             size=self.layout.chosen_size,
             live_mark=self.live_mark,
             is_row_first=self.is_row_first,
             is_checked=self.has_checks,
             rule=self.layout.rule,
-            rule_name=self.rule_name,
         )

@@ -9,16 +9,22 @@ from typing import NamedTuple
 
 from lifebatch import formats, option_values
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.pattern import Form, Pattern
-from lifebatch.core.placement import is_default_grid, may_enlarge, move_onto, place, topology_for
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, Warn, brief
 from lifebatch.exporters import Export
-from lifebatch.files import OutputPath
-from lifebatch.formats import decoding
-from lifebatch.formats.source import Purpose
+from lifebatch.files import OutputPath, decoding
+from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import check_grid_size
+from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns.placement import (
+    is_default_grid,
+    may_enlarge,
+    move_onto,
+    place,
+    topology_for,
+)
+from lifebatch.patterns.rule import Rule
+from lifebatch.rulefiles import RuleFiles
 from lifebatch.run.recipe import Golden, Recipe
 from lifebatch.sizing import Chosen
 
@@ -52,7 +58,7 @@ class Seed(NamedTuple):
     checked: str = ""  # one file of a folder of outputs, which is the trace that it is held to
     # Files that were read ahead for a worker that cannot reach them, or why they could not be.
     carried: Mapping[str, bytes | LifebatchError] | None = None
-    rule_files: Mapping[str, bytes | LifebatchError] | None = None  # read ahead in the same way
+    rule_files: RuleFiles | None = None  # read ahead in the same way
     refusal: LifebatchError | None = None  # why it is not to be run
 
     @property
@@ -91,14 +97,12 @@ class Seed(NamedTuple):
 
     def carrying_rules(self, rule_name: str) -> "Seed":
         """The same seed, with the rule files that it or the name may mean."""
-        from lifebatch.rulefiles import Shelf
-
-        shelf = Shelf.beside(self.path)
-        files = {}
-        if self.path and shelf.names():
+        beside = RuleFiles.beside(self.path)
+        files = beside._replace(carried={})
+        if self.path and beside.names():
             with suppress(LifebatchError):  # Its own run will say what is wrong.
                 text = decoding.plain_text(decoding.gunzipped(self.fetch(self.path)))
-                files = shelf.files_named_in(os.fsencode(rule_name) or text)
+                files = beside.read_ahead(os.fsencode(rule_name) or text)
         return self._replace(rule_files=files)
 
     def fetch(self, path: str) -> bytes:
@@ -110,9 +114,12 @@ class Seed(NamedTuple):
             raise data
         return data
 
-    def read(self, purpose: Purpose, warn: Warn) -> tuple[Pattern, formats.Format]:
-        purpose = purpose._replace(rule_files=self.rule_files)
-        pattern, format = formats.read(self.path, warn, purpose, self.fetch)
+    def read(
+        self, purpose: ReadOptions, warn: Warn, rule_name: str = ""
+    ) -> tuple[Pattern, formats.Format]:
+        pattern, format = formats.read(
+            self.path, warn, purpose, self.fetch, rule_name=rule_name, rule_files=self.rule_files
+        )
         warn_of_a_false_code(self.path, pattern.grid, purpose.rule or pattern.rule, warn)
         return pattern, format
 
@@ -129,7 +136,7 @@ class Seed(NamedTuple):
             return self._placed_soup(recipe, exports, warn), Placing()
 
         layout = recipe.layout
-        pattern, _ = self.read(recipe.purpose, warn)
+        pattern, _ = self.read(recipe.purpose, warn, recipe.rule_name)
         if recipe.rule_name:
             layout = replace(layout, rule=pattern.rule)
         if pattern.hint_or_default.form is Form.BOARD and not recipe.checks_each_generation:
@@ -145,7 +152,7 @@ class Seed(NamedTuple):
         return start, Placing(is_default, may_enlarge(pattern, layout), is_shape, origin)
 
     def _placed_soup(self, recipe: Recipe, exports: Sequence[Export], warn: Warn) -> Pattern:
-        from lifebatch.core.soup import soup
+        from lifebatch.patterns.soup import soup
         from lifebatch.run.soup_grid import dish_for
 
         dish = dish_for(recipe.layout)

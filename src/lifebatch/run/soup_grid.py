@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.placement import Layout, place, topology_for
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import Warn
 from lifebatch.limits import check_grid_size
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.placement import Layout, place, topology_for
+from lifebatch.patterns.rule import Rule
 
 SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
 SOUP_ON_A_GRID = (64, 64)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
+from lifebatch.patterns.pattern import Pattern
 from lifebatch.run.recipe import Goal, Schedule, Until, slowest_fps
 from lifebatch.sizing import Chosen
 

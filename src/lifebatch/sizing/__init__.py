@@ -22,10 +22,10 @@ the run has begun to repeat, that is the generation after which nothing new can 
 from math import inf
 from typing import NamedTuple
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.engines import Resources
 from lifebatch.engines.run import WORTH_A_SEARCH, Run
 from lifebatch.errors import LimitError
+from lifebatch.patterns.pattern import Pattern
 from lifebatch.sizing.margin import Narrow, Sparse, Twins, first_watch
 from lifebatch.sizing.spread import Spread
 from lifebatch.sizing.work_limit import Budget

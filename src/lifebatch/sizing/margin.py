@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lifebatch.core.box import Box
-from lifebatch.core.pattern import Pattern
-from lifebatch.core.placement import folded
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.run import Run
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns.placement import folded
 from lifebatch.sizing.work_limit import Budget, batch_after
 
 LEAST_SPARSE_AREA = 1 << 22

@@ -7,15 +7,15 @@ from lifebatch import formats
 from lifebatch.analysis.repeats.orbits import motion_of
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Form, Pattern
-from lifebatch.core.placement import Layout
-from lifebatch.core.rules import Rule
 from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines import Resources
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.errors import Warn
 from lifebatch.formats.named_patterns import CLASSICS, rle_of
-from lifebatch.formats.source import Purpose
+from lifebatch.formats.source import ReadOptions
+from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns.placement import Layout
+from lifebatch.patterns.rule import Rule
 
 LONGEST_PERIOD = 64
 MOST_SWELLING = 1000  # times its first population, past which a pattern will not come again
@@ -72,7 +72,7 @@ def _has_a_name(grid: Grid) -> bool:
 def _named_shapes() -> set[tuple[tuple[int, ...], bytes]]:
     shapes = set()
     for classic in CLASSICS:
-        pattern, _ = formats.read(classic.name, lambda _: None, Purpose(), fetch=rle_of)
+        pattern, _ = formats.read(classic.name, lambda _: None, ReadOptions(), fetch=rle_of)
         if not pattern.topology:
             cells = pattern.grid.to_numpy()
             shapes.add((cells.shape, cells.tobytes()))

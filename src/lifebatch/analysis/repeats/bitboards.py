@@ -17,9 +17,9 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack, words_for
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Bools, Ints
-from lifebatch.core.rules import Rule
 from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines.kernel.circuit import compile_rule, next_cells
+from lifebatch.patterns.rule import Rule
 
 
 def first_cell(cells: int) -> int:

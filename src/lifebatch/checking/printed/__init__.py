@@ -12,7 +12,7 @@ import io
 from collections.abc import Iterator
 from typing import IO, Any
 
-from lifebatch.formats import decoding
+from lifebatch.files import decoding
 
 KEPT_BYTES = 8 << 20  # of a pipe, besides what its reader asks for
 

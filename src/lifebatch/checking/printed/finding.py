@@ -26,7 +26,7 @@ from lifebatch.checking.printed.rows import (
 )
 from lifebatch.checking.printed.views import Cleaner, Lines, View, views_for
 from lifebatch.errors import LifebatchError
-from lifebatch.formats import decoding
+from lifebatch.files import decoding
 
 MOST_CELLS = 1 << 20  # in a board
 SAMPLED_BOARDS = 4

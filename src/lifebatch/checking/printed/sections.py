@@ -9,10 +9,10 @@ from functools import partial
 from lifebatch import formats
 from lifebatch.checking.printed import Printed
 from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.pattern import Form, Pattern
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
-from lifebatch.formats.source import WORD_LETTER, Purpose
+from lifebatch.formats.source import WORD_LETTER, ReadOptions
 from lifebatch.limits import in_bytes
+from lifebatch.patterns.pattern import Form, Pattern
 
 TRIAL_BYTES = 1 << 20  # of a long section, which are tried alone before any more is read
 
@@ -64,7 +64,7 @@ class _Section:
 
 
 def generations_in(
-    printed: Printed, most_bytes: int, warn: Warn, purpose: Purpose
+    printed: Printed, most_bytes: int, warn: Warn, purpose: ReadOptions
 ) -> Iterator[tuple[int, Pattern]]:
     """Each with the line on which it begins. No generation may take more than ``most_bytes``."""
     name = printed.name
@@ -76,7 +76,7 @@ def generations_in(
         raise LifebatchError(f"{name}: the file is empty, or has only comments")
 
 
-def _pattern_in(section: _Section, name: str, warn: Warn, purpose: Purpose) -> Pattern:
+def _pattern_in(section: _Section, name: str, warn: Warn, purpose: ReadOptions) -> Pattern:
     data = section.data()
     place = f"{name}:{section.line}"
     if data.isspace() and b" " in data:

@@ -79,3 +79,7 @@ class SpelledFamily(Family):
     def longest_spelling(text: str) -> int:
         """How many characters a spelling that starts like this one may have."""
         return 400
+
+
+def lacking(state: int, states: int) -> str:
+    return f"state {state} is one that the rule lacks, since its last is {states - 1}"

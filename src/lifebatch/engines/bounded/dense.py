@@ -10,11 +10,11 @@ import numpy as np
 
 from lifebatch.core.cells.bit_store import BitStore, words_for
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import OVERRIDE, Resources, compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.kernel.circuit import Circuit, Logic, compile_rule
+from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.engines.bounded.twisted_edges import Skew

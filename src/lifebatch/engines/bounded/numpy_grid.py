@@ -10,12 +10,12 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, bands, blank, clear_spare_bits, pack
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around
 from lifebatch.engines.kernel.circuit import compile_rule, next_cells
+from lifebatch.patterns.rule import Rule
 
 
 def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:

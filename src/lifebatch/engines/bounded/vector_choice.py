@@ -12,9 +12,9 @@ from time import perf_counter
 
 import numpy as np
 
-from lifebatch.core.rules import LIFE
 from lifebatch.engines import compiled, vector_sets
 from lifebatch.engines.kernel.circuit import compile_rule
+from lifebatch.patterns.rule import LIFE
 
 SIDE = 1024
 GENERATIONS = 30

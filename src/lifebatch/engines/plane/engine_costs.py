@@ -25,9 +25,9 @@ Costs are counted in patches stepped, not in seconds, so a run chooses alike any
 
 from math import inf
 
-from lifebatch.core.rules import Rule
 from lifebatch.engines.kernel.circuit import Logic, compile_rule
 from lifebatch.engines.plane.sparse import PASS
+from lifebatch.patterns.rule import Rule
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
 # if each is dearer.

@@ -6,11 +6,11 @@ from functools import partial
 
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Engine, MemoryLimitError, Tally
 from lifebatch.limits import fits_in_memory, in_bytes
+from lifebatch.patterns.rule import Rule
 
 LEAST_MARGIN = 60
 AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.

@@ -11,10 +11,10 @@ from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import CHUNK, RunStore
 from lifebatch.core.cells.store import Runs
-from lifebatch.core.rules import Rule
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
 from lifebatch.engines.kernel.circuit import compile_rule
+from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.engines.islands import FilmOf, Island

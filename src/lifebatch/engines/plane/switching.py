@@ -10,12 +10,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine, Tally
 from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, Account, dearness_of
 from lifebatch.engines.plane.sparse import SparseEngine
+from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.core.cells.tree_store import TreeStore

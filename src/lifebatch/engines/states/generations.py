@@ -8,8 +8,8 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
-from lifebatch.core.rules import Rule
 from lifebatch.engines.base import Engine
+from lifebatch.patterns.rule import Rule
 
 
 class DecayEngine(Engine):

@@ -12,11 +12,11 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank, pack, unpack, words_for
 from lifebatch.core.cells.store import Bytes, Ints, Words
-from lifebatch.core.rules import Rule
 from lifebatch.core.rules.larger_than_life import Counting, LargerThanLife
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.bounded.numpy_grid import WordsEngine
+from lifebatch.patterns.rule import Rule
 
 TILE_WIDTH = 4096
 TILE_HEIGHT = 1024

@@ -6,12 +6,12 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources, compiled
 from lifebatch.engines.base import TALLY_SECONDS, Engine, Tally
 from lifebatch.engines.states.rule_table_numpy import TiledEngine
 from lifebatch.engines.states.tiles import Tiles
+from lifebatch.patterns.rule import Rule
 
 WORK_PER_CALL = 1 << 21  # cells looked at, so that a signal waits 20 ms or so
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.rules import Rule
 from lifebatch.core.rules.table import RuleTable
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.states.tiles import AREA, SPAN, Tiles
+from lifebatch.patterns.rule import Rule
 
 LEAST_TIDIED = 1 << 10  # tiles
 

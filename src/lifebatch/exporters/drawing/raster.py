@@ -6,39 +6,31 @@ changed. If the camera moves by parts of a cell, or there is a caption or a marg
 from the start.
 """
 
-import io
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.camera import Camera
+from lifebatch.core.camera import FITTED_SIDE, Camera, Zoom, default_zoom
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules import Rule
-from lifebatch.core.rules.family import Colour
-from lifebatch.errors import LifebatchError
-from lifebatch.exporters.drawing.palette import (
+from lifebatch.core.palette import (
+    AMBER,
     DEAD,
+    INK,
     LINE,
+    SLATE,
     UNCHANGED,
     Painter,
     Palette,
     Pixels,
-    contrast,
-    save_png,
-    shades_to_halfway,
+    state_colours,
 )
+from lifebatch.core.rules.family import Colour
+from lifebatch.errors import LifebatchError
+from lifebatch.patterns.rule import Rule
 
-FITTED_SIDE = 640  # pixels, within which the default scale keeps a picture
-MOST_FITTED_SCALE = 16
-SHRUNK_SIDE = 2048  # cells, past which several share a pixel
 LEAST_LINED_SCALE = 3
-LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
-FEW_STATES = 4  # The last of so many is still a third of the way to the live colour.
-AMBER = (255, 209, 102)
-SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
-ONE_CELL = Box(0, 0, 1, 1)
 
 
 class Theme(NamedTuple):
@@ -48,7 +40,7 @@ class Theme(NamedTuple):
     alive: Colour
 
 
-THEMES = {"dark": Theme(SLATE, AMBER), "light": Theme((255, 255, 255), (24, 24, 27))}
+THEMES = {"dark": Theme(SLATE, AMBER), "light": Theme((255, 255, 255), INK)}
 
 
 class Fit(NamedTuple):
@@ -71,27 +63,9 @@ class Style(NamedTuple):
     own: Sequence[Colour] = ()  # the rule's colour for each state but 0
 
     def for_rule(self, rule: Rule) -> "Style":
-        """In the rule's colours, if it has any. A state that has none keeps its usual shade."""
-        family = rule.family
-        colours = {} if self.is_chosen else family.colours
-        dead = colours.get(0, self.dead)
-        is_a_large_table = not family.decays and rule.states > FEW_STATES
-        if not (colours or is_a_large_table):
-            return self
-        alive = self.alive
-        if 0 in colours and contrast(dead, alive) < LEAST_CONTRAST:
-            alive = THEMES["light"].alive
-        usual = Palette(dead, alive, states=rule.states)
-        shades = [tuple(colour) for colour in usual.colours[usual.of_state].tolist()]
-        # A dying cell may fade from sight, but a table's last state matters as much as its first.
-        if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
-            shades[1:] = shades_to_halfway(alive, dead, rule.states - 1)
-        elif not colours:
-            return self
-        own = [colours.get(state, shades[state]) for state in range(1, rule.states)]
-        # Lettering, lines and trails are mixed from the colour that stands out most.
-        boldest = max(own, key=lambda colour: contrast(dead, colour))
-        return self._replace(dead=dead, alive=boldest, own=own)
+        colours = {} if self.is_chosen else rule.family.colours
+        dead, alive, own = state_colours(rule.family, colours, self.dead, self.alive)
+        return self._replace(dead=dead, alive=alive, own=own)
 
     def palette(self, states: int) -> Palette:
         return Palette(
@@ -104,20 +78,10 @@ class Style(NamedTuple):
         )
 
 
-class Zoom(NamedTuple):
-    scale: int  # pixels to a cell
-    shrink: int  # cells to a pixel
-
-    def pixels(self, cells: int) -> int:
-        return -(-cells // self.shrink) * self.scale
-
-
 def zoom_for(box: Box, style: Style) -> Zoom:
     if style.scale:
         return Zoom(style.scale, 1)
-    longer = max(box.width, box.height, 1)
-    scale = max(1, min(MOST_FITTED_SCALE, style.fitted_side // longer))
-    return Zoom(scale, -(-longer // SHRUNK_SIDE))
+    return default_zoom(box, style.fitted_side)
 
 
 def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
@@ -242,10 +206,3 @@ def _widened(cells: Pixels, scale: int) -> Pixels:
     each_byte = np.dtype(f"u{scale}").type(int("01" * scale, 16))
     wide: Pixels = (cells * each_byte).view(np.uint8)
     return wide
-
-
-def png_of(grid: Grid, box: Box, rule: Rule) -> bytes:
-    raster = Raster(Camera(box or ONE_CELL), Style().for_rule(rule), rule.states, earlier=())
-    file = io.BytesIO()
-    save_png(raster.enlarged(raster.frame(grid, 0)), raster.palette, file)
-    return file.getvalue()

@@ -16,8 +16,6 @@ from lifebatch.core.cells.bit_store import unpack
 from lifebatch.core.cells.run_store import cells_of, spread
 from lifebatch.core.cells.states import state_runs
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.pattern import Form, Pattern
-from lifebatch.core.rules import LIFE
 from lifebatch.core.topology import LETTERS, PLANE, Topology
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import number_arrays
@@ -27,6 +25,8 @@ from lifebatch.formats.json import settings
 from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
+from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns.rule import LIFE
 
 LARGE_BYTES = 1 << 19
 SMALL_CELLS = 1 << 14
@@ -64,12 +64,12 @@ def read(source: Source) -> Pattern:
     settings.warn_of_unused(source, fields)
     size, orders = _size(fields)
     is_our_own = {"version", "population", "cells"} <= fields.keys()
-    if source.purpose.is_row_first and not (orders or is_our_own):
+    if source.options.is_row_first and not (orders or is_our_own):
         orders = {"yx"}
     edges = _edges(fields, wraps, header.topology, size)
     has_states = max(header.states, (header.rule or LIFE).states) > 2
     lists_states = has_states and fields.get("version") == 2
-    reading = Reading(key, orders, source.purpose, header.states, lists_states)
+    reading = Reading(key, orders, source.options, header.states, lists_states)
     grid, hint = json_cells.read(fields[key], reading)
     if size and hint.form is Form.BOARD and hint.drawn != size:
         raise LifebatchError(

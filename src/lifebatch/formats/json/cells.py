@@ -24,7 +24,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.states import of_cells
 from lifebatch.core.cells.store import Bytes, Ints
-from lifebatch.core.pattern import Form, Hint
+from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.plaintext.marks import (
     IS_ALIVE,
@@ -33,8 +33,9 @@ from lifebatch.formats.plaintext.marks import (
     live_mark_in,
     read_drawing,
 )
-from lifebatch.formats.source import Purpose, lacking
+from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import TOO_FAR
+from lifebatch.patterns.pattern import Form, Hint
 
 _ONLY_MATRIX_KEYS = ("grid", "board", "matrix")
 _ONLY_LIST_KEYS = ("alive", "live", "alivecells", "livecells", "live_cells")
@@ -115,7 +116,7 @@ class Reading:
 
     key: str  # This is empty for a bare array.
     orders: set[str]  # Each order that a pair is said to have: "xy", or "yx" for row first.
-    purpose: Purpose
+    options: ReadOptions
     states: int
     lists_states: bool  # The file's version says that three numbers are a cell and its state.
 
@@ -311,7 +312,7 @@ def _matrix(values: Ints, states: int) -> tuple[Grid, Hint]:
 def _row_strings(rows: list[str], reading: Reading) -> tuple[Grid, Hint]:
     text = "\n".join(row.replace("\n", "\\n") for row in rows).encode(errors="replace")
     try:
-        live_mark = live_mark_in(text, reading.purpose)
+        live_mark = live_mark_in(text, reading.options)
         drawing = read_drawing(text, live_mark, reading.states, keep_empty_rows=True)
     except RowError as error:
         raise LifebatchError(f"row {error.row + 1}: {error}") from None

@@ -2,13 +2,13 @@
 
 import re
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import number_arrays
 from lifebatch.formats.number_arrays import DECIMAL
 from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.plaintext.list_heading import Head, head_of, heading_in, listed
 from lifebatch.formats.plaintext.marks import marks_in
+from lifebatch.patterns.pattern import Pattern
 
 _PARTS = {b"n": rb'"?%s"?' % DECIMAL}
 _PAIR = rb"\(?[ \t]*+%(n)s[ \t,;]++%(n)s[ \t]*+\)?[ \t,;]*+" % _PARTS
@@ -105,4 +105,4 @@ def _is_row_first(text: Text, head: Head) -> bool:
         headings.append(head.heading)
     if headings:
         return any(heading.is_row_first for heading in headings)
-    return text.header.source.purpose.is_row_first
+    return text.header.source.options.is_row_first

@@ -1,7 +1,6 @@
 """The two forms of text that are only a drawing: a run's own, and anyone else's."""
 
 from lifebatch.core.box import Box
-from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
@@ -15,6 +14,7 @@ from lifebatch.formats.plaintext.marks import (
     read_drawing,
 )
 from lifebatch.formats.source import Source
+from lifebatch.patterns.pattern import Form, Hint, Pattern
 
 
 def is_own(text: Text) -> bool:
@@ -62,7 +62,7 @@ def draw(
     header: Header, rows: Rows, *, keep_empty_rows: bool = False, keep_gaps: bool = False
 ) -> Drawing:
     source = header.source
-    mark = live_mark_in(rows.text, source.purpose)
+    mark = live_mark_in(rows.text, source.options)
     if mark and mark.encode() not in rows.text:
         if header.is_opened:  # A run's own file, such as a golden one, has the usual marks.
             mark = None

@@ -78,7 +78,7 @@ class Text(NamedTuple):
 
 def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
     data = source.data
-    live_mark = source.purpose.live_mark
+    live_mark = source.options.live_mark
     if live_mark and live_mark.encode() not in data:
         live_mark = None
     if not marks_in(data, b"!#"):

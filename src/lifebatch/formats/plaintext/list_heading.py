@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
-from lifebatch.core.pattern import Form, Hint, Pattern
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.number_arrays import DECIMAL
 from lifebatch.formats.source import WORD_LETTER, Source
+from lifebatch.patterns.pattern import Form, Hint, Pattern
 
 _ACROSS = ("x", "c", "col", "cols", "column", "columns")
 _DOWN = ("y", "r", "row", "rows")
@@ -129,7 +129,7 @@ def listed(header: Header, lines: list[bytes], pairs: Ints, *, is_row_first: boo
     source = header.source
     step = -1 if is_row_first else 1
     stated = header.topology.box if header.topology else None
-    known = source.purpose.size or (stated and (stated.width, stated.height))
+    known = source.options.size or (stated and (stated.width, stated.height))
     if _starts_with_size(lines, pairs) and (not known or known == tuple(pairs[0, ::step])):
         size: _Size | None = (int(pairs[0, 0]), int(pairs[0, 1]))
         pairs = pairs[1:]
@@ -163,7 +163,7 @@ def _read_size(source: Source, lines: list[bytes], pairs: Ints) -> _Size | None:
     others = _without_count(lines, len(pairs))
     size, unused = _size_in(others, pairs)
     size_if_no_count, _ = _size_in(lines, pairs)
-    if size_if_no_count not in (None, size) and not source.purpose.size:
+    if size_if_no_count not in (None, size) and not source.options.size:
         source.warn(f"{len(pairs)} is taken as the count of cells; if it is a size, give --size")
     _warn_of_skipped(source, unused)
     return size

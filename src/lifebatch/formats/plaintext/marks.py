@@ -15,8 +15,9 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid, layered
 from lifebatch.core.cells.run_store import RunStore
 from lifebatch.core.cells.store import Runs
+from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.source import MARKS, Purpose, lacking, unexpected
+from lifebatch.formats.source import MARKS, ReadOptions, unexpected
 
 BLOCK = "\N{FULL BLOCK}".encode()
 LIVE = b"OoXx*#1"
@@ -71,15 +72,15 @@ def marks_in(text: bytes, marks: bytes) -> bytes:
     return bytes(mark for mark in marks if mark in text)
 
 
-def live_mark_in(text: bytes, purpose: Purpose) -> str | None:
+def live_mark_in(text: bytes, options: ReadOptions) -> str | None:
     """The user's live mark, unless it was plainly meant for another file than this drawing."""
-    mark = purpose.live_mark
+    mark = options.live_mark
     if not mark or mark.encode() in text:
         return mark
     others = set(_without_spreadsheet_dress(text).decode(errors="replace")) - set(",;\t \n")
     has_blank_dead_cells = others and _spaces_are_cells(text, others) and not marks_in(text, DEAD)
     has_two_marks = len(others) > 1 or has_blank_dead_cells
-    return None if has_two_marks or purpose.is_checked else mark
+    return None if has_two_marks or options.is_checked else mark
 
 
 def _spaces_are_cells(text: bytes, marks: set[str]) -> bool:

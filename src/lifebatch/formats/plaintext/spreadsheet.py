@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from lifebatch.core.pattern import Pattern
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import number_arrays
 from lifebatch.formats.plaintext.coordinates import are_pairs
@@ -11,6 +10,7 @@ from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.list_heading import Heading, head_of, listed
 from lifebatch.formats.plaintext.marks import IS_ALIVE, STATE_NAMES
 from lifebatch.formats.source import Source
+from lifebatch.patterns.pattern import Pattern
 
 
 def applies(text: Text) -> bool:

@@ -9,11 +9,11 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
-from lifebatch.core.pattern import Pattern
 from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
 from lifebatch.formats.source import MARKS
 from lifebatch.limits import MAX_FILE_BYTES
+from lifebatch.patterns.pattern import Pattern
 
 FEW_WORDS = 20
 BAND_CELLS = 1 << 18

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.pattern import Hint, Pattern, centring
 from lifebatch.core.rules import looks_like_rule
 from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
@@ -22,8 +21,10 @@ from lifebatch.formats.header import (
     rule_and_grid,
 )
 from lifebatch.formats.rle import cells as rle_cells
-from lifebatch.formats.source import RULE_HEADING, SEVERAL, Source, may_hold_a_rule
+from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
+from lifebatch.patterns.pattern import Hint, Pattern, centring
+from lifebatch.rulefiles.sections import RULE_HEADING, may_hold_a_rule
 
 _SNIFFED = 1 << 20  # The size line is looked for in this many bytes.
 
@@ -80,7 +81,7 @@ def _is_bare_data(source: Source) -> bool:
     if not bare["end_mark"] and re.search(_RUNS_OWN_TEXT, data[: first.start()]):
         return False  # Our own text marks states with digits and letters, which can look like RLE.
     is_counted = re.match(_COUNTED_ROW, bare[0]) and bare[0].strip(b"oOxX1 \t!")
-    if is_counted and not source.purpose.live_mark:
+    if is_counted and not source.options.live_mark:
         return True
     return bool(bare["end_mark"]) and not re.compile(_UNCOMMENTED_LINE).search(data, first.end())
 
@@ -159,7 +160,7 @@ def _check_is_whole(source: Source, rows: int, size: Box | None) -> None:
     source.go_to(len(source.data.rstrip()))
     if size and rows < size.height:
         raise LifebatchError(f"cut short: no final '!', and only {rows} of {size.height} rows")
-    if source.purpose.is_golden or not (size or rows):
+    if source.options.is_golden or not (size or rows):
         raise LifebatchError("no final '!', so the file may be cut short")
     source.warn("no final '!', so the file may be cut short")
 

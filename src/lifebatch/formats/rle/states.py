@@ -6,7 +6,8 @@ from itertools import islice, product
 import numpy as np
 
 from lifebatch.core.cells.store import Bytes
-from lifebatch.formats.source import Source, lacking, unexpected
+from lifebatch.core.rules.family import lacking
+from lifebatch.formats.source import Source, unexpected
 
 LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"
 PREFIXES = b"pqrstuvwxy"

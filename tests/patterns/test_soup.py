@@ -3,7 +3,7 @@ from hashlib import sha256, shake_128
 import pytest
 
 from lifebatch import Box
-from lifebatch.core.soup import soup
+from lifebatch.patterns.soup import soup
 
 from helpers import cells
 

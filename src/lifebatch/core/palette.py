@@ -6,7 +6,7 @@ unless it is a state to which its rule gives a colour.
 """
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.rules.family import Colour
+from lifebatch.core.rules.family import Colour, Family
 
 Pixels = NDArray[np.uint8]
 Ages = NDArray[np.uint16]
@@ -26,6 +26,11 @@ OPAQUE = 255
 MOST_SHADES = 256 - FIRST_SHADE
 LEAST_SHADES = 8  # that a trail keeps, however many colours the rule has
 TRAIL_BRIGHTNESS = 0.6  # at its start, so that live cells stand out from it
+LEAST_CONTRAST = 1.8  # Amber on white has 1.4, and orange on white has 2.
+FEW_STATES = 4  # The last of so many is still a third of the way to the live colour.
+AMBER = (255, 209, 102)
+SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
+INK = (24, 24, 27)
 
 
 class Palette:
@@ -143,6 +148,30 @@ class Painter:
         for state, cells in each_state(grid):
             shown[cells.to_numpy(box, shrink=shrink)] = state
         return shown
+
+
+def state_colours(
+    family: Family, given: Mapping[int, Colour], usual_dead: Colour, usual_alive: Colour
+) -> tuple[Colour, Colour, Sequence[Colour]]:
+    """A palette's ``dead``, ``alive`` and ``own``. A state that is given no colour has a shade."""
+    usual = usual_dead, usual_alive, ()
+    is_a_large_table = not family.decays and family.states > FEW_STATES
+    if not (given or is_a_large_table):
+        return usual
+    dead = given.get(0, usual_dead)
+    is_faint = 0 in given and contrast(dead, usual_alive) < LEAST_CONTRAST
+    alive = INK if is_faint else usual_alive
+    palette = Palette(dead, alive, states=family.states)
+    shades = [tuple(colour) for colour in palette.colours[palette.of_state].tolist()]
+    # A dying cell may fade from sight, but a table's last state matters as much as its first.
+    if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
+        shades[1:] = shades_to_halfway(alive, dead, family.states - 1)
+    elif not given:
+        return usual
+    own = [given.get(state, shades[state]) for state in range(1, family.states)]
+    # Lettering, lines and trails are mixed from the colour that stands out most.
+    boldest = max(own, key=lambda colour: contrast(dead, colour))
+    return dead, boldest, own
 
 
 def shades_to_halfway(alive: Colour, dead: Colour, count: int) -> list[Colour]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -10,12 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.camera import ONE_CELL, default_zoom
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.set_operations import lies_within
-from lifebatch.core.rules import LIFE, Rule, RuleLike
+from lifebatch.core.palette import AMBER, SLATE, Painter, Palette, save_png, state_colours
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
+from lifebatch.patterns.rule import LIFE, Rule, RuleLike
 
 
 class Form(Enum):
@@ -121,9 +124,15 @@ class Pattern:
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
-        from lifebatch.exporters.drawing.raster import png_of
-
-        return png_of(self.grid, self.box, self.rule)
+        box = self.box or ONE_CELL
+        scale, shrink = default_zoom(box)
+        family = self.rule.family
+        dead, alive, own = state_colours(family, family.colours, SLATE, AMBER)
+        palette = Palette(dead, alive, states=family.states, own=own)
+        cells = Painter(palette, earlier=(), box_moves=False).cells(self.grid, box, shrink)
+        file = io.BytesIO()
+        save_png(cells.repeat(scale, axis=0).repeat(scale, axis=1), palette, file)
+        return file.getvalue()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

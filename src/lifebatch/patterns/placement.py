@@ -9,16 +9,17 @@ from lifebatch.core.cells.bit_store import BitStore, blank
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import RunStore
 from lifebatch.core.cells.store import Store
-from lifebatch.core.pattern import (
+from lifebatch.core.rules import is_rule_file
+from lifebatch.core.topology import PLANE, Topology, parse_suffix
+from lifebatch.errors import LifebatchError, Warn
+from lifebatch.limits import check_grid_size
+from lifebatch.patterns.pattern import (
     Form,
     Pattern,
     centring,
     check_fit,
 )
-from lifebatch.core.rules import Rule, RuleLike, is_rule_file
-from lifebatch.core.topology import PLANE, Topology, parse_suffix
-from lifebatch.errors import LifebatchError, Warn
-from lifebatch.limits import check_grid_size
+from lifebatch.patterns.rule import Rule, RuleLike
 
 DEFAULT_MARGIN = 16
 AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.

@@ -1,7 +1,7 @@
 """From a path to its bytes, and from bytes to the text that every format of text is given."""
 
-import codecs
 import io
+import math
 import os
 import re
 import stat
@@ -9,20 +9,21 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.files import wait_for_pipes
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
-if TYPE_CHECKING:
-    from bs4.dammit import UnicodeDammit
-
 GZIP = b"\x1f\x8b"
 BLOCK_BYTES = 1 << 16
+# The first that can read a file is taken. UTF-16 and UTF-32 need their byte order marks, and
+# Latin-1 is for the five bytes that Windows-1252 lacks.
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
 _BINARY = "a binary file, or UTF-16 cut short or with no byte order mark: not text"
 # What web pages and editors leave in pasted text: no-break spaces, and marks with no width.
-_PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
+# The last is a byte order mark as Windows-1252 shows it.
+_PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "ï»¿": ""}
 _CONTROL_BYTE = rb"[\x01-\x08]"
 _DOS_END_OF_FILE = b"\x1a"
 _MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
@@ -107,13 +108,7 @@ def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
     data: Any = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
     if data.peek(len(GZIP)).startswith(GZIP):
         data = _gunzipping(data)
-    # The head alone can state an encoding for the whole file, so only the head is decoded here.
-    head = data.peek(4)[:4]
-    stated = None
-    if not head.isascii():
-        decoded = _decoded(head)
-        stated = decoded.detector.sniffed_encoding
-        data.read(len(head) - len(decoded.markup))
+    stated = _stated_encoding(data)
     # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
     text = io.TextIOWrapper(data, stated or "latin-1", errors="replace")
     while block := text.read(BLOCK_BYTES):
@@ -123,6 +118,17 @@ def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
         if len(end_of_line) > longest_line:
             raise LimitError(f"a line is past the limit of {in_bytes(longest_line)}")
         yield (block + end_of_line).encode("utf-8" if stated else "latin-1")
+
+
+def _stated_encoding(stream: io.BufferedReader) -> str | None:
+    """UTF-16 cannot be cut into lines as bytes, so a stream's byte order mark is read first."""
+    head = stream.peek(4)[:4]
+    if head.isascii():
+        return None
+    from charset_normalizer.utils import identify_sig_or_bom
+
+    encoding, _ = identify_sig_or_bom(head)
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 def read_all(stream: IO[bytes]) -> bytes:
@@ -166,8 +172,6 @@ def check_is_no_picture(data: bytes) -> None:
 
 def plain_text(data: bytes) -> bytes:
     """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern."""
-    if data in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        data = b""  # The decoder sees these marks only if some text follows.
     if not data.isascii():
         data = as_text(data).encode()
     if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
@@ -181,28 +185,19 @@ def plain_text(data: bytes) -> bytes:
 
 
 def as_text(data: bytes) -> str:
-    if data.isascii():  # Most files are, and so are spared the import of a decoder.
+    """This is the one place where bytes become text."""
+    if data.isascii():  # Most files are, and so are spared the import of the library.
         return data.decode()
-    text = _decoded(data).unicode_markup or ""
+    from charset_normalizer import from_bytes
+
+    # Rows of marks look like no language, so no reading is refused or preferred for its looks.
+    readings = from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
     for mark, meaning in _PASTED.items():
         text = text.replace(mark, meaning)
     return text
-
-
-def _decoded(data: bytes) -> "UnicodeDammit":
-    # This is Beautiful Soup's because it does the whole job in one call and never guesses: it
-    # obeys and removes any byte order mark, and otherwise tries our encodings in order. Python's
-    # own codecs must be told the encoding, and detectors that go by statistics misjudge a few
-    # rows of marks. Latin-1 comes last, for the five bytes that Windows-1252 lacks.
-    import logging
-
-    from bs4.dammit import UnicodeDammit
-
-    # A log with no handler is printed on standard error.
-    log = logging.getLogger(UnicodeDammit.__module__)
-    if not log.handlers:
-        log.addHandler(logging.NullHandler())
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
 
 
 def _unfenced(text: bytes) -> bytes:

@@ -9,7 +9,7 @@ from lifebatch.batch import Seeds
 from lifebatch.engines import chosen_vectors
 from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
-from lifebatch.engines.plane.switching import PlaneEngine
+from lifebatch.engines.plane.switching import SwitchingEngine
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 LEAST_SECONDS = 0.02  # a tenth of the time that the command takes to start
@@ -54,9 +54,9 @@ def measure(peers):
     for generations in (1000, 10_000) if patterns else ():
         ratios = []
         for name, pattern in patterns:
-            mine = timer(PlaneEngine, pattern, generations, 2)()
+            mine = timer(SwitchingEngine, pattern, generations, 2)()
             if LEAST_SECONDS < mine < inf:
-                kinds = (PlaneEngine, SparseEngine, HashLifeEngine)
+                kinds = (SwitchingEngine, SparseEngine, HashLifeEngine)
                 timers = (timer(kind, pattern, generations, 1.5 * mine) for kind in kinds)
                 again, *theirs = best(*timers, rounds=2 if mine < 1 else 1)
                 mine = min(mine, again)

@@ -11,8 +11,8 @@ import lifebatch
 from benchmarks import baselines
 from benchmarks.harness import best, clock, memory, output, row, soup_of
 from benchmarks.plain import plain_kernels
-from lifebatch.engines import OVERRIDE, vector_sets
 from lifebatch.engines.bounded import vector_choice
+from lifebatch.engines.native import OVERRIDE, vector_sets
 
 GENERATIONS = {1024: 1200, 4001: 600, 4096: 600, 16384: 120}
 

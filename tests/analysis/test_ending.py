@@ -103,7 +103,7 @@ def test_a_loop_starts_once_the_stream_has_passed_through_every_view():
 @pytest.mark.parametrize(
     ("name", "place"), [("gosper-glider-gun", (1014, 1000)), ("space-rake", (1000, 3))]
 )
-def test_an_engine_is_unknown_while_a_block_lies_in_the_way(monkeypatch, name, place):
+def test_an_emitter_is_unknown_while_a_block_lies_in_the_way(monkeypatch, name, place):
     # The population is not counted for so long that it would show the crash.
     monkeypatch.setattr("lifebatch.analysis.growth.guns_and_puffers.MOST_COUNTED", 1 << 16)
     engine = cells(lifebatch.read(f":{name}"))

@@ -56,7 +56,7 @@ FAMOUS = {
         "!"
     ),
 }
-ENGINES = [classic.name for classic in CLASSICS if classic.kind in ("gun", "puffer")]
+EMITTERS = [classic.name for classic in CLASSICS if classic.kind in ("gun", "puffer")]
 
 
 def named(name):
@@ -142,7 +142,7 @@ def test_a_stream_that_ploughs_through_debris_and_runs_clear():
 
 @needs_speed
 @pytest.mark.parametrize("other", ["gosper-glider-gun", "space-rake"])
-def test_engines_that_part_are_not_one_puffer(other):
+def test_emitters_that_part_are_not_one_puffer(other):
     seed = together(at("puffer-1", 0, 0), at(other, 300, 300))
     found = lifebatch.classify(seed)
     assert (found.kind, found.growth, found.period) == ("grows", "linear", None)
@@ -171,7 +171,7 @@ def test_an_explosion_is_unknown_and_no_error():
 
 
 @needs_speed
-@pytest.mark.parametrize("name", [*ENGINES, *sorted(FAMOUS.keys() - {"max"}), "ploughing"])
+@pytest.mark.parametrize("name", [*EMITTERS, *sorted(FAMOUS.keys() - {"max"}), "ploughing"])
 def test_a_loop_run_on_past_its_end_has_no_seam(name):
     seed = ploughing_gun() if name == "ploughing" else named(name)
     loop = loop_of(seed)

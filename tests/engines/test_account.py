@@ -11,70 +11,70 @@ LONG = 100_000
 PATCHES = 100
 
 
-def account_after(*populations, room=10_000, dearness=1):
-    """The account of a pattern that patches have run until it showed these populations."""
-    account = costs.Account(dearness, room)
+def costs_after(*populations, room=10_000, dearness=1):
+    """The costs of a pattern that patches have run until it showed these populations."""
+    spent = costs.EngineCosts(dearness, room)
     for population in populations:
-        account.record_patches(account.until_sample, 1000, PATCHES, PATCHES)
-        account.record_sample(population)
-    return account
+        spent.record_patches(spent.until_sample, 1000, PATCHES, PATCHES)
+        spent.record_sample(population)
+    return spent
 
 
 def test_hashlife_is_tried_only_for_a_long_run():
-    account = account_after(500, 500)
-    assert account.should_try_hashlife(LONG)
-    assert not account.should_try_hashlife(1000)
+    spent = costs_after(500, 500)
+    assert spent.should_try_hashlife(LONG)
+    assert not spent.should_try_hashlife(1000)
 
 
 def test_dear_patches_make_a_shorter_run_worth_a_trial():
-    assert account_after(500, 500, dearness=20).should_try_hashlife(1000)
+    assert costs_after(500, 500, dearness=20).should_try_hashlife(1000)
 
 
 def test_both_engines_are_kept_only_while_each_is_a_small_part_of_memory():
     room = 10_000
-    assert account_after(500, room=room).has_room_for_both(100 * costs.BYTES_PER_PATCH)
-    assert not account_after(500, room=room).has_room_for_both(room // 4 * costs.BYTES_PER_PATCH)
-    assert not account_after(500, room=4 * PATCHES).has_room_for_both(0)
+    assert costs_after(500, room=room).has_room_for_both(100 * costs.BYTES_PER_PATCH)
+    assert not costs_after(500, room=room).has_room_for_both(room // 4 * costs.BYTES_PER_PATCH)
+    assert not costs_after(500, room=4 * PATCHES).has_room_for_both(0)
 
 
 def test_a_soup_is_left_to_patches_until_its_population_stops_falling():
-    assert not account_after(900).should_try_hashlife(LONG)
-    assert not account_after(900, 800, 700).should_try_hashlife(LONG)
-    assert account_after(900, 800, 700, 699).should_try_hashlife(LONG)
+    assert not costs_after(900).should_try_hashlife(LONG)
+    assert not costs_after(900, 800, 700).should_try_hashlife(LONG)
+    assert costs_after(900, 800, 700, 699).should_try_hashlife(LONG)
 
 
 def test_a_later_fall_does_not_count_as_cooling():
-    assert account_after(500, 500, 100).should_try_hashlife(LONG)
+    assert costs_after(500, 500, 100).should_try_hashlife(LONG)
 
 
 def test_samples_come_as_the_age_doubles():
-    waits = [account_after(*[500] * samples).until_sample for samples in range(4)]
+    waits = [costs_after(*[500] * samples).until_sample for samples in range(4)]
     assert waits == [32, 32, 64, 128]
 
 
 def test_a_loss_comes_out_of_the_budget_and_a_gain_pays_it_back():
-    account = account_after(500, 500)
-    budget = account.budget(LONG)
-    account.record_leap(0, turns=1000)
-    assert account.budget(LONG) == budget - 1000 * account.turn_cost
-    account.record_leap(LONG, turns=1)
-    assert account.budget(LONG) == budget
+    spent = costs_after(500, 500)
+    budget = spent.budget(LONG)
+    spent.record_leap(0, turns=1000)
+    assert spent.budget(LONG) == budget - 1000 * spent.turn_cost
+    spent.record_leap(LONG, turns=1)
+    assert spent.budget(LONG) == budget
 
 
 def test_after_a_failed_trial_the_next_waits_for_a_longer_run():
-    account = account_after(500, 500)
-    account.record_leap(0, turns=account.budget(LONG) / account.turn_cost)
-    assert not account.should_stay_on_hashlife(LONG)
-    assert not account.should_try_hashlife(1.5 * LONG)
-    assert account.should_try_hashlife(2 * LONG)
+    spent = costs_after(500, 500)
+    spent.record_leap(0, turns=spent.budget(LONG) / spent.turn_cost)
+    assert not spent.should_stay_on_hashlife(LONG)
+    assert not spent.should_try_hashlife(1.5 * LONG)
+    assert spent.should_try_hashlife(2 * LONG)
 
 
 def budget_after(awake_at_first, generations, patches=PATCHES):
     """For a pattern whose awake patches went from so many to ``PATCHES`` in 1,000 generations."""
-    account = costs.Account(1, 10_000)
-    account.record_patches(32, 1000, patches, awake_at_first)
-    account.record_patches(1000, 1000, patches, PATCHES)
-    return account.budget(generations)
+    spent = costs.EngineCosts(1, 10_000)
+    spent.record_patches(32, 1000, patches, awake_at_first)
+    spent.record_patches(1000, 1000, patches, PATCHES)
+    return spent.budget(generations)
 
 
 def test_growth_adds_to_the_budget_as_a_straight_line():
@@ -102,10 +102,10 @@ def test_adding_up_the_total_makes_a_patch_dearer():
 
 
 def test_a_tree_starts_on_hashlife_if_it_is_regular_or_too_big_for_patches():
-    account = account_after(room=10_000)
-    account.record_new_tree(busy_leaves=9000)
-    assert account.should_start_on_hashlife(10, distinct_leaves=10)
-    assert not account.should_start_on_hashlife(10, distinct_leaves=9000)
-    account.record_new_tree(busy_leaves=90_000)
-    assert account.should_start_on_hashlife(10, distinct_leaves=90_000)
-    assert not account.can_fall_back_on_patches(10)
+    spent = costs_after(room=10_000)
+    spent.record_new_tree(busy_leaves=9000)
+    assert spent.should_start_on_hashlife(10, distinct_leaves=10)
+    assert not spent.should_start_on_hashlife(10, distinct_leaves=9000)
+    spent.record_new_tree(busy_leaves=90_000)
+    assert spent.should_start_on_hashlife(10, distinct_leaves=90_000)
+    assert not spent.can_fall_back_on_patches(10)

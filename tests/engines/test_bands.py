@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lifebatch import Grid, Rule, Topology, engines
+from lifebatch.engines.native import OVERRIDE
 
 import oracle
 from helpers import cells, lit, noise
@@ -13,7 +14,7 @@ from helpers import cells, lit, noise
 pytest.importorskip("lifebatch.engines.compiled")
 from lifebatch.engines import compiled
 from lifebatch.engines.bounded import dense, vector_choice
-from lifebatch.engines.bounded.numpy_grid import PortableEngine
+from lifebatch.engines.bounded.numpy_grid import NumpyGridEngine
 
 each_set = pytest.mark.parametrize("vectors", engines.vector_sets())
 
@@ -37,7 +38,7 @@ def test_bands_match_the_oracle(vectors):
 def test_bands_of_each_height_and_width_match_numpy(edges, rule, size):
     topology = Topology(edges, *size)
     soup = noise(*size)
-    want = after(PortableEngine(Rule(rule), topology), soup, 57)
+    want = after(NumpyGridEngine(Rule(rule), topology), soup, 57)
     for vectors in engines.vector_sets():
         engine = dense.DenseEngine(Rule(rule), topology, vectors=vectors, threads=1)
         assert after(engine, soup, 57) == want, vectors
@@ -76,29 +77,29 @@ def test_a_change_of_vectors_changes_no_cell_or_fingerprint(vectors, monkeypatch
             Rule("Life"), Topology("wrap", 1000, 196), vectors=first, threads=1
         )
         after(engine, noise(1000, 196), 30)
-        return engine.trace(30, 3), engine.snapshot()
+        return engine.fingerprints(30, 3), engine.snapshot()
 
     want = run()
     asked = []
     use = compiled.dense_use_bands_of
-    monkeypatch.delenv(engines.OVERRIDE, raising=False)
-    monkeypatch.setattr(dense, "SECONDS_BEFORE_TRIAL", 0)
+    monkeypatch.delenv(OVERRIDE, raising=False)
+    monkeypatch.setattr(dense, "SECONDS_BEFORE_CHOICE", 0)
     monkeypatch.setattr(vector_choice, "fastest_vectors", lambda: vectors)
     monkeypatch.setattr(compiled, "dense_use_bands_of", lambda *a: asked.append(a[1]) or use(*a))
     assert run() == want
     assert asked == [vectors]
 
 
-def test_a_short_run_or_a_chosen_set_has_no_trial(monkeypatch):
-    monkeypatch.setattr(vector_choice, "fastest_vectors", lambda: pytest.fail("There was a trial."))
+def test_a_short_run_or_a_chosen_set_times_no_vectors(monkeypatch):
+    monkeypatch.setattr(vector_choice, "fastest_vectors", lambda: pytest.fail("They were timed."))
     monkeypatch.setattr(dense, "monotonic", lambda: 0)
     soup = np.ones((64, 512), bool)
     settings = Rule("Life"), Topology("wrap", 512, 64)
     assert not after(dense.DenseEngine(*settings, vectors="scalar", threads=1), soup, 99).population
-    monkeypatch.setenv(engines.OVERRIDE, "scalar")
-    monkeypatch.setattr(dense, "SECONDS_BEFORE_TRIAL", 0)
+    monkeypatch.setenv(OVERRIDE, "scalar")
+    monkeypatch.setattr(dense, "SECONDS_BEFORE_CHOICE", 0)
     assert not after(dense.DenseEngine(*settings, vectors="scalar", threads=1), soup, 99).population
 
 
-def test_the_trial_names_a_set_that_runs_here():
+def test_the_fastest_set_is_one_that_runs_here():
     assert vector_choice.fastest_vectors() in engines.vector_sets()

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from lifebatch import Box, Cycle, Grid, Rule, Topology, engines
 from lifebatch.core.topology import parse_suffix
-from lifebatch.engines.bounded.numpy_grid import PortableEngine
+from lifebatch.engines.bounded.numpy_grid import NumpyGridEngine
 from lifebatch.engines.bounded.twisted_edges import joined_cells
 from lifebatch.engines.cycles import advance_to_cycle
 
@@ -24,7 +24,7 @@ from strategies import rules
 LIFE = Rule("Life")
 # A table of noise, which no turn or mirror image leaves the same.
 LOPSIDED = Rule("MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode())
-ENGINES = {"numpy": PortableEngine}
+ENGINES = {"numpy": NumpyGridEngine}
 if engines.vector_sets():
     from lifebatch.engines.bounded.dense import DenseEngine
 
@@ -49,7 +49,7 @@ def after(engine, grid, generations, topology, rule=LIFE, **keywords):
 
 
 def assert_native_matches_numpy(*run):
-    want = after(PortableEngine, *run)
+    want = after(NumpyGridEngine, *run)
     assert [name for name, engine in NATIVE.items() if after(engine, *run) != want] == []
 
 
@@ -137,9 +137,9 @@ def test_fingerprints_follow_the_cells(engine, size):
     world = engine(LIFE, Topology("wrap", *size))
     world.load(grid_of(GLIDER_CELLS))
     first, lap = world.fingerprint(), 4 * size[0]
-    seen = world.trace(1, lap)
+    seen = world.fingerprints(1, lap)
     assert (len(set(seen)), seen[-1]) == (lap, first)
-    assert world.trace(lap // 2, 2) == [seen[lap // 2 - 1], first]
+    assert world.fingerprints(lap // 2, 2) == [seen[lap // 2 - 1], first]
 
 
 @each_native
@@ -153,7 +153,7 @@ def test_a_fingerprint_is_the_same_however_the_cells_were_reached(engine, edges,
     tracer.load(grid_of(seed))
     stepper.load(grid_of(seed))
     for stride, count in ((30, 3), (1, 63), (60, 2), (7, 3)):
-        for fingerprint in tracer.trace(stride, count):
+        for fingerprint in tracer.fingerprints(stride, count):
             stepper.advance(stride)
             stepper.load(stepper.snapshot())
             assert stepper.fingerprint() == fingerprint
@@ -217,7 +217,7 @@ def test_large_twisted_grids_match_numpy(suffix, rule):
 def test_a_twisted_grid_has_the_counts_and_the_cycle_that_numpy_finds(engine, suffix):
     topology = parse_suffix(suffix)
     found = []
-    for world in (engine(LIFE, topology), PortableEngine(LIFE, topology)):
+    for world in (engine(LIFE, topology), NumpyGridEngine(LIFE, topology)):
         world.load(Grid.from_numpy(noise(topology.width, min(topology.height, 8))))
         tally = world.tally(3, 1)
         cycle = advance_to_cycle(world, 3000)
@@ -281,7 +281,7 @@ def test_a_tally_matches_the_oracle(engine, size, stride):
 def test_the_short_cut_to_a_small_cycle_agrees_with_the_search(engine, size, key):
     quick, plain = (
         engine(LIFE, Topology("wrap", *size)),
-        PortableEngine(LIFE, Topology("wrap", *size)),
+        NumpyGridEngine(LIFE, Topology("wrap", *size)),
     )
     soup = Grid.from_numpy(noise(*size, key))
     quick.load(soup), plain.load(soup)

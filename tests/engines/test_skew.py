@@ -14,7 +14,7 @@ from helpers import noise
 pytest.importorskip("lifebatch.engines.compiled")
 from lifebatch.engines import compiled
 from lifebatch.engines.bounded.dense import DenseEngine
-from lifebatch.engines.bounded.numpy_grid import PortableEngine
+from lifebatch.engines.bounded.numpy_grid import NumpyGridEngine
 from lifebatch.engines.kernel.circuit import compile_rule
 
 LIFE = Rule("Life")
@@ -33,7 +33,7 @@ RIGHTWARD = drifting(3)
 
 def assert_matches_numpy(suffix, rule, cells, steps, threads=1):
     topology = parse_suffix(suffix)
-    judge = PortableEngine(rule, topology)
+    judge = NumpyGridEngine(rule, topology)
     worlds = [
         DenseEngine(rule, topology, vectors=vectors, threads=threads)
         for vectors in engines.vector_sets()

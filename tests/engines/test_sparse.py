@@ -15,7 +15,7 @@ from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted
 from strategies import cell_sets, rules
 
 plane = pytest.importorskip("lifebatch.engines.plane.switching", exc_type=ImportError)
-account = pytest.importorskip("lifebatch.engines.plane.engine_costs", exc_type=ImportError)
+engine_costs = pytest.importorskip("lifebatch.engines.plane.engine_costs", exc_type=ImportError)
 SparseEngine = plane.SparseEngine
 
 LIFE = Rule("Life")
@@ -117,10 +117,10 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
         "LEARNING_TURNS_PER_PATCH": 0,
         "COOLING": 0,
     }.items():
-        monkeypatch.setattr(account, name, value)
+        monkeypatch.setattr(engine_costs, name, value)
     soup = Grid.from_numpy(noise(200, 200))
     engine, steady = (
-        loaded(in_a_tree(soup) if is_tree else soup, kind=plane.PlaneEngine),
+        loaded(in_a_tree(soup) if is_tree else soup, kind=plane.SwitchingEngine),
         loaded(soup),
     )
     for step in (1500, 1, 1, 3000, 7):
@@ -128,7 +128,7 @@ def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
         assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
 
 
-@pytest.mark.parametrize(("plenty", "is_kept"), [(account.PLENTY, True), (1 << 40, False)])
+@pytest.mark.parametrize(("plenty", "is_kept"), [(engine_costs.PLENTY, True), (1 << 40, False)])
 def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, plenty, is_kept):
     from lifebatch.engines.plane.hashlife import HashLifeEngine
 
@@ -140,14 +140,14 @@ def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, pl
         load(engine, grid)
 
     monkeypatch.setattr(HashLifeEngine, "load", watched_load)
-    monkeypatch.setattr(account, "PLENTY", plenty)
-    monkeypatch.setattr(account, "COOLING", 0)
-    monkeypatch.setattr(account, "TURN_COST", 20)
-    monkeypatch.setattr(account, "MOVE_COST_PER_PATCH", 0)
-    monkeypatch.setattr(account, "MOVE_COST", 10)
-    monkeypatch.setattr(account, "LEARNING_TURNS_PER_PATCH", 0)
+    monkeypatch.setattr(engine_costs, "PLENTY", plenty)
+    monkeypatch.setattr(engine_costs, "COOLING", 0)
+    monkeypatch.setattr(engine_costs, "TURN_COST", 20)
+    monkeypatch.setattr(engine_costs, "MOVE_COST_PER_PATCH", 0)
+    monkeypatch.setattr(engine_costs, "MOVE_COST", 10)
+    monkeypatch.setattr(engine_costs, "LEARNING_TURNS_PER_PATCH", 0)
     soup = Grid.from_numpy(noise(200, 200))
-    engine, steady = loaded(soup, kind=plane.PlaneEngine), loaded(soup)
+    engine, steady = loaded(soup, kind=plane.SwitchingEngine), loaded(soup)
     for step in (500, 20_000):
         engine.advance(step)
         steady.advance(step)
@@ -158,7 +158,7 @@ def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, pl
 def test_when_patches_fill_the_memory_hashlife_goes_on():
     gun = lifebatch.read(GUN).grid
     engine, cramped = (
-        loaded(gun, kind=plane.PlaneEngine, max_memory=200_000),
+        loaded(gun, kind=plane.SwitchingEngine, max_memory=200_000),
         loaded(gun, max_memory=200_000),
     )
     with pytest.raises(MemoryError):

@@ -269,7 +269,7 @@ def test_the_bounds_of_a_tally_leave_out_the_generation_before():
 
 def test_a_fingerprint_follows_the_cells_and_not_their_history():
     run = run_of(world_of(ant().text(), ANT))
-    prints = [run.engine.fingerprint(), *run.engine.trace(7, 30)]
+    prints = [run.engine.fingerprint(), *run.engine.fingerprints(7, 30)]
     assert all(one != other for one, other in pairwise(prints))
     assert run_of(World(run.snapshot())).engine.fingerprint() == prints[-1]
 

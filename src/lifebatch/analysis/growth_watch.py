@@ -3,7 +3,7 @@
 A census needs to know only that a pattern is a gun or a puffer. To classify one takes more:
 
 - A parabola is neither, so it ends the search as soon as it has passed its test far ahead.
-- So does a line, once the pattern is old enough for any engine to have been found.
+- So does a line, once the pattern is old enough for any emitter to have been found.
 - A gun whose streams seem about to cross is a gun after all, if its line passes that test.
 """
 
@@ -14,7 +14,7 @@ from lifebatch.analysis.growth.guns_and_puffers import (
     Rise,
     Sample,
     crossing_time,
-    engine_of,
+    emitter_of,
     proven,
 )
 from lifebatch.analysis.growth.population_curves import (
@@ -30,8 +30,8 @@ from lifebatch.core.cells.grid import Grid
 
 LONG_COUNT = 4096  # generations that are counted of a swelling pattern, for a parabola's period
 SWELLING = 1.5  # the factor by which such a pattern's population rises while its age doubles
-MATURE_AGE = 4096  # from which a line with no engine is taken to have none
-MATURE_POPULATION = 1 << 15  # likewise, since each look for an engine is dear by then
+MATURE_AGE = 4096  # from which a line with no emitter is taken to have none
+MATURE_POPULATION = 1 << 15  # likewise, since each look for an emitter is dear by then
 LEAST_TESTED = 1 << 17  # generations ahead, to which a curve must hold
 MOST_TESTED = 1 << 22  # generations ahead, to which it is tested if that is little work
 
@@ -39,7 +39,7 @@ MOST_TESTED = 1 << 22  # generations ahead, to which it is tested if that is lit
 class _Line(NamedTuple):
     sample: Sample
     curve: Curve
-    engine: Growth | None
+    emitter: Growth | None
 
 
 class GrowthWatch:
@@ -48,17 +48,17 @@ class GrowthWatch:
         self._tested_to = -1  # No curve that was seen before this generation is tested again.
 
     def look(self, orbits: Orbits, grid: Grid, generation: int, age: int) -> Growth | Rise | None:
-        """As ``growth_of``, but it also finds a parabola, or a line that has no engine."""
+        """As ``growth_of``, but it also finds a parabola, or a line that has no emitter."""
         sample = Sample(orbits, grid, generation)
         curve = curve_of(sample.populations(age), LINEAR)
         if not curve:
             return self._as_a_parabola(sample, age)
-        engine = engine_of(sample, curve)
-        if growth := proven(engine, sample, curve):
+        emitter = emitter_of(sample, curve)
+        if growth := proven(emitter, sample, curve):
             return growth
-        self._line = _Line(sample, curve, engine)
+        self._line = _Line(sample, curve, emitter)
         is_mature = age >= MATURE_AGE or grid.population >= MATURE_POPULATION
-        if is_mature and not engine:
+        if is_mature and not emitter:
             return self.conclusion()
         return None
 
@@ -66,16 +66,16 @@ class GrowthWatch:
         """What can be said of the latest line, for which no gun or puffer was proven."""
         if not self._line:
             return None
-        sample, curve, engine = self._line
+        sample, curve, emitter = self._line
         self._line = None
         seen_to = self._holds_to(sample, curve)
         if seen_to is None:
             return None
-        if not engine:
+        if not emitter:
             return Rise(LINEAR, seen_to)
-        if engine.motion.moves and not engine.is_clear:
+        if emitter.motion.moves and not emitter.is_clear:
             return None  # A puffer's least period is not known until its way is clear.
-        return engine._replace(seen_to=seen_to)
+        return emitter._replace(seen_to=seen_to)
 
     def _as_a_parabola(self, sample: Sample, age: int) -> Rise | None:
         if sample.populations(age).max(initial=0) < SWELLING * sample.grid.population:

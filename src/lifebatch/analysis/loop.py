@@ -1,7 +1,7 @@
 """One period of what a pattern really does: when to show it, and through what window.
 
 An oscillator or a spaceship is shown whole, from its lifespan on. A gun or a puffer never repeats
-as a whole, but a window on its engine does, once the ends of its streams and trails have left it.
+as a whole, but a window on its emitter does, once the ends of its streams and trails have left it.
 The camera moves with whatever moves, so that the last frame leads into the first.
 """
 
@@ -11,7 +11,7 @@ from itertools import product
 
 from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
 from lifebatch.analysis.repeats.paths import Path, encounter
-from lifebatch.analysis.settles_or_grows import Settled, fate_of, kind_of
+from lifebatch.analysis.settles_or_grows import SettledAsh, fate_of, kind_of
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.search import Unsettled, can_settle
 from lifebatch.analysis.side_runs import Plane
@@ -24,9 +24,9 @@ from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION
 from lifebatch.patterns.pattern import Pattern
 
-LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the engine's size
-LEAST_HEAD = 64  # cells of a puffer's engine that are shown, besides the size of its seed
-MOST_SAMPLES = 256  # phases of an engine that its view is fitted to
+LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the emitter's size
+LEAST_HEAD = 64  # cells of a puffer's emitter that are shown, besides the size of its seed
+MOST_SAMPLES = 256  # phases of an emitter that its view is fitted to
 CLEARANCE = 2  # cells round a view that all loose things must have left too
 
 
@@ -69,7 +69,7 @@ def find_loop(
     return Loop(motion.period, camera, first)
 
 
-def _advice(fate: Settled, start: Pattern) -> str:
+def _advice(fate: SettledAsh, start: Pattern) -> str:
     age = fate.lifespan - start.generation
     if age == 0:
         return "give a plain -n instead"
@@ -96,28 +96,28 @@ def _loop_of_growth(
         return Camera(box, start.generation, growth.motion)
 
     period = growth.motion.period
-    engine = _head_of(growth, start.grid.bounds)
-    reach = max(LEAST_REACH, engine.width // 2, engine.height // 2)
-    near_engine = camera_on(NOWHERE).held(engine.grown(reach), growth.generation)
-    shown = [near_engine.grown(pad), *views]
+    emitter = _head_of(growth, start.grid.bounds)
+    reach = max(LEAST_REACH, emitter.width // 2, emitter.height // 2)
+    near_emitter = camera_on(NOWHERE).held(emitter.grown(reach), growth.generation)
+    shown = [near_emitter.grown(pad), *views]
     earliest = _when_clear([camera_on(box.grown(CLEARANCE)) for box in shown], growth)
     earliest += (start.generation - earliest) % period  # It starts in the seed's own phase.
 
     plane = Plane.of(start, resources)
     run = Run(plane.pattern(growth.grid, growth.generation), resources)
     first = plane.pattern(run.grid_at(earliest), earliest)
-    box = _box_of_cells_seen(camera_on(near_engine), plane.run(first.grid, earliest), period)
+    box = _box_of_cells_seen(camera_on(near_emitter), plane.run(first.grid, earliest), period)
     return Loop(period, camera_on(box.grown(pad)), first)
 
 
 def _head_of(growth: Growth, seed: Box) -> Box:
-    """The front of an engine. A puffer's debris may burn for a thousand cells behind that."""
-    engine = growth.engine
+    """The front of an emitter. A puffer's debris may burn for a thousand cells behind that."""
+    emitter = growth.emitter
     length = LEAST_HEAD + max(seed.width, seed.height)
-    # A copy of the engine's box, moved forwards, overlaps it only at the front.
-    across = _sign(growth.motion.dx) * max(0, engine.width - length)
-    down = _sign(growth.motion.dy) * max(0, engine.height - length)
-    return engine & engine.moved(across, down)
+    # A copy of the emitter's box, moved forwards, overlaps it only at the front.
+    across = _sign(growth.motion.dx) * max(0, emitter.width - length)
+    down = _sign(growth.motion.dy) * max(0, emitter.height - length)
+    return emitter & emitter.moved(across, down)
 
 
 def _sign(number: int) -> int:

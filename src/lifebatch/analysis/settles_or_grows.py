@@ -22,12 +22,12 @@ from lifebatch.patterns.rule import Rule
 USUAL_EFFORT = Effort(limit=100_000, most_work=1 << 27, last_window=LEAST_LOOK)
 
 
-class Settled(NamedTuple):
+class SettledAsh(NamedTuple):
     ash: Ash
     lifespan: int
 
 
-Fate = Settled | Growth | Rise | Unsettled
+Fate = SettledAsh | Growth | Rise | Unsettled
 
 
 def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Fate:
@@ -41,7 +41,7 @@ def fate_of(start: Pattern, limit: int | None, resources: Resources) -> Fate:
     lifespan = lifespan_of(found, start, resources)
     if limit is not None and lifespan > start.generation + limit:
         return Unsettled(start.generation + limit)
-    return Settled(found, lifespan)
+    return SettledAsh(found, lifespan)
 
 
 def _search(

@@ -1,46 +1,32 @@
-"""What steps the cells. ``base`` says what an engine must do, and this module picks one.
+"""What turns cells into later cells.
 
-A rule's family names its engines for each kind of grid, best first, and ``ENGINES`` says which
-of them need the C. Nothing is imported until it is chosen, so ``--version`` needs no NumPy.
+An *engine* (``base.Engine``) is loaded with a grid, keeps the cells in whatever layout it steps
+fastest, and gives a grid back on request. ``new_engine`` picks one for a rule and a topology, from
+``bounded``, ``plane`` or ``states``. All engines give the same cells, and each kind of run has one
+in NumPy, for an install without the C. ``kernel`` is the stepping logic that they share.
+
+Most callers want ``run.Run``, which adds the count of generations to an engine, and leaps over
+whole cycles that ``cycles`` has found. A call into the C is kept short, so Ctrl-C is heard soon.
 """
 
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from lifebatch.core.topology import Topology
-from lifebatch.errors import LifebatchError, suggest
+from lifebatch.engines.native import C_IS_MISSING as C_IS_MISSING
+from lifebatch.engines.native import chosen_vectors as chosen_vectors
+from lifebatch.engines.native import lacks_its_c as lacks_its_c
+from lifebatch.engines.native import vector_sets as vector_sets
+from lifebatch.errors import LifebatchError
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.patterns.rule import Rule
 
 if TYPE_CHECKING:
     from lifebatch.engines.base import Engine
-
-    Builder = Callable[[Rule, Topology, "Resources", str | None], Engine]
-
-OVERRIDE = "LIFEBATCH_ENGINE"
-C_IS_MISSING = (
-    "lifebatch's C engine is not installed, so this runs on NumPy, which can be a hundred times "
-    "slower. To build it, set LIFEBATCH_REQUIRE_NATIVE=1 and, with lifebatch's clone, sdist or Git "
-    f"URL as SOURCE, run: {sys.executable} -m pip install --force-reinstall --no-deps "
-    "--no-cache-dir SOURCE (or stop this warning with LIFEBATCH_ENGINE=numpy)"
-)
-
-# Each engine is the module of that name, with a function ``build`` that is a ``Builder``.
-ENGINES = {
-    "bounded.dense": {"needs_c": True},
-    "bounded.numpy_grid": {"needs_c": False},
-    "states.larger_than_life": {"needs_c": False},
-    "plane.switching": {"needs_c": True},
-    "plane.growing_grid": {"needs_c": False},
-    "states.rule_table": {"needs_c": True},
-    "states.rule_table_numpy": {"needs_c": False},
-}
 
 
 class Resources(NamedTuple):
@@ -62,67 +48,59 @@ class Resources(NamedTuple):
 
 def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     family = rule.family
-    kind = _kind_of(topology)
-    if kind == "plane" and family.fills_empty_space:
+    if topology.box is None and family.fills_empty_space:
         raise LifebatchError(
             f"rule {rule} has B0: empty space comes alive, which would fill the unbounded plane "
             "at once; run it on a bounded grid"
         )
-    if kind not in family.engines:
+    if topology.box and not (topology.is_plain or family.table):
         raise LifebatchError(
             f"{family.title} runs on a wrapped or dead-edged grid, or on the plane; "
             f"not on {topology.suffix}"
         )
-    vectors = chosen_vectors()
-    build = _first_that_runs(family.engines[kind], vectors)
-    engine = build(rule, topology, resources, vectors)
+    engine = _best_engine(rule, topology, resources)
     # On the plane, the engine makes bounded ones of its own, and those see to the decay.
     if family.decays and topology.box:
-        from lifebatch.engines.states.generations import DecayEngine
+        from lifebatch.engines.states.generations import GenerationsEngine
 
-        engine = DecayEngine(rule, engine, topology.box)
+        engine = GenerationsEngine(rule, engine, topology.box)
     if resources.progress:
         engine.progress = resources.progress
     return engine
 
 
-def _kind_of(topology: Topology) -> str:
+def _best_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+    """Each is imported only once it is chosen: all load NumPy, and some need the optional C."""
+    vectors = chosen_vectors()
+    is_3x3 = bool(rule.family.table)
+    if rule.family.is_from_a_file and not is_3x3:
+        if vectors:
+            from lifebatch.engines.states.rule_table import RuleTableEngine
+
+            return RuleTableEngine(rule, topology, resources.max_memory)
+        from lifebatch.engines.states.rule_table_numpy import NumpyRuleTableEngine
+
+        return NumpyRuleTableEngine(rule, topology, resources.max_memory)
     if topology.box is None:
-        return "plane"
-    return "plain" if topology.is_plain else "twisted"
+        if vectors and rule.family.has_objects:
+            from lifebatch.engines.plane.switching import SwitchingEngine
 
+            return SwitchingEngine(rule, vectors=vectors, max_memory=resources.max_memory)
+        from lifebatch.engines.plane.growing_grid import GrowingGridEngine
 
-@cache
-def _first_that_runs(names: tuple[str, ...], vectors: str | None) -> Builder:
-    name = next(name for name in names if vectors or not ENGINES[name]["needs_c"])
-    build: Builder = import_module(f"{__name__}.{name}").build
-    return build
+        bounded = partial(new_engine, rule, resources=resources.quiet)
+        return GrowingGridEngine(rule, bounded, resources.max_memory)
+    if not is_3x3:
+        from lifebatch.engines.states.larger_than_life import LargerThanLifeEngine
 
+        return LargerThanLifeEngine(rule, topology, vectors=vectors)
+    if vectors:
+        from lifebatch.engines.bounded.dense import DenseEngine
 
-@cache
-def vector_sets() -> list[str]:
-    """The native kernels that run here, fastest first; none if the C was not built."""
-    try:
-        from lifebatch.engines import compiled
-    except ImportError:
-        return []
-    return compiled.vector_sets()
+        return DenseEngine(rule, topology, vectors=vectors, threads=resources.threads)
+    from lifebatch.engines.bounded.numpy_grid import NumpyGridEngine
 
-
-def chosen_vectors() -> str | None:
-    """The native kernel in use, or None for NumPy."""
-    choices = [*vector_sets(), "numpy"]
-    name = os.environ.get(OVERRIDE) or choices[0]
-    if name not in choices:
-        raise LifebatchError(
-            f"{OVERRIDE} is {name!r}, which does not run here; {suggest('', choices)}"
-        )
-    return None if name == "numpy" else name
-
-
-def lacks_its_c() -> bool:
-    """Whether NumPy is in use although nobody asked for it."""
-    return not (vector_sets() or os.environ.get(OVERRIDE))
+    return NumpyGridEngine(rule, topology)
 
 
 def usable_cores() -> int:

@@ -1,18 +1,14 @@
 """The one interface behind which every engine works, and the counts that engines give."""
 
-from __future__ import annotations
-
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.grid import Grid
+from lifebatch.engines.islands import FilmOf, Island, islands_of
 from lifebatch.errors import LimitError
-
-if TYPE_CHECKING:
-    from lifebatch.engines.islands import FilmOf, Island
 
 TALLY_SECONDS = 0.05
 LARGEST = 1 << 62  # of the numbers that the C is given
@@ -103,7 +99,7 @@ class Engine(ABC):
             self.progress(done)
             generations -= done
 
-    def trace(self, stride: int, count: int) -> list[int]:
+    def fingerprints(self, stride: int, count: int) -> list[int]:
         """The fingerprint after each of ``count`` strides."""
         fingerprints = []
         for _ in range(count):
@@ -161,8 +157,6 @@ class Engine(ABC):
         """Runs at least ``window`` generations, a multiple of 4, and gives the islands of the last
         ``window`` as they were at their start.
         """
-        from lifebatch.engines.islands import islands_of
-
         start = self.snapshot()
         swept = start
         for _ in range(window):

@@ -39,7 +39,7 @@ class _Repeat(NamedTuple):
     likely_start: tuple[int, int]  # the cycle probably starts after the first, and by the second
 
 
-class _Search:
+class _CycleSearch:
     def __init__(self, engine: Engine, limit: int) -> None:
         self.engine = engine
         self.limit = limit
@@ -72,7 +72,7 @@ class _Search:
 
     def look(self, stride: int, count: int, may_overshoot: bool) -> _Repeat | None:
         for first in range(0, count, SWEEP_BATCH):
-            fingerprints = self.engine.trace(stride, min(SWEEP_BATCH, count - first))
+            fingerprints = self.engine.fingerprints(stride, min(SWEEP_BATCH, count - first))
             generation = self.elapsed
             self.elapsed += stride * len(fingerprints)
             for fingerprint in fingerprints:
@@ -106,7 +106,7 @@ class _Search:
 
 def advance_skipping(engine: Engine, generations: int) -> int | None:
     """Advances, leaping whole cycles. Returns a multiple of the period if it found one."""
-    repeat = _Search(engine, generations).run_to_limit(may_overshoot=False)
+    repeat = _CycleSearch(engine, generations).run_to_limit(may_overshoot=False)
     if repeat:
         engine.advance((generations - repeat.elapsed) % repeat.length)
     return repeat.length if repeat else None
@@ -120,7 +120,7 @@ def advance_to_cycle(engine: Engine, limit: int) -> Cycle | None:
     if found := engine.find_cycle(limit):
         return Cycle(*found)
     first = engine.snapshot()
-    search = _Search(engine, limit)
+    search = _CycleSearch(engine, limit)
     repeat = search.run_to_limit(may_overshoot=True)
     if not repeat:
         last = engine.snapshot()

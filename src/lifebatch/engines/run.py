@@ -1,21 +1,16 @@
 """A placed pattern and the engine that ticks it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
+from lifebatch.engines.cycles import Cycle, advance_skipping, advance_to_cycle
+from lifebatch.engines.islands import Island
 from lifebatch.limits import check_generation
 from lifebatch.patterns.pattern import Pattern
-
-if TYPE_CHECKING:
-    from lifebatch.engines.cycles import Cycle
-    from lifebatch.engines.islands import Island
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
 ROWS_AT_A_TIME = 1 << 12
@@ -56,8 +51,6 @@ class Run:
                 self.engine.advance(generations % self._lap if self._lap else generations)
                 self.generation = target
         else:
-            from lifebatch.engines.cycles import advance_skipping
-
             with self._undoing():
                 self._lap = advance_skipping(self.engine, generations)
                 self.generation = target
@@ -89,16 +82,13 @@ class Run:
             return self._advance_to_cycle(limit)
 
     def _advance_to_cycle(self, limit: int) -> Cycle | None:
-        # This runs for each soup, and a plain ``import`` is the cheapest kind to repeat.
-        import lifebatch.engines.cycles as cycles
-
         last = check_generation(self.generation + limit)
-        cycle = cycles.advance_to_cycle(self.engine, limit)
+        cycle = advance_to_cycle(self.engine, limit)
         if not cycle:
             self.generation = last
             return None
         if self.generation:  # the engine counted from where it stood
-            cycle = cycles.Cycle(self.generation + cycle.start, cycle.period)
+            cycle = Cycle(self.generation + cycle.start, cycle.period)
         self.generation = cycle.start + cycle.period
         self._lap = cycle.period
         return cycle

@@ -21,7 +21,7 @@ LONGEST_SHIP = 24  # the longest period of a free spaceship
 LONGEST_FLEET = 192  # the longest period of spaceships that are known only as a whole
 
 
-class Part(NamedTuple):
+class MovingIsland(NamedTuple):
     """An island. Unless it is a free spaceship, its path stands still."""
 
     cells: Cells
@@ -53,16 +53,16 @@ class Moment:
         return self.cells - later - self.in_ships
 
 
-def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[Part]:
+def _parts_of(grid: Grid, orbits: Orbits) -> Iterator[MovingIsland]:
     # This cache also remembers the shapes that have no orbit.
     known_orbit = cache(partial(orbits.of_shape, window=LONGEST_SHIP))
     for shape, x, y in orbits.plane.run(grid).islands(SHIP_WINDOW):
         cells = shifted(pairs_in(shape), x, y)
         orbit = known_orbit(shape)
         if orbit and orbit.motion.moves:
-            yield Part(cells, orbit.path.moved(x, y))
+            yield MovingIsland(cells, orbit.path.moved(x, y))
         else:
-            yield Part(cells, Path.of(box_of(shape)).moved(x, y))
+            yield MovingIsland(cells, Path.of(box_of(shape)).moved(x, y))
 
 
 def ships_besides(kept: Cells, moment: Moment, window: int) -> list[Path] | None:

@@ -1,11 +1,11 @@
-"""Guns and puffers: an engine that comes again, while the population rises steadily.
+"""Guns and puffers: an emitter that comes again, while the population rises steadily.
 
-The population gives a lap: a number of generations after which both the engine and what it leaves
+The population gives a lap: a number of generations after which both the emitter and what it leaves
 come again. Of the cells now, set aside those that are in the same place a lap on, and the free
 spaceships. If none is left, and all that is new is spaceships, it is a gun. If what is left comes
-again further on, that is a puffer's engine. Either way, nothing must lie in its path.
+again further on, that is a puffer's emitter. Either way, nothing must lie in its path.
 
-The period is the least divisor of the lap in which all comes again. An engine may seem to repeat
+The period is the least divisor of the lap in which all comes again. An emitter may seem to repeat
 sooner than that, as when each shot makes or takes away a boat beside it.
 """
 
@@ -38,16 +38,16 @@ LAPS = (4, 12)  # in periods of the population, which a symmetry may have made s
 CROSSING = 8  # generations for each cell of its size, for which the rise must go on
 MOST_COUNTED = 1 << 28  # cell-generations
 GAP_LAPS = 4  # laps for which gaps in a stream may keep passing one place
-FRINGE = 8  # cells round a puffer's engine, for its escorts
+FRINGE = 8  # cells round a puffer's emitter, for its escorts
 
 
 class Growth(NamedTuple):
     """A gun or a puffer, as it was at one generation."""
 
-    motion: Velocity  # of its engine
+    motion: Velocity  # of its emitter
     generation: int
     grid: Grid
-    engine: Box
+    emitter: Box
     passing: Sequence[Path]  # the ends of its streams and trails, and anything else that is loose
     is_clear: bool  # whether no part of it is on course to meet another
     seen_to: int  # the last generation that was looked at
@@ -93,10 +93,10 @@ class Sample:
 
 
 def growth_of(orbits: Orbits, grid: Grid, generation: int, window: int) -> Growth | None:
-    """If its population rises steadily for the window, and an engine is found that explains it."""
+    """If its population rises steadily for the window, and an emitter is found that explains it."""
     sample = Sample(orbits, grid, generation)
     line = curve_of(sample.populations(window), LINEAR)
-    return proven(engine_of(sample, line), sample, line) if line else None
+    return proven(emitter_of(sample, line), sample, line) if line else None
 
 
 def proven(growth: Growth | None, sample: Sample, line: Curve) -> Growth | None:
@@ -121,7 +121,7 @@ def crossing_time(grid: Grid) -> int:
     return CROSSING * (grid.bounds.width + grid.bounds.height)
 
 
-def engine_of(sample: Sample, line: Curve) -> Growth | None:
+def emitter_of(sample: Sample, line: Curve) -> Growth | None:
     """The gun or the puffer that explains a rise, whether or not its way is clear."""
     now = Moment(sample.orbits, sample.grid, sample.generation)
     growths = (_gun_or_puffer(now, lap=laps * line.period) for laps in LAPS)
@@ -131,24 +131,24 @@ def engine_of(sample: Sample, line: Curve) -> Growth | None:
 def _gun_or_puffer(now: Moment, lap: int) -> Growth | None:
     run = now.orbits.plane.run(now.grid, now.generation)
     later = now.after(lap, run.grid_at(now.generation + lap))
-    engine = now.gone_from(later.cells)
-    if not engine and (gun := _gun(now, later, lap)):
+    emitter = now.gone_from(later.cells)
+    if not emitter and (gun := _gun(now, later, lap)):
         return gun
     last = run.grid_at(later.generation + lap).cell_set()
-    engine_later = later.gone_from(last)
+    emitter_later = later.gone_from(last)
     shift = None
-    if engine and len(engine) == len(engine_later):
-        shift = anywhere(grid_of(engine), grid_of(engine_later))
+    if emitter and len(emitter) == len(emitter_later):
+        shift = anywhere(grid_of(emitter), grid_of(emitter_later))
     # Failing that, it may keep pace with some escorts.
     shifts = [shift] if shift else [each.shift_in(lap) for each in _steady_fleets(now, later)]
     for dx, dy in shifts:
         # What does not move with a puffer is only the start of its trail, so it stays the same
-        # size. If it grows, then there is another engine, such as a gun.
+        # size. If it grows, then there is another emitter, such as a gun.
         unshared = later.cells - shifted(now.cells, dx, dy)
         if (dx, dy) == (0, 0) or len(last - shifted(later.cells, dx, dy)) > len(unshared):
             continue
-        if shift or not engine:
-            return _puffer(later, bounds_of(engine_later), unshared, Velocity(dx, dy, lap))
+        if shift or not emitter:
+            return _puffer(later, bounds_of(emitter_later), unshared, Velocity(dx, dy, lap))
         if as_a_fleet(unshared, now.orbits):
             return _puffer(later, NOWHERE, unshared, Velocity(dx, dy, lap))
     return None
@@ -240,13 +240,13 @@ def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:
     return steps > 0 and downstream > -gun_length
 
 
-def _puffer(moment: Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> Growth:
-    """For an engine that comes again, moved, after a lap."""
-    is_only_escorts = not engine
+def _puffer(moment: Moment, emitter: Box, unshared: Cells, per_lap: Velocity) -> Growth:
+    """For an emitter that comes again, moved, after a lap."""
+    is_only_escorts = not emitter
     for ship in moment.ships:
         if ship.path.velocity == per_lap.in_lowest_terms():  # It is an escort.
-            engine |= bounds_of(ship.cells)
-    view = engine.grown(FRINGE)
+            emitter |= bounds_of(ship.cells)
+    view = emitter.grown(FRINGE)
     if is_only_escorts:
         # They come again every few generations, so the period is told by the trail behind them.
         view |= view.moved(*per_lap.shift_in(-per_lap.period // LAPS[0]))
@@ -259,7 +259,7 @@ def _puffer(moment: Moment, engine: Box, unshared: Cells, per_lap: Velocity) -> 
         motion=motion or per_lap,
         generation=moment.generation,
         grid=moment.grid,
-        engine=engine,
+        emitter=emitter,
         passing=passing,
         is_clear=motion is not None,
         seen_to=moment.generation + per_lap.period,
@@ -274,13 +274,13 @@ def _left_behind(moment: Moment, unshared: Cells) -> Iterator[Path]:
 
 
 def _least_motion(now: Moment, view: Box, per_lap: Velocity) -> Velocity | None:
-    """How soon the cells in a view come again, if the view moves with a puffer's engine."""
+    """How soon the cells in a view come again, if the view moves with a puffer's emitter."""
 
     def in_view(grid: Grid, age: int) -> Grid:
         words = grid.packed(view.moved(*per_lap.shift_in(age)))
         return Grid(BitStore(words, view))
 
-    # Only after a multiple of this has the engine moved by whole cells.
+    # Only after a multiple of this has the emitter moved by whole cells.
     step = per_lap.in_lowest_terms().period
     ages = (age for age in _divisors(per_lap.period) if age % step == 0)
     views = ((age, in_view(grid, age)) for age, grid in now.ahead(ages))

@@ -71,7 +71,7 @@ def try_far_ahead(curve: Curve, grid: Grid, plane: Plane, horizon: int) -> Trial
     vectors = chosen_vectors()
     if not vectors:
         return Trial(0)
-    from lifebatch.engines.plane.hashlife import HashLifeEngine
+    from lifebatch.engines.plane.hashlife import HashLifeEngine  # It needs the C to load.
 
     engine = HashLifeEngine(plane.rule, vectors=vectors, max_memory=plane.resources.max_memory)
     engine.load(grid)

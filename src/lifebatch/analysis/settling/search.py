@@ -3,7 +3,7 @@
 A pattern has settled when each of its islands comes again on its own, and their paths never meet.
 The native engine looks for that as it runs, among the common periods. Here it is looked for at
 checkpoints that double, with a window that grows. Guns and puffers are looked for there too.
-``trend`` says when to give up, and which of those looks to spare.
+``giving_up`` says when to give up, and which of those looks to spare.
 """
 
 from collections import defaultdict
@@ -60,7 +60,7 @@ def can_settle(rule: Rule) -> bool:
 
 def settle(start: Pattern, effort: Effort, resources: Resources, orbits: Orbits) -> Ash | Unsettled:
     """The ash may be from past the limit, and so may its lifespan."""
-    search = _Search(Run(start, resources), start, effort, orbits)
+    search = _SettlingSearch(Run(start, resources), start, effort, orbits)
     try:
         return search.fate()
     except (MemoryError, MemoryLimitError):
@@ -68,7 +68,7 @@ def settle(start: Pattern, effort: Effort, resources: Resources, orbits: Orbits)
         return search.stopped_by(Bound(why, "raise --max-memory to look further"))
 
 
-class _Search:
+class _SettlingSearch:
     def __init__(self, run: Run, start: Pattern, effort: Effort, orbits: Orbits) -> None:
         self._run = run
         self._start = start

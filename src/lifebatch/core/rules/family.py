@@ -16,10 +16,6 @@ class Family(ABC):
     """A subclass is a family of rules, and an instance is one rule of that family."""
 
     title: ClassVar[str]
-    # For each kind of grid that the family runs on, its engines, best first. The kinds are
-    # "plain" (wrapped or dead-edged), "twisted" (any other bounded grid) and "plane".
-    # The engines are rows of the table in ``lifebatch.engines``.
-    engines: ClassVar[Mapping[str, tuple[str, ...]]]
 
     spelling: str  # as Golly writes it
     states = 2

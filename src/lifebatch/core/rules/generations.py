@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from types import MappingProxyType
 
 from lifebatch.core.rules.family import Family, SpelledFamily
 from lifebatch.core.rules.lifelike import LifeLike, as_generations_reads, near_miss
@@ -28,7 +27,6 @@ NAMES = {
 class Generations(SpelledFamily):
     title = "A Generations rule"
     names = NAMES
-    engines = MappingProxyType({**LifeLike.engines, "plane": ("plane.growing_grid",)})
     decays = True
 
     def __init__(self, table: bytes, spelling: str, states: int) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from math import isqrt
-from types import MappingProxyType
 from typing import NamedTuple
 
 from lifebatch.core.rules.family import Family, SpelledFamily
@@ -74,9 +73,6 @@ class Counting(NamedTuple):
 class LargerThanLife(SpelledFamily):
     title = "Larger than Life"
     names = NAMES
-    engines = MappingProxyType(
-        {"plain": ("states.larger_than_life",), "plane": ("plane.growing_grid",)}
-    )
 
     def __init__(self, counting: Counting, spelling: str, states: int) -> None:
         self.counting = counting

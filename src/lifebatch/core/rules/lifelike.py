@@ -10,7 +10,6 @@ from __future__ import annotations
 import binascii
 import re
 from functools import cache
-from types import MappingProxyType
 
 from lifebatch.core.rules.family import SpelledFamily
 
@@ -87,13 +86,6 @@ _ADJOINING_SIDES = r"([bs]?[^bs]*)([bs][^bs]*)"
 class LifeLike(SpelledFamily):
     title = "A life-like rule"
     names = NAMES
-    engines = MappingProxyType(
-        {
-            "plain": ("bounded.dense", "bounded.numpy_grid"),
-            "twisted": ("bounded.dense", "bounded.numpy_grid"),
-            "plane": ("plane.switching", "plane.growing_grid"),
-        }
-    )
     has_objects = True
 
     def __init__(self, table: bytes, spelling: str) -> None:

@@ -4,7 +4,6 @@ Such a rule has no spelling but its name, so ``formats.rulefile`` finds and read
 """
 
 from collections.abc import Mapping
-from types import MappingProxyType
 
 import numpy as np
 
@@ -15,12 +14,10 @@ from lifebatch.core.rules.lifelike import LifeLike
 
 CENTRE = 4  # of the nine cells, in reading order
 MOST_COMPARED_STATES = 4
-_ENGINES = ("states.rule_table", "states.rule_table_numpy")
 
 
 class RuleTable(Family):
     title = "A rule table"
-    engines = MappingProxyType({"plain": _ENGINES, "plane": _ENGINES})
     is_from_a_file = True
 
     def __init__(

@@ -190,7 +190,7 @@ static void work_on_pass(void *shared)
         tile_advance(dense, dense->due[i], pass->depth, pass->hashed, scratch);
 }
 
-static void run_pass(struct dense *dense, struct crew *crew, size_t depth, size_t hashed)
+static void run_pass(struct dense *dense, struct thread_pool *pool, size_t depth, size_t hashed)
 {
     struct pass pass = {.dense = dense, .depth = depth, .hashed = hashed};
     size_t words = 0;
@@ -205,13 +205,13 @@ static void run_pass(struct dense *dense, struct crew *crew, size_t depth, size_
     }
 
     size_t threads = smaller(threads_worth_starting(dense, words, depth), pass.due_count);
-    crew_run(crew, threads, work_on_pass, &pass);
+    threads_run(pool, threads, work_on_pass, &pass);
     dense->last_depth = depth;
     swap_buffers(dense);
 }
 
 /* Hashes the last `hashed` generations, which one pass must cover. */
-static void advance(struct dense *dense, struct crew *crew, size_t generations, size_t hashed)
+static void advance(struct dense *dense, struct thread_pool *pool, size_t generations, size_t hashed)
 {
     dense->ticks += generations;
     if (dense->twisted) {
@@ -224,8 +224,8 @@ static void advance(struct dense *dense, struct crew *crew, size_t generations, 
         return;
     }
     for (; generations > MAX_DEPTH; generations -= MAX_DEPTH)
-        run_pass(dense, crew, MAX_DEPTH, 0);
-    run_pass(dense, crew, generations, hashed);
+        run_pass(dense, pool, MAX_DEPTH, 0);
+    run_pass(dense, pool, generations, hashed);
 }
 
 static uint64_t hash_of_grid(const struct dense *dense, size_t generations_ago)
@@ -240,27 +240,27 @@ static uint64_t hash_of_grid(const struct dense *dense, size_t generations_ago)
 
 void dense_advance(struct dense *dense, size_t generations)
 {
-    if (!dense->tiles) { /* a strip needs no crew, and may be advanced a tick at a time */
+    if (!dense->tiles) { /* a strip needs no threads, and may be advanced a tick at a time */
         advance(dense, NULL, generations, 0);
         return;
     }
-    struct crew crew = {0};
-    advance(dense, &crew, generations, 0);
-    crew_dismiss(&crew);
+    struct thread_pool pool = {0};
+    advance(dense, &pool, generations, 0);
+    threads_dismiss(&pool);
 }
 
-void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes)
+void dense_fingerprints(struct dense *dense, size_t stride, size_t count, void *hashes)
 {
-    struct crew crew = {0};
+    struct thread_pool pool = {0};
     for (size_t done = 0; done < count;) {
         size_t hashed = stride == 1 && dense->tiles ? smaller(count - done, MAX_DEPTH) : 1;
-        advance(dense, &crew, stride * hashed, hashed);
+        advance(dense, &pool, stride * hashed, hashed);
         while (hashed--) {
             uint64_t hash = hash_of_grid(dense, hashed);
             memcpy((char *)hashes + 8 * done++, &hash, 8);
         }
     }
-    crew_dismiss(&crew);
+    threads_dismiss(&pool);
 }
 
 bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *counts)
@@ -270,12 +270,12 @@ bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *
     if (!seen)
         return false;
     memcpy(seen, dense->now, 8 * words);
-    struct crew crew = {0};
+    struct thread_pool pool = {0};
     for (size_t row = 0; row < rows; row++) {
-        advance(dense, &crew, stride, 0);
+        advance(dense, &pool, stride, 0);
         counts[row] = dense->kernel->count_words(dense->now, seen, words);
     }
-    crew_dismiss(&crew);
+    threads_dismiss(&pool);
     free(seen);
     return true;
 }

@@ -45,7 +45,7 @@ void dense_advance(struct dense *dense, size_t generations);
 
 /* Advances by `count` strides, and gives a 64-bit hash of the cells after each. On one grid,
  * equal cells give equal hashes. */
-void dense_trace(struct dense *dense, size_t stride, size_t count, void *hashes);
+void dense_fingerprints(struct dense *dense, size_t stride, size_t count, void *hashes);
 
 /* Advances by `rows` strides, with a count after each. Returns false if memory runs out. */
 bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *counts);

@@ -4,33 +4,27 @@ import os
 from functools import lru_cache
 from math import inf
 from time import monotonic
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lifebatch.core.cells.bit_store import BitStore, words_for
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.topology import Topology
-from lifebatch.engines import OVERRIDE, Resources, compiled
+from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
+from lifebatch.engines.bounded import vector_choice
+from lifebatch.engines.bounded.twisted_edges import Skew, joined_cells, ring_around, skew_of
 from lifebatch.engines.kernel.circuit import Circuit, Logic, compile_rule
+from lifebatch.engines.native import OVERRIDE
 from lifebatch.patterns.rule import Rule
-
-if TYPE_CHECKING:
-    from lifebatch.engines.bounded.twisted_edges import Skew
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32
-SECONDS_BEFORE_TRIAL = 0.3  # Beside this, a trial of the vector sets costs little.
+SECONDS_BEFORE_CHOICE = 0.3  # Beside this, timing the vector sets costs little.
 PASS = 30  # generations that the C takes at a time
 GATES_PER_SLOWNESS = 5  # so many gates of a circuit take about as long as B3/S23
 TWISTED_SLOWNESS = 4  # of a grid with a table of joins, which has one thread and skips nothing
 SMALL_WORDS = 256  # a grid whose history the C keeps whole, in search of a cycle
-
-
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    assert vectors
-    return DenseEngine(rule, topology, vectors=vectors, threads=resources.threads)
 
 
 @lru_cache(maxsize=64)  # a batch of soups asks the same for each
@@ -48,12 +42,10 @@ def _ticks_per_call(circuit: Circuit, width: int, height: int) -> int:
     return min(PASS, max(1, 8 * affordable))
 
 
-def _joins_or_skew(topology: Topology, rule: Rule) -> tuple[bytes, "Skew | None"]:
+def _joins_or_skew(topology: Topology, rule: Rule) -> tuple[bytes, Skew | None]:
     """The table of twisted.h, or the skew of skew.h. A plain grid needs neither."""
     if topology.is_plain:
         return b"", None
-    from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around, skew_of
-
     if skew := skew_of(topology, rule):
         return b"", skew
     ring = ring_around(topology)
@@ -79,8 +71,8 @@ class DenseEngine(Engine):
         plain_height = height * TWISTED_SLOWNESS if joins else height
         self._ticks_per_call = _ticks_per_call(circuit, width, plain_height)
         could_gain = not self._is_small and circuit.logic is not Logic.GATES
-        wants_trial = could_gain and not (joins or os.environ.get(OVERRIDE))
-        self._trial_time = monotonic() + SECONDS_BEFORE_TRIAL if wants_trial else inf
+        will_choose = could_gain and not (joins or os.environ.get(OVERRIDE))
+        self._choice_time = monotonic() + SECONDS_BEFORE_CHOICE if will_choose else inf
 
     @property
     def ticks(self) -> int:
@@ -96,14 +88,12 @@ class DenseEngine(Engine):
     def step(self, most: int) -> int:
         generations = min(most, self._ticks_per_call)
         compiled.dense_advance(self._dense, generations)
-        self._hold_trial_if_due()
+        self._choose_vectors_if_due()
         return generations
 
-    def _hold_trial_if_due(self) -> None:
-        if monotonic() >= self._trial_time:
-            from lifebatch.engines.bounded import vector_choice
-
-            self._trial_time = inf
+    def _choose_vectors_if_due(self) -> None:
+        if monotonic() >= self._choice_time:
+            self._choice_time = inf
             compiled.dense_use_bands_of(self._dense, vector_choice.fastest_vectors())
 
     def advance_inside(self, most: int) -> int:
@@ -114,19 +104,19 @@ class DenseEngine(Engine):
         return most - left
 
     def fingerprint(self) -> int:
-        return int.from_bytes(compiled.dense_trace(self._dense, 0, 1), "little")
+        return int.from_bytes(compiled.dense_fingerprints(self._dense, 0, 1), "little")
 
-    def trace(self, stride: int, count: int) -> list[int]:
+    def fingerprints(self, stride: int, count: int) -> list[int]:
         fingerprints: list[int] = []
-        # A stride too long for one call is run in parts, and its last part is traced.
+        # A stride too long for one call is run in parts, and its last part is fingerprinted.
         last_part = (stride - 1) % self._ticks_per_call + 1
         per_call = max(1, self._ticks_per_call // stride)
         while remaining := min(per_call, count - len(fingerprints)):
             self.advance(stride - last_part)
-            hashes = compiled.dense_trace(self._dense, last_part, remaining)
+            hashes = compiled.dense_fingerprints(self._dense, last_part, remaining)
             fingerprints += memoryview(hashes).cast("Q")
             self.progress(last_part * remaining)
-            self._hold_trial_if_due()
+            self._choose_vectors_if_due()
         return fingerprints
 
     def tally(self, stride: int, most: int) -> Tally:

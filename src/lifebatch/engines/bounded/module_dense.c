@@ -121,7 +121,7 @@ FUNCTION(dense_advance_inside)
     return PyLong_FromSize_t(done);
 }
 
-FUNCTION(dense_trace)
+FUNCTION(dense_fingerprints)
 {
     struct call call;
     unsigned int stride, count;
@@ -132,7 +132,7 @@ FUNCTION(dense_trace)
         return NULL;
     char *hashes = PyBytes_AsString(result);
     release_gil(&call);
-    dense_trace(call.dense, stride, count, hashes);
+    dense_fingerprints(call.dense, stride, count, hashes);
     take_gil(&call);
     return result;
 }
@@ -170,7 +170,7 @@ FUNCTION(dense_find_cycle)
 
 PyMethodDef dense_methods[] = {
     METHOD(dense_new),   METHOD(dense_load),    METHOD(dense_save),
-    METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_trace),
+    METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_fingerprints),
     METHOD(dense_tally), METHOD(dense_find_cycle), METHOD(dense_use_bands_of),
     METHOD(dense_advance_inside), {0},
 };

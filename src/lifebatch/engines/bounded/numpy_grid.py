@@ -11,15 +11,10 @@ from lifebatch.core.cells.bit_store import BitStore, bands, blank, clear_spare_b
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around
 from lifebatch.engines.kernel.circuit import compile_rule, next_cells
 from lifebatch.patterns.rule import Rule
-
-
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    return PortableEngine(rule, topology)
 
 
 class WordsEngine(Engine):
@@ -52,7 +47,7 @@ class WordsEngine(Engine):
         return 1
 
 
-class PortableEngine(WordsEngine):
+class NumpyGridEngine(WordsEngine):
     def __init__(self, rule: Rule, topology: Topology) -> None:
         super().__init__(topology)
         self._circuit = compile_rule(rule)

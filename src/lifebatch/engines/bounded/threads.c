@@ -2,40 +2,40 @@
 
 static void help(void *shared)
 {
-    struct crew *crew = shared;
+    struct thread_pool *pool = shared;
     /* A helper is hired for a job already posted, and no other is posted until it is done. */
-    for (size_t seen = crew->jobs_posted;; seen++) {
-        crew->job(crew->context);
-        crew->helpers_done++;
-        while (crew->jobs_posted == seen)
+    for (size_t seen = pool->jobs_posted;; seen++) {
+        pool->job(pool->context);
+        pool->helpers_done++;
+        while (pool->jobs_posted == seen)
             thread_yield();
-        if (!crew->job)
+        if (!pool->job)
             return;
     }
 }
 
-static void post(struct crew *crew, void (*job)(void *), void *context)
+static void post(struct thread_pool *pool, void (*job)(void *), void *context)
 {
-    crew->job = job;
-    crew->context = context;
-    crew->helpers_done = 0;
-    crew->jobs_posted++;
+    pool->job = job;
+    pool->context = context;
+    pool->helpers_done = 0;
+    pool->jobs_posted++;
 }
 
-void crew_run(struct crew *crew, size_t threads, void (*job)(void *), void *context)
+void threads_run(struct thread_pool *pool, size_t threads, void (*job)(void *), void *context)
 {
-    post(crew, job, context);
+    post(pool, job, context);
     /* If the system refuses a thread, the others do its share. */
-    while (crew->helpers + 1 < threads && thread_start(&crew->threads[crew->helpers], help, crew))
-        crew->helpers++;
+    while (pool->helpers + 1 < threads && thread_start(&pool->threads[pool->helpers], help, pool))
+        pool->helpers++;
     job(context);
-    while (crew->helpers_done < crew->helpers)
+    while (pool->helpers_done < pool->helpers)
         thread_yield();
 }
 
-void crew_dismiss(struct crew *crew)
+void threads_dismiss(struct thread_pool *pool)
 {
-    post(crew, NULL, NULL);
-    while (crew->helpers)
-        thread_join(&crew->threads[--crew->helpers]);
+    post(pool, NULL, NULL);
+    while (pool->helpers)
+        thread_join(&pool->threads[--pool->helpers]);
 }

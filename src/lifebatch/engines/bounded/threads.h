@@ -3,8 +3,8 @@
  * Jobs follow each other within microseconds, sooner than a sleeping thread could wake, so helpers
  * wait by yielding. None outlives the call, so none is ever idle for long, or lost in a fork.
  */
-#ifndef LIFEBATCH_CREW_H
-#define LIFEBATCH_CREW_H
+#ifndef LIFEBATCH_THREADS_H
+#define LIFEBATCH_THREADS_H
 
 #include <stdatomic.h>
 
@@ -13,7 +13,7 @@
 enum { MAX_THREADS = 256 };
 
 /* Starts as all zeros. */
-struct crew {
+struct thread_pool {
     size_t helpers;
     struct thread threads[MAX_THREADS];
     void (*job)(void *context); /* NULL sends the helpers home */
@@ -22,7 +22,7 @@ struct crew {
 };
 
 /* Runs the job on this thread and on every helper, first hiring up to `threads` in all. */
-void crew_run(struct crew *crew, size_t threads, void (*job)(void *), void *context);
-void crew_dismiss(struct crew *crew);
+void threads_run(struct thread_pool *pool, size_t threads, void (*job)(void *), void *context);
+void threads_dismiss(struct thread_pool *pool);
 
 #endif

@@ -1,8 +1,8 @@
 """Which vector set steps a large grid fastest on this processor.
 
 The widest is not always the fastest, and no list of processors stays true, so each is timed. All
-give the same cells, so the clock decides only how soon a result comes. The trial takes about a
-fiftieth of a second, and is held once, by a run that has already worked far longer.
+give the same cells, so the clock decides only how soon a result comes. The timing takes about a
+fiftieth of a second, and is done once, by a run that has already worked far longer.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,8 +12,9 @@ from time import perf_counter
 
 import numpy as np
 
-from lifebatch.engines import compiled, vector_sets
+from lifebatch.engines import compiled
 from lifebatch.engines.kernel.circuit import compile_rule
+from lifebatch.engines.native import vector_sets
 from lifebatch.patterns.rule import LIFE
 
 SIDE = 1024

@@ -45,7 +45,7 @@ struct count {
 };
 
 struct bands;
-struct wide;
+struct larger_than_life;
 
 struct kernel {
     const char *name;
@@ -69,7 +69,7 @@ struct kernel {
     struct count (*count_words)(const uint64_t *cells, uint64_t *seen, size_t words);
 
     /* Larger than Life: larger_than_life.h. */
-    void (*tick_wide)(const struct wide *job, uint64_t *result);
+    void (*tick_larger_than_life)(const struct larger_than_life *job, uint64_t *result);
 
     const struct patch_kernel *patches; /* for the plane: sparse.h */
 

@@ -200,4 +200,4 @@ TARGET static struct count count_words(const uint64_t *cells, uint64_t *seen, si
 }
 
 const struct kernel KERNEL = {KERNEL_NAME,  LANES,       tick_window, tick_strip,
-                              hash_columns, count_words, tick_wide, &PATCHES, TICK_BANDS};
+                              hash_columns, count_words, tick_larger_than_life, &PATCHES, TICK_BANDS};

@@ -98,10 +98,10 @@ PyMODINIT_FUNC PyInit_compiled(void)
 #endif
     kernels[kernel_count++] = &kernel_128;
     kernels[kernel_count++] = &kernel_scalar;
-    wide_prepare();
+    larger_than_life_prepare();
     PyObject *module = PyModule_Create(&definition);
-    PyMethodDef *parts[] = {changes_methods, dense_methods, sparse_methods, universe_methods,
-                            wide_methods};
+    PyMethodDef *parts[] = {rule_table_methods, dense_methods, sparse_methods, hashlife_methods,
+                            larger_than_life_methods};
     for (size_t i = 0; module && i < sizeof parts / sizeof *parts; i++)
         if (PyModule_AddFunctions(module, parts[i]))
             Py_CLEAR(module);

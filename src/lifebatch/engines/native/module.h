@@ -14,19 +14,19 @@
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
 
-extern PyMethodDef changes_methods[], dense_methods[], sparse_methods[], universe_methods[],
-    wide_methods[];
+extern PyMethodDef rule_table_methods[], dense_methods[], sparse_methods[], hashlife_methods[],
+    larger_than_life_methods[];
 
-void wide_prepare(void);
+void larger_than_life_prepare(void);
 
 struct call {
     PyObject *capsule;
     union {
         void *engine;
-        struct changes *changes;
+        struct rule_table *table;
         struct dense *dense;
         struct sparse *sparse;
-        struct universe *universe;
+        struct hashlife *hashlife;
     };
     PyThreadState *thread;
 };

@@ -1,1 +1,9 @@
-"""Engines for the unbounded plane."""
+"""Engines for the unbounded plane, where empty space should cost nothing.
+
+Two are in C. ``sparse`` keeps small patches where there are cells, and lets settled ones sleep.
+``hashlife`` remembers the future of each square that it has met, which wins on regular patterns and
+loses on chaos. ``switching`` moves the cells between the two, as ``engine_costs`` advises.
+
+For other rules, or without the C, ``growing_grid`` runs a bounded engine in a frame that is redrawn
+before the cells reach its edge. For a few cells in a vast frame, that engine is ``cell_list``.
+"""

@@ -19,7 +19,7 @@ from lifebatch.patterns.rule import Rule
 BITS = 9  # in a neighbourhood, which is numbered in reading order from the highest bit
 
 
-class ScatteredEngine(Engine):
+class CellListEngine(Engine):
     """For two states on the 3x3 neighbourhood. No cell may reach the edge of its grid."""
 
     def __init__(self, rule: Rule, width: int) -> None:

@@ -59,7 +59,7 @@ def dearness_of(rule: Rule) -> float:
     return 1 + circuit.cost / GATES_PER_PATCH
 
 
-class Account:
+class EngineCosts:
     """What a pattern has cost since it was loaded, and so which engine should run it next."""
 
     def __init__(self, dearness: float, room: int) -> None:

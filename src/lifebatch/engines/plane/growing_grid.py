@@ -2,13 +2,12 @@
 
 import zlib
 from collections.abc import Callable
-from functools import partial
 
 from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Engine, MemoryLimitError, Tally
+from lifebatch.engines.plane.cell_list import CellListEngine
 from lifebatch.limits import fits_in_memory, in_bytes
 from lifebatch.patterns.rule import Rule
 
@@ -17,12 +16,7 @@ AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this
 LEAST_LISTED_AREA = 1 << 18  # A smaller grid is stepped as quickly as any list.
 
 
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    bounded = partial(new_engine, rule, resources=resources.quiet)
-    return GrowingEngine(rule, bounded, resources.max_memory)
-
-
-class GrowingEngine(Engine):
+class GrowingGridEngine(Engine):
     natural_stride = 32
 
     def __init__(self, rule: Rule, bounded: Callable[[Topology], Engine], max_memory: int) -> None:
@@ -106,7 +100,5 @@ class GrowingEngine(Engine):
     def _engine_for(self, grid: Grid, frame: Box) -> Engine:
         is_scattered = frame.area > max(LEAST_LISTED_AREA, AREA_PER_LISTED_CELL * grid.population)
         if is_scattered and self._rule.family.has_objects:
-            from lifebatch.engines.plane.cell_list import ScatteredEngine
-
-            return ScatteredEngine(self._rule, frame.width)
+            return CellListEngine(self._rule, frame.width)
         return self._new_bounded(Topology("dead", frame.width, frame.height))

@@ -14,16 +14,16 @@ enum {
 /* A helper with large arrays stays a function, which keeps them off the stack of the recursion. */
 #define OWN_FRAME __attribute__((noinline))
 
-static node_id child_of(const struct universe *universe, node_id node, int quadrant)
+static node_id child_of(const struct hashlife *hashlife, node_id node, int quadrant)
 {
-    return universe->store.nodes[node].child[quadrant];
+    return hashlife->store.nodes[node].child[quadrant];
 }
 
 /* The centre of four leaves, up to eight generations on, by the kernel that steps patches. */
-OWN_FRAME static node_id leaf_future(struct universe *universe, const node_id leaf[4],
+OWN_FRAME static node_id leaf_future(struct hashlife *hashlife, const node_id leaf[4],
                                      uint64_t ticks)
 {
-    const union node *nodes = universe->store.nodes;
+    const union node *nodes = hashlife->store.nodes;
     struct square cells;
     for (int y = 0; y < 2 * LEAF_SIDE; y++) {
         const node_id *pair = leaf + y / LEAF_SIDE * 2;
@@ -31,22 +31,22 @@ OWN_FRAME static node_id leaf_future(struct universe *universe, const node_id le
         uint32_t east = nodes[pair[1]].rows[y % LEAF_SIDE];
         cells.rows[y % 4][y / 4] = west | east << LEAF_SIDE;
     }
-    universe->kernel->patches->tick_square(&universe->rule, &cells, (unsigned)ticks);
+    hashlife->kernel->patches->tick_square(&hashlife->rule, &cells, (unsigned)ticks);
     uint16_t centre[LEAF_SIDE];
     for (int y = 0; y < LEAF_SIDE; y++)
         centre[y] = (uint16_t)(cells.rows[y % 4][(y + LEAF_SIDE / 2) / 4] >> LEAF_SIDE / 2);
-    return leaf_of(&universe->store, centre);
+    return leaf_of(&hashlife->store, centre);
 }
 
 /* The node in the middle of four of the same level. */
-static node_id centre_of(struct universe *universe, int level, const node_id block[4])
+static node_id centre_of(struct hashlife *hashlife, int level, const node_id block[4])
 {
     if (level == LEAF_LEVEL)
-        return leaf_future(universe, block, 0);
+        return leaf_future(hashlife, block, 0);
     node_id inner[4];
     for (int i = 0; i < 4; i++)
-        inner[i] = child_of(universe, block[i], 3 - i);
-    return branch_of(&universe->store, level, inner);
+        inner[i] = child_of(hashlife, block[i], 3 - i);
+    return branch_of(&hashlife->store, level, inner);
 }
 
 /* The 2x2 block at one of the places, in reading order, that it can take in a square of nodes. */
@@ -56,84 +56,84 @@ static void block_at(const node_id *square, int side, int place, node_id block[4
         block[i] = square[(place / (side - 1) + i / 2) * side + place % (side - 1) + i % 2];
 }
 
-static void grandchildren_of(const struct universe *universe, node_id node, node_id sixteen[16])
+static void grandchildren_of(const struct hashlife *hashlife, node_id node, node_id sixteen[16])
 {
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++) {
-            node_id child = child_of(universe, node, y / 2 * 2 + x / 2);
-            sixteen[4 * y + x] = child_of(universe, child, y % 2 * 2 + x % 2);
+            node_id child = child_of(hashlife, node, y / 2 * 2 + x / 2);
+            sixteen[4 * y + x] = child_of(hashlife, child, y % 2 * 2 + x % 2);
         }
 }
 
 /* Each node's nine overlapping quarters. Those at the corners are its children. */
-OWN_FRAME static void quarters_of(struct universe *universe, int level, int count,
+OWN_FRAME static void quarters_of(struct hashlife *hashlife, int level, int count,
                                   const node_id *nodes, node_id *nines)
 {
     static const int others[5] = {1, 3, 4, 5, 7}, corners[4] = {0, 2, 6, 8};
     node_id sixteen[16], blocks[MAX_BRANCHES][4], found[MAX_BRANCHES];
     for (int n = 0; n < count; n++) {
-        grandchildren_of(universe, nodes[n], sixteen);
+        grandchildren_of(hashlife, nodes[n], sixteen);
         for (int i = 0; i < 5; i++)
             block_at(sixteen, 4, others[i], blocks[5 * n + i]);
     }
-    branches_of(&universe->store, level - 1, 5 * count, blocks, found);
+    branches_of(&hashlife->store, level - 1, 5 * count, blocks, found);
     for (int n = 0; n < count; n++) {
         for (int i = 0; i < 5; i++)
             nines[9 * n + others[i]] = found[5 * n + i];
         for (int i = 0; i < 4; i++)
-            nines[9 * n + corners[i]] = child_of(universe, nodes[n], i);
+            nines[9 * n + corners[i]] = child_of(hashlife, nodes[n], i);
     }
 }
 
 /* The centres of a node's nine overlapping quarters, as they are now. */
-static void centres_of_quarters(struct universe *universe, int level, node_id node, node_id nine[9])
+static void centres_of_quarters(struct hashlife *hashlife, int level, node_id node, node_id nine[9])
 {
     node_id sixteen[16], block[4];
-    grandchildren_of(universe, node, sixteen);
+    grandchildren_of(hashlife, node, sixteen);
     for (int i = 0; i < 9; i++) {
         block_at(sixteen, 4, i, block);
-        nine[i] = centre_of(universe, level - 2, block);
+        nine[i] = centre_of(hashlife, level - 2, block);
     }
 }
 
 /* The four overlapping squares, of this level, in each 3x3 grid of nodes. */
-OWN_FRAME static void squares_of(struct universe *universe, int level, int count,
+OWN_FRAME static void squares_of(struct hashlife *hashlife, int level, int count,
                                  const node_id *nines, node_id *fours)
 {
     node_id blocks[MAX_BRANCHES][4];
     for (int n = 0; n < count; n++)
         for (int i = 0; i < 4; i++)
             block_at(nines + 9 * n, 3, i, blocks[4 * n + i]);
-    branches_of(&universe->store, level, 4 * count, blocks, fours);
+    branches_of(&hashlife->store, level, 4 * count, blocks, fours);
 }
 
-static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+static void to_futures(struct hashlife *hashlife, int level, int count, node_id *nodes,
                        uint64_t ticks);
 
 /* Nine overlapping squares make a 3x3 grid, and the four squares of that make the centre. A full
  * step spends half its time on each stage; a shorter one spends it all on the second. */
-static void branch_futures(struct universe *universe, int level, int count, const node_id *nodes,
+static void branch_futures(struct hashlife *hashlife, int level, int count, const node_id *nodes,
                            uint64_t ticks, node_id *futures)
 {
     node_id nines[9 * MAX_BATCH], fours[4 * MAX_BATCH];
     if (__builtin_ctzll(ticks) == level - 2) {
         ticks /= 2;
-        quarters_of(universe, level, count, nodes, nines);
-        to_futures(universe, level - 1, 9 * count, nines, ticks);
+        quarters_of(hashlife, level, count, nodes, nines);
+        to_futures(hashlife, level - 1, 9 * count, nines, ticks);
     } else {
         for (int n = 0; n < count; n++)
-            centres_of_quarters(universe, level, nodes[n], nines + 9 * n);
+            centres_of_quarters(hashlife, level, nodes[n], nines + 9 * n);
     }
-    squares_of(universe, level - 1, count, nines, fours);
-    to_futures(universe, level - 1, 4 * count, fours, ticks);
-    branches_of(&universe->store, level - 1, count, (node_id(*)[4])fours, futures);
+    squares_of(hashlife, level - 1, count, nines, fours);
+    to_futures(hashlife, level - 1, 4 * count, fours, ticks);
+    branches_of(&hashlife->store, level - 1, count, (node_id(*)[4])fours, futures);
 }
 
 /* Works out the futures of a batch of distinct held nodes, and leaves each in its node. */
-static void learn(struct universe *universe, int level, int count, const node_id *nodes,
+static void learn(struct hashlife *hashlife, int level, int count, const node_id *nodes,
                   uint64_t ticks)
 {
-    struct store *store = &universe->store;
+    struct store *store = &hashlife->store;
     if (store->deadline && store->work > store->deadline)
         longjmp(store->escape, OVER_BUDGET);
     for (int n = 0; n < count; n++)
@@ -142,9 +142,9 @@ static void learn(struct universe *universe, int level, int count, const node_id
     node_id futures[MAX_BATCH];
     if (level == LOWEST_BRANCH)
         for (int n = 0; n < count; n++)
-            futures[n] = leaf_future(universe, store->nodes[nodes[n]].child, ticks);
+            futures[n] = leaf_future(hashlife, store->nodes[nodes[n]].child, ticks);
     else
-        branch_futures(universe, level, count, nodes, ticks, futures);
+        branch_futures(hashlife, level, count, nodes, ticks, futures);
     for (int n = 0; n < count; n++) {
         store->nodes[nodes[n]].future = futures[n];
         store->nodes[nodes[n]].future_ticks = ticks;
@@ -161,10 +161,10 @@ static bool is_among(node_id node, const node_id *nodes, int count)
 }
 
 /* Replaces each held node with its centre, `ticks` generations on, which is held too. */
-static void to_futures(struct universe *universe, int level, int count, node_id *nodes,
+static void to_futures(struct hashlife *hashlife, int level, int count, node_id *nodes,
                        uint64_t ticks)
 {
-    struct store *store = &universe->store;
+    struct store *store = &hashlife->store;
     /* What a batch is working on cannot be collected, so a small store takes small batches. */
     int most = (int)smaller(MAX_BATCH, 1 + store->capacity / NODES_PER_BATCHED_SQUARE);
     for (int next = 0; next < count;) {
@@ -183,43 +183,43 @@ static void to_futures(struct universe *universe, int level, int count, node_id 
                 __builtin_prefetch(&store->nodes[node->child[i]]);
         }
         if (batch_count)
-            learn(universe, level, batch_count, batch, ticks);
+            learn(hashlife, level, batch_count, batch, ticks);
         for (int i = 0; i < waiting_count; i++)
             nodes[waiting[i]] = hold(store, store->nodes[nodes[waiting[i]]].future);
     }
 }
 
 /* Replaces a node's children with those of the node twice as wide that has it in the middle. */
-static void add_border(struct universe *universe, int level, node_id block[4])
+static void add_border(struct hashlife *hashlife, int level, node_id block[4])
 {
     for (int i = 0; i < 4; i++) {
         node_id corner[4] = {0};
         corner[3 - i] = block[i];
-        block[i] = branch_of(&universe->store, level, corner);
+        block[i] = branch_of(&hashlife->store, level, corner);
     }
 }
 
-static bool has_empty_border(const struct universe *universe, node_id node)
+static bool has_empty_border(const struct hashlife *hashlife, node_id node)
 {
     for (int i = 0; i < 4; i++)
         for (int j = 0; j < 4; j++)
-            if (j != 3 - i && child_of(universe, child_of(universe, node, i), j))
+            if (j != 3 - i && child_of(hashlife, child_of(hashlife, node, i), j))
                 return false;
     return true;
 }
 
-static void set_root(struct universe *universe, int level, node_id root)
+static void set_root(struct hashlife *hashlife, int level, node_id root)
 {
-    while (level > LOWEST_BRANCH && has_empty_border(universe, root))
-        root = centre_of(universe, --level, universe->store.nodes[root].child);
-    universe->store.root = root;
-    universe->level = level;
+    while (level > LOWEST_BRANCH && has_empty_border(hashlife, root))
+        root = centre_of(hashlife, --level, hashlife->store.nodes[root].child);
+    hashlife->store.root = root;
+    hashlife->level = level;
 }
 
-static enum outcome advance(struct universe *universe, uint64_t ticks)
+static enum outcome advance(struct hashlife *hashlife, uint64_t ticks)
 {
-    struct store *store = &universe->store;
-    int level = universe->level;
+    struct store *store = &hashlife->store;
+    int level = hashlife->level;
     node_id block[4];
     memcpy(block, store->nodes[store->root].child, sizeof block);
     /* The cells must start in the middle of the centre, with room to spread at full speed. */
@@ -227,17 +227,17 @@ static enum outcome advance(struct universe *universe, uint64_t ticks)
     if (needed >= MAX_LEVEL)
         return MALFORMED;
     for (; level < needed; level++)
-        add_border(universe, level, block);
+        add_border(hashlife, level, block);
     node_id root = branch_of(store, level, block);
-    to_futures(universe, level, 1, &root, ticks);
-    set_root(universe, level - 1, root);
-    universe->ticks += ticks;
+    to_futures(hashlife, level, 1, &root, ticks);
+    set_root(hashlife, level - 1, root);
+    hashlife->ticks += ticks;
     return DONE;
 }
 
-static enum outcome load(struct universe *universe, const struct layers *layers)
+static enum outcome load(struct hashlife *hashlife, const struct layers *layers)
 {
-    struct store *store = &universe->store;
+    struct store *store = &hashlife->store;
     if (layers->depth < 2 || layers->layer[layers->depth - 1].count > 1)
         return MALFORMED;
     /* Each layer's nodes are held in order, so `held` is also the map from numbers to nodes. */
@@ -260,22 +260,22 @@ static enum outcome load(struct universe *universe, const struct layers *layers)
         below = start;
         below_count = layer->count;
     }
-    set_root(universe, LEAF_LEVEL + layers->depth - 1, below_count ? store->held[below] : 0);
+    set_root(hashlife, LEAF_LEVEL + layers->depth - 1, below_count ? store->held[below] : 0);
     return DONE;
 }
 
 /* Goes down a level at a time, numbering nodes as they are first met. `held` is the queue. */
-static enum outcome save(struct universe *universe, struct layers *layers)
+static enum outcome save(struct hashlife *hashlife, struct layers *layers)
 {
-    struct store *store = &universe->store;
-    if (universe->numbers_capacity != store->capacity) {
-        free(universe->numbers);
-        universe->numbers = calloc(store->capacity, sizeof(node_id));
-        if (!universe->numbers)
+    struct store *store = &hashlife->store;
+    if (hashlife->numbers_capacity != store->capacity) {
+        free(hashlife->numbers);
+        hashlife->numbers = calloc(store->capacity, sizeof(node_id));
+        if (!hashlife->numbers)
             return OUT_OF_MEMORY;
     }
-    universe->numbers_capacity = 0; /* until `numbers` is clean again */
-    layers->depth = universe->level - LEAF_LEVEL + 1;
+    hashlife->numbers_capacity = 0; /* until `numbers` is clean again */
+    layers->depth = hashlife->level - LEAF_LEVEL + 1;
     if (store->root)
         hold(store, store->root);
     size_t next = 0;
@@ -287,9 +287,9 @@ static enum outcome save(struct universe *universe, struct layers *layers)
         for (layers->layer[i].count = end - next; next < end; next++, out += bytes) {
             poll_interrupt(store);
             union node node = store->nodes[store->held[next]];
-            universe->numbers[store->held[next]] = 0;
+            hashlife->numbers[store->held[next]] = 0;
             for (int j = 0; i && j < 4; j++) {
-                node_id *number = &universe->numbers[node.child[j]];
+                node_id *number = &hashlife->numbers[node.child[j]];
                 if (node.child[j] && !*number) {
                     hold(store, node.child[j]);
                     *number = (node_id)(store->held_count - end);
@@ -299,15 +299,15 @@ static enum outcome save(struct universe *universe, struct layers *layers)
             memcpy(out, &node, bytes);
         }
     }
-    universe->numbers_capacity = store->capacity;
+    hashlife->numbers_capacity = store->capacity;
     return DONE;
 }
 
 /* A macro, because setjmp must be called by the function that stays on the stack. */
 #define GUARDED(work)                          \
-    switch (setjmp(universe->store.escape)) {  \
+    switch (setjmp(hashlife->store.escape)) {  \
     case DONE:                                 \
-        store_begin(&universe->store);         \
+        store_begin(&hashlife->store);         \
         return work;                           \
     case INTERRUPTED:                          \
         return INTERRUPTED;                    \
@@ -317,23 +317,23 @@ static enum outcome save(struct universe *universe, struct layers *layers)
         return OUT_OF_MEMORY;                  \
     }
 
-enum outcome universe_load(struct universe *universe, const struct layers *layers)
+enum outcome hashlife_load(struct hashlife *hashlife, const struct layers *layers)
 {
-    GUARDED(load(universe, layers))
+    GUARDED(load(hashlife, layers))
 }
 
-enum outcome universe_advance(struct universe *universe, uint64_t ticks)
+enum outcome hashlife_advance(struct hashlife *hashlife, uint64_t ticks)
 {
-    GUARDED(advance(universe, ticks))
+    GUARDED(advance(hashlife, ticks))
 }
 
-enum outcome universe_save(struct universe *universe, struct layers *layers)
+enum outcome hashlife_save(struct hashlife *hashlife, struct layers *layers)
 {
-    GUARDED(save(universe, layers))
+    GUARDED(save(hashlife, layers))
 }
 
-void universe_free(struct universe *universe)
+void hashlife_free(struct hashlife *hashlife)
 {
-    store_free(&universe->store);
-    free(universe->numbers);
+    store_free(&hashlife->store);
+    free(hashlife->numbers);
 }

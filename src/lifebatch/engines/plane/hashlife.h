@@ -10,8 +10,8 @@
  *
  * The root is centred on a fixed point, and is the smallest such square that holds every cell.
  */
-#ifndef LIFEBATCH_UNIVERSE_H
-#define LIFEBATCH_UNIVERSE_H
+#ifndef LIFEBATCH_HASHLIFE_H
+#define LIFEBATCH_HASHLIFE_H
 
 #include "nodes.h"
 
@@ -30,24 +30,24 @@ static inline size_t layer_node_bytes(int layer)
     return layer ? 4 * sizeof(node_id) : LEAF_SIDE * sizeof(uint16_t);
 }
 
-struct universe {
+struct hashlife {
     struct rule rule;
     const struct kernel *kernel;
     struct store store;
     uint64_t ticks;   /* generations run so far */
     int level;        /* of the root */
-    node_id *numbers; /* scratch for universe_save, all 0 between calls */
+    node_id *numbers; /* scratch for hashlife_save, all 0 between calls */
     size_t numbers_capacity;
 };
 
-enum outcome universe_load(struct universe *universe, const struct layers *layers);
+enum outcome hashlife_load(struct hashlife *hashlife, const struct layers *layers);
 
 /* Advances by a power of two. */
-enum outcome universe_advance(struct universe *universe, uint64_t ticks);
+enum outcome hashlife_advance(struct hashlife *hashlife, uint64_t ticks);
 
 /* The same cells always give the same layers. The caller frees each, whatever the outcome. */
-enum outcome universe_save(struct universe *universe, struct layers *layers);
+enum outcome hashlife_save(struct hashlife *hashlife, struct layers *layers);
 
-void universe_free(struct universe *universe);
+void hashlife_free(struct hashlife *hashlife);
 
 #endif

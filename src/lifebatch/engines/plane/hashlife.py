@@ -25,18 +25,18 @@ def _lowest_bit(number: int) -> int:
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
-        self._universe = compiled.universe_new(
+        self._hashlife = compiled.hashlife_new(
             compile_rule(rule), vectors, min(max_memory, LARGEST)
         )
 
     @property
     def ticks(self) -> int:
-        return compiled.universe_ticks(self._universe)
+        return compiled.hashlife_ticks(self._hashlife)
 
     @property
     def memory(self) -> int:
         """The bytes that its table takes."""
-        return compiled.universe_bytes(self._universe)
+        return compiled.hashlife_bytes(self._hashlife)
 
     def load(self, grid: Grid) -> None:
         tree = canonical_tree(grid.store, LOWEST_ROOT)
@@ -44,10 +44,10 @@ class HashLifeEngine(Engine):
         quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
         branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
         with self.within_memory():
-            compiled.universe_load(self._universe, (quarters.swapaxes(2, 3).tobytes(), *branches))
+            compiled.hashlife_load(self._hashlife, (quarters.swapaxes(2, 3).tobytes(), *branches))
 
     def snapshot(self) -> Grid:
-        squares, *layers = compiled.universe_save(self._universe)
+        squares, *layers = compiled.hashlife_save(self._hashlife)
         quarters = np.frombuffer(squares, np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3)
         leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
         # Each square has four leaves of its own, but an empty leaf must be node 0.
@@ -67,13 +67,13 @@ class HashLifeEngine(Engine):
 
     def leap(self, ticks: int, budget: int) -> tuple[int, int]:
         """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
-        ticks, work, level = compiled.universe_advance(self._universe, ticks, budget)
+        ticks, work, level = compiled.hashlife_advance(self._hashlife, ticks, budget)
         if 1 << level > MAX_COORDINATE:
             self.snapshot().bounds.check_reach()
         return ticks, work
 
     def fingerprint(self) -> int:
-        return hash(compiled.universe_save(self._universe))
+        return hash(compiled.hashlife_save(self._hashlife))
 
     @contextmanager
     def within_memory(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 
 #include "hashlife.h"
 
-static const char UNIVERSE[] = "lifebatch.universe";
+static const char HASHLIFE[] = "lifebatch.hashlife";
 
 static bool signal_raised(void *context)
 {
@@ -14,20 +14,20 @@ static bool signal_raised(void *context)
     return raised;
 }
 
-static int as_universe(PyObject *capsule, struct call *call)
+static int as_hashlife(PyObject *capsule, struct call *call)
 {
-    if (!as_idle(capsule, UNIVERSE, call))
+    if (!as_idle(capsule, HASHLIFE, call))
         return 0;
-    call->universe->store.interrupted = signal_raised;
-    call->universe->store.context = call;
+    call->hashlife->store.interrupted = signal_raised;
+    call->hashlife->store.context = call;
     return 1;
 }
 
-static void drop_universe(PyObject *capsule)
+static void drop_hashlife(PyObject *capsule)
 {
-    struct universe *universe = PyCapsule_GetPointer(capsule, UNIVERSE);
-    universe_free(universe);
-    free(universe);
+    struct hashlife *hashlife = PyCapsule_GetPointer(capsule, HASHLIFE);
+    hashlife_free(hashlife);
+    free(hashlife);
 }
 
 static bool succeeded(struct call *call, enum outcome outcome)
@@ -40,27 +40,27 @@ static bool succeeded(struct call *call, enum outcome outcome)
     return outcome == DONE;
 }
 
-FUNCTION(universe_new)
+FUNCTION(hashlife_new)
 {
-    struct universe settings = {.level = LEAF_LEVEL + 1};
+    struct hashlife settings = {.level = LEAF_LEVEL + 1};
     unsigned long long max_bytes;
     if (!PyArg_ParseTuple(args, "O&O&K", as_rule, &settings.rule, as_kernel, &settings.kernel,
                           &max_bytes))
         return NULL;
-    struct universe *universe = NULL;
-    if (!store_init(&settings.store, max_bytes) || !(universe = malloc(sizeof settings))) {
-        universe_free(&settings);
+    struct hashlife *hashlife = NULL;
+    if (!store_init(&settings.store, max_bytes) || !(hashlife = malloc(sizeof settings))) {
+        hashlife_free(&settings);
         return PyErr_NoMemory();
     }
-    *universe = settings;
-    return PyCapsule_New(universe, UNIVERSE, drop_universe);
+    *hashlife = settings;
+    return PyCapsule_New(hashlife, HASHLIFE, drop_hashlife);
 }
 
-FUNCTION(universe_load)
+FUNCTION(hashlife_load)
 {
     struct call call;
     PyObject *arrays;
-    if (!PyArg_ParseTuple(args, "O&O!", as_universe, &call, &PyTuple_Type, &arrays))
+    if (!PyArg_ParseTuple(args, "O&O!", as_hashlife, &call, &PyTuple_Type, &arrays))
         return NULL;
     if (PyTuple_Size(arrays) > MAX_LEVEL - LEAF_LEVEL)
         return fail("the tree is too deep"), NULL;
@@ -73,17 +73,17 @@ FUNCTION(universe_load)
         layers.layer[i] = (struct layer){(size_t)size / layer_node_bytes(i), nodes};
     }
     release_gil(&call);
-    return succeeded(&call, universe_load(call.universe, &layers)) ? Py_NewRef(Py_None) : NULL;
+    return succeeded(&call, hashlife_load(call.hashlife, &layers)) ? Py_NewRef(Py_None) : NULL;
 }
 
-FUNCTION(universe_save)
+FUNCTION(hashlife_save)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_universe, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_hashlife, &call))
         return NULL;
     struct layers layers = {0};
     release_gil(&call);
-    bool saved = succeeded(&call, universe_save(call.universe, &layers));
+    bool saved = succeeded(&call, hashlife_save(call.hashlife, &layers));
     PyObject *arrays = saved ? PyTuple_New(layers.depth) : NULL;
     for (int i = 0; i < layers.depth; i++) {
         Py_ssize_t size = (Py_ssize_t)(layers.layer[i].count * layer_node_bytes(i));
@@ -97,44 +97,44 @@ FUNCTION(universe_save)
     return arrays;
 }
 
-FUNCTION(universe_ticks)
+FUNCTION(hashlife_ticks)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_universe, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_hashlife, &call))
         return NULL;
-    return PyLong_FromUnsignedLongLong(call.universe->ticks);
+    return PyLong_FromUnsignedLongLong(call.hashlife->ticks);
 }
 
-FUNCTION(universe_bytes)
+FUNCTION(hashlife_bytes)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_universe, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_hashlife, &call))
         return NULL;
-    return PyLong_FromSize_t(store_bytes(&call.universe->store));
+    return PyLong_FromSize_t(store_bytes(&call.hashlife->store));
 }
 
-FUNCTION(universe_advance)
+FUNCTION(hashlife_advance)
 {
     struct call call;
     unsigned long long ticks, budget;
-    if (!PyArg_ParseTuple(args, "O&KK", as_universe, &call, &ticks, &budget))
+    if (!PyArg_ParseTuple(args, "O&KK", as_hashlife, &call, &ticks, &budget))
         return NULL;
     if (__builtin_popcountll(ticks) != 1)
         return fail("a step is a power of two"), NULL;
-    struct store *store = &call.universe->store;
+    struct store *store = &call.hashlife->store;
     unsigned long long before = store->work;
     store->deadline = budget ? before + budget : 0;
     release_gil(&call);
-    enum outcome outcome = universe_advance(call.universe, ticks);
+    enum outcome outcome = hashlife_advance(call.hashlife, ticks);
     store->deadline = 0;
     if (!succeeded(&call, outcome == OVER_BUDGET ? DONE : outcome))
         return NULL;
     return Py_BuildValue("KKi", outcome == DONE ? ticks : 0, store->work - before,
-                         call.universe->level);
+                         call.hashlife->level);
 }
 
-PyMethodDef universe_methods[] = {
-    METHOD(universe_new),   METHOD(universe_load),    METHOD(universe_save),
-    METHOD(universe_ticks), METHOD(universe_advance), METHOD(universe_bytes),
+PyMethodDef hashlife_methods[] = {
+    METHOD(hashlife_new),   METHOD(hashlife_load),    METHOD(hashlife_save),
+    METHOD(hashlife_ticks), METHOD(hashlife_advance), METHOD(hashlife_bytes),
     {0},
 };

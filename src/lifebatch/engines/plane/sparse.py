@@ -1,8 +1,6 @@
 """The plane as a map of small patches. sparse.h explains how it works."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +11,9 @@ from lifebatch.core.cells.run_store import CHUNK, RunStore
 from lifebatch.core.cells.store import Runs
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
+from lifebatch.engines.islands import FilmOf, Island
 from lifebatch.engines.kernel.circuit import compile_rule
 from lifebatch.patterns.rule import Rule
-
-if TYPE_CHECKING:
-    from lifebatch.engines.islands import FilmOf, Island
 
 PATCH_SIDE = 24
 PASS = 4  # generations that a patch is stepped at a time

@@ -1,36 +1,24 @@
 """The plane in C: a map of patches, handing over to HashLife and back when that will be faster.
 
-``Account`` keeps the costs and makes the decisions, and ``PlaneEngine`` carries them out. There is
-no choice when the patches do not fit in memory, or when fingerprints are wanted: then it is
-HashLife.
+``EngineCosts`` makes the decisions, and ``SwitchingEngine`` carries them out. There is no choice
+when the patches do not fit in memory, or when fingerprints are wanted: then it is HashLife.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources
+from lifebatch.core.cells.tree_store import as_tree
 from lifebatch.engines.base import Engine, Tally
-from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, Account, dearness_of
+from lifebatch.engines.islands import FilmOf, Island
+from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, EngineCosts, dearness_of
+from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
 from lifebatch.patterns.rule import Rule
 
-if TYPE_CHECKING:
-    from lifebatch.core.cells.tree_store import TreeStore
-    from lifebatch.engines.islands import FilmOf, Island
-    from lifebatch.engines.plane.hashlife import HashLifeEngine
-
-E = TypeVar("E", SparseEngine, "HashLifeEngine")
+E = TypeVar("E", SparseEngine, HashLifeEngine)
 
 
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    assert vectors
-    return PlaneEngine(rule, vectors=vectors, max_memory=resources.max_memory)
-
-
-class PlaneEngine(Engine):
+class SwitchingEngine(Engine):
     natural_stride = 32
     can_settle = True
 
@@ -57,14 +45,14 @@ class PlaneEngine(Engine):
         self._waiting = grid
         self._needs_hashlife = self._is_fingerprinted
         self._resting: HashLifeEngine | None = None  # kept for its table while patches run
-        self._account = Account(self._dearness, self._max_memory // BYTES_PER_PATCH)
+        self._costs = EngineCosts(self._dearness, self._max_memory // BYTES_PER_PATCH)
 
     def snapshot(self) -> Grid:
         if self._waiting is not None:
             return self._waiting
         assert self._engine
         if not isinstance(self._engine, SparseEngine):
-            self._account.record_snapshot_of_tree()
+            self._costs.record_snapshot_of_tree()
         return self._engine.snapshot()
 
     def fingerprint(self) -> int:
@@ -113,26 +101,26 @@ class PlaneEngine(Engine):
             return self._first_choice(self._waiting, generations)
         assert self._engine
         if isinstance(self._engine, SparseEngine):
-            if self._account.should_try_hashlife(generations):
+            if self._costs.should_try_hashlife(generations):
                 return self._on_hashlife()
-        elif self._account.budget(generations) <= 0:
+        elif self._costs.budget(generations) <= 0:
             return self._reconsidered(generations)
         return self._engine
 
     def _first_choice(self, grid: Grid, generations: int) -> SparseEngine | HashLifeEngine:
         if grid.store.is_tree:
-            store = _tree_store_of(grid)
-            self._account.record_new_tree(store.busy_leaves)
-            if self._account.should_start_on_hashlife(generations, len(store.tree.leaves)):
+            store = as_tree(grid.store)
+            self._costs.record_new_tree(store.busy_leaves)
+            if self._costs.should_start_on_hashlife(generations, len(store.tree.leaves)):
                 return self._on_hashlife()
         return self._on_patches_if_they_fit(grid)
 
     def _reconsidered(self, generations: int) -> SparseEngine | HashLifeEngine:
         """HashLife has spent its budget, but the pattern may have outgrown the forecast."""
         grid = self.snapshot()
-        self._account.record_grown_tree(_tree_store_of(grid).busy_leaves)
-        self._needs_hashlife = self._account.is_too_big_for_patches
-        if self._needs_hashlife or self._account.should_stay_on_hashlife(generations):
+        self._costs.record_grown_tree(as_tree(grid.store).busy_leaves)
+        self._needs_hashlife = self._costs.is_too_big_for_patches
+        if self._needs_hashlife or self._costs.should_stay_on_hashlife(generations):
             return self._on_hashlife()
         self._resting = self._on_hashlife()
         self._make_room()
@@ -141,7 +129,7 @@ class PlaneEngine(Engine):
     def _step_patches(self, engine: SparseEngine, most: int) -> int:
         work_before = engine.busyness.work
         try:
-            done = engine.step(min(most, self._account.until_sample))
+            done = engine.step(min(most, self._costs.until_sample))
         except MemoryError:
             self._needs_hashlife = True
             return 0
@@ -149,31 +137,31 @@ class PlaneEngine(Engine):
         return done
 
     def _record(self, engine: SparseEngine, work_before: int, generations: int) -> None:
-        account = self._account
+        costs = self._costs
         busy = engine.busyness
-        account.record_patches(generations, busy.work - work_before, busy.patches, busy.awake)
+        costs.record_patches(generations, busy.work - work_before, busy.patches, busy.awake)
         self._make_room()
-        if account.until_sample <= 0:
+        if costs.until_sample <= 0:
             # Counting takes a pass over every patch, so it is spared when it cannot matter.
-            account.record_sample(engine.population if account.is_cooling else 0)
+            costs.record_sample(engine.population if costs.is_cooling else 0)
 
     def _make_room(self) -> None:
-        if self._resting and not self._account.has_room_for_both(self._resting.memory):
+        if self._resting and not self._costs.has_room_for_both(self._resting.memory):
             self._resting = None
 
     def _step_hashlife(self, engine: HashLifeEngine, most: int) -> int:
         if self._needs_hashlife:
             return engine.step(most)
-        most_turns = int(self._account.budget(most) / self._account.turn_cost)
+        most_turns = int(self._costs.budget(most) / self._costs.turn_cost)
         with engine.within_memory():
             try:
                 done, turns = engine.leap_within(most, most_turns)
             except MemoryError:
-                if not self._account.can_fall_back_on_patches(most):
+                if not self._costs.can_fall_back_on_patches(most):
                     raise
-                self._account.give_up_hashlife()
+                self._costs.give_up_hashlife()
                 return 0
-        self._account.record_leap(done, turns)
+        self._costs.record_leap(done, turns)
         return done
 
     def _on_patches_if_they_fit(self, grid: Grid) -> SparseEngine | HashLifeEngine:
@@ -186,15 +174,13 @@ class PlaneEngine(Engine):
         return engine
 
     def _on_patches(self) -> SparseEngine:
-        """For searches, which keep no account, and so must have all the memory."""
+        """For searches, which record no costs, and so must have all the memory."""
         self._resting = None
         if isinstance(self._engine, SparseEngine) and self._waiting is None:
             return self._engine
         return self._handed(self.snapshot(), SparseEngine)
 
     def _on_hashlife(self) -> HashLifeEngine:
-        from lifebatch.engines.plane.hashlife import HashLifeEngine
-
         if isinstance(self._engine, HashLifeEngine) and self._waiting is None:
             return self._engine
         engine = self._handed(self.snapshot(), HashLifeEngine, self._resting)
@@ -213,9 +199,3 @@ class PlaneEngine(Engine):
         self._engine.load(grid)
         self._waiting = None
         return self._engine
-
-
-def _tree_store_of(grid: Grid) -> TreeStore:
-    from lifebatch.core.cells.tree_store import as_tree
-
-    return as_tree(grid.store)

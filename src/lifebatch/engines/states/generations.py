@@ -12,7 +12,7 @@ from lifebatch.engines.base import Engine
 from lifebatch.patterns.rule import Rule
 
 
-class DecayEngine(Engine):
+class GenerationsEngine(Engine):
     natural_stride = 4
 
     def __init__(self, rule: Rule, two_state: Engine, box: Box) -> None:

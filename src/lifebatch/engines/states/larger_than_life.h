@@ -1,12 +1,12 @@
-/* One generation of a tile of Larger than Life. engines/states/larger_than_life.py explains it, and has its twin. */
-#ifndef LIFEBATCH_WIDE_H
-#define LIFEBATCH_WIDE_H
+/* One generation of a tile of Larger than Life. larger_than_life.py explains it. */
+#ifndef LIFEBATCH_LARGER_THAN_LIFE_H
+#define LIFEBATCH_LARGER_THAN_LIFE_H
 
 #include "../kernel/kernel.h"
 
-enum { MAX_RANGE = 500, MAX_WIDE_TILE = 1 << 16 };
+enum { MAX_RANGE = 500, MAX_TILE_SIDE = 1 << 16 };
 
-struct wide {
+struct larger_than_life {
     const uint8_t *around; /* the tile, with `range` cells more on every side */
     size_t width, height, range, row_bytes;
     const int64_t *widths;

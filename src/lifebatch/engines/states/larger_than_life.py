@@ -12,9 +12,8 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, blank, pack, unpack, words_for
 from lifebatch.core.cells.store import Bytes, Ints, Words
-from lifebatch.core.rules.larger_than_life import Counting, LargerThanLife
+from lifebatch.core.rules.larger_than_life import LargerThanLife
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources
 from lifebatch.engines.bounded.numpy_grid import WordsEngine
 from lifebatch.patterns.rule import Rule
 
@@ -26,17 +25,13 @@ MOST_ROW_SUMS = 1 << 16  # for a tile, so that signals do not wait long
 Stepper = Callable[[Words, int, Ints, Bytes], Words]
 
 
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> WordsEngine:
-    family = rule.family
-    assert isinstance(family, LargerThanLife)
-    return WideEngine(family.counting, topology, vectors=vectors)
-
-
-class WideEngine(WordsEngine):
+class LargerThanLifeEngine(WordsEngine):
     natural_stride = 4
 
-    def __init__(self, counting: Counting, topology: Topology, *, vectors: str | None) -> None:
+    def __init__(self, rule: Rule, topology: Topology, *, vectors: str | None) -> None:
         super().__init__(topology)
+        assert isinstance(rule.family, LargerThanLife)
+        counting = rule.family.counting
         self._wraps = topology.edges == "wrap"
         self._range = counting.range
         self._stepper: Stepper = partial(_in_c, vectors) if vectors else _in_numpy
@@ -80,9 +75,9 @@ class WideEngine(WordsEngine):
 
 
 def _in_c(vectors: str, around: Words, width: int, widths: Ints, outcomes: Bytes) -> Words:
-    from lifebatch.engines import compiled
+    from lifebatch.engines import compiled  # This module must also load without the C.
 
-    rows = compiled.wide_step(vectors, around, width, widths, outcomes)
+    rows = compiled.larger_than_life_step(vectors, around, width, widths, outcomes)
     return np.frombuffer(rows, np.uint64).reshape(-1, words_for(width))
 
 

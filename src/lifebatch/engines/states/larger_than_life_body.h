@@ -5,12 +5,12 @@
 
 typedef uint16_t eight __attribute__((vector_size(16)));
 
-TARGET static uint16_t *totals_of(const struct wide *job, size_t row)
+TARGET static uint16_t *totals_of(const struct larger_than_life *job, size_t row)
 {
     return job->totals + row % job->ring * job->stride;
 }
 
-TARGET static void total_row(const struct wide *job, size_t row)
+TARGET static void total_row(const struct larger_than_life *job, size_t row)
 {
     const uint8_t *cells = job->around + row * job->row_bytes;
     uint16_t *totals = totals_of(job, row) + 1, before = 0;
@@ -25,7 +25,7 @@ TARGET static void total_row(const struct wide *job, size_t row)
 }
 
 /* Adds what a row has within `half` of each column. */
-TARGET static void count_row(const struct wide *job, size_t row, size_t half)
+TARGET static void count_row(const struct larger_than_life *job, size_t row, size_t half)
 {
     const uint16_t *left = totals_of(job, row) + job->range - half, *right = left + 2 * half + 1;
     uint32_t *counts = job->counts;
@@ -34,7 +34,7 @@ TARGET static void count_row(const struct wide *job, size_t row, size_t half)
 }
 
 /* Moves a square neighbourhood down, so that it ends at `row`. */
-TARGET static void slide_to(const struct wide *job, size_t row)
+TARGET static void slide_to(const struct larger_than_life *job, size_t row)
 {
     const uint16_t *in = totals_of(job, row), *out = totals_of(job, row + 1);
     uint32_t *counts = job->counts;
@@ -43,7 +43,7 @@ TARGET static void slide_to(const struct wide *job, size_t row)
 }
 
 /* A row's counts run on to a multiple of 64, and those past its end are 0. */
-TARGET static void decide_row(const struct wide *job, size_t y, uint64_t *result)
+TARGET static void decide_row(const struct larger_than_life *job, size_t y, uint64_t *result)
 {
     const uint16_t *middle = totals_of(job, y + job->range) + job->range;
     for (size_t x = 0; x < job->width; x += 64) {
@@ -66,7 +66,7 @@ TARGET static void decide_row(const struct wide *job, size_t y, uint64_t *result
     }
 }
 
-TARGET static void tick_wide(const struct wide *job, uint64_t *result)
+TARGET static void tick_larger_than_life(const struct larger_than_life *job, uint64_t *result)
 {
     size_t side = 2 * job->range + 1;
     for (size_t row = 0; row < job->height + side - 1; row++) {

@@ -5,7 +5,7 @@
 
 uint16_t totals_of_byte[256][8];
 
-void wide_prepare(void)
+void larger_than_life_prepare(void)
 {
     for (unsigned byte = 0; byte < 256; byte++)
         for (unsigned bit = 0; bit < 8; bit++)
@@ -16,9 +16,9 @@ static PyObject *stepped(const struct kernel *kernel, Py_buffer *around, size_t 
                          Py_buffer *widths, Py_buffer *outcomes)
 {
     size_t side = (size_t)widths->len / sizeof(int64_t), cells = 0;
-    struct wide job = {.around = around->buf, .width = width, .range = side / 2,
+    struct larger_than_life job = {.around = around->buf, .width = width, .range = side / 2,
                        .widths = widths->buf, .outcomes = outcomes->buf, .ring = side + 1};
-    bool sound = side % 2 && job.range <= MAX_RANGE && width && width <= MAX_WIDE_TILE;
+    bool sound = side % 2 && job.range <= MAX_RANGE && width && width <= MAX_TILE_SIDE;
     for (size_t i = 0; sound && i < side; i++) {
         sound = (size_t)job.widths[i] <= job.range;
         cells += 2 * (size_t)job.widths[i] + 1;
@@ -40,7 +40,7 @@ static PyObject *stepped(const struct kernel *kernel, Py_buffer *around, size_t 
     if (result) {
         uint64_t *rows = (uint64_t *)PyBytes_AsString(result);
         PyThreadState *thread = PyEval_SaveThread();
-        kernel->tick_wide(&job, rows);
+        kernel->tick_larger_than_life(&job, rows);
         PyEval_RestoreThread(thread);
     }
     free(job.totals);
@@ -48,7 +48,7 @@ static PyObject *stepped(const struct kernel *kernel, Py_buffer *around, size_t 
     return result;
 }
 
-FUNCTION(wide_step)
+FUNCTION(larger_than_life_step)
 {
     Py_buffer around, widths, outcomes;
     Py_ssize_t width;
@@ -62,4 +62,4 @@ FUNCTION(wide_step)
     return result;
 }
 
-PyMethodDef wide_methods[] = {METHOD(wide_step), {0}};
+PyMethodDef larger_than_life_methods[] = {METHOD(larger_than_life_step), {0}};

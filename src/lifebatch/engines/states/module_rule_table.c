@@ -3,7 +3,7 @@
 
 #include "rule_table.h"
 
-static const char CHANGES[] = "lifebatch.changes";
+static const char RULE_TABLE[] = "lifebatch.rule_table";
 
 struct borrowing {
     struct loan loan; /* first, so that a pointer to it is a pointer to all of this */
@@ -12,9 +12,15 @@ struct borrowing {
     Py_buffer cells, records, links;
 };
 
-static int as_changes(PyObject *capsule, struct call *call) { return as_idle(capsule, CHANGES, call); }
+static int as_rule_table(PyObject *capsule, struct call *call)
+{
+    return as_idle(capsule, RULE_TABLE, call);
+}
 
-static void drop_changes(PyObject *capsule) { changes_free(PyCapsule_GetPointer(capsule, CHANGES)); }
+static void drop_rule_table(PyObject *capsule)
+{
+    rule_table_free(PyCapsule_GetPointer(capsule, RULE_TABLE));
+}
 
 static bool borrow_array(PyObject *owner, const char *name, Py_buffer *view)
 {
@@ -75,7 +81,7 @@ static int ask_for_outcome(struct loan *loan, const uint8_t *neighbourhood, int 
     return state;
 }
 
-FUNCTION(changes_new)
+FUNCTION(rule_table_new)
 {
     struct borrowing borrowed = {0};
     const signed char *distances;
@@ -89,62 +95,62 @@ FUNCTION(changes_new)
         return fail("impossible rule"), NULL;
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
-    struct changes *changes = calloc(1, sizeof *changes);
-    if (!changes)
+    struct rule_table *table = calloc(1, sizeof *table);
+    if (!table)
         return give_back(&borrowed, PyErr_NoMemory());
-    changes->places = (int)places;
+    table->places = (int)places;
     for (Py_ssize_t place = 0; place < places; place++)
-        changes->distances[place] = distances[place];
-    changes->root = root;
-    changes->has_births = has_births;
-    changes->ticks = ticks;
-    PyObject *capsule = changes_start(changes, &borrowed.loan)
-                            ? PyCapsule_New(changes, CHANGES, drop_changes)
+        table->distances[place] = distances[place];
+    table->root = root;
+    table->has_births = has_births;
+    table->ticks = ticks;
+    PyObject *capsule = rule_table_start(table, &borrowed.loan)
+                            ? PyCapsule_New(table, RULE_TABLE, drop_rule_table)
                             : PyErr_NoMemory();
     if (!capsule)
-        changes_free(changes);
+        rule_table_free(table);
     return give_back(&borrowed, capsule);
 }
 
-FUNCTION(changes_ticks)
+FUNCTION(rule_table_ticks)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_changes, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_rule_table, &call))
         return NULL;
-    return PyLong_FromUnsignedLongLong(call.changes->ticks);
+    return PyLong_FromUnsignedLongLong(call.table->ticks);
 }
 
-FUNCTION(changes_fingerprint)
+FUNCTION(rule_table_fingerprint)
 {
     struct borrowing borrowed = {0};
-    if (!PyArg_ParseTuple(args, "O&O", as_changes, &borrowed.call, &borrowed.tiles))
+    if (!PyArg_ParseTuple(args, "O&O", as_rule_table, &borrowed.call, &borrowed.tiles))
         return NULL;
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
-    uint64_t fingerprint = changes_fingerprint(borrowed.call.changes, &borrowed.loan);
+    uint64_t fingerprint = rule_table_fingerprint(borrowed.call.table, &borrowed.loan);
     return give_back(&borrowed, PyLong_FromUnsignedLongLong(fingerprint));
 }
 
-FUNCTION(changes_advance)
+FUNCTION(rule_table_advance)
 {
     struct borrowing borrowed = {.loan = {.link = ask_to_link, .outcome = ask_for_outcome}};
     unsigned long long most, budget, done = 0;
-    if (!PyArg_ParseTuple(args, "O&OOKK", as_changes, &borrowed.call, &borrowed.tiles,
+    if (!PyArg_ParseTuple(args, "O&OOKK", as_rule_table, &borrowed.call, &borrowed.tiles,
                           &borrowed.diagram, &most, &budget))
         return NULL;
     if (!borrow_tiles(&borrowed) || !borrow_array(borrowed.diagram, "links", &borrowed.links))
         return give_back(&borrowed, NULL);
     borrowed.loan.links = borrowed.links.buf;
-    struct changes *changes = borrowed.call.changes;
-    uint64_t deadline = changes->work + budget;
+    struct rule_table *table = borrowed.call.table;
+    uint64_t deadline = table->work + budget;
     bool is_going = true;
     release_gil(&borrowed.call);
-    while (is_going && done < most && changes->awake.count && changes->work < deadline) {
-        is_going = changes_tick(changes, &borrowed.loan);
+    while (is_going && done < most && table->awake.count && table->work < deadline) {
+        is_going = rule_table_tick(table, &borrowed.loan);
         done++;
     }
-    if (is_going && !changes->awake.count) { /* Nothing will ever change again. */
-        changes->ticks += most - done;
+    if (is_going && !table->awake.count) { /* Nothing will ever change again. */
+        table->ticks += most - done;
         done = most;
     }
     take_gil(&borrowed.call);
@@ -153,28 +159,29 @@ FUNCTION(changes_advance)
     return give_back(&borrowed, PyLong_FromUnsignedLongLong(done));
 }
 
-FUNCTION(changes_look)
+FUNCTION(rule_table_look)
 {
     struct borrowing borrowed = {0};
     int restarts_bounds;
-    if (!PyArg_ParseTuple(args, "O&Op", as_changes, &borrowed.call, &borrowed.tiles, &restarts_bounds))
+    if (!PyArg_ParseTuple(args, "O&Op", as_rule_table, &borrowed.call, &borrowed.tiles, &restarts_bounds))
         return NULL;
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
-    struct changes *changes = borrowed.call.changes;
-    long long births = changes_look(changes, &borrowed.loan, restarts_bounds);
-    return give_back(&borrowed, Py_BuildValue("LL", (long long)changes->population, births));
+    struct rule_table *table = borrowed.call.table;
+    long long births = rule_table_look(table, &borrowed.loan, restarts_bounds);
+    return give_back(&borrowed, Py_BuildValue("LL", (long long)table->population, births));
 }
 
-FUNCTION(changes_bounds)
+FUNCTION(rule_table_bounds)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_changes, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_rule_table, &call))
         return NULL;
-    return box_of(call.changes->bounds);
+    return box_of(call.table->bounds);
 }
 
-PyMethodDef changes_methods[] = {
-    METHOD(changes_new),  METHOD(changes_ticks),  METHOD(changes_fingerprint), METHOD(changes_advance),
-    METHOD(changes_look), METHOD(changes_bounds), {0},
+PyMethodDef rule_table_methods[] = {
+    METHOD(rule_table_new),     METHOD(rule_table_ticks), METHOD(rule_table_fingerprint),
+    METHOD(rule_table_advance), METHOD(rule_table_look),  METHOD(rule_table_bounds),
+    {0},
 };

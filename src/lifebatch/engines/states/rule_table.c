@@ -18,34 +18,34 @@ static bool make_room(struct list *list, size_t count)
 }
 
 /* Keeps up with the tiles that Python has made. */
-static bool adopt_tiles(struct changes *changes, const struct loan *loan)
+static bool adopt_tiles(struct rule_table *table, const struct loan *loan)
 {
-    if (loan->tiles > changes->tile_room) {
+    if (loan->tiles > table->tile_room) {
         size_t room = loan->tiles + loan->tiles / 2;
-        if (!make_room(&changes->awake, room) || !make_room(&changes->disturbed, room))
+        if (!make_room(&table->awake, room) || !make_room(&table->disturbed, room))
             return false;
-        struct marks *marks = realloc(changes->marks, room * sizeof *marks);
+        struct marks *marks = realloc(table->marks, room * sizeof *marks);
         if (!marks)
             return false;
-        changes->marks = marks;
-        uint64_t *news = realloc(changes->news, room * TILE_SPAN * sizeof *news);
+        table->marks = marks;
+        uint64_t *news = realloc(table->news, room * TILE_SPAN * sizeof *news);
         if (!news)
             return false;
-        changes->news = news;
-        changes->tile_room = room;
+        table->news = news;
+        table->tile_room = room;
     }
-    for (; changes->tiles < loan->tiles; changes->tiles++) {
-        changes->marks[changes->tiles] = (struct marks){0};
-        memset(news_of(changes, changes->tiles), 0, TILE_SPAN * sizeof *changes->news);
+    for (; table->tiles < loan->tiles; table->tiles++) {
+        table->marks[table->tiles] = (struct marks){0};
+        memset(news_of(table, table->tiles), 0, TILE_SPAN * sizeof *table->news);
     }
     return true;
 }
 
-static void wake(struct changes *changes, uint32_t tile)
+static void wake(struct rule_table *table, uint32_t tile)
 {
-    if (!changes->marks[tile].is_awake)
-        changes->awake.items[changes->awake.count++] = tile;
-    changes->marks[tile].is_awake = true;
+    if (!table->marks[tile].is_awake)
+        table->awake.items[table->awake.count++] = tile;
+    table->marks[tile].is_awake = true;
 }
 
 /* Which columns of a row can see a changed cell in the row that is `dy` from it. */
@@ -53,11 +53,11 @@ struct sight {
     uint32_t west, middle, east; /* all of the bits, or none */
 };
 
-static struct sight sight_at(const struct changes *changes, int dy)
+static struct sight sight_at(const struct rule_table *table, int dy)
 {
     uint32_t sees[3] = {0};
-    for (int place = 0; place < changes->places; place++) {
-        int dx = changes->distances[place] - dy * TILE_SPAN;
+    for (int place = 0; place < table->places; place++) {
+        int dx = table->distances[place] - dy * TILE_SPAN;
         if (abs(dx) <= 1)
             sees[dx + 1] = UINT32_MAX;
     }
@@ -70,16 +70,16 @@ static uint32_t seeing(struct sight sight, uint32_t changed)
 }
 
 /* Turns the news into marks of the cells that are due, and puts each tile with none to sleep. */
-static void mark_due_cells(struct changes *changes, const struct loan *loan)
+static void mark_due_cells(struct rule_table *table, const struct loan *loan)
 {
-    struct sight above = sight_at(changes, -1), level = sight_at(changes, 0), below = sight_at(changes, 1);
-    uint32_t empty_may_change = changes->has_births ? UINT32_MAX : 0;
+    struct sight above = sight_at(table, -1), level = sight_at(table, 0), below = sight_at(table, 1);
+    uint32_t empty_may_change = table->has_births ? UINT32_MAX : 0;
     size_t still_awake = 0;
-    for (size_t i = 0; i < changes->awake.count; i++) {
-        uint32_t tile = changes->awake.items[i], changed[TILE_SPAN];
-        struct marks *marks = &changes->marks[tile];
+    for (size_t i = 0; i < table->awake.count; i++) {
+        uint32_t tile = table->awake.items[i], changed[TILE_SPAN];
+        struct marks *marks = &table->marks[tile];
         const struct record *record = &loan->records[tile];
-        uint64_t *news = news_of(changes, tile);
+        uint64_t *news = news_of(table, tile);
         for (int row = 0; row < TILE_SPAN; row++) {
             changed[row] = (uint32_t)news[row];
             marks->live[row] ^= (uint32_t)(news[row] >> FLIPPED);
@@ -94,31 +94,31 @@ static void mark_due_cells(struct changes *changes, const struct loan *loan)
             any_due |= marks->due[row];
         }
         if (!marks->is_disturbed)
-            changes->disturbed.items[changes->disturbed.count++] = tile;
+            table->disturbed.items[table->disturbed.count++] = tile;
         marks->is_disturbed = true;
         marks->is_awake = any_due != 0;
         if (marks->is_awake)
-            changes->awake.items[still_awake++] = tile;
+            table->awake.items[still_awake++] = tile;
     }
-    changes->awake.count = still_awake;
+    table->awake.count = still_awake;
 }
 
-bool changes_start(struct changes *changes, const struct loan *loan)
+bool rule_table_start(struct rule_table *table, const struct loan *loan)
 {
-    changes_prepare_memos(changes);
-    if (!adopt_tiles(changes, loan))
+    rule_table_prepare_memos(table);
+    if (!adopt_tiles(table, loan))
         return false;
     for (uint32_t tile = 1; tile < loan->tiles; tile++) {
-        struct marks *marks = &changes->marks[tile];
+        struct marks *marks = &table->marks[tile];
         const struct record *record = &loan->records[tile];
         for (int row = 1; row <= record->height; row++)
             for (int column = 1; column <= record->width; column++)
                 marks->live[row] |= (uint32_t)(loan->cells[address_of(tile, column, row)] != 0) << column;
         for (int row = 0; row < TILE_SPAN; row++)
-            news_of(changes, tile)[row] = UINT32_MAX;
-        wake(changes, tile);
+            news_of(table, tile)[row] = UINT32_MAX;
+        wake(table, tile);
     }
-    mark_due_cells(changes, loan);
+    mark_due_cells(table, loan);
     return true;
 }
 
@@ -129,18 +129,18 @@ static unsigned spills_of(uint32_t changed, const struct record *record)
 }
 
 /* Finds the directions in which a tile's changes are seen, and has a tile made in each. */
-static bool find_spills(struct changes *changes, struct loan *loan, uint32_t tile)
+static bool find_spills(struct rule_table *table, struct loan *loan, uint32_t tile)
 {
     const struct record *record = &loan->records[tile];
-    const uint64_t *news = news_of(changes, tile);
+    const uint64_t *news = news_of(table, tile);
     uint64_t any_row = 0;
     for (int row = 0; row < TILE_SPAN; row++)
         any_row |= news[row];
     unsigned north = spills_of((uint32_t)news[1], record);
     unsigned sides = spills_of((uint32_t)any_row, record) & 5;
     unsigned south = spills_of((uint32_t)news[record->height], record);
-    changes->marks[tile].spills = (uint16_t)(north | sides << 3 | south << 6);
-    for (unsigned spills = changes->marks[tile].spills; spills; spills &= spills - 1) {
+    table->marks[tile].spills = (uint16_t)(north | sides << 3 | south << 6);
+    for (unsigned spills = table->marks[tile].spills; spills; spills &= spills - 1) {
         int direction = __builtin_ctz(spills);
         if (loan->records[tile].beside[direction] == UNLINKED && !loan->link(loan, tile, direction))
             return false;
@@ -148,10 +148,10 @@ static bool find_spills(struct changes *changes, struct loan *loan, uint32_t til
     return true;
 }
 
-static void write_cells(struct changes *changes, const struct loan *loan)
+static void write_cells(struct rule_table *table, const struct loan *loan)
 {
-    const struct list visited = changes->visited;
-    const uint32_t *next = changes->next.items;
+    const struct list visited = table->visited;
+    const uint32_t *next = table->next.items;
     uint8_t *cells = loan->cells;
     for (size_t i = 0; i < visited.count; i++)
         cells[visited.items[i]] = (uint8_t)next[i];
@@ -170,7 +170,7 @@ static struct edge edge_towards(int step, int size, int size_beside)
 }
 
 /* Copies an edge or a corner, and the news of it, into the rim of the tile that lies that way. */
-static void spill(struct changes *changes, const struct loan *loan, uint32_t tile, int direction)
+static void spill(struct rule_table *table, const struct loan *loan, uint32_t tile, int direction)
 {
     const struct record *record = &loan->records[tile];
     if (record->beside[direction] == DEAD_EDGE)
@@ -180,8 +180,8 @@ static void spill(struct changes *changes, const struct loan *loan, uint32_t til
     struct edge down = edge_towards(direction / 3 - 1, record->height, loan->records[beside].height);
     const uint8_t *cells = loan->cells + address_of(tile, across.from, down.from);
     uint8_t *rim = loan->cells + address_of(beside, across.to, down.to);
-    const uint64_t *news = news_of(changes, tile) + down.from;
-    uint64_t *news_beside = news_of(changes, beside) + down.to;
+    const uint64_t *news = news_of(table, tile) + down.from;
+    uint64_t *news_beside = news_of(table, beside) + down.to;
     if (across.count > 1) {
         memcpy(rim, cells, (size_t)across.count);
         *news_beside |= *news & own_columns(record);
@@ -191,42 +191,42 @@ static void spill(struct changes *changes, const struct loan *loan, uint32_t til
         for (int row = 0; row < down.count; row++)
             news_beside[row] |= (news[row] >> across.from & 1) << across.to;
     }
-    wake(changes, beside);
+    wake(table, beside);
 }
 
-bool changes_tick(struct changes *changes, struct loan *loan)
+bool rule_table_tick(struct rule_table *table, struct loan *loan)
 {
-    size_t awake = changes->awake.count;
-    if (!make_room(&changes->visited, awake * TILE_AREA) || !make_room(&changes->next, awake * TILE_AREA))
+    size_t awake = table->awake.count;
+    if (!make_room(&table->visited, awake * TILE_AREA) || !make_room(&table->next, awake * TILE_AREA))
         return false;
-    if (!changes_find_next(changes, loan))
+    if (!rule_table_find_next(table, loan))
         return false;
     for (size_t i = 0; i < awake; i++)
-        if (!find_spills(changes, loan, changes->awake.items[i]))
+        if (!find_spills(table, loan, table->awake.items[i]))
             return false;
-    if (!adopt_tiles(changes, loan))
+    if (!adopt_tiles(table, loan))
         return false;
 
-    changes_update_fingerprint(changes, loan);
-    write_cells(changes, loan);
+    rule_table_update_fingerprint(table, loan);
+    write_cells(table, loan);
     for (size_t i = 0; i < awake; i++) {
-        uint32_t tile = changes->awake.items[i];
-        for (unsigned spills = changes->marks[tile].spills; spills; spills &= spills - 1)
-            spill(changes, loan, tile, __builtin_ctz(spills));
+        uint32_t tile = table->awake.items[i];
+        for (unsigned spills = table->marks[tile].spills; spills; spills &= spills - 1)
+            spill(table, loan, tile, __builtin_ctz(spills));
     }
-    changes->work += changes->visited.count + TILE_SPAN * awake;
-    changes->ticks++;
-    mark_due_cells(changes, loan);
+    table->work += table->visited.count + TILE_SPAN * awake;
+    table->ticks++;
+    mark_due_cells(table, loan);
     return true;
 }
 
-void changes_free(struct changes *changes)
+void rule_table_free(struct rule_table *table)
 {
-    free(changes->marks);
-    free(changes->news);
-    free(changes->visited.items);
-    free(changes->next.items);
-    free(changes->awake.items);
-    free(changes->disturbed.items);
-    free(changes);
+    free(table->marks);
+    free(table->news);
+    free(table->visited.items);
+    free(table->next.items);
+    free(table->awake.items);
+    free(table->disturbed.items);
+    free(table);
 }

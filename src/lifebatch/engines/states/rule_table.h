@@ -12,8 +12,8 @@
  *
  * Nothing is written until all that can fail has been done, so a failure leaves the generation whole.
  */
-#ifndef LIFEBATCH_CHANGES_H
-#define LIFEBATCH_CHANGES_H
+#ifndef LIFEBATCH_RULE_TABLE_H
+#define LIFEBATCH_RULE_TABLE_H
 
 #include "../plane/sparse.h"
 
@@ -71,7 +71,7 @@ struct memo {
     bool changes, flips;
 };
 
-struct changes {
+struct rule_table {
     int places, distances[MOST_PLACES];
     uint32_t root;
     bool has_births;      /* If not, no empty cell is ever due. */
@@ -94,24 +94,24 @@ struct changes {
     struct memo memos[1 << MEMO_BITS];
 };
 
-static inline uint64_t *news_of(const struct changes *changes, size_t tile)
+static inline uint64_t *news_of(const struct rule_table *table, size_t tile)
 {
-    return changes->news + tile * TILE_SPAN;
+    return table->news + tile * TILE_SPAN;
 }
 
 /* Makes every cell due. It and a tick return false if memory or the loan fails. */
-bool changes_start(struct changes *changes, const struct loan *loan);
-bool changes_tick(struct changes *changes, struct loan *loan);
-void changes_free(struct changes *changes);
+bool rule_table_start(struct rule_table *table, const struct loan *loan);
+bool rule_table_tick(struct rule_table *table, struct loan *loan);
+void rule_table_free(struct rule_table *table);
 
 /* The parts that have files of their own. The second fills `visited`, `next` and `news`. */
-void changes_prepare_memos(struct changes *changes);
-bool changes_find_next(struct changes *changes, struct loan *loan);
-void changes_update_fingerprint(struct changes *changes, const struct loan *loan);
+void rule_table_prepare_memos(struct rule_table *table);
+bool rule_table_find_next(struct rule_table *table, struct loan *loan);
+void rule_table_update_fingerprint(struct rule_table *table, const struct loan *loan);
 
-uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan);
+uint64_t rule_table_fingerprint(struct rule_table *table, const struct loan *loan);
 
 /* Brings `population` and `bounds` up to date, and returns the births since the look before. */
-int64_t changes_look(struct changes *changes, const struct loan *loan, bool restarts_bounds);
+int64_t rule_table_look(struct rule_table *table, const struct loan *loan, bool restarts_bounds);
 
 #endif

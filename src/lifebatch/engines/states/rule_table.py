@@ -6,37 +6,31 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources, compiled
-from lifebatch.engines.base import TALLY_SECONDS, Engine, Tally
+from lifebatch.engines import compiled
+from lifebatch.engines.base import TALLY_SECONDS, Tally
 from lifebatch.engines.states.rule_table_numpy import TiledEngine
 from lifebatch.engines.states.tiles import Tiles
-from lifebatch.patterns.rule import Rule
 
 WORK_PER_CALL = 1 << 21  # cells looked at, so that a signal waits 20 ms or so
 
 
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    return ChangesEngine(rule, topology, resources.max_memory)
-
-
-class ChangesEngine(TiledEngine):
+class RuleTableEngine(TiledEngine):
     def start(self, tiles: Tiles, ticks: int) -> None:
         diagram = self.diagram
         distances = np.array(self.distances, np.int8).tobytes()
-        changes = compiled.changes_new(tiles, distances, diagram.root, diagram.has_births, ticks)
+        table = compiled.rule_table_new(tiles, distances, diagram.root, diagram.has_births, ticks)
         # This is one assignment so that an interruption cannot part the cells from their count.
-        self.tiles, self._changes = tiles, changes
+        self.tiles, self._table = tiles, table
 
     @property
     def ticks(self) -> int:
-        return compiled.changes_ticks(self._changes)
+        return compiled.rule_table_ticks(self._table)
 
     def fingerprint(self) -> int:
-        return compiled.changes_fingerprint(self._changes, self.tiles)
+        return compiled.rule_table_fingerprint(self._table, self.tiles)
 
     def snapshot(self) -> Grid:
-        compiled.changes_ticks(self._changes)  # It refuses while another thread is stepping.
+        compiled.rule_table_ticks(self._table)  # It refuses while another thread is stepping.
         return super().snapshot()
 
     def step(self, most: int) -> int:
@@ -44,8 +38,8 @@ class ChangesEngine(TiledEngine):
         return self._step(most)
 
     def _step(self, most: int) -> int:
-        return compiled.changes_advance(
-            self._changes, self.tiles, self.diagram, most, WORK_PER_CALL
+        return compiled.rule_table_advance(
+            self._table, self.tiles, self.diagram, most, WORK_PER_CALL
         )
 
     def tally(self, stride: int, most: int) -> Tally:
@@ -53,7 +47,7 @@ class ChangesEngine(TiledEngine):
         deadline = time.monotonic() + TALLY_SECONDS
         populations: list[int] = []
         births = []
-        compiled.changes_look(self._changes, self.tiles, False)
+        compiled.rule_table_look(self._table, self.tiles, False)
         while len(populations) < most and not (populations and time.monotonic() > deadline):
             left = stride
             while left:
@@ -61,9 +55,9 @@ class ChangesEngine(TiledEngine):
                 self.progress(done)
                 left -= done
             is_first = not populations
-            population, born = compiled.changes_look(self._changes, self.tiles, is_first)
+            population, born = compiled.rule_table_look(self._table, self.tiles, is_first)
             populations.append(population)
             births.append(born)
-        bounds = Box(*compiled.changes_bounds(self._changes))
+        bounds = Box(*compiled.rule_table_bounds(self._table))
         bounds.check_reach()
         return Tally(populations, births, bounds)

@@ -1,4 +1,4 @@
-"""A rule table, stepped only near what changed: in NumPy here, and in C by ``changes``.
+"""A rule table, stepped only near what changed: in NumPy here, and in C by ``rule_table``.
 
 A cell whose neighbourhood is as it was a generation ago will do as it did then, which was to stay.
 So each generation looks only at the cells that are *due*: those that can see a cell that changed.
@@ -12,16 +12,11 @@ from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Ints
 from lifebatch.core.rules.table import RuleTable
 from lifebatch.core.topology import Topology
-from lifebatch.engines import Resources
 from lifebatch.engines.base import Engine
 from lifebatch.engines.states.tiles import AREA, SPAN, Tiles
 from lifebatch.patterns.rule import Rule
 
 LEAST_TIDIED = 1 << 10  # tiles
-
-
-def build(rule: Rule, topology: Topology, resources: Resources, vectors: str | None) -> Engine:
-    return NumpyChangesEngine(rule, topology, resources.max_memory)
 
 
 class TiledEngine(Engine):
@@ -68,7 +63,7 @@ class TiledEngine(Engine):
             self.load(self.snapshot())
 
 
-class NumpyChangesEngine(TiledEngine):
+class NumpyRuleTableEngine(TiledEngine):
     _due: Ints
     _ticks: int
 

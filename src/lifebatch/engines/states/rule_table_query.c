@@ -13,28 +13,28 @@ static uint64_t weight_of(const struct loan *loan, uint32_t address)
     return mixed ^ mixed >> 32;
 }
 
-void changes_update_fingerprint(struct changes *changes, const struct loan *loan)
+void rule_table_update_fingerprint(struct rule_table *table, const struct loan *loan)
 {
-    if (!changes->has_fingerprint)
+    if (!table->has_fingerprint)
         return;
     uint64_t difference = 0;
-    for (size_t i = 0; i < changes->visited.count; i++) {
-        uint32_t address = changes->visited.items[i];
-        difference += ((uint64_t)changes->next.items[i] - loan->cells[address]) * weight_of(loan, address);
+    for (size_t i = 0; i < table->visited.count; i++) {
+        uint32_t address = table->visited.items[i];
+        difference += ((uint64_t)table->next.items[i] - loan->cells[address]) * weight_of(loan, address);
     }
-    changes->fingerprint += difference;
+    table->fingerprint += difference;
 }
 
-uint64_t changes_fingerprint(struct changes *changes, const struct loan *loan)
+uint64_t rule_table_fingerprint(struct rule_table *table, const struct loan *loan)
 {
-    for (size_t tile = 1; !changes->has_fingerprint && tile < changes->tiles; tile++)
+    for (size_t tile = 1; !table->has_fingerprint && tile < table->tiles; tile++)
         for (int row = 0; row < TILE_SPAN; row++)
-            for (uint32_t bits = changes->marks[tile].live[row]; bits; bits &= bits - 1) {
+            for (uint32_t bits = table->marks[tile].live[row]; bits; bits &= bits - 1) {
                 uint32_t address = address_of(tile, __builtin_ctz(bits), row);
-                changes->fingerprint += loan->cells[address] * weight_of(loan, address);
+                table->fingerprint += loan->cells[address] * weight_of(loan, address);
             }
-    changes->has_fingerprint = true;
-    return changes->fingerprint;
+    table->has_fingerprint = true;
+    return table->fingerprint;
 }
 
 static void add_to_bounds(struct bounds *bounds, const struct record *record, const uint32_t *live)
@@ -67,27 +67,27 @@ static int64_t count_only_in(const uint32_t *rows, const uint32_t *others)
     return (total & 0xffff) + (total >> 16);
 }
 
-int64_t changes_look(struct changes *changes, const struct loan *loan, bool restarts_bounds)
+int64_t rule_table_look(struct rule_table *table, const struct loan *loan, bool restarts_bounds)
 {
     if (restarts_bounds) {
-        changes->bounds = NO_BOUNDS;
+        table->bounds = NO_BOUNDS;
         /* The newest tiles are mostly the furthest out, and then the others need no search. */
-        for (size_t tile = changes->tiles - 1; tile > 0; tile--)
-            add_to_bounds(&changes->bounds, &loan->records[tile], changes->marks[tile].live);
+        for (size_t tile = table->tiles - 1; tile > 0; tile--)
+            add_to_bounds(&table->bounds, &loan->records[tile], table->marks[tile].live);
     }
     int64_t births = 0, deaths = 0;
-    for (size_t i = 0; i < changes->disturbed.count; i++) {
-        uint32_t tile = changes->disturbed.items[i];
-        struct marks *marks = &changes->marks[tile];
+    for (size_t i = 0; i < table->disturbed.count; i++) {
+        uint32_t tile = table->disturbed.items[i];
+        struct marks *marks = &table->marks[tile];
         marks->is_disturbed = false;
         if (!memcmp(marks->live, marks->seen, sizeof marks->seen))
             continue;
         births += count_only_in(marks->live, marks->seen);
         deaths += count_only_in(marks->seen, marks->live);
         memcpy(marks->seen, marks->live, sizeof marks->seen);
-        add_to_bounds(&changes->bounds, &loan->records[tile], marks->live);
+        add_to_bounds(&table->bounds, &loan->records[tile], marks->live);
     }
-    changes->disturbed.count = 0;
-    changes->population += births - deaths;
+    table->disturbed.count = 0;
+    table->population += births - deaths;
     return births;
 }

@@ -93,6 +93,16 @@ def test_a_steady_population_proves_nothing():
     assert (hit.kind, hit.since, missed.kind, missed.since) == ("dies", 792, "settles", 0)
 
 
+@pytest.mark.parametrize("row", [-3, 6])
+def test_a_spaceship_that_will_graze_a_far_block_has_not_settled(row):
+    """The block lies beside the lane that the ship sweeps, but near enough to disturb it."""
+    ship = cells(parse(SEEDS["lwss"]))
+    block = shifted(BLOCK, -300, row)
+    assert oracle.evolve(ship | block, 700) != oracle.evolve(ship, 700) | block
+    assert lifebatch.classify(seed_of(ship | block), generations=500).kind == "unknown"
+    assert lifebatch.classify(seed_of(ship | block), generations=5000).since > 500
+
+
 def test_a_gun_that_will_be_shot_is_not_a_gun():
     gun = cells(parse(SEEDS["gosper-glider-gun"]))
     assert (

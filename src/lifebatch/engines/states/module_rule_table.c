@@ -12,15 +12,9 @@ struct borrowing {
     Py_buffer cells, records, links;
 };
 
-static int as_rule_table(PyObject *capsule, struct call *call)
-{
-    return as_idle(capsule, RULE_TABLE, call);
-}
+static int as_table(PyObject *capsule, struct call *call) { return as_idle(capsule, RULE_TABLE, call); }
 
-static void drop_rule_table(PyObject *capsule)
-{
-    rule_table_free(PyCapsule_GetPointer(capsule, RULE_TABLE));
-}
+static void drop_table(PyObject *capsule) { rule_table_free(PyCapsule_GetPointer(capsule, RULE_TABLE)); }
 
 static bool borrow_array(PyObject *owner, const char *name, Py_buffer *view)
 {
@@ -105,7 +99,7 @@ FUNCTION(rule_table_new)
     table->has_births = has_births;
     table->ticks = ticks;
     PyObject *capsule = rule_table_start(table, &borrowed.loan)
-                            ? PyCapsule_New(table, RULE_TABLE, drop_rule_table)
+                            ? PyCapsule_New(table, RULE_TABLE, drop_table)
                             : PyErr_NoMemory();
     if (!capsule)
         rule_table_free(table);
@@ -115,7 +109,7 @@ FUNCTION(rule_table_new)
 FUNCTION(rule_table_ticks)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_rule_table, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_table, &call))
         return NULL;
     return PyLong_FromUnsignedLongLong(call.table->ticks);
 }
@@ -123,7 +117,7 @@ FUNCTION(rule_table_ticks)
 FUNCTION(rule_table_fingerprint)
 {
     struct borrowing borrowed = {0};
-    if (!PyArg_ParseTuple(args, "O&O", as_rule_table, &borrowed.call, &borrowed.tiles))
+    if (!PyArg_ParseTuple(args, "O&O", as_table, &borrowed.call, &borrowed.tiles))
         return NULL;
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
@@ -135,7 +129,7 @@ FUNCTION(rule_table_advance)
 {
     struct borrowing borrowed = {.loan = {.link = ask_to_link, .outcome = ask_for_outcome}};
     unsigned long long most, budget, done = 0;
-    if (!PyArg_ParseTuple(args, "O&OOKK", as_rule_table, &borrowed.call, &borrowed.tiles,
+    if (!PyArg_ParseTuple(args, "O&OOKK", as_table, &borrowed.call, &borrowed.tiles,
                           &borrowed.diagram, &most, &budget))
         return NULL;
     if (!borrow_tiles(&borrowed) || !borrow_array(borrowed.diagram, "links", &borrowed.links))
@@ -163,7 +157,7 @@ FUNCTION(rule_table_look)
 {
     struct borrowing borrowed = {0};
     int restarts_bounds;
-    if (!PyArg_ParseTuple(args, "O&Op", as_rule_table, &borrowed.call, &borrowed.tiles, &restarts_bounds))
+    if (!PyArg_ParseTuple(args, "O&Op", as_table, &borrowed.call, &borrowed.tiles, &restarts_bounds))
         return NULL;
     if (!borrow_tiles(&borrowed))
         return give_back(&borrowed, NULL);
@@ -175,7 +169,7 @@ FUNCTION(rule_table_look)
 FUNCTION(rule_table_bounds)
 {
     struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_rule_table, &call))
+    if (!PyArg_ParseTuple(args, "O&", as_table, &call))
         return NULL;
     return box_of(call.table->bounds);
 }

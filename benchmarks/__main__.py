@@ -36,8 +36,6 @@ PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 @click.option("--bgolly3", type=PROGRAM, default=shutil.which("bgolly"), help="bgolly 3.3.")
 @click.option("--bgolly5", type=PROGRAM, help="bgolly 5.1.")
 @click.option("--lifealg", type=PROGRAM, help="The program of rokicki/lifealg.")
-@click.option("--release", type=PROGRAM, help="The lifebatch command of version 1.0.")
-@click.option("--release-2", type=PROGRAM, help="The lifebatch command of version 2.0.")
 @click.option("--census", type=PROGRAM, help="A driver of apgsearch: see docs/performance.md.")
 @click.option("--gifsicle", type=PROGRAM, default=shutil.which("gifsicle"))
 @click.option(
@@ -56,7 +54,7 @@ def main(suites, **peers):
     # pip does this as it installs, but not for a clone. Without it, each command may compile anew.
     compileall.compile_dir(Path(lifebatch.__file__).parent, quiet=1)
     for name in suites or SUITES:
-        print(f"\n### {name.title()}\n\n| case | lifebatch | against | result |")
+        print(f"\n### {name}\n\n| case | lifebatch | against | result |")
         print("|---|---|---|---|")
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             for row in SUITES[name].measure(Peers(**peers)):

@@ -1,4 +1,4 @@
-"""The census of soups, their lifespans, and telling what a pattern is."""
+"""The census of soups, and their lifespans."""
 
 import csv
 from collections import Counter
@@ -45,27 +45,9 @@ def lifespans():
     yield within(f"`--until-settled --report` on {case}", report, "the census alone", alone)
 
 
-def giving_up(release):
-    """The soup holds a replicator. The release takes over a minute on it, so it is timed once."""
-    line = "run --soup 221 --size 16 --rule HighLife --census -"
-    case = "giving up on a HighLife soup that never settles"
-    [mine] = best(ours(line), rounds=3)
-    yield faster(case, mine, "lifebatch 2.0", timed(release, *line.split())())
-    yield memory(case, line)
-
-
-def classifying(peers):
-    for name in ("replicator.rle", "breeder1.rle"):
-        if seed := peers.pattern(name):
-            line = f"info --classify {seed}"
-            mine, theirs = best(ours(line), timed(peers.release_2, *line.split()), rounds=2)
-            yield faster(f"classifying {name}", mine, "lifebatch 2.0", theirs)
-
-
 def measure(peers):
-    if peers.release_2:
-        yield from giving_up(peers.release_2)
-        yield from classifying(peers)
+    with_a_replicator = "run --soup 221 --size 16 --rule HighLife --census -"
+    yield memory("giving up on a HighLife soup that never settles", with_a_replicator)
     yield from lifespans()
     rivals = [timed(peers.census, SOUPS)] if peers.census else []
     one, two, *theirs = best(ours(census(SOUPS, 1)), ours(census(SOUPS, 2)), *rivals, rounds=2)

@@ -45,7 +45,7 @@ def measure(peers):
     folders = (
         ("our own text", right, 0),
         ("framed and spaced", in_another_style(right), 0),
-        ("framed and spaced, each with a slip to name", in_another_style(wrong), 1),
+        ("framed and spaced, each with a bug to name", in_another_style(wrong), 1),
     )
     for style, text, status in folders:
         fill_folder("class", text)

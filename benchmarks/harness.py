@@ -23,8 +23,6 @@ class Peers:
     lifealg: str | None
     gifsicle: str | None
     patterns: str | None
-    release: str | None
-    release_2: str | None
     census: str | None
     rules: str | None
 

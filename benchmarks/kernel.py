@@ -62,7 +62,7 @@ def against_plain_kernels(seed, later):
     chosen = vector_choice.fastest_vectors()
     mine = times.pop(chosen)
     other = min(times, key=times.get)
-    yield rates(f"`{chosen}`, which the trial chose", mine, f"`{other}`", times[other])
+    yield rates(f"`{chosen}`, which lifebatch chose", mine, f"`{other}`", times[other])
 
 
 def avx23(program, side, threads):

@@ -1,11 +1,11 @@
-"""Looking at every generation, young patterns on the plane, and many small seeds."""
+"""Looking at every generation, and young patterns on the plane."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
 import lifebatch
-from benchmarks.harness import GUN, LIFEBATCH, best, faster, ours, output, soup_of, timed, within
+from benchmarks.harness import GUN, best, ours, output, soup_of, timed, within
 
 
 def populations(path):
@@ -36,12 +36,6 @@ def leap(program, seed, generations, case, *options):
     )
 
 
-def against_release(release, line, case):
-    mine, theirs = best(ours(line), timed(release, *line.split()), rounds=3)
-    assert output(LIFEBATCH, *line.split()) == output(release, *line.split())
-    return faster(case, mine, "lifebatch 1.0", theirs)
-
-
 def measure(peers):
     listing = "run --soup 1 --size 64 -n 10000"
     mine, theirs = best(ours(f"{listing} --jsonl a.jsonl"), ours(f"{listing} --text a.txt"))
@@ -61,11 +55,3 @@ def measure(peers):
             )
             assert lifebatch.read("ours.mc").grid == lifebatch.read("golly.mc").grid
             yield within(f"{seed.name} to 1,000", mine, "bgolly 5.1's HashLife", theirs)
-    if release := peers.release:
-        case = "the gun on its torus, 100,000 generations, `--stats`"
-        yield against_release(release, f"run {GUN} -n 1e5 --stats -", case)
-        for side, count in ((16, 20_000), (64, 5000)):
-            line = f"run --soup 1..{count} --size {side} --until-stable --jobs 1"
-            yield against_release(
-                release, line, f"{count:,} soups of {side}x{side} to their cycles"
-            )

@@ -34,7 +34,8 @@ from helpers import (
     subcommands,
 )
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 BLOCK = re.compile(
     r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL
 )
@@ -74,6 +75,15 @@ def test_the_code_runs_and_prints_what_is_shown(page, refresh):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
+
+
+def test_the_files_that_contributing_names_exist():
+    page = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    names = re.findall(r"`([\w/]+\.(?:py|pyi|c|h|txt))`", page)
+    folders = (ROOT / "src", ROOT / "tests", ROOT / "tools")
+    paths = [path for folder in folders for path in folder.rglob("*")]
+    assert names
+    assert [name for name in names if not any(path.match(name) for path in paths)] == []
 
 
 def test_the_command_reference_is_the_help(refresh):

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,11 +68,13 @@ def test_skipping_lands_where_stepping_would(engine, generations):
 
 def test_a_search_that_finds_nothing_adds_few_ticks_and_little_memory():
     engine = Counter(10**9, 1, 10**9)
-    search = cycles._Search(engine, 10**6)
-    assert search.run_to_limit(may_overshoot=True) is None
-    assert len(search.entries) <= cycles.FEWEST_ENTRIES + 1
-    assert cycles.advance_to_cycle(engine, 10**6) is None
-    assert engine.ticks < 2.002 * 10**6
+    tracemalloc.start()
+    found = cycles.advance_to_cycle(engine, 10**6)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found is None
+    assert peak < 10**6  # Keeping every fingerprint would take more than twice this.
+    assert engine.ticks < 1.002 * 10**6
 
 
 @pytest.mark.parametrize("key", range(6))

@@ -23,10 +23,10 @@ from lifebatch.engines.native import lacks_its_c as lacks_its_c
 from lifebatch.engines.native import vector_sets as vector_sets
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.patterns.rule import Rule
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # These load NumPy, which --version does without.
     from lifebatch.engines.base import Engine
+    from lifebatch.patterns.rule import Rule
 
 
 class Resources(NamedTuple):

@@ -20,7 +20,7 @@ from benchmarks.harness import (
     within,
 )
 from lifebatch import Box
-from lifebatch.batch import Seeds
+from lifebatch.batch.folders import seeds_at
 from lifebatch.patterns.soup import soup
 
 SOUPS, SAMPLED = 10_000, 400
@@ -76,7 +76,7 @@ def measure(peers):
         yield within(case, mine, "not looking", theirs)
 
     if peers.patterns:
-        paths = [seed.path for seed in Seeds([peers.patterns])]
+        paths = [seed.path for seed in seeds_at([peers.patterns])[0]]
         loop = f'for seed; do {LIFEBATCH} run "$seed" --report -; done'
         (mine,) = best(ours(f"run {peers.patterns}", statuses=(0, 2)), rounds=3)
         theirs = timed("sh", "-c", loop, "sh", *paths, statuses=(0, 2))()

@@ -5,7 +5,7 @@ from math import inf
 
 import lifebatch
 from benchmarks.harness import best, row
-from lifebatch.batch import Seeds
+from lifebatch.batch.folders import seeds_at
 from lifebatch.engines import chosen_vectors
 from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
@@ -38,7 +38,7 @@ def timer(kind, pattern, generations, most_seconds=inf):
 
 
 def patterns_in(folder):
-    for seed in Seeds([folder]):
+    for seed in seeds_at([folder])[0]:
         try:
             pattern = lifebatch.read(seed.path)
         except (lifebatch.LifebatchError, lifebatch.LifebatchWarning):

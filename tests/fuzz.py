@@ -16,18 +16,12 @@ import atheris
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, World, encode, formats, read
-    from lifebatch.checking.expect_each import TraceCheck
-    from lifebatch.core.rules import generations, wide  # noqa: F401
+    from lifebatch.checking.expect_each import PrintedCheck
+    from lifebatch.core.schedule import Schedule
     from lifebatch.engines import Resources
-    from lifebatch.formats import classics  # noqa: F401
-    from lifebatch.formats.rle import states, writing  # noqa: F401
     from lifebatch.formats.source import ReadOptions
     from lifebatch.patterns.placement import split_rule
-    from lifebatch.rulefiles import sections  # noqa: F401
-    from lifebatch.run import compare, slips  # noqa: F401
-    from lifebatch.run.recipe import Schedule
-    from lifebatch.run.seed import Seed
-    from lifebatch.run.timeline import Timeline
+    from lifebatch.sizing import Chosen
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
 
@@ -75,7 +69,7 @@ SAMPLES = {
         "#MCell 4\n#RULE 23/3\n#L AD.jX\n",
     ],
     "name": ["xq4_153", "xp2_31y0ago", "Gosper glider gun"],
-    "trace": [
+    "printed": [
         "Generation 0:\n.O\nOO\n\nStep 1\n..\n",
         "! generation 0, rule B3/S23:T2,1\n.O\n",
         "0,12,1\n3,0,29\n\n1,2\n0,3\n",
@@ -146,12 +140,11 @@ def fuzz_name(data):
         read(":" + data.decode(errors="replace").replace("\0", ""))
 
 
-def fuzz_trace(data):
-    seed = Seed("seed", carried={"trace": data})
+def fuzz_printed(data):
     start = World(read(b".O.\nOO.\n...\n"), rule="/2/30" if len(data) % 5 == 0 else None).snapshot()
-    timeline = Timeline(start, Schedule(0, 1), 0)
     with suppress(LifebatchError):
-        TraceCheck(seed, "trace", len, ReadOptions(rule=start.rule)).mismatch(timeline, Resources())
+        check = PrintedCheck("printed", io.BytesIO(data), ReadOptions(rule=start.rule), len)
+        check.mismatch(Chosen(start), Schedule(0, 1), Resources())
 
 
 def main(target, *options):
@@ -163,7 +156,7 @@ def main(target, *options):
             if target in formats.BY_NAME and path.suffix in formats.BY_NAME[target].extensions:
                 shutil.copy(path, corpus)
         arguments = [sys.argv[0], corpus, "-max_len=400", "-timeout=5", *options]
-        special = {"rule": fuzz_rule, "list": fuzz_list, "name": fuzz_name, "trace": fuzz_trace}
+        special = {"rule": fuzz_rule, "list": fuzz_list, "name": fuzz_name, "printed": fuzz_printed}
         special["table"] = fuzz_table
         atheris.Setup(arguments, special.get(target, fuzz_reader))
         atheris.Fuzz()

@@ -38,8 +38,8 @@ __all__ = [
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
-    from lifebatch.api import census, classify, encode, export, read, simulate, soup, write
-    from lifebatch.assertions import assert_evolves
+    from lifebatch.api import census, classify, encode, export, simulate, soup, write
+    from lifebatch.checking.assertions import assert_evolves
     from lifebatch.core.box import Box
     from lifebatch.core.cells.grid import Grid
     from lifebatch.core.cells.store import Runs
@@ -48,18 +48,17 @@ if TYPE_CHECKING:
     from lifebatch.errors import LifebatchError, LifebatchWarning, LimitError
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
-    from lifebatch.patterns.pattern import Pattern
-    from lifebatch.patterns.rule import Rule
+    from lifebatch.inputs import read
     from lifebatch.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
     _HOMES = {
         "analysis.classify": ("Classification",),
-        "api": ("census", "classify", "encode", "export", "read", "simulate", "soup", "write"),
+        "api": ("census", "classify", "encode", "export", "simulate", "soup", "write"),
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
-        "assertions": ("assert_evolves",),
+        "checking.assertions": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "core.cells.grid": ("Grid",),
@@ -67,6 +66,7 @@ else:
         "patterns.pattern": ("Pattern",),
         "patterns.rule": ("Rule",),
         "core.topology": ("Topology",),
+        "inputs": ("read",),
         "world": ("World",),
     }
 

@@ -5,63 +5,39 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from operator import index
-from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
-from lifebatch import exporters, formats, option_values
+from lifebatch import exporters, option_values
+from lifebatch.analysis.classify import Classification, classification
+from lifebatch.analysis.settling.until_settled import census_of
 from lifebatch.core.box import Box
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
-from lifebatch.files import decoding, extension_of, fields_of
+from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import LentStream, Outputs
 from lifebatch.formats import writing
 from lifebatch.formats.rule_names import check_rule_name
-from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.patterns import soup as soups
 from lifebatch.patterns.pattern import Pattern, check_is_pattern
 from lifebatch.patterns.placement import on_the_plane
-from lifebatch.run import run_seed
-from lifebatch.run.recipe import (
-    DEFAULT_DENSITY,
-    DEFAULT_SEARCH,
-    Goal,
-    Recipe,
-    Request,
-    Schedule,
-    Until,
-    duration_for,
-)
-from lifebatch.run.seed import Seed
+from lifebatch.run.export_loop import ExportLoop
+from lifebatch.run.goal import DEFAULT_SEARCH, Goal, Until, duration_for
+from lifebatch.run.recipe import DEFAULT_DENSITY, Output
+from lifebatch.run.timeline import timeline_of
 from lifebatch.sizing import Chosen
 from lifebatch.sizing.growing_run import GrowingRun
 from lifebatch.sizing.typed_patterns import as_pattern_if_known
 from lifebatch.world import World, run_of
 
-if TYPE_CHECKING:
-    from lifebatch.analysis.classify import Classification
-
 # The keywords of `export` that are about the run, and not about the exporter.
 _RUN_OPTIONS = ("loop", "until_settled", "from_", "pad", "seconds")
-
-
-@public_errors()
-def read(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Pattern:
-    """Reads a path, a ``:NAME``, bytes or a binary stream, in the format that it shows."""
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-        load = partial(formats.load, name)
-    elif isinstance(source, bytes):
-        name = "bytes"
-        load = partial(bytes, source)
-    else:
-        name = str(getattr(source, "name", "stream"))
-        load = partial(decoding.read_all, source)
-    pattern, _ = formats.decode(name, load, python_warning, ReadOptions())
-    return pattern
 
 
 @public_errors()
@@ -94,8 +70,6 @@ def soup(
     symmetry: str | None = None,
 ) -> Pattern:
     """The random cells that ``--soup`` gives for a number or a word, on a torus of that size."""
-    from lifebatch.patterns import soup as soups
-
     key = _soup_key(key)
     if meant := soups.key_in_label(key):
         python_warning(f"{key!r} is not the soup that reports call {key}; its key is {meant}")
@@ -133,24 +107,28 @@ def export(
 ) -> Pattern:
     """Runs through an exporter, by name or class, with its options. Returns the last generation."""
     path, outputs = _destination(path)
-    request, run_options = _request(exporter, path, options)
-    goal = _goal(request, generations, every, **run_options)
-    request.export.check(None)
+    output, run_options = _output(exporter, path, options)
+    goal = _goal(output, generations, every, **run_options)
+    output.export.check(None)
 
     if goal.needs_plane and not isinstance(start, World):
         start = World(start, edges="none")
     run = run_of(start)
     if goal.needs_plane and run.topology.box:
         raise LifebatchError("loop and until_settled run on the plane; give World edges='none'")
-    is_growing = isinstance(run, GrowingRun)
-    chosen = run.holding(goal.limit) if isinstance(run, GrowingRun) else Chosen(run.snapshot())
+    if isinstance(run, GrowingRun):
+        output.export.check_length(goal.plain_schedule(run.generation))
+        chosen = run.holding(goal.limit)
+        resources = run.resources.quiet  # It has already told of its progress.
+    else:
+        chosen = Chosen(run.snapshot())
+        resources = run.resources
+    output.export.check(chosen.start.topology)
 
-    # A growing run has already told of its progress.
-    resources = run.resources.quiet if is_growing else run.resources
-    recipe = Recipe(goal, resources=resources, requests=(request,))
+    exports = [output.export]
     with outputs:
-        last = run_seed(Seed("pattern", chosen=chosen), recipe, outputs, python_warning).last
-    assert last
+        timeline = timeline_of(chosen, goal, exports, resources, python_warning)
+        last = ExportLoop(timeline, exports, resources, outputs, python_warning).run()
     if isinstance(run, GrowingRun):
         run.generation = last.generation
     elif isinstance(start, World):
@@ -158,10 +136,8 @@ def export(
     return last
 
 
-def classify(pattern: Pattern, *, generations: int | None = None) -> "Classification":
+def classify(pattern: Pattern, *, generations: int | None = None) -> Classification:
     """What a pattern does on the plane. ``generations`` is how far to look."""
-    from lifebatch.analysis.classify import classification
-
     _warn_if_c_is_missing()
     limit = _checked(generations)
     return classification(_on_the_plane(pattern), limit, Resources(usable_cores()))
@@ -169,8 +145,6 @@ def classify(pattern: Pattern, *, generations: int | None = None) -> "Classifica
 
 def census(pattern: Pattern, *, generations: int | None = None) -> Counter[str]:
     """The objects that a pattern leaves on the plane, by apgcode; or one ``"unsettled"``."""
-    from lifebatch.analysis.settling.until_settled import census_of
-
     _warn_if_c_is_missing()
     start = _on_the_plane(pattern)
     limit = DEFAULT_SEARCH if generations is None else check_generation(generations)
@@ -221,9 +195,9 @@ def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs
     return f"stream{extension}", LentStream(cast(BinaryIO, path))
 
 
-def _request(
+def _output(
     exporter: str | type[Exporter], path: str, options: Mapping[str, Any]
-) -> tuple[Request, dict[str, Any]]:
+) -> tuple[Output, dict[str, Any]]:
     """The exporter with its own options, and the other options, which are about the run."""
     name = exporter if isinstance(exporter, str) else exporter.__name__
     kind = exporters.load(exporter) if isinstance(exporter, str) else exporter
@@ -233,11 +207,11 @@ def _request(
         # A plug-in that has an option of the same name keeps it.
         if key in given and exporters.spelled(key) not in exporters.options_of(kind):
             run_options[key] = given.pop(key)
-    return Request(name, path, given, exporter=kind), run_options
+    return Output(name, path, given, exporter=kind), run_options
 
 
 def _goal(
-    request: Request,
+    output: Output,
     generations: int | None,
     every: int,
     *,
@@ -260,7 +234,7 @@ def _goal(
         until = Until.SETTLED
     limit = _checked(generations)
     first = _checked(from_)
-    duration = None if seconds is None else duration_for(_seconds(seconds), [request])
+    duration = None if seconds is None else duration_for(_seconds(seconds), [output.export])
     return Goal(until, limit, every, first, pad, duration)
 
 

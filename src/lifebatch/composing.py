@@ -21,6 +21,8 @@ from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.store import Ints, Store
 from lifebatch.core.topology import PLANE
+from lifebatch.engines import Resources, usable_cores
+from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.limits import check_generation
 from lifebatch.patterns.pattern import Pattern
@@ -116,9 +118,6 @@ def _evolved(pattern: Pattern, generations: int) -> Grid:
     """On the plane, whatever grid its file states."""
     if not generations:
         return pattern.grid
-    from lifebatch.engines import Resources, usable_cores
-    from lifebatch.engines.run import Run  # Most compositions need no engine.
-
     start = Pattern(grid=pattern.grid, rule=pattern.rule, topology=PLANE)
     return Run(start, Resources(usable_cores())).grid_at(check_generation(generations))
 

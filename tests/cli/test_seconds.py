@@ -5,7 +5,8 @@ import json
 import pytest
 
 import lifebatch
-from lifebatch.run.recipe import Duration, Schedule
+from lifebatch.core.schedule import Schedule
+from lifebatch.run.goal import Duration
 
 from helpers import files, frames
 

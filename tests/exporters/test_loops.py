@@ -23,8 +23,8 @@ from lifebatch import (
 from lifebatch.engines import Resources
 from lifebatch.exporters.drawing.raster import Raster, Style
 from lifebatch.formats.named_patterns import CLASSICS
-from lifebatch.run.export_loop import Framing
-from lifebatch.run.recipe import Goal, Until
+from lifebatch.run.framing import lead_in
+from lifebatch.run.goal import Goal, Until
 from lifebatch.run.timeline import timeline_of
 from lifebatch.sizing import Chosen
 
@@ -62,7 +62,7 @@ def test_the_frame_after_the_last_would_be_the_first(name, scale, trail, pad):
     start = World(parse(SEEDS[name]), edges="none").snapshot()
     timeline = timeline_of(Chosen(start), Goal(Until.LOOP, pad=pad), [], Resources(), print)
     style = Style((255, 255, 255), (0, 0, 0), scale, grid_lines=True, trail=trail)
-    raster = Raster(timeline.camera, style, 2, Framing(timeline, Resources(), []).earlier(trail))
+    raster = Raster(timeline.camera, style, 2, lead_in(timeline, trail, Resources()))
     period = timeline.findings.period
     drawn = [
         raster.enlarged(raster.frame(each.grid, each.generation))

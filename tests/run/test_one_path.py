@@ -1,17 +1,20 @@
 """``run_seed`` and its timeline."""
 
 import weakref
+from pathlib import Path
 
 import pytest
 
 import lifebatch
 from lifebatch import Exporter, World
+from lifebatch.core.schedule import Schedule
 from lifebatch.engines.run import Run
 from lifebatch.files.staging import Outputs
 from lifebatch.patterns.placement import Layout
-from lifebatch.run import run_seed
-from lifebatch.run.recipe import Goal, Recipe, Request, Schedule
-from lifebatch.run.seed import soup_seed
+from lifebatch.run.goal import Goal
+from lifebatch.run.one_seed import Task, run_seed
+from lifebatch.run.recipe import Output, Recipe
+from lifebatch.run.seeds import SoupSeed
 
 import oracle
 from helpers import GLIDER, GLIDER_CELLS, GUN, cells, drawn, parse, save, shifted
@@ -27,7 +30,7 @@ def test_a_schedule_counts_what_it_gives(first, last, every, generations):
 
 
 def test_the_command_and_the_library_take_one_path(cli, monkeypatch):
-    monkeypatch.setattr("lifebatch.run.Pass.run", lambda *_: 1 / 0)
+    monkeypatch.setattr("lifebatch.run.export_loop.ExportLoop.run", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in cli.refused("run", GUN)
     with pytest.raises(ZeroDivisionError):
         lifebatch.export(parse(GLIDER), "final", "a.rle")
@@ -41,7 +44,7 @@ def test_an_exported_world_is_left_at_the_last_generation():
     assert cells(world.snapshot()) == shifted(GLIDER_CELLS, 3, 3)
 
 
-def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_pass(monkeypatch):
+def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_export_loop(monkeypatch):
     loaded = []
     restart = Run.restart
 
@@ -54,9 +57,9 @@ def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_pass(monkeypatc
             assert [grid() for grid in loaded] == [None]
 
     monkeypatch.setattr(Run, "restart", remember)
-    recipe = Recipe(Goal(), Layout((70, 70)), requests=(Request("looks", "a", exporter=Looks),))
+    recipe = Recipe(Goal(), Layout((70, 70)), outputs=(Output("looks", "a", exporter=Looks),))
     with Outputs() as outputs:
-        assert run_seed(soup_seed(1), recipe, outputs, print).last.generation == 100
+        assert run_seed(Task(SoupSeed("1")), recipe, outputs, print).last.generation == 100
 
 
 def test_what_a_search_has_run_is_not_run_again_for_the_last_generation(cli, monkeypatch):
@@ -73,3 +76,18 @@ def test_a_cycle_may_be_shown_from_far_on_in_any_phase(cli):
         shifted(oracle.evolve(drawn("OOO")), -1, 1),
         drawn("OOO"),
     ]
+
+
+@pytest.mark.parametrize("options", [{"generations": 9}, {"loop": True, "trail": 3}])
+def test_no_exporter_causes_an_engine_to_start(monkeypatch, options):
+    class Looks(lifebatch.Animation):
+        def start(self):
+            monkeypatch.setattr(Run, "__init__", None)
+            super().start()
+            assert self.plan.area.width >= 4
+
+        def show(self, pixels, milliseconds):
+            self.stream.write(b".")
+
+    lifebatch.export(World(parse(GLIDER), edges="none"), Looks, "a", **options)
+    assert Path("a").read_bytes().startswith(b"....")

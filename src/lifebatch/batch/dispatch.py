@@ -5,15 +5,19 @@ chunk that is run twice, or is cut short, has changed nothing.
 """
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from typing import Protocol, TypeVar
 
-from lifebatch.batch import Seeds, Soups
-from lifebatch.batch.worker import Chunk, Finished, Progress, Row, failed, run_chunk
+from lifebatch.batch.tasks import Part, Soups, Tasks
+from lifebatch.batch.worker import Chunk, Finished, Work, run_chunk
 from lifebatch.errors import LifebatchError
 from lifebatch.files.staging import Outputs, new_token, sweep
+from lifebatch.formats.rule_names import check_loses_no_table
+from lifebatch.run.census import Census
+from lifebatch.run.one_seed import Task
 from lifebatch.run.recipe import Recipe
-from lifebatch.run.seed import Seed
+from lifebatch.run.rows import Row, failed
+from lifebatch.run.seeds import RefusedSeed, output_path
 
 Ticket = TypeVar("Ticket")
 
@@ -45,31 +49,32 @@ class ThisProcess:
     size = 1
     is_remote = False
 
-    def __init__(self, progress: Progress | None) -> None:
-        self._progress = progress
-
     def submit(self, chunk: Chunk) -> Chunk:
         return chunk
 
     def wait(self, chunk: Chunk) -> Finished:
-        return run_chunk(chunk, self._progress)
+        return run_chunk(chunk)
 
     def close(self) -> None:
         pass
 
 
-def run_on(pool: Pool[Ticket], seeds: Seeds, recipe: Recipe) -> Generator[Finished, None, None]:
+def run_on(
+    pool: Pool[Ticket], work: Work, tasks: Tasks, recipe: Recipe
+) -> Generator[Finished, None, None]:
     in_flight: deque[tuple[Chunk, Ticket]] = deque()
     most_in_flight = CHUNKS_PER_WORKER * pool.size
     chunk_size = 1
     sent = 0
     try:
-        while sent < seeds.count or in_flight:
-            while sent < seeds.count and len(in_flight) < most_in_flight:
+        while sent < tasks.count or in_flight:
+            while sent < tasks.count and len(in_flight) < most_in_flight:
                 # Near the end, smaller chunks keep every worker busy.
-                fair_share = (seeds.count - sent) // most_in_flight
-                part = seeds.part(sent, max(1, min(chunk_size, fair_share)))
-                chunk = Chunk(_packed(part, recipe, pool), recipe, new_token(), pool.is_remote)
+                fair_share = (tasks.count - sent) // most_in_flight
+                part = tasks.part(sent, max(1, min(chunk_size, fair_share)))
+                chunk = Chunk(
+                    work, _packed(part, recipe, pool), recipe, new_token(), pool.is_remote
+                )
                 in_flight.append((chunk, pool.submit(chunk)))
                 sent += len(part)
             chunk, ticket = in_flight[0]
@@ -78,7 +83,7 @@ def run_on(pool: Pool[Ticket], seeds: Seeds, recipe: Recipe) -> Generator[Finish
             except WorkerDied:
                 yield from _one_by_one(pool, chunk)
             else:
-                affordable = int(len(chunk.seeds) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
+                affordable = int(len(chunk.tasks) * CHUNK_SECONDS / max(finished.seconds, 1e-6))
                 chunk_size = min(affordable, 2 * chunk_size + 1, MAX_CHUNK)
                 yield finished
             in_flight.popleft()
@@ -91,28 +96,33 @@ def run_on(pool: Pool[Ticket], seeds: Seeds, recipe: Recipe) -> Generator[Finish
 def _one_by_one(pool: Pool[Ticket], chunk: Chunk) -> Iterator[Finished]:
     """Runs a lost chunk again. A seed that loses its worker when it is alone is the cause."""
     _sweep(chunk)
-    for seed in chunk.seeds:
-        alone = chunk._replace(seeds=[seed])
+    for task in chunk.tasks:
+        alone = chunk._replace(tasks=[task])
         try:
             yield pool.wait(pool.submit(alone))
         except WorkerDied as death:
             _sweep(alone)
-            yield Finished([failed(seed.label, LifebatchError(str(death)), seed.checked)])
+            row = failed(task.seed.label, LifebatchError(str(death)), task.printed)
+            yield Finished([row], Census())
 
 
-def _packed(
-    seeds: Sequence[Seed] | Soups, recipe: Recipe, pool: Pool[Ticket]
-) -> Sequence[Seed] | Soups:
-    """The seeds, with any inputs that their worker could not read for itself."""
-    is_this_process = pool.size == 1 and not pool.is_remote
-    reads_nothing = isinstance(seeds, Soups) and not recipe.goldens
-    if is_this_process or reads_nothing:
-        return seeds
-    if pool.is_remote:
-        return [
-            seed.carrying(seed.inputs(recipe)).carrying_rules(recipe.rule_name) for seed in seeds
-        ]
-    return [seed.carrying([path for path in seed.inputs(recipe) if path == "-"]) for seed in seeds]
+def _packed(tasks: Part, recipe: Recipe, pool: Pool[Ticket]) -> Part:
+    """The tasks, with any inputs that their worker could not read for itself."""
+    reads_nothing = isinstance(tasks, Soups) and not recipe.expectations.goldens
+    if isinstance(pool, ThisProcess) or reads_nothing:
+        return tasks
+    return [_carrying_inputs(task, recipe, is_remote=pool.is_remote) for task in tasks]
+
+
+def _carrying_inputs(task: Task, recipe: Recipe, *, is_remote: bool) -> Task:
+    if isinstance(task.seed, RefusedSeed):
+        return task
+    goldens = recipe.expectations_for(task.seed, task.printed).goldens
+    paths = [task.seed.path, *(golden.path for golden in goldens if golden.is_read)]
+    if not is_remote:
+        return task._replace(inputs=task.inputs.carrying(["-"])) if "-" in paths else task
+    inputs = task.inputs.carrying(filter(None, paths))
+    return task._replace(inputs=inputs.carrying_rules(task.seed.path, recipe.rule_name))
 
 
 def committed(row: Row) -> Row:
@@ -120,8 +130,6 @@ def committed(row: Row) -> Row:
     if row.written:
         try:
             if row.ran_a_table_afar:
-                from lifebatch.formats.rule_names import check_loses_no_table
-
                 for output in row.written:
                     check_loses_no_table(output.path)
             with Outputs() as outputs:
@@ -133,5 +141,5 @@ def committed(row: Row) -> Row:
 
 def _sweep(chunk: Chunk) -> None:
     templates = chunk.recipe.templates()
-    paths = (seed.output(template).filled() for seed in chunk.seeds for template in templates)
+    paths = (output_path(task.seed, each).filled() for task in chunk.tasks for each in templates)
     sweep(chunk.token, paths)

@@ -1,35 +1,36 @@
-"""A folder of outputs, as when a class is marked: one seed, run once for each file."""
+"""A folder of programs' outputs, as when a class is graded: one seed, run once for each file."""
 
 import os
 import posixpath
 from collections.abc import Sequence
 
-from lifebatch.batch import Seeds, names_under, refusal_if_irregular
-from lifebatch.errors import LifebatchError
+from lifebatch.batch.folders import IRREGULAR, names_under
+from lifebatch.errors import LifebatchError, naming
+from lifebatch.files import is_direct
+from lifebatch.inputs import DISK, Inputs
+from lifebatch.run.one_seed import Task
+from lifebatch.run.seeds import Seed
 
 
-def hold_to_each(seeds: Seeds, paths: Sequence[str]) -> None:
-    """Puts a copy of the lone seed in its place for each file at, or under, those paths."""
-    if seeds.are_several:
-        raise LifebatchError(
-            "a folder for --expect-each is held to one seed, and there are several"
-        )
-    (seed,) = seeds
+def grading_tasks(seed: Seed, paths: Sequence[str]) -> list[Task]:
+    """One for each file at, or under, those paths."""
+    inputs = DISK
     if seed.path:
-        seed = seed.carrying([seed.path])
-        try:
-            seed.fetch(seed.path)
-        except LifebatchError as error:
-            raise LifebatchError(f"{seed.label}: {error}") from None
-    copies = []
+        inputs = DISK.carrying([seed.path])  # It may be a pipe, which can be read only once.
+        with naming(seed.label):
+            inputs.load(seed.path)
+    tasks = []
     for path in paths:
-        if not os.path.isdir(path):
-            copies.append(seed._replace(checked=path))
-            continue
-        for file in _files_in(path):
-            carried = {**(seed.carried or {}), **refusal_if_irregular(file)}
-            copies.append(seed._replace(checked=file, carried=carried))
-    seeds.replace_with_copies(copies)
+        if os.path.isdir(path):
+            tasks += [Task(seed, _unless_a_pipe(file, inputs), file) for file in _files_in(path)]
+        else:
+            tasks.append(Task(seed, inputs, path))
+    return tasks
+
+
+def _unless_a_pipe(file: str, inputs: Inputs) -> Inputs:
+    """Reading a pipe that happens to lie in a folder would wait for ever."""
+    return Inputs({**(inputs.carried or {}), file: IRREGULAR}) if is_direct(file) else inputs
 
 
 def _files_in(folder: str) -> list[str]:

@@ -4,17 +4,19 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from html import escape
+from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
-from lifebatch.batch import Seeds
-from lifebatch.batch.worker import Row
+from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import CAUSE, printable
 from lifebatch.files import extension_of, is_direct
 from lifebatch.files.staging import Outputs, blaming
 from lifebatch.files.tables import Cell, aligned_line, csv_lines, inert, json_lines, width_on_screen
+from lifebatch.run.rows import Row
 
 COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
-MARKING_COLUMNS = (*COLUMNS, "checked")
+GRADING_COLUMNS = (*COLUMNS, "checked")
 
 
 class Report(ABC):
@@ -64,14 +66,14 @@ class _Aligned(Report):
     The digest is left out, and the error comes last, since it may be of any length.
     """
 
-    def __init__(self, path: str, stream: BinaryIO, seeds: Seeds, generations: int) -> None:
+    def __init__(self, path: str, stream: BinaryIO, tasks: Tasks, generations: int) -> None:
         longest = {
-            "seed": seeds.longest_labels(),
-            "checked": [seed.checked for seed in seeds.files],
+            "seed": tasks.longest_labels(),
+            "checked": [task.printed for task in tasks.listed],
             "status": ["unsettled"],
             "generation": [str(generations)],
         }
-        names = ("seed", "checked") if seeds.is_marking else ("seed",)
+        names = ("seed", "checked") if tasks.are_graded else ("seed",)
         columns = (*names, "status", "generation", "population", "cycle_start", "period", "error")
         super().__init__(path, stream, columns)
         self._widths = [
@@ -86,7 +88,7 @@ class _Aligned(Report):
         return "".join(map(self._line, rows))
 
     def _line(self, row: Row) -> str:
-        cells = dict(zip(MARKING_COLUMNS, _cells(row, printable), strict=False))
+        cells = dict(zip(GRADING_COLUMNS, _cells(row, printable), strict=False))
         return aligned_line(map(cells.get, self._columns), self._widths)
 
 
@@ -96,8 +98,6 @@ class _JUnit(Report):
     def __init__(
         self, path: str, stream: BinaryIO, columns: Sequence[str], cleanup: ExitStack
     ) -> None:
-        from tempfile import TemporaryFile
-
         with blaming(path):
             cases = cleanup.enter_context(TemporaryFile())  # noqa: SIM115
         super().__init__(path, cast(BinaryIO, cases), columns)
@@ -131,20 +131,20 @@ def open_report(
     path: str,
     outputs: Outputs,
     cleanup: ExitStack,
-    seeds: Seeds,
+    tasks: Tasks,
     *,
     generations: int,
     as_json_lines: bool,
 ) -> Report:
     """``generations`` is the most that a seed is run for."""
     stream = cleanup.enter_context(outputs.open(path))
-    columns = MARKING_COLUMNS if seeds.is_marking else COLUMNS
+    columns = GRADING_COLUMNS if tasks.are_graded else COLUMNS
     if as_json_lines or extension_of(path) == ".jsonl":
         return _JsonLines(path, stream, columns)
     if extension_of(path) == ".xml":
         return _JUnit(path, stream, columns, cleanup)
     if stream.isatty():
-        return _Aligned(path, stream, seeds, generations)
+        return _Aligned(path, stream, tasks, generations)
     return _Csv(path, stream, columns)
 
 
@@ -174,6 +174,4 @@ def _case(row: Row) -> str:
 
 
 def _xml(text: str) -> str:
-    from html import escape
-
     return escape(printable(text))

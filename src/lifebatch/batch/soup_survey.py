@@ -1,87 +1,147 @@
-"""Small soups by the thousand, where making and starting each would cost more than running it."""
+"""Many seeds, of which only the ending is wanted: their objects, lifespans or cycles.
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+One engine takes each small soup in turn, which is several times as quick as a run of its own. The
+few that it cannot settle alone, and any other seed, go the usual way.
+"""
 
-from lifebatch.batch import Soups
+from collections.abc import Callable, Iterator
+
+from lifebatch.analysis.settling.lifespan import QuickLifespans
+from lifebatch.analysis.settling.until_settled import (
+    UNSETTLED,
+    census_of,
+    check_can_settle,
+    objects_by_shape,
+    quick_census,
+)
+from lifebatch.analysis.side_runs import Plane
+from lifebatch.batch.worker import Work
 from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.topology import PLANE
 from lifebatch.engines import new_engine
-from lifebatch.errors import LifebatchError
+from lifebatch.errors import LifebatchError, Warn
+from lifebatch.files.staging import Outputs
+from lifebatch.formats.plaintext.writing import digest
 from lifebatch.limits import check_generation
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.soup import soups as cells_of_soups
-from lifebatch.run.recipe import Recipe, Until
-from lifebatch.run.seed import Seed, soup_label, soup_seed
-from lifebatch.run.soup_grid import Dish, dish_for
-
-SMALL_SOUP = 1 << 16  # cells
-
-
-class Settled(NamedTuple):
-    """All that is wanted of a soup, found without a run of its own."""
-
-    label: str
-    objects: Sequence[str]  # their apgcodes, if a census is wanted
-    last: Pattern | None = None  # at its lifespan or the end of its first lap, for a report
-    cycle_start: int | None = None
-    period: int | None = None
-
+from lifebatch.run.goal import Until
+from lifebatch.run.one_seed import Task
+from lifebatch.run.placing import place_seed
+from lifebatch.run.recipe import Recipe
+from lifebatch.run.rows import Row, row_of_run, row_or_failure
+from lifebatch.run.seeds import SoupSeed
+from lifebatch.run.soup_grid import soup_grid_for
 
 # It takes a soup's label and cells, and gives None for the few that it cannot settle.
-ShortCut = Callable[[str, Grid], Settled | None]
+ShortCut = Callable[[str, Grid], Row | None]
 
 
-def settled_or_seeds(soups: Soups, recipe: Recipe) -> Iterator[Settled | Seed]:
-    """The soups in order, with their cells made in one go.
-
-    When nothing is wanted but a census of them all or a report of their lifespans or cycles,
-    nearly every one is given already settled.
-    """
-    try:
-        dish = dish_for(recipe.layout)
-        short_cut = _short_cut(dish, recipe)
-    except LifebatchError:
-        dish = None  # Each soup's own run will say what is wrong.
-    if not dish or dish.box.width * dish.box.height > SMALL_SOUP:
-        yield from soups
-        return
-    all_cells = cells_of_soups(soups.keys, dish.box, recipe.density, recipe.symmetry)
-    for key, cells in zip(soups.keys, all_cells, strict=True):
-        try:
-            settled = short_cut(soup_label(key), cells) if short_cut else None
-        except LifebatchError:
-            settled = None  # Its own run will say what is wrong, and the others go on.
-        yield settled or soup_seed(key, cells)
-
-
-def _short_cut(dish: Dish, recipe: Recipe) -> ShortCut | None:
+def survey_for(recipe: Recipe) -> Work | None:
+    """None if more is asked of each seed than how it ends."""
     goal = recipe.goal
-    if goal.until not in (Until.SETTLED, Until.STABLE) or recipe.own_censuses:
+    if recipe.outputs or recipe.expectations or recipe.own_censuses:
         return None
-    blank = Pattern(grid=NO_CELLS, rule=dish.rule, topology=dish.topology)
-    if goal.until is Until.SETTLED and not recipe.wants_last:
-        return _to_objects(blank, recipe)
-    has_more_to_do = recipe.requests or recipe.has_checks
-    may_warn_or_fail = dish.warnings or dish.layout.at or goal.first is not None
-    if has_more_to_do or may_warn_or_fail:
-        return None
-    if goal.until is Until.SETTLED:
-        return _to_lifespans(blank, recipe)
-    is_plain_search = goal.pad is None and not (goal.duration or recipe.censuses)
-    return _to_cycles(dish, recipe) if is_plain_search and dish.topology.box else None
+    shows_no_frames = goal.first is None and goal.pad is None and not goal.duration
+    match goal.until:
+        case Until.SETTLED if not recipe.has_report:
+            return survey_objects
+        case Until.SETTLED if shows_no_frames:
+            return survey_lifespans
+        case Until.STABLE if shows_no_frames:
+            return survey_cycles
+    return None
 
 
-def _to_cycles(dish: Dish, recipe: Recipe) -> ShortCut:
-    """One engine takes each soup in turn, until it meets one whose cycle it cannot find alone.
+def survey_objects(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
+    return _survey(_to_objects, _row_of_census, tasks, recipe, outputs)
 
-    Such a soup is run again from its start, which wastes the try. More like it may well follow,
-    so no later soup is tried.
+
+def survey_lifespans(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
+    return _survey(_to_lifespan, row_of_run, tasks, recipe, outputs)
+
+
+def survey_cycles(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
+    return _survey(_to_cycle, row_of_run, tasks, recipe, outputs)
+
+
+def _survey(
+    make_short_cut: Callable[[Pattern, Recipe], ShortCut | None],
+    usual_way: Callable[[Task, Recipe, Outputs], Row],
+    tasks: Iterator[Task],
+    recipe: Recipe,
+    outputs: Outputs,
+) -> Iterator[Row]:
+    try:
+        grid = soup_grid_for(recipe.layout)
+        blank = Pattern(grid=NO_CELLS, rule=grid.rule, topology=grid.topology)
+        short_cut = None if grid.warnings or grid.layout.at else make_short_cut(blank, recipe)
+    except LifebatchError:
+        short_cut = None  # Each seed's own run will say what is wrong.
+    for task in tasks:
+        seed = task.seed
+        cells = seed.cells if isinstance(seed, SoupSeed) else None
+        try:
+            row = short_cut(seed.label, cells) if short_cut and cells else None
+        except LifebatchError:
+            row = None
+        yield row or usual_way(task, recipe, outputs)
+
+
+def _row_of_census(task: Task, recipe: Recipe, outputs: Outputs) -> Row:
+    """It skips the lifespan, which takes longer to find than the objects."""
+
+    def count(warn: Warn) -> Row:
+        start = place_seed(task.seed, recipe, task.inputs, warn).start
+        is_soup = isinstance(task.seed, SoupSeed)
+        objects = census_of(start, recipe.goal.limit, recipe.resources, warn, is_soup=is_soup)
+        status = "unsettled" if UNSETTLED in objects else "ok"
+        return Row(task.seed.label, status, objects=objects)
+
+    return row_or_failure(count, task, recipe, outputs)
+
+
+def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:
+    objects_of = quick_census(blank, recipe.resources)
+    limit = recipe.goal.limit
+
+    def row(label: str, cells: Grid) -> Row | None:
+        objects = objects_of(cells, limit)
+        return None if objects is None else Row(label, objects=objects)
+
+    return row
+
+
+def _to_lifespan(blank: Pattern, recipe: Recipe) -> ShortCut:
+    check_can_settle(blank.rule)
+    plane = Plane.of(blank, recipe.resources)
+    lifespans = QuickLifespans(plane)
+    objects_in = objects_by_shape(plane)
+
+    def row(label: str, cells: Grid) -> Row | None:
+        remains = lifespans.remains_of(cells, recipe.goal.limit)
+        if not remains:
+            return None
+        counted = remains.shapes if recipe.censuses else []
+        objects = [code for shape in counted for code in objects_in(shape)]
+        last = remains.last
+        population = last.grid.population
+        return Row(label, "ok", last.generation, population, digest=digest(last), objects=objects)
+
+    return row
+
+
+def _to_cycle(blank: Pattern, recipe: Recipe) -> ShortCut | None:
+    """A soup that it misses is run again from its start, which wastes the try.
+
+    More like that one may well follow, so no later soup is tried.
     """
+    if not blank.topology or blank.topology == PLANE:
+        return None
     limit = check_generation(recipe.goal.limit)
-    engine = new_engine(dish.rule, dish.topology, recipe.resources)
+    engine = new_engine(blank.rule, blank.topology, recipe.resources)
     has_missed = False
 
-    def settled(label: str, cells: Grid) -> Settled | None:
+    def row(label: str, cells: Grid) -> Row | None:
         nonlocal has_missed
         if has_missed:
             return None
@@ -91,46 +151,8 @@ def _to_cycles(dish: Dish, recipe: Recipe) -> ShortCut:
             has_missed = True
             return None
         start, period = cycle
-        last = Pattern(
-            grid=engine.snapshot(),
-            rule=dish.rule,
-            generation=start + period,
-            topology=dish.topology,
-        )
-        return Settled(label, (), last, start, period)
+        grid = engine.snapshot()
+        last = Pattern(grid=grid, rule=blank.rule, topology=blank.topology)
+        return Row(label, "ok", start + period, grid.population, start, period, digest(last))
 
-    return settled
-
-
-def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:
-    from lifebatch.analysis.settling.until_settled import quick_census
-
-    objects_of = quick_census(blank, recipe.resources)
-    limit = recipe.goal.limit
-
-    def settled(label: str, cells: Grid) -> Settled | None:
-        objects = objects_of(cells, limit)
-        return None if objects is None else Settled(label, objects)
-
-    return settled
-
-
-def _to_lifespans(blank: Pattern, recipe: Recipe) -> ShortCut:
-    from lifebatch.analysis.settling.lifespan import QuickLifespans
-    from lifebatch.analysis.settling.until_settled import check_can_settle, objects_by_shape
-    from lifebatch.analysis.side_runs import Plane
-
-    check_can_settle(blank.rule)
-    plane = Plane.of(blank, recipe.resources)
-    lifespans = QuickLifespans(plane)
-    objects_in = objects_by_shape(plane)
-
-    def settled(label: str, cells: Grid) -> Settled | None:
-        remains = lifespans.remains_of(cells, recipe.goal.limit)
-        if not remains:
-            return None
-        counted = remains.shapes if recipe.censuses else []
-        objects = [code for shape in counted for code in objects_in(shape)]
-        return Settled(label, objects, remains.last)
-
-    return settled
+    return row

@@ -5,9 +5,10 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from lifebatch.batch import Seeds, names_under
+from lifebatch.batch.folders import names_under
 from lifebatch.files import OutputPath, extension_of, identity
 from lifebatch.run.recipe import Recipe
+from lifebatch.run.seeds import Seed, output_path
 
 # These can be seeds when they are named, but in a folder they are as likely to be results.
 PASSED_OVER = (
@@ -16,14 +17,16 @@ PASSED_OVER = (
 )  # fmt: skip
 
 
-def warnings_of_unused_files(seeds: Seeds, recipe: Recipe, reports: Sequence[str]) -> Iterator[str]:
+def warnings_of_unused_files(
+    seeds: Sequence[Seed], folders: Sequence[str], recipe: Recipe, reports: Sequence[str]
+) -> Iterator[str]:
     passed_over = [
         posixpath.join(folder, name)
-        for folder in seeds.folders
-        if any(seed.path.startswith(posixpath.join(folder, "")) for seed in seeds.files)
+        for folder in folders
+        if any(seed.path.startswith(posixpath.join(folder, "")) for seed in seeds)
         for name in names_under(folder, lambda name: extension_of(name) in PASSED_OVER)
     ]
-    goldens = _like_golden_files(seeds, recipe) if seeds.folders else []
+    goldens = _like_golden_files(seeds, recipe) if folders else []
     if not (passed_over or goldens):
         return
     used = _used_files(seeds, recipe, reports)
@@ -40,23 +43,26 @@ def warnings_of_unused_files(seeds: Seeds, recipe: Recipe, reports: Sequence[str
         )
 
 
-def _used_files(seeds: Seeds, recipe: Recipe, reports: Sequence[str]) -> set[object]:
+def _used_files(seeds: Sequence[Seed], recipe: Recipe, reports: Sequence[str]) -> set[object]:
     paths = [*reports, *recipe.shared_censuses]
     for seed in seeds:
         paths.append(seed.path)
-        for template in [*recipe.templates(), *(golden.path for golden in recipe.goldens)]:
-            path = seed.output(template).filled()
+        for template in [
+            *recipe.templates(),
+            *(golden.path for golden in recipe.expectations.goldens),
+        ]:
+            path = output_path(seed, template).filled()
             is_numbered = "{gen}" in path
             paths += glob.glob(glob.escape(path).replace("{gen}", "*")) if is_numbered else [path]
     return set(map(identity, paths))
 
 
-def _like_golden_files(seeds: Seeds, recipe: Recipe) -> list[str]:
+def _like_golden_files(seeds: Sequence[Seed], recipe: Recipe) -> list[str]:
     """All the files that the paths of --expect could stand for."""
     # Looking to any depth would make a template like {stem}.txt walk everything below here.
-    deepest = max(seed.name.count("/") for seed in seeds.files) + 1
+    deepest = max(seed.name.count("/") for seed in seeds) + 1
     found = set()
-    for golden in recipe.goldens:
+    for golden in recipe.expectations.goldens:
         for depth in range(deepest + 1):
             any_name = "*/" * depth + "*"
             template = OutputPath(glob.escape(golden.path), any_name, any_name)

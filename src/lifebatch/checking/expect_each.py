@@ -5,33 +5,31 @@ right, the program passes. Otherwise the reading that got further says what is w
 is the file read once more, to look for the cause.
 """
 
-import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import chain, count, islice, starmap
 from typing import IO, NamedTuple
 
 import numpy as np
 
-from lifebatch import formats
+from lifebatch.checking import common_bugs
+from lifebatch.checking.differences import difference
 from lifebatch.checking.printed import Printed, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import Topology
+from lifebatch.core.schedule import Schedule
+from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
-from lifebatch.files import decoding
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_FILE_BYTES
 from lifebatch.patterns.pattern import Form, Hint, Pattern
-from lifebatch.run.recipe import Schedule
-from lifebatch.run.seed import Seed
-from lifebatch.run.timeline import Timeline
+from lifebatch.sizing import Chosen
 
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
 LEAST_CELLS = 1 << 10  # what a board counts as towards that, however small it is
@@ -90,133 +88,133 @@ class Attempt(NamedTuple):
 
     reading: Reading
     verdict: Verdict
+    warnings: Sequence[str] = ()
+    error: LifebatchError | None = None  # if the file cannot be read in this way
 
 
-class TraceCheck:
-    """One file. Making it opens the file, so that a missing one is known before any run."""
+class PrintedCheck:
+    """One file of --expect-each."""
 
-    def __init__(self, seed: Seed, path: str, warn: Warn, purpose: ReadOptions) -> None:
-        self._name = "stdin" if path == "-" else path
+    def __init__(self, name: str, stream: IO[bytes], options: ReadOptions, warn: Warn) -> None:
+        self._printed = Printed(name, stream)
+        self._options = options
         self._warn = warn
-        self._purpose = purpose
-        self._cleanup = ExitStack()
-        with naming(self._name):
-            self._printed = Printed(self._name, self._cleanup.enter_context(_opened(seed, path)))
-
-    def close(self) -> None:
-        self._cleanup.close()
 
     def stated_torus(self) -> Topology | None:
         """The grid that our own text or JSON states at its start."""
-        found = _OWN_TORUS.match(self._opening())
+        found = _OWN_TORUS.match(self._printed.opening())
         if not found:
             return None
         width, height = (int(side) for side in found.groups() if side)
         return Topology("wrap", width, height)
 
-    def opens_with(self, timeline: Timeline, resources: Resources) -> bool:
-        """Whether its first board is the timeline's."""
-        first = timeline.schedule.first
-        self._hold_to(timeline._replace(schedule=Schedule(first, first)), resources.quiet)
-        try:
-            return self._best_attempt().verdict.right_boards > 0
-        except LifebatchError:
-            return False
+    def opens_with(self, chosen: Chosen, generation: int) -> bool:
+        """Whether its first board is that generation."""
+        only_that = Schedule(generation, generation)
+        comparison = _Comparison(self._printed, self._options, chosen, only_that, Resources())
+        return comparison.best_attempt().verdict.right_boards > 0
 
-    def _hold_to(self, timeline: Timeline, resources: Resources) -> None:
-        self._timeline = timeline
+    def mismatch(self, chosen: Chosen, schedule: Schedule, resources: Resources) -> str | None:
+        comparison = _Comparison(self._printed, self._options, chosen, schedule, resources)
+        best = comparison.best_attempt()
+        if best.error:
+            raise best.error
+        for warning in best.warnings:
+            self._warn(warning)
+        mismatch = best.verdict.mismatch
+        cause = mismatch and comparison.cause(best.reading)
+        return f"{mismatch}\n{CAUSE}{cause}" if cause else mismatch
+
+
+class _Comparison:
+    """A program's output, and the run that it is held to."""
+
+    def __init__(
+        self,
+        printed: Printed,
+        options: ReadOptions,
+        chosen: Chosen,
+        schedule: Schedule,
+        resources: Resources,
+    ) -> None:
+        self._printed = printed
+        self._options = options
+        self._chosen = chosen
+        self._schedule = schedule
         self._resources = resources
         self._wanted = self._what_to_look_for()
         if self._wanted:
-            self._printed.keep_more(finding.SAMPLED_BOARDS * self._wanted.most_bytes)
+            printed.keep_more(finding.SAMPLED_BOARDS * self._wanted.most_bytes)
 
-    def mismatch(self, timeline: Timeline, resources: Resources) -> str | None:
-        self._hold_to(timeline, resources)
-        if timeline.start.rule.family.carried_text and self._opens_like(sections.OUR_OWN):
-            self._wanted = None  # Each generation has the table with it, which is no board.
-        reading, verdict = self._best_attempt()
-        if not verdict.mismatch:
-            return None
-        cause = self._cause(reading)
-        return f"{verdict.mismatch}\n{CAUSE}{cause}" if cause else verdict.mismatch
+    def best_attempt(self) -> Attempt:
+        """The first reading that passes, or else the one that gets furthest."""
+        attempts = []
+        for attempt in chain(self._in_each_style(), self._in_sections()):
+            attempts.append(attempt)
+            if not attempt.verdict.mismatch:
+                return attempt
+            if self._printed.is_spent:
+                break
+        # Of two that get as far, the later is the stricter reading, and has the better message.
+        return max([attempts[-1], *attempts], key=_how_far)
+
+    def _in_each_style(self) -> Iterator[Attempt]:
+        if not self._wanted:
+            return
+        with naming(self._printed.name):
+            for style in finding.find_styles(self._printed, self._wanted):
+                reading = partial(style.boards, self._printed, self._wanted)
+                yield Attempt(reading, self._verdict(reading(), reads_on=False))
+
+    def _in_sections(self) -> Iterator[Attempt]:
+        warnings: list[str] = []
+        reading = partial(self._sections, warnings.append)
+        try:
+            yield Attempt(reading, self._verdict(reading(), reads_on=True), tuple(warnings))
+        except LifebatchError as error:
+            # A fault in our own format matters more than a first board that is wrong in some style.
+            right_boards = 0 if self._printed.opens_like(sections.OUR_OWN) else -1
+            yield Attempt(reading, Verdict(right_boards, str(error)), error=self._reworded(error))
 
     def _expected(self, resources: Resources) -> Iterator[Expected]:
-        start = self._timeline.start
-        schedule = self._timeline.schedule
-        board = self._timeline.board
-        cells = max(board.width * board.height, LEAST_CELLS) if board else None
-        is_short = cells and cells * schedule.count <= MOST_REMEMBERED
-        if is_short:
-            return iter(_remembered(_ShortRun(start, tuple(schedule))))
-        return map(Expected, self._timeline.run(resources).snapshots(schedule))
+        start = self._chosen.start
+        cells = max(start.box.area, LEAST_CELLS) * self._schedule.count
+        if start.topology != PLANE and cells <= MOST_REMEMBERED:
+            return iter(_remembered(_ShortRun(start, tuple(self._schedule))))
+        run = Run(start, resources, stays_clear=self._chosen.stays_clear)
+        return map(Expected, run.snapshots(self._schedule))
 
     def _what_to_look_for(self) -> finding.Wanted | None:
         """None where the run gives no size of board, or its cells need more than two marks."""
-        grid = self._timeline.board
-        has_two_states = self._timeline.start.rule.states == 2
-        if not (grid and has_two_states) or grid.width * grid.height > finding.MOST_CELLS:
+        start = self._chosen.start
+        if start.topology == PLANE or start.rule.states > 2 or start.box.area > finding.MOST_CELLS:
             return None
+        if start.rule.family.carried_text and self._printed.opens_like(sections.OUR_OWN):
+            return None  # Each generation has the table with it, which is no board.
         first = islice(self._expected(Resources()), finding.SAMPLED_BOARDS)
         boards = [expected.cells for expected in first]
-        return finding.Wanted(grid.width, grid.height, boards, self._purpose.live_mark)
-
-    def _best_attempt(self) -> Attempt:
-        found = self._by_finding()
-        if found and (self._printed.is_spent or not found.verdict.mismatch):
-            return found
-        warnings: list[str] = []
-        try:
-            verdict = self._verdict(self._sections(warnings.append), reads_on=True)
-        except LifebatchError:
-            if found and (found.verdict.right_boards or not self._opens_like(sections.OUR_OWN)):
-                return found
-            if not self._wanted or self._opens_like(sections.A_FORMAT):
-                raise
-            raise self._no_board(self._wanted) from None
-        if found and _is_better(found.verdict, verdict):
-            return found
-        for warning in warnings:
-            self._warn(warning)
-        return Attempt(lambda: self._sections(lambda _: None), verdict)
-
-    def _by_finding(self) -> Attempt | None:
-        wanted = self._wanted
-        if not wanted:
-            return None
-        with naming(self._name):
-            best: Attempt | None = None
-            for style in finding.find_styles(self._printed, wanted):
-                reading = partial(style.boards, self._printed, wanted)
-                verdict = self._verdict(reading(), reads_on=False)
-                if not verdict.mismatch or self._printed.is_spent:
-                    return Attempt(reading, verdict)
-                if not best or verdict.right_boards > best.verdict.right_boards:
-                    best = Attempt(reading, verdict)
-            return best
+        return finding.Wanted(start.box.width, start.box.height, boards, self._options.live_mark)
 
     def _sections(self, warn: Warn) -> Iterator[Shown]:
         most_bytes = self._wanted.most_bytes if self._wanted else MAX_FILE_BYTES
-        found = sections.generations_in(self._printed, most_bytes, warn, self._purpose)
+        found = sections.generations_in(self._printed, most_bytes, warn, self._options)
         return starmap(Section, found)
 
-    def _opens_like(self, pattern: bytes) -> bool:
-        return not self._printed.is_spent and bool(re.match(pattern, self._opening()))
-
-    def _opening(self) -> bytes:
-        with naming(self._name):
-            return next(self._printed.blocks(MAX_FILE_BYTES), b"")
-
-    def _no_board(self, wanted: finding.Wanted) -> LifebatchError:
-        """This replaces the error from reading the file as a seed, which it was not meant to be."""
-        what = "the file is empty" if self._opens_like(rb"\s*+\Z") else "no board was found"
-        size = f"{wanted.width}x{wanted.height}"
+    def _reworded(self, error: LifebatchError) -> LifebatchError:
+        """The error is from reading the file as a seed, which it may not be meant as."""
+        wanted = self._wanted
+        if not wanted or self._printed.opens_like(sections.A_FORMAT):
+            return error
+        is_empty = self._printed.opens_like(rb"\s*+\Z")
+        what = "the file is empty" if is_empty else "no board was found"
         return LifebatchError(
-            f"{self._name}: {what}; a {size} board is {wanted.height} lines of {wanted.width} cells"
+            f"{self._printed.name}: {what}; a {wanted.width}x{wanted.height} board is "
+            f"{wanted.height} lines of {wanted.width} cells"
         )
 
     def _verdict(self, boards: Iterator[Shown], *, reads_on: bool) -> Verdict:
         """With ``reads_on``, a fault later in the file is an error even after a mismatch."""
-        name = printable(self._name)
+        name = printable(self._printed.name)
         right_boards = 0
         for expected in self._expected(self._resources):
             actual = expected.pattern
@@ -226,7 +224,7 @@ class TraceCheck:
                 return Verdict(right_boards, ending)
             if how := _difference(expected, shown):
                 if reads_on:
-                    for _ in islice(boards, self._timeline.schedule.count - right_boards):
+                    for _ in islice(boards, self._schedule.count - right_boards):
                         pass
                 place = f"generation {actual.generation} differs from {name}:{shown.line}"
                 return Verdict(right_boards, f"{place}: {how}", _is_wrong_size(actual, shown))
@@ -239,14 +237,12 @@ class TraceCheck:
             return Verdict(right_boards, f"{going_on}, with {extra.what} at line {extra.line}")
         return Verdict(right_boards, f"{going_on}; check -n")
 
-    def _cause(self, reading: Reading) -> str | None:
+    def cause(self, reading: Reading) -> str | None:
         """Nothing is said of a file that is too long to be tried whole."""
-        from lifebatch.checking import common_bugs
-
         if self._printed.is_spent:
             return None
-        seed = self._timeline.start
-        schedule = self._timeline.schedule
+        seed = self._chosen.start
+        schedule = self._schedule
         generations: list[int] = []
         boards: list[Pattern] = []
         going_on = chain(schedule, count(schedule.last + schedule.every, schedule.every))
@@ -260,18 +256,8 @@ class TraceCheck:
         return None
 
 
-def _opened(seed: Seed, path: str) -> AbstractContextManager[IO[bytes]]:
-    if seed.carries(path) or formats.is_name(path):
-        return io.BytesIO(seed.fetch(path))
-    return decoding.opened(path)
-
-
-def _is_better(found: Verdict, in_sections: Verdict) -> bool:
-    if not in_sections.mismatch:
-        return False
-    if found.right_boards != in_sections.right_boards:
-        return found.right_boards > in_sections.right_boards
-    return in_sections.is_wrong_size and not found.is_wrong_size
+def _how_far(attempt: Attempt) -> tuple[int, bool]:
+    return attempt.verdict.right_boards, not attempt.verdict.is_wrong_size
 
 
 def _pattern_of(shown: Board | Section) -> Pattern:
@@ -298,6 +284,4 @@ def _difference(expected: Expected, shown: Shown) -> str | None:
         is_right_size = shown.width == grid.width and shown.height == grid.height
         if is_right_size and shown.cells == expected.cells:
             return None
-    from lifebatch.checking.differences import difference
-
     return difference(actual, _pattern_of(shown), in_place=True)

@@ -1,13 +1,17 @@
 """What ``convert`` and ``compose`` share: they read patterns and write one, and run nothing."""
 
-from lifebatch import formats, option_values
 from lifebatch.cli.console import Console
+from lifebatch.cli.option_hints import picture_flag
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
+from lifebatch.formats.overwriting import check_may_replace
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
-from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.inputs import DISK
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.run.placing import read_seed
+from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
 
 class Copier:
@@ -17,26 +21,14 @@ class Copier:
         self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
     ) -> None:
         self.warn = Console(quiet, strict).warn
-        self._purpose = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
+        self._options = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
 
     def read(self, path: str) -> Pattern:
-        pattern, _ = formats.read(path, self.warn, self._purpose)
-        if option_values.could_be_a_code(
-            path
-        ):  # Nothing else needs the engines, which are slow to load.
-            from lifebatch.run.seed import warn_of_a_false_code
-
-            warn_of_a_false_code(path, pattern.grid, pattern.rule, self.warn)
-        if pattern.hint_or_default.form is Form.BOARD:
-            from lifebatch.sizing.typed_patterns import as_pattern_if_known
-
-            return as_pattern_if_known(pattern)
-        return pattern
+        pattern, _ = read_seed(path, self._options, DISK, self.warn)
+        return as_pattern_if_known(pattern)
 
     def check_may_replace(self, path: str, format: Format) -> None:
-        from lifebatch.formats.overwriting import check_may_replace
-
-        check_may_replace(path, format, self._purpose)
+        check_may_replace(path, format, self._options)
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:
         with Outputs() as outputs:
@@ -49,8 +41,6 @@ def format_for(path: str, name: str) -> Format:
         try:
             return format_named(name)
         except LifebatchError:
-            from lifebatch.cli.option_hints import picture_flag
-
             flag = picture_flag(path)
             if not flag:
                 raise

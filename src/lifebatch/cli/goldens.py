@@ -1,15 +1,20 @@
 """The files of ``--expect`` and ``--expect-each``: which are read, and how they are updated."""
 
+from lifebatch.checking.expectations import Expectations, Golden
 from lifebatch.cli.options import RunOptions
 from lifebatch.errors import naming
 from lifebatch.files import check_extension, extension_of
 from lifebatch.formats import PATTERN_EXTENSIONS
-from lifebatch.run.recipe import Golden, Recipe, Request
+from lifebatch.run.recipe import Output
 
 
-def with_goldens(recipe: Recipe, options: RunOptions) -> Recipe:
-    requests = (*recipe.requests, *_trace_updates(options))
-    return recipe._replace(requests=requests, goldens=_goldens(options))
+def expectations_from(options: RunOptions) -> Expectations:
+    return Expectations(
+        _goldens(options),
+        options.expect_population,
+        options.expect_period,
+        sets_the_length=options.generations == "expected",
+    )
 
 
 def _goldens(options: RunOptions) -> tuple[Golden, ...]:
@@ -22,10 +27,10 @@ def _goldens(options: RunOptions) -> tuple[Golden, ...]:
         )
         for path in options.expect
     ]
-    # When files are marked, each has a run of its own, in which it takes this one's place.
-    trace_paths = ["outputs"] if options.is_marking else options.expect_each
-    traces = [Golden(path, is_trace=True, is_read=is_compared) for path in trace_paths]
-    return (*finals, *traces)
+    # When a folder is graded, each file has a run of its own, in which it takes this one's place.
+    paths = ["outputs"] if options.is_grading else options.expect_each
+    printed = [Golden(path, has_each_generation=True, is_read=is_compared) for path in paths]
+    return (*finals, *printed)
 
 
 def _golden_format(path: str, options: RunOptions) -> str:
@@ -36,14 +41,14 @@ def _golden_format(path: str, options: RunOptions) -> str:
     return str(asked or extension or "text")
 
 
-def _trace_updates(options: RunOptions) -> list[Request]:
+def recorded_outputs(options: RunOptions) -> list[Output]:
     """With --update, the file of --expect-each is written as --text or --jsonl would write it."""
-    requests = []
+    outputs = []
     for path in options.expect_each if options.update else ():
         if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
-            requests.append(Request("jsonl", path, is_flag=True))
+            outputs.append(Output("jsonl", path, is_flag=True))
             continue
         with naming(path):
             check_extension(path, ".txt", ".jsonl", ".cells")
-        requests.append(Request("text", path, is_flag=True))
-    return requests
+        outputs.append(Output("text", path, is_flag=True))
+    return outputs

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from lifebatch.errors import naming
 from lifebatch.files import extension_of
 from lifebatch.formats import format_named
-from lifebatch.run.recipe import Recipe, Request, Until
+from lifebatch.patterns.soup import key_in_label
+from lifebatch.run.goal import Until
+from lifebatch.run.recipe import Output, Recipe
 
 # No output is written in these formats, except that a report may be XML. They only get a warning.
 # The extensions that a user's own files are likely to have are refused, by `files.check_extension`.
@@ -31,10 +33,6 @@ _WRITES = {
 
 def labels_given_as_keys(soups: Sequence[Sequence[str] | range]) -> Iterator[str]:
     words = [word for keys in soups if not isinstance(keys, range) for word in keys]
-    if not words:
-        return
-    from lifebatch.patterns.soup import key_in_label
-
     for word in words:
         if key := key_in_label(word):
             yield f"--soup {word} is not the soup that reports call {word}; that is --soup {key}"
@@ -43,7 +41,7 @@ def labels_given_as_keys(soups: Sequence[Sequence[str] | range]) -> Iterator[str
 def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
     outputs = [("report", path) for path in reports if extension_of(path) != ".xml"]
     outputs += [("census", path) for path in recipe.censuses]
-    outputs += [(each.name, each.path) for each in recipe.requests if each.is_built_in]
+    outputs += [(each.name, each.path) for each in recipe.outputs if each.is_built_in]
     for name, path in outputs:
         extension = extension_of(path)
         if name in _WRITES and extension in _FOREIGN_EXTENSIONS:
@@ -54,23 +52,23 @@ def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
 def idle_marks(recipe: Recipe, flags: Collection[str]) -> Iterator[str]:
     """``--alive`` and ``--dead``, where they reach only formats that have marks of their own."""
     for key in ("alive", "dead"):
-        takers = [request for request in recipe.requests if key in request.given]
+        takers = [output for output in recipe.outputs if key in output.given]
         if key in flags and takers and not any(map(_uses_marks, takers)):
             yield f"--{key} has no effect on these outputs, since it is for text"
 
 
-def _uses_marks(request: Request) -> bool:
-    if request.name != "final":
+def _uses_marks(output: Output) -> bool:
+    if output.name != "final":
         return True
-    with naming(request.path):
-        return format_named(request.export.settings["to"] or extension_of(request.path)).takes_marks
+    with naming(output.path):
+        return format_named(output.export.settings["to"] or extension_of(output.path)).takes_marks
 
 
 def idle_pad(recipe: Recipe) -> str | None:
     # In a loop it decides when a gun's stream has crossed the view, and so the first generation.
     if recipe.goal.pad is None or recipe.goal.until is Until.LOOP:
         return None
-    exports = [request.export for request in recipe.requests if request.export.may_draw]
+    exports = [output.export for output in recipe.outputs if output.export.may_draw]
     if not exports:
         return "--pad has no effect on these outputs, since it is for pictures of the plane"
     if all(export.view for export in exports):
@@ -92,8 +90,8 @@ def idle_choices_of_frames(recipe: Recipe) -> Iterator[str]:
         flags.append("--seconds")
     if goal.first is not None and not is_one_period:
         flags.append("--from")
-    if not flags or recipe.checks_each_generation:
+    if not flags or recipe.expectations.has_each_generation:
         return
-    if not any(request.export.wants_every_generation for request in recipe.requests):
+    if not any(output.export.wants_every_generation for output in recipe.outputs):
         for flag in flags:
             yield f"{flag} has no effect on these outputs, which use only the last generation"

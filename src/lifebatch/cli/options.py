@@ -48,7 +48,7 @@ class RunOptions(NamedTuple):
     strict: bool
 
     @property
-    def is_marking(self) -> bool:
+    def is_grading(self) -> bool:
         """Whether one seed is held to each file in a folder of outputs."""
         return not self.update and any(map(os.path.isdir, self.expect_each))
 
@@ -84,7 +84,7 @@ def check_options_agree(options: RunOptions) -> None:
         raise LifebatchError("--update needs --expect FILE, the file to write")
     if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
-    if options.is_marking and (options.names_an_exporter or options.census):
+    if options.is_grading and (options.names_an_exporter or options.census):
         raise LifebatchError("a folder for --expect-each gives a --report, and no other output")
     if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")

@@ -6,17 +6,23 @@ from collections.abc import Sequence
 
 from lifebatch import exporters
 from lifebatch.cli import option_warnings
+from lifebatch.cli.goldens import expectations_from, recorded_outputs
 from lifebatch.cli.options import RunOptions, check_options_agree
 from lifebatch.core.rules import TABLE_NAME, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
+from lifebatch.exporters.stats import JsonStatsExporter
+from lifebatch.exporters.terminal_preview import TerminalPreview
 from lifebatch.formats import format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.patterns.placement import Layout, rule_and_suffix
 from lifebatch.patterns.rule import Rule, fixed_rule
-from lifebatch.run.recipe import DEFAULT_DENSITY, Goal, Recipe, Request, Until, duration_for
+from lifebatch.patterns.soup import symmetry_named
+from lifebatch.run.goal import Goal, Until, duration_for
+from lifebatch.run.recipe import DEFAULT_DENSITY, Output, Recipe
+from lifebatch.run.soup_grid import soup_size
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
@@ -25,17 +31,16 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     check_options_agree(options)
 
     outputs = _outputs(options)
-    is_checked = bool(
-        options.expect or options.expect_each or options.expect_population or options.expect_period
-    )
-    if options.names_no_output and not (is_checked or several):
+    expectations = expectations_from(options)
+    if options.names_no_output and not (expectations or several):
         outputs = [_final_state()]
     reports = report_paths(options, several=several)
-    requests = _with_their_options(outputs, [*reports, *options.census], options, warn)
+    outputs = _with_their_options(outputs, [*reports, *options.census], options, warn)
     if options.seconds is not None:
-        duration = duration_for(options.seconds, requests, options.looks.get("fps"))
-        goal = goal._replace(duration=duration)
-    is_census_alone = options.census and several and not (outputs or is_checked or options.report)
+        exports = [output.export for output in outputs]
+        goal = goal._replace(
+            duration=duration_for(options.seconds, exports, options.looks.get("fps"))
+        )
     recipe = Recipe(
         goal=goal,
         layout=layout,
@@ -45,20 +50,13 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
-        requests=tuple(requests),
+        outputs=(*outputs, *recorded_outputs(options)),
         censuses=options.census,
-        runs_to_goldens=options.generations == "expected",
-        expected_populations=options.expect_population,
-        expected_periods=options.expect_period,
-        wants_last=not is_census_alone,
-        wants_rows=bool(reports),
+        expectations=expectations,
+        has_report=bool(reports),
         is_strict=options.strict,
-        advises=options.strict or not options.quiet,
+        is_quiet=options.quiet and not options.strict,
     )
-    if options.expect or options.expect_each:
-        from lifebatch.cli.goldens import with_goldens
-
-        recipe = with_goldens(recipe, options)
     for warning in [
         *option_warnings.labels_given_as_keys(options.soup),
         *option_warnings.misleading_names(recipe, options.report),
@@ -77,21 +75,16 @@ def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
     return ["-"] if several and options.names_no_output else options.report
 
 
-def _final_state() -> Request:
+def _final_state() -> Output:
     """The output of a run that names none."""
     if not os.isatty(1):
-        return Request("final", "-", is_flag=True)
-    from lifebatch.exporters.terminal_preview import GlanceExporter
-
-    return Request("final", "-", is_flag=True, exporter=GlanceExporter)
+        return Output("final", "-", is_flag=True)
+    return Output("final", "-", is_flag=True, exporter=TerminalPreview)
 
 
 def _symmetry(options: RunOptions, layout: Layout) -> str | None:
     if options.symmetry is None:
         return None
-    from lifebatch.patterns.soup import symmetry_named
-    from lifebatch.run.soup_grid import soup_size
-
     return symmetry_named(options.symmetry, soup_size(layout))
 
 
@@ -152,30 +145,28 @@ def _layout(options: RunOptions, goal: Goal) -> Layout:
     return Layout(options.size, options.margin, options.at, edges, rule, suffix)
 
 
-def _outputs(options: RunOptions) -> list[Request]:
-    outputs = [_request(name, path, options, is_flag=True) for name, path in options.flagged]
+def _outputs(options: RunOptions) -> list[Output]:
+    outputs = [_output(name, path, options, is_flag=True) for name, path in options.flagged]
     if options.play:
-        outputs.append(Request("play", "-", is_flag=True))
-    return outputs + [_request(name, path, options, is_flag=False) for name, path in options.export]
+        outputs.append(Output("play", "-", is_flag=True))
+    return outputs + [_output(name, path, options, is_flag=False) for name, path in options.export]
 
 
-def _request(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Request:
+def _output(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Output:
     if name == "stats" and options.makes_json_lines(path):
-        from lifebatch.exporters.stats import JsonStatsExporter
-
-        return Request(name, path, is_flag=is_flag, exporter=JsonStatsExporter)
-    return Request(name, path, is_flag=is_flag)
+        return Output(name, path, is_flag=is_flag, exporter=JsonStatsExporter)
+    return Output(name, path, is_flag=is_flag)
 
 
 def _with_their_options(
-    outputs: list[Request], tables: Sequence[str], options: RunOptions, warn: Warn
-) -> list[Request]:
+    outputs: list[Output], tables: Sequence[str], options: RunOptions, warn: Warn
+) -> list[Output]:
     """A flag such as --scale is for every output that has the option. --set is for one.
 
     ``tables`` are the paths of the reports and the censuses.
     """
     names = {output.name for output in outputs}
-    given: dict[Request, dict[str, object]] = {output: {} for output in outputs}
+    given: dict[Output, dict[str, object]] = {output: {} for output in outputs}
     stats_paths = [output.path for output in outputs if output.name == "stats"]
     used_elsewhere = _used_elsewhere([*tables, *stats_paths], options)
     overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
@@ -224,7 +215,7 @@ def _used_elsewhere(tables: Sequence[str], options: RunOptions) -> set[str]:
     return used
 
 
-def _check_flag(key: str, value: object, output: Request) -> None:
+def _check_flag(key: str, value: object, output: Output) -> None:
     """Tries a flag's value here, where an error can still call it by the flag."""
     flag = f"--{key}"
     text = exporters.parsed(exporters.options_of(output.exporter)[key], value, flag)

@@ -80,7 +80,7 @@ GROUPS = {
     ],
     "The grid": [
         _option("--size WxH", option_values.size,
-                "The grid, in cells. By default, the seed's own, or its box with a margin of 16."),
+                "The grid, in cells. By default, the seed's own, or one that holds the run."),
         _option("--margin M", option_values.natural,
                 "Make the grid the seed's box, with M dead cells each side."),
         _option("--at X,Y", option_values.cell,
@@ -258,13 +258,11 @@ def run(paths: tuple[str, ...], **parsed: Any) -> int:
     is_alone = len(paths) == 1 and not parsed["soup"]
     if not (is_alone or all(map(os.path.lexists, paths))):
         _refuse_stray_values(paths, has_soup=bool(parsed["soup"]))
-    # Deep among our own imports, NumPy's would straddle two chunks of Python's stack. Python 3.11
-    # then maps and unmaps one for each call, which is a tenth of a short run.
-    import numpy  # noqa: F401
-
+    # These bring NumPy with them, which --help does not need.
+    from lifebatch.cli.modes import carry_out
     from lifebatch.cli.options import RunOptions
-    from lifebatch.cli.runner import run_seeds
+    from lifebatch.cli.request import resolve
 
     options = RunOptions(**_as_fields(parsed))
     with Console(options.quiet, options.strict) as console:
-        return run_seeds(paths, options, console)
+        return carry_out(resolve(paths, options, console.warn), console)

@@ -93,11 +93,10 @@ class Painter:
     def __init__(self, palette: Palette, earlier: Iterable[Grid], *, box_moves: bool) -> None:
         self._palette = palette
         self._box_moves = box_moves
-        self._earlier = iter(earlier)  # It is not read until the first frame.
         # For a fixed box the ages are carried from frame to frame. For one that moves they are
         # worked out afresh each time, from the frames that are kept here.
         self._ages: Ages | None = None
-        self._kept: deque[Grid] = deque(maxlen=palette.trail)
+        self._kept = deque(earlier, palette.trail)
 
     def cells(self, grid: Grid, box: Box, shrink: int = 1) -> Pixels:
         palette = self._palette
@@ -105,7 +104,6 @@ class Painter:
         if not palette.trail:
             return palette.of_state.take(states) if palette.dying else states
 
-        self._kept += self._earlier
         ages = self._ages
         if ages is None:
             long_dead = len(palette.of_age) - 1

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from lifebatch.core.cells.grid import Grid
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
@@ -69,6 +70,17 @@ class Run:
                     self.generation += stride * len(tally.populations)
             count -= len(tally.populations)
             yield tally
+
+    def counts(self, schedule: Schedule, *, singly: bool = False) -> Iterator[tuple[range, Tally]]:
+        """Goes through a schedule, and gives some of its generations at a time with their rows."""
+        grid = self.grid_at(schedule.first)
+        first = Tally([grid.population], [0], self.topology.box or grid.bounds)
+        yield range(self.generation, self.generation + 1), first
+        while (before := self.generation) < schedule.last:
+            stride = min(schedule.every, schedule.last - before)
+            most_rows = 1 if singly else (schedule.last - before) // stride
+            tally = next(self.tallies(stride, most_rows))
+            yield range(before + stride, self.generation + 1, stride), tally
 
     def tally(self, generations: int) -> Tally:
         """A row for each of the next generations."""

@@ -1,5 +1,10 @@
 """What turns generations into bytes. An exporter only writes: it runs and analyses nothing.
 
+An exporter is a subclass of ``base.Exporter``, built in or installed as a plug-in. It is made with
+a stream, a ``Plan`` of values that were all settled beforehand, and its settings. It is then handed
+each exported generation as a snapshot that it cannot change. Those that make pictures share their
+options in ``pictures``, and their pixels in ``drawing``.
+
 This module finds exporters by name, reads their settings, and names them when they fail.
 """
 
@@ -13,10 +18,12 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from lifebatch.core.box import Box
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
-from lifebatch.exporters.base import Exporter, Option
+from lifebatch.exporters.base import DrawingExporter, Exporter, Option
 from lifebatch.files import OutputPath, in_messages, is_closed_pipe
+from lifebatch.limits import MAX_NUMBERED_FILES
 
 GROUP = "lifebatch.exporters"
 # Each is a module and a class in it. The module is imported only if a run uses it.
@@ -32,8 +39,6 @@ BUILT_IN = {
     "play": ("play", "PlayExporter"),
     "filmstrip": ("filmstrip", "FilmstripExporter"),
 }
-# A plug-in cannot take these names. It keeps any other, even if that is later built in.
-RESERVED = ("final", "text", "gif", "png", "video", "stats", "plot", "play")
 
 
 class Export(NamedTuple):
@@ -46,13 +51,18 @@ class Export(NamedTuple):
 
     @property
     def wants_every_generation(self) -> bool:
-        return self.path.is_numbered or not self.exporter.last_only or self.frames_back > 0
+        return self.path.is_numbered or not self.exporter.last_only or self.trail > 0
 
     @property
-    def frames_back(self) -> int:
-        """How many earlier frames a still needs, for its trail."""
-        is_still = self.exporter.last_only and is_built_in(self.exporter)
-        return int(self.settings.get("trail", 0)) if is_still else 0
+    def is_still(self) -> bool:
+        """Whether it draws the last generation alone."""
+        return self.may_draw and self.exporter.last_only and not self.path.is_numbered
+
+    @property
+    def trail(self) -> int:
+        """How many earlier frames it needs."""
+        trail = self.settings.get("trail") if issubclass(self.exporter, DrawingExporter) else 0
+        return trail if isinstance(trail, int) else 0
 
     @property
     def view(self) -> Box | None:
@@ -75,6 +85,23 @@ class Export(NamedTuple):
                 )
             self.exporter.check(path, self.settings, topology)
 
+    def check_length(self, schedule: Schedule) -> None:
+        self.numbered_paths(schedule)
+        if issubclass(self.exporter, DrawingExporter) and not self.exporter.last_only:
+            with self.blaming(self.path.filled()):
+                self.exporter.check_frames(schedule)
+
+    def numbered_paths(self, schedule: Schedule) -> list[str]:
+        """The files that ``{gen}`` stands for, if it is in the path."""
+        if not self.path.is_numbered:
+            return []
+        if schedule.count > MAX_NUMBERED_FILES:
+            raise LimitError(
+                f"{schedule.count:,} files are past the limit of {MAX_NUMBERED_FILES:,} for "
+                f"{{gen}}; {schedule.way_to_fewer}"
+            )
+        return [self.path.numbered(generation, schedule.digits) for generation in schedule]
+
     def blaming(self, path: str) -> AbstractContextManager[None]:
         """Whatever the exporter raises becomes an error that names its output, and any plug-in."""
         return _Blaming(path, plug_in=None if is_built_in(self.exporter) else self.name)
@@ -86,7 +113,8 @@ def names() -> list[str]:
 
 @cache
 def load(name: str, *, built_in: bool = False) -> type[Exporter]:
-    if not (built_in or name in RESERVED) and name in _plug_ins():
+    """An installed plug-in wins over a built-in exporter of its name, but not under a flag."""
+    if not built_in and name in _plug_ins():
         return _load_plug_in(name)
     if name not in BUILT_IN:
         raise LifebatchError(f"unknown exporter {name!r}; {suggest(name, names())}")

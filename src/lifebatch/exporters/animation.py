@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from lifebatch.core.palette import Pixels
 from lifebatch.exporters import options_of
-from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter
 from lifebatch.patterns.pattern import Pattern
 
 
-class Animation(Exporter):
+class Animation(DrawingExporter):
     """An exporter that is shown pixels, drawn and timed as a GIF's are, with a GIF's options.
 
     A subclass that defines ``start`` or ``finish`` calls this class's first.

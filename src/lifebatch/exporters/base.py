@@ -3,36 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, ClassVar, Protocol
+from typing import Any, BinaryIO, ClassVar, NamedTuple
 
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
 from lifebatch.core.cells.grid import Grid
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
+from lifebatch.errors import LimitError
 from lifebatch.patterns.pattern import Pattern
 from lifebatch.patterns.rule import Rule
 
-# While a view of the plane is being found, this is shown the least and the most that the view can
-# come to. It raises if even the least is too large, which spares the rest of the search.
-SizeCheck = Callable[[Box, Box], None]
+MAX_FRAMES = 100_000
 
 
-class Scene(Protocol):
-    """What the built-in exporters may ask about a run, beyond what ``Plan`` publishes."""
+class Scene(NamedTuple):
+    """What the built-in exporters know of a run, beyond what ``Plan`` publishes."""
 
     rule: Rule
-    first: int  # the first exported generation
-    last: int
-    way_to_fewer: str  # what to advise if there are too many frames
-
-    def camera(self, check: SizeCheck | None = None) -> Camera:
-        """What pictures show by default. On the plane, finding that can take a run of its own."""
-
-    def following(self, view: Box) -> Camera:
-        """A view that the user chose, which moves as the default would."""
-
-    def earlier(self, count: int) -> list[Grid]:
-        """Up to so many frames before the present one. Before a loop's first come its last."""
+    schedule: Schedule
+    camera: Camera  # what pictures show by default; it is empty if no exporter needs it
+    earlier: Sequence[Grid]  # frames before the first, for a trail. A loop's are its last.
 
 
 @dataclass(frozen=True)
@@ -61,19 +52,17 @@ class Plan:
 
     @property
     def area(self) -> Box:
-        """The whole grid; or, on the plane, the box round the view of every exported generation.
-
-        On the plane that takes a run of its own, so ask only if it is needed.
-        """
-        return self.view(self._scene.first) | self.view(self._scene.last)
+        """The whole grid; or, on the plane, the box round the view of every exported generation."""
+        schedule = self.scene.schedule
+        return self.view(schedule.first) | self.view(schedule.last)
 
     def view(self, generation: int) -> Box:
         """The cells that a picture shows by default. In a loop it may move, but keeps its size."""
-        return self._scene.camera().view(generation)
+        return self.scene.camera.view(generation)
 
-
-def scene_of(plan: Plan) -> Scene:
-    return plan._scene
+    @property
+    def scene(self) -> Scene:
+        return self._scene
 
 
 class Exporter(ABC):
@@ -112,6 +101,26 @@ class Exporter(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Called last of all, however the run ended."""
+
+
+class DrawingExporter(Exporter):
+    """Draws a view of the cells. It is asked about its limits before any time is spent."""
+
+    @classmethod
+    def check_frames(cls, schedule: Schedule) -> None:
+        check_frame_count(schedule)
+
+    @classmethod
+    def check_view(cls, path: str, settings: Mapping[str, Any], least: Box, most: Box) -> None:
+        """While a view of the plane is being found, this is shown what it may come to."""
+
+
+def check_frame_count(schedule: Schedule) -> None:
+    if schedule.count > MAX_FRAMES:
+        raise LimitError(
+            f"{schedule.count:,} frames are past the limit of {MAX_FRAMES:,}; "
+            f"{schedule.way_to_fewer}"
+        )
 
 
 class CountingExporter(Exporter):

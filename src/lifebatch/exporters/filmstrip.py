@@ -7,8 +7,8 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.palette import LINE, save_png
+from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LifebatchError, LimitError
-from lifebatch.exporters.base import scene_of
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
@@ -39,7 +39,7 @@ class FilmstripExporter(PictureExporter):
 
     def caption_digits(self, box: Box) -> Sequence[int]:
         """A frame is labelled with its generation, even with no counter."""
-        return super().caption_digits(box) or [len(str(scene_of(self.plan).last))]
+        return super().caption_digits(box) or [len(str(self.plan.scene.schedule.last))]
 
     def frame_style(self, style: Style, box: Box) -> Style:
         """``--fit`` is the size of the whole sheet, so each frame is fitted to a share of it."""
@@ -67,14 +67,17 @@ class FilmstripExporter(PictureExporter):
         self._fitted_columns = _evened(count, best)
         return style._replace(fit=_share(sheet, self._fitted_columns, count))
 
-    def start(self) -> None:
-        count = self.plan.count
-        if count > MAX_STRIP_FRAMES:
+    @classmethod
+    def check_frames(cls, schedule: Schedule) -> None:
+        if schedule.count > MAX_STRIP_FRAMES:
             raise LimitError(
-                f"{count:,} frames are past a filmstrip's limit of {MAX_STRIP_FRAMES}; "
-                f"{scene_of(self.plan).way_to_fewer}"
+                f"{schedule.count:,} frames are past a filmstrip's limit of {MAX_STRIP_FRAMES}; "
+                f"{schedule.way_to_fewer}"
             )
+
+    def start(self) -> None:
         super().start()
+        count = self.plan.count
         across = self.raster.width + GAP
         down = self.raster.height + GAP
         fit = self.settings["fit"]
@@ -98,7 +101,7 @@ class FilmstripExporter(PictureExporter):
 
     def _or_fewer(self) -> str:
         can_be_fewer = self.plan.count > FEWEST_FRAMES
-        return f", or {scene_of(self.plan).way_to_fewer}" if can_be_fewer else ""
+        return f", or {self.plan.scene.schedule.way_to_fewer}" if can_be_fewer else ""
 
     def add(self, pattern: Pattern) -> None:
         top, left = next(self._places)

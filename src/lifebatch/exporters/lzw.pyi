@@ -1,3 +1,3 @@
-from lifebatch.exporters.drawing.palette import Pixels
+from lifebatch.core.palette import Pixels
 
 def compress(pixels: Pixels, /) -> bytes: ...

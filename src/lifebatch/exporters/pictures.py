@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from lifebatch.core.palette import AMBER, LEAST_CONTRAST, SLATE, Pixels, contras
 from lifebatch.core.rules.family import Colour
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
-from lifebatch.exporters.base import Exporter, Option, Plan, SizeCheck, scene_of
+from lifebatch.exporters.base import DrawingExporter, Option, Plan
 from lifebatch.exporters.drawing.raster import (
     LEAST_LINED_SCALE,
     THEMES,
@@ -27,7 +27,6 @@ from lifebatch.exporters.drawing.raster import (
 from lifebatch.files import check_extension, extension_of
 from lifebatch.patterns.pattern import Pattern
 
-MAX_FRAMES = 100_000
 FEWEST_FRAMES = 2  # No step leaves out the first generation or the last.
 MAX_PIXELS = 1 << 28
 MAX_SIDE = 65_535  # pixels, unless the format allows fewer
@@ -161,24 +160,16 @@ def warn_of_faint_cells(plan: Plan, style: Style, settings: Mapping[str, Any]) -
     plan.warn(f"the live and dead colours are hard to tell apart; {advice}")
 
 
-def check_frames(plan: Plan) -> None:
-    check_frame_count(plan.count, scene_of(plan).way_to_fewer)
-
-
-def check_frame_count(count: int, way_to_fewer: str) -> None:
-    if count > MAX_FRAMES:
-        raise LimitError(f"{count:,} frames are past the limit of {MAX_FRAMES:,}; {way_to_fewer}")
-
-
-def camera_for(plan: Plan, view: Box | None, check: SizeCheck | None = None) -> Camera:
-    scene = scene_of(plan)
-    camera = scene.following(view) if view else scene.camera(check)
+def camera_for(plan: Plan, view: Box | None) -> Camera:
+    """A view that the user chose moves as the default would."""
+    camera = plan.scene.camera
+    if view:
+        return camera._replace(box=view)
     return camera if camera.box else Camera(ONE_CELL)
 
 
-def earlier_frames(plan: Plan, count: int) -> Iterator[Grid]:
-    """A generator, since a still starts before the frames that precede its own have been run."""
-    yield from scene_of(plan).earlier(count)
+def earlier_frames(plan: Plan, count: int) -> Sequence[Grid]:
+    return plan.scene.earlier[-count:] if count else ()
 
 
 def way_to_smaller(settings: Mapping[str, Any], fits: Callable[[int], bool]) -> str:
@@ -207,7 +198,7 @@ def check_sides(width: int, height: int, max_side: int, settings: Mapping[str, A
     )
 
 
-class PictureExporter(Exporter):
+class PictureExporter(DrawingExporter):
     options: ClassVar[Sequence[Option]] = STILL_OPTIONS
     max_sides: ClassVar[Mapping[str, int]]  # by extension; the first is the default
 
@@ -222,10 +213,14 @@ class PictureExporter(Exporter):
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, *cls.max_sides)
-        style = cls.style(settings)
+        cls.style(settings)  # It refuses options that disagree.
         if topology:
             box = settings["view"] or topology.box or ONE_CELL
-            check_sides(*least_size(box, box, style), cls.max_side(path), settings)
+            cls.check_view(path, settings, box, box)
+
+    @classmethod
+    def check_view(cls, path: str, settings: Mapping[str, Any], least: Box, most: Box) -> None:
+        check_sides(*least_size(least, most, cls.style(settings)), cls.max_side(path), settings)
 
     def check_size(self, width: int, height: int) -> None:
         check_sides(width, height, self.max_side(self.plan.path), self.settings)
@@ -233,7 +228,7 @@ class PictureExporter(Exporter):
     def caption_digits(self, box: Box) -> Sequence[int]:
         if not self.settings["counter"]:
             return ()
-        last = scene_of(self.plan).last
+        last = self.plan.scene.schedule.last
         return len(str(last)), max(LEAST_POPULATION_DIGITS, len(str(box.width * box.height)))
 
     def frame_style(self, style: Style, box: Box) -> Style:
@@ -241,14 +236,10 @@ class PictureExporter(Exporter):
         return style
 
     def start(self) -> None:
-        check_frames(self.plan)
-        rule = scene_of(self.plan).rule
+        rule = self.plan.scene.rule
         style = self.style(self.settings).for_rule(rule)
 
-        def check(least: Box, most: Box) -> None:
-            self.check_size(*least_size(least, most, style))
-
-        camera = camera_for(self.plan, self.settings["view"], check)
+        camera = camera_for(self.plan, self.settings["view"])
         style = self.frame_style(style, camera.box)
         earlier = earlier_frames(self.plan, style.trail)
         self.raster = Raster(camera, style, rule.states, earlier, self.caption_digits(camera.box))

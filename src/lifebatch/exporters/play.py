@@ -10,9 +10,10 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.base import Exporter, scene_of
+from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
@@ -20,7 +21,6 @@ from lifebatch.exporters.pictures import (
     TRAIL,
     VIEW,
     camera_for,
-    check_frames,
     check_opaque,
     earlier_frames,
     style_of,
@@ -38,7 +38,7 @@ CLEAR_BELOW = "\x1b[J"
 PLAIN = "\x1b[0m"
 
 
-class PlayExporter(Exporter):
+class PlayExporter(DrawingExporter):
     """The run, drawn in the terminal."""
 
     options = (FPS, VIEW, *COLOURS, TRAIL, HOLD)
@@ -48,14 +48,16 @@ class PlayExporter(Exporter):
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_opaque(settings, "--play")
 
+    @classmethod
+    def check_frames(cls, schedule: Schedule) -> None:
+        """It keeps no frame, so it may go on for ever."""
+
     def start(self) -> None:
         if not self.stream.isatty():
             raise LifebatchError("--play needs a terminal; for a pipe or a file, use --text")
         _prepare_windows_console(self.stream)
-        if not (self.plan.topology.box or self.settings["view"]):
-            check_frames(self.plan)  # the whole run is needed to choose the view
         self._camera = camera_for(self.plan, self.settings["view"])
-        rule = scene_of(self.plan).rule
+        rule = self.plan.scene.rule
         style = style_of(self.settings).for_rule(rule)
         palette = style.palette(rule.states)
         # With no colour, a dying cell is left out, but any state of a rule table is drawn.

@@ -13,7 +13,7 @@ MOST_CELLS = 20_000
 DRAWING_FORMATS = ("text", "rows", "csv", "matrix")
 
 
-class GlanceExporter(FinalExporter):
+class TerminalPreview(FinalExporter):
     """The last generation, or a line in its place if it would flood the screen."""
 
     @classmethod

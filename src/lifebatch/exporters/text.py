@@ -6,7 +6,7 @@ from typing import Any
 
 from lifebatch.core.cells.grid import NO_CELLS
 from lifebatch.core.topology import Topology
-from lifebatch.exporters.base import Exporter, Option, scene_of
+from lifebatch.exporters.base import Exporter, Option
 from lifebatch.files import check_extension, extension_of
 from lifebatch.formats.rule_names import check_rule_name
 from lifebatch.formats.writing import encode
@@ -41,7 +41,7 @@ class _EncodingExporter(Exporter):
     def start(self) -> None:
         self._form = self.form(self.plan.path, self.settings)
         # Only now is the rule known, which may have more states than the format.
-        empty = Pattern(grid=NO_CELLS, rule=scene_of(self.plan).rule)
+        empty = Pattern(grid=NO_CELLS, rule=self.plan.scene.rule)
         encode(empty, **self._form, warn=lambda _: None)
         check_rule_name(empty.rule, self.plan.path, self._form["format"], self.plan.warn)
 

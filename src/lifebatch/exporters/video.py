@@ -6,12 +6,11 @@ from lifebatch.core.palette import Pixels
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
+from lifebatch.exporters.base import MAX_FRAMES
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
 from lifebatch.exporters.pictures import (
-    MAX_FRAMES,
     MAX_SIDE,
     AnimationExporter,
-    check_frames,
     check_opaque,
 )
 from lifebatch.exporters.webp_apng import LosslessEncoder, check_fits_memory
@@ -60,7 +59,6 @@ class VideoExporter(AnimationExporter):
             self.ticks_per_second = 1000
 
     def _start_ffmpeg(self, extension: str) -> None:
-        check_frames(self.plan)  # Otherwise --hold would be blamed for too long a run.
         _check_held_frames(self.plan.count, self.settings)
         super().start()
         if extension == ".mp4":

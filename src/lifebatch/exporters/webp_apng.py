@@ -8,7 +8,7 @@ from PIL import Image
 
 from lifebatch.core.palette import Pixels
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Plan, scene_of
+from lifebatch.exporters.base import Plan
 from lifebatch.exporters.drawing.raster import Raster
 from lifebatch.exporters.pictures import FEWEST_FRAMES, way_to_smaller
 from lifebatch.files import extension_of
@@ -24,7 +24,7 @@ def check_fits_memory(plan: Plan, width: int, height: int, settings: Mapping[str
         return
     ways = [way_to_smaller(settings, lambda by: pixels <= MAX_BUFFERED_PIXELS * by**2)]
     if FEWEST_FRAMES * width * height <= MAX_BUFFERED_PIXELS:
-        ways.append(scene_of(plan).way_to_fewer)
+        ways.append(plan.scene.schedule.way_to_fewer)
     raise LimitError(
         f"{plan.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
         f"since {extension_of(plan.path)} is built in memory; {', '.join(ways)}, or use --gif"

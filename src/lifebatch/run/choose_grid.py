@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lifebatch.checking.golden_files import Checks
+from lifebatch.checking.checks import Checks
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.topology import Topology
 from lifebatch.engines import Resources
-from lifebatch.errors import LimitError, Warn
+from lifebatch.errors import LimitError
 from lifebatch.exporters import Export
 from lifebatch.limits import check_grid_size
 from lifebatch.patterns.pattern import Pattern, centring
 from lifebatch.patterns.placement import default_margin
-from lifebatch.run.recipe import Goal, Schedule, Until
-from lifebatch.run.timeline import Timeline
+from lifebatch.run.goal import Goal, Until
 from lifebatch.sizing import Chosen, DefaultGrid
 
-QUICK_LOOK = 512  # generations that are run for a word of advice
 MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine
 
 
@@ -25,12 +23,14 @@ def choose_grid(
 ) -> Chosen:
     """``start`` has the default margin. A file that the run is checked against brings its grid."""
     if goal.until is None:
-        _check_length(goal.schedule(start.generation, start.generation + goal.limit), exports)
-    if checks.has_traces or any(export.wants_every_generation for export in exports):
+        # Choosing takes as long as the run, so too long an animation is refused before it.
+        for export in exports:
+            export.check_length(goal.plain_schedule(start.generation))
+    if checks.has_printed or any(export.wants_every_generation for export in exports):
         start = _packed(start)
         resources = _without_a_count(resources)
     brought = _centred_on(checks.stated_torus(), start)
-    if brought is None and checks.has_traces:
+    if brought is None and checks.has_printed:
         return _for_printed_boards(start, goal, checks, resources)
     if brought is None:
         return _holding(start, goal, resources)
@@ -39,21 +39,9 @@ def choose_grid(
     return ours if ours and ours.start.topology == brought.topology else Chosen(brought)
 
 
-def _check_length(schedule: Schedule, exports: Sequence[Export]) -> None:
-    """Choosing takes as long as the run, so too long an animation is refused before it."""
-    for export in exports:
-        schedule.numbered_paths(export.path)
-        if export.may_draw and export.wants_every_generation:
-            from lifebatch.exporters.pictures import AnimationExporter, check_frame_count
-
-            if issubclass(export.exporter, AnimationExporter):
-                with export.blaming(export.path.filled()):
-                    check_frame_count(schedule.count, schedule.way_to_fewer)
-
-
 def _holding(start: Pattern, goal: Goal, resources: Resources) -> Chosen:
     if goal.until is None:
-        last = goal.schedule(start.generation, start.generation + goal.limit).last
+        last = goal.plain_schedule(start.generation).last
         return DefaultGrid(start, resources).holding(last)
     shown_from = goal.first if goal.until is Until.CYCLE else None
     default = DefaultGrid(start, _without_a_count(resources))
@@ -70,12 +58,9 @@ def _if_within_limits(start: Pattern, goal: Goal, resources: Resources) -> Chose
 def _for_printed_boards(start: Pattern, goal: Goal, checks: Checks, resources: Resources) -> Chosen:
     """Boards state no grid but their size. A program that was given the seed has the margin's."""
     ours = _if_within_limits(start, goal, resources)
-    if ours and ours.start.topology != start.topology:
-        schedule = goal.schedule(start.generation, start.generation + goal.limit)
-        timeline = Timeline(ours.start, schedule, goal.padding, stays_clear=ours.stays_clear)
-        if checks.traces_open_with(timeline):
-            return ours
-    return Chosen(start)
+    first = goal.first_from(start.generation)
+    is_larger = ours and ours.start.topology != start.topology
+    return ours if ours and is_larger and checks.printed_opens_with(ours, first) else Chosen(start)
 
 
 def _centred_on(torus: Topology | None, start: Pattern) -> Pattern | None:
@@ -102,15 +87,3 @@ def _packed(start: Pattern) -> Pattern:
         return start
     grid = start.grid.map_stores(lambda plane: BitStore(plane.packed(box), box))
     return replace(start, grid=grid)
-
-
-def warn_of_a_wreck(start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
-    """On a grid that the user chose, a cycle that begins late may be only the debris of a crash."""
-    cycle = timeline.findings.cycle
-    if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):
-        return
-    from lifebatch.analysis.settles_or_grows import kind_within
-
-    kind = kind_within(start, QUICK_LOOK, resources)
-    if kind in ("gun", "puffer", "spaceship"):
-        warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")

@@ -18,7 +18,7 @@ SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
 SOUP_ON_A_GRID = (64, 64)
 
 
-class Dish(NamedTuple):
+class SoupGrid(NamedTuple):
     """What all the soups of a recipe have in common."""
 
     box: Box  # that a soup fills
@@ -43,7 +43,7 @@ def soup_size(layout: Layout) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=8)
-def dish_for(layout: Layout) -> Dish:
+def soup_grid_for(layout: Layout) -> SoupGrid:
     width, height = soup_size(layout)
     check_grid_size(width, height)
     if layout.edges == "none":
@@ -55,4 +55,4 @@ def dish_for(layout: Layout) -> Dish:
     topology = topology_for(blank, layout)
     warnings: list[str] = []
     rule = place(blank, topology, layout, warnings.append).rule
-    return Dish(topology.box or blank.box, topology, rule, layout, warnings)
+    return SoupGrid(topology.box or blank.box, topology, rule, layout, warnings)

@@ -1,37 +1,39 @@
 """From what the user asked for to the generations that are exported.
 
 A plain run's timeline follows from its numbers. Any other needs a search first, which has an engine
-of its own. What the search found is frozen in the timeline, so the pass that follows does not
-depend on where the search stopped.
+of its own. What the search found is frozen in the timeline, so the export loop that follows
+does not depend on where the search stopped.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from lifebatch.analysis.loop import Loop, find_loop
+from lifebatch.analysis.settles_or_grows import kind_within
+from lifebatch.analysis.settling.until_settled import Ending, ending_of
 from lifebatch.core.box import Box
 from lifebatch.core.camera import Camera
+from lifebatch.core.schedule import Schedule
+from lifebatch.core.topology import PLANE, Topology
 from lifebatch.engines import Resources
+from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.run.recipe import Goal, Schedule, Until, slowest_fps
+from lifebatch.run.goal import Goal, Until, slowest_fps
 from lifebatch.sizing import Chosen
 
-if TYPE_CHECKING:
-    from lifebatch.analysis.loop import Loop
-    from lifebatch.analysis.settling.until_settled import Ending
-    from lifebatch.engines.cycles import Cycle
-
+QUICK_LOOK = 512  # generations that are run for a word of advice
 LONG_ANIMATION = 60  # seconds
 
 
 class Findings(NamedTuple):
     """What a search found. A plain run has none, and so finds nothing."""
 
-    cycle: "Cycle | None" = None
-    ending: "Ending | None" = None
+    cycle: Cycle | None = None
+    ending: Ending | None = None
 
     @property
     def period(self) -> int | None:
@@ -39,7 +41,7 @@ class Findings(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    """All that the pass needs: the cells to start from, and the generations to stop at."""
+    """All that the export loop needs: the cells to start from, and the generations to stop at."""
 
     start: Pattern  # at or before the schedule's first generation
     schedule: Schedule
@@ -54,18 +56,18 @@ class Timeline(NamedTuple):
         return Run(self.start, resources, stays_clear=self.stays_clear)
 
     @property
+    def topology(self) -> Topology:
+        assert self.start.topology
+        return self.start.topology
+
+    @property
     def board(self) -> Box | None:
         """The whole grid, unless that is the plane."""
-        return board_of(self.start)
+        return self.topology.box
 
     def last_alone(self) -> "Timeline":
         """For when nothing wants the generations before the last."""
         return self._replace(start=self.end or self.start, schedule=self.schedule.last_alone())
-
-
-def board_of(pattern: Pattern) -> Box | None:
-    """The whole of a pattern's grid, if it is on one that is bounded."""
-    return pattern.topology.box if pattern.topology else None
 
 
 def timeline_of(
@@ -78,11 +80,11 @@ def timeline_of(
     is_soup: bool = False,
 ) -> Timeline:
     start = chosen.start
-    if goal.pad is not None and board_of(start):
+    if goal.pad is not None and start.topology != PLANE:
         warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
     match goal.until:
         case None:
-            schedule = goal.schedule(start.generation, start.generation + goal.limit)
+            schedule = goal.plain_schedule(start.generation)
             return Timeline(
                 start, schedule, goal.padding, end=chosen.end, stays_clear=chosen.stays_clear
             )
@@ -103,6 +105,16 @@ def timeline_of(
     elif search_chose_the_length:
         _warn_if_long(timeline.schedule, exports, warn)
     return timeline
+
+
+def warn_of_a_wreck(start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
+    """On a grid that the user chose, a cycle that begins late may be only the debris of a crash."""
+    cycle = timeline.findings.cycle
+    if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):
+        return
+    kind = kind_within(start, QUICK_LOOK, resources)
+    if kind in ("gun", "puffer", "spaceship"):
+        warn(f"it is a {kind}, and this cycle is only what is left of it on the grid; use --loop")
 
 
 def _warn_if_frozen(timeline: Timeline, warn: Warn) -> None:
@@ -151,7 +163,7 @@ def _one_cycle(start: Pattern, goal: Goal, resources: Resources) -> Timeline:
 
 def _search_for_a_cycle(
     start: Pattern, goal: Goal, resources: Resources
-) -> tuple["Cycle | None", Pattern]:
+) -> tuple[Cycle | None, Pattern]:
     """The cycle, and the first generation that equals an earlier one; or None, and the last."""
     run = Run(start, resources)
     cycle = run.advance_until_stable(goal.limit, may_resume=False)
@@ -160,7 +172,7 @@ def _search_for_a_cycle(
 
 def _no_cycle(start: Pattern, goal: Goal) -> str:
     message = f"no cycle within {goal.limit} generations; raise -n to look further"
-    if board_of(start):
+    if start.topology != PLANE:
         return message
     return f"{message}, or use --until-settled, which allows for spaceships"
 
@@ -168,8 +180,6 @@ def _no_cycle(start: Pattern, goal: Goal) -> str:
 def _until_settled(
     start: Pattern, goal: Goal, resources: Resources, warn: Warn, *, is_soup: bool
 ) -> Timeline:
-    from lifebatch.analysis.settling.until_settled import ending_of
-
     ending = ending_of(start, goal.limit, resources, warn, is_soup=is_soup)
     schedule = goal.schedule(start.generation, ending.generation)
     end = None
@@ -181,9 +191,6 @@ def _until_settled(
 def _one_loop(
     start: Pattern, goal: Goal, exports: Sequence[Export], resources: Resources, warn: Warn
 ) -> Timeline:
-    from lifebatch.analysis.loop import find_loop
-    from lifebatch.engines.cycles import Cycle
-
     views = [export.view for export in exports if export.view]
     loop = find_loop(start, goal.limit, resources, goal.padding, views)
     if loop.period % goal.every:
@@ -198,7 +205,7 @@ def _one_loop(
     return Timeline(resumed, schedule, goal.padding, findings, repeats=True, camera=loop.camera)
 
 
-def _start_of_lap(loop: "Loop", generation: int, resources: Resources) -> Pattern:
+def _start_of_lap(loop: Loop, generation: int, resources: Resources) -> Pattern:
     """The cells from which to run to a generation, with the laps before it skipped if they can be.
 
     If one lap only moves the cells, so does every other. A gun or a puffer repeats only within its

@@ -9,10 +9,13 @@ There are two ways to read such a file, and each gives one board at a time.
 """
 
 import io
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from lifebatch.errors import naming
 from lifebatch.files import decoding
+from lifebatch.limits import MAX_FILE_BYTES
 
 KEPT_BYTES = 8 << 20  # of a pipe, besides what its reader asks for
 
@@ -44,6 +47,13 @@ class Printed:
             stream = self._stream
         with decoding.reading():
             yield from decoding.blocks_of(stream, longest_line)
+
+    def opening(self) -> bytes:
+        with naming(self.name):
+            return next(self.blocks(MAX_FILE_BYTES), b"")
+
+    def opens_like(self, pattern: bytes) -> bool:
+        return not self.is_spent and bool(re.match(pattern, self.opening()))
 
     def piece_at(self, offset: int, size: int) -> bytes:
         if offset < len(self._kept):

@@ -64,19 +64,19 @@ class _Section:
 
 
 def generations_in(
-    printed: Printed, most_bytes: int, warn: Warn, purpose: ReadOptions
+    printed: Printed, most_bytes: int, warn: Warn, options: ReadOptions
 ) -> Iterator[tuple[int, Pattern]]:
     """Each with the line on which it begins. No generation may take more than ``most_bytes``."""
     name = printed.name
     is_empty = True
     for section in _named(name, _sections(_lines_of(printed, most_bytes), most_bytes)):
         is_empty = False
-        yield section.line, _pattern_in(section, name, warn, purpose)
+        yield section.line, _pattern_in(section, name, warn, options)
     if is_empty:
         raise LifebatchError(f"{name}: the file is empty, or has only comments")
 
 
-def _pattern_in(section: _Section, name: str, warn: Warn, purpose: ReadOptions) -> Pattern:
+def _pattern_in(section: _Section, name: str, warn: Warn, options: ReadOptions) -> Pattern:
     data = section.data()
     place = f"{name}:{section.line}"
     if data.isspace() and b" " in data:
@@ -85,7 +85,7 @@ def _pattern_in(section: _Section, name: str, warn: Warn, purpose: ReadOptions) 
         raise LifebatchError(f"{place}: a title has no cells below it")
     if section.is_json and data.endswith((b"[", b"{", b",")):
         raise LifebatchError(f"{place}: a JSON value is not whole on its line; jq -c makes it so")
-    pattern, format = formats.decode(name, partial(bytes, data), warn, purpose, line=section.line)
+    pattern, format = formats.decode(name, partial(bytes, data), warn, options, line=section.line)
     hint = pattern.hint_or_default
     if format.name == "text" and hint.form is Form.SHAPE and not pattern.topology:
         # A drawing here is always a whole board, so its cells are compared in place.

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.api import read
 from lifebatch.checking.common_bugs import Case, can_afford, likely_cause
 from lifebatch.checking.differences import difference
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.topology import Topology
 from lifebatch.errors import CAUSE, LifebatchError
+from lifebatch.inputs import read
 from lifebatch.patterns.pattern import Form, Hint, Pattern
 from lifebatch.patterns.placement import split_rule
 from lifebatch.patterns.rule import LIFE, Rule, RuleLike

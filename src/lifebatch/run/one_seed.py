@@ -1,0 +1,78 @@
+"""The steps of one seed's run, in order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifebatch.checking.checks import Checks
+from lifebatch.core.schedule import Schedule
+from lifebatch.errors import Warn
+from lifebatch.files.staging import Outputs
+from lifebatch.inputs import DISK, Inputs
+from lifebatch.patterns.pattern import Pattern
+from lifebatch.run.census import Census
+from lifebatch.run.choose_grid import choose_grid
+from lifebatch.run.export_loop import ExportLoop
+from lifebatch.run.placing import check_outputs, place_seed
+from lifebatch.run.recipe import Recipe
+from lifebatch.run.seeds import Seed, SoupSeed, output_path
+from lifebatch.run.timeline import Findings, timeline_of, warn_of_a_wreck
+from lifebatch.sizing import Chosen
+
+
+class Task(NamedTuple):
+    """The work behind one row of a report."""
+
+    seed: Seed
+    inputs: Inputs = DISK
+    printed: str = ""  # the file that is being graded, if it is one of a folder
+
+
+class Result(NamedTuple):
+    last: Pattern
+    schedule: Schedule
+    findings: Findings
+    mismatches: Sequence[str]
+    objects: Sequence[str]  # their apgcodes, if a census is wanted
+    is_on_default_grid: bool
+
+
+def run_seed(task: Task, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result:
+    """Its files are left in ``outputs``, for the caller to commit."""
+    seed = task.seed
+    resources = recipe.resources
+    exports = recipe.exports_for(seed)
+    placed = place_seed(seed, recipe, task.inputs, warn)
+    is_on_default_grid = placed.is_default
+    expectations = recipe.expectations_for(seed, task.printed)
+
+    with Checks(expectations, task.inputs, recipe.read_options, placed.start.rule, warn) as checks:
+        goal = recipe.goal
+        if expectations.sets_the_length:
+            goal = goal._replace(generations=checks.generations_from(placed.start.generation))
+
+        chosen = Chosen(placed.start)
+        if placed.may_enlarge:
+            chosen = choose_grid(placed.start, goal, exports, checks, resources)
+            assert chosen.start.topology
+            check_outputs(chosen.start.topology, chosen.start.rule, seed, recipe)
+        origin = placed.origin_for(chosen.start)
+
+        is_soup = isinstance(seed, SoupSeed)
+        timeline = timeline_of(chosen, goal, exports, resources, warn, is_soup=is_soup)
+        if placed.is_shape and not recipe.is_quiet:
+            warn_of_a_wreck(chosen.start, timeline, resources, warn)
+        schedule = timeline.schedule
+        findings = timeline.findings
+        checks.check_printed(Chosen(timeline.start, None, chosen.stays_clear), schedule, resources)
+
+        loop = ExportLoop(timeline, exports, resources, outputs, warn)
+        del placed, chosen, timeline  # The loop has the cells now, and they are not held twice.
+        last = loop.run()
+        mismatches = checks.conclude(last, findings.period, origin, outputs)
+
+    objects = findings.ending.codes() if recipe.censuses and findings.ending else ()
+    for template in recipe.own_censuses:
+        census = Census()
+        census.add(seed.label, objects)
+        census.write(output_path(seed, template).filled(), outputs)
+    return Result(last, schedule, findings, mismatches, objects, is_on_default_grid)

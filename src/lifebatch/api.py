@@ -29,8 +29,8 @@ from lifebatch.patterns.pattern import Pattern, check_is_pattern
 from lifebatch.patterns.placement import on_the_plane
 from lifebatch.run.export_loop import ExportLoop
 from lifebatch.run.goal import DEFAULT_SEARCH, Goal, Until, duration_for
+from lifebatch.run.one_seed import timeline_of
 from lifebatch.run.recipe import DEFAULT_DENSITY, Output
-from lifebatch.run.timeline import timeline_of
 from lifebatch.sizing import Chosen
 from lifebatch.sizing.growing_run import GrowingRun
 from lifebatch.sizing.typed_patterns import as_pattern_if_known

@@ -25,7 +25,7 @@ from lifebatch.exporters.drawing.raster import Raster, Style
 from lifebatch.formats.named_patterns import CLASSICS
 from lifebatch.run.framing import lead_in
 from lifebatch.run.goal import Goal, Until
-from lifebatch.run.timeline import timeline_of
+from lifebatch.run.one_seed import timeline_of
 from lifebatch.sizing import Chosen
 
 import oracle

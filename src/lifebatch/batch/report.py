@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from html import escape
-from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
 from lifebatch.batch.tasks import Tasks
@@ -98,6 +96,8 @@ class _JUnit(Report):
     def __init__(
         self, path: str, stream: BinaryIO, columns: Sequence[str], cleanup: ExitStack
     ) -> None:
+        from tempfile import TemporaryFile
+
         with blaming(path):
             cases = cleanup.enter_context(TemporaryFile())  # noqa: SIM115
         super().__init__(path, cast(BinaryIO, cases), columns)
@@ -174,4 +174,6 @@ def _case(row: Row) -> str:
 
 
 def _xml(text: str) -> str:
+    from html import escape
+
     return escape(printable(text))

@@ -36,20 +36,14 @@ from lifebatch.run.soup_grid import soup_grid_for
 ShortCut = Callable[[str, Grid], Row | None]
 
 
-def survey_for(recipe: Recipe) -> Work | None:
-    """None if more is asked of each seed than how it ends."""
-    goal = recipe.goal
-    if recipe.outputs or recipe.expectations or recipe.own_censuses:
-        return None
-    shows_no_frames = goal.first is None and goal.pad is None and not goal.duration
-    match goal.until:
+def survey_for(recipe: Recipe) -> Work:
+    match recipe.goal.until:
         case Until.SETTLED if not recipe.has_report:
             return survey_objects
-        case Until.SETTLED if shows_no_frames:
+        case Until.SETTLED:
             return survey_lifespans
-        case Until.STABLE if shows_no_frames:
+        case _:
             return survey_cycles
-    return None
 
 
 def survey_objects(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:

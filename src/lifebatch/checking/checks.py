@@ -1,10 +1,9 @@
 """The checks of one seed."""
 
 from contextlib import ExitStack
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from lifebatch.checking.differences import difference, in_the_seeds_frame
-from lifebatch.checking.expect_each import PrintedCheck
 from lifebatch.checking.expectations import Expectations, Golden
 from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
@@ -19,6 +18,9 @@ from lifebatch.patterns.pattern import Pattern
 from lifebatch.patterns.rule import Rule
 from lifebatch.sizing import Chosen
 from lifebatch.sizing.typed_patterns import as_pattern_if_known
+
+if TYPE_CHECKING:
+    from lifebatch.checking.expect_each import PrintedCheck
 
 Origin = tuple[int, int] | None  # where the seed's 0,0 is on the grid, if it gives a position
 
@@ -102,6 +104,8 @@ class Checks:
     def _open(self, golden: Golden, files: ExitStack) -> None:
         try:
             if golden.has_each_generation:
+                from lifebatch.checking.expect_each import PrintedCheck
+
                 name = "stdin" if golden.path == "-" else golden.path
                 with naming(name):
                     stream = files.enter_context(self._inputs.open(golden.path))

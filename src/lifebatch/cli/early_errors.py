@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from lifebatch import formats
-from lifebatch.analysis.settling.until_settled import check_can_settle
 from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files import fields_of
@@ -25,6 +24,8 @@ def check_request(recipe: Recipe, tasks: Tasks, reports: Sequence[str], *, sever
 
 def _check_rule(recipe: Recipe) -> None:
     if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
+        from lifebatch.analysis.settling.until_settled import check_can_settle
+
         check_can_settle(recipe.layout.rule)
 
 

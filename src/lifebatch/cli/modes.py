@@ -5,7 +5,6 @@ from contextlib import closing
 from typing import Any
 
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
-from lifebatch.batch.soup_survey import survey_for
 from lifebatch.batch.worker import Finished, Work, run_each
 from lifebatch.cli.console import Console
 from lifebatch.cli.request import Mode, Request
@@ -26,7 +25,9 @@ def carry_out(request: Request, console: Console) -> int:
         case Mode.BATCH:
             return many_runs(request, console, run_each, "seeds")
         case Mode.SURVEY:
-            return many_runs(request, console, survey_for(request.recipe) or run_each, "seeds")
+            from lifebatch.batch.soup_survey import survey_for
+
+            return many_runs(request, console, survey_for(request.recipe), "seeds")
         case Mode.GRADING:
             return many_runs(request, console, run_each, "outputs")
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from lifebatch.batch.file_claims import FileClaims
 from lifebatch.batch.folders import seeds_at
 from lifebatch.batch.grading import grading_tasks
-from lifebatch.batch.soup_survey import survey_for
 from lifebatch.batch.tasks import Tasks
 from lifebatch.batch.unused_files import warnings_of_unused_files
 from lifebatch.cli.early_errors import check_request
@@ -67,6 +66,6 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
     elif not has_several_seeds:
         mode = Mode.ONE_RUN
     else:
-        mode = Mode.SURVEY if survey_for(recipe) else Mode.BATCH
+        mode = Mode.SURVEY if recipe.asks_only_how_seeds_end else Mode.BATCH
     json_lines = tuple(filter(options.makes_json_lines, [*reports, *recipe.censuses]))
     return Request(mode, claims.tasks, recipe, claims, reports, json_lines, jobs, options.scheduler)

@@ -111,7 +111,9 @@ class DrawingExporter(Exporter):
         check_frame_count(schedule)
 
     @classmethod
-    def check_view(cls, path: str, settings: Mapping[str, Any], least: Box, most: Box) -> None:
+    def check_view(
+        cls, path: str, settings: Mapping[str, Any], schedule: Schedule, least: Box, most: Box
+    ) -> None:
         """While a view of the plane is being found, this is shown what it may come to."""
 
 

@@ -13,6 +13,7 @@ from lifebatch.core.camera import FITTED_SIDE, ONE_CELL, Camera
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.palette import AMBER, LEAST_CONTRAST, SLATE, Pixels, contrast
 from lifebatch.core.rules.family import Colour
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import DrawingExporter, Option, Plan
@@ -213,17 +214,22 @@ class PictureExporter(DrawingExporter):
     @classmethod
     def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
         check_extension(path, *cls.max_sides)
-        cls.style(settings)  # It refuses options that disagree.
+        style = cls.style(settings)
         if topology:
             box = settings["view"] or topology.box or ONE_CELL
-            cls.check_view(path, settings, box, box)
+            check_sides(*least_size(box, box, style), cls.max_side(path), settings)
 
     @classmethod
-    def check_view(cls, path: str, settings: Mapping[str, Any], least: Box, most: Box) -> None:
-        check_sides(*least_size(least, most, cls.style(settings)), cls.max_side(path), settings)
+    def check_view(
+        cls, path: str, settings: Mapping[str, Any], schedule: Schedule, least: Box, most: Box
+    ) -> None:
+        cls.check_size(path, settings, schedule, *least_size(least, most, cls.style(settings)))
 
-    def check_size(self, width: int, height: int) -> None:
-        check_sides(width, height, self.max_side(self.plan.path), self.settings)
+    @classmethod
+    def check_size(
+        cls, path: str, settings: Mapping[str, Any], schedule: Schedule, width: int, height: int
+    ) -> None:
+        check_sides(width, height, cls.max_side(path), settings)
 
     def caption_digits(self, box: Box) -> Sequence[int]:
         if not self.settings["counter"]:
@@ -243,7 +249,8 @@ class PictureExporter(DrawingExporter):
         style = self.frame_style(style, camera.box)
         earlier = earlier_frames(self.plan, style.trail)
         self.raster = Raster(camera, style, rule.states, earlier, self.caption_digits(camera.box))
-        self.check_size(self.raster.width, self.raster.height)
+        size = self.raster.width, self.raster.height
+        self.check_size(self.plan.path, self.settings, self.plan.scene.schedule, *size)
         warn_of_faint_cells(self.plan, style, self.settings)
         if style.grid_lines and not self.raster.has_lines:
             advice = "raise --fit" if style.fit else f"use --scale {LEAST_LINED_SCALE}"

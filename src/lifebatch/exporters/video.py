@@ -3,6 +3,7 @@ from contextlib import ExitStack
 from typing import Any, ClassVar
 
 from lifebatch.core.palette import Pixels
+from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
@@ -42,10 +43,13 @@ class VideoExporter(AnimationExporter):
             _check_held_frames(1, settings)
         super().check(path, settings, topology)
 
-    def check_size(self, width: int, height: int) -> None:
-        super().check_size(width, height)
-        if extension_of(self.plan.path) not in CODECS:
-            check_fits_memory(self.plan, width, height, self.settings)
+    @classmethod
+    def check_size(
+        cls, path: str, settings: Mapping[str, Any], schedule: Schedule, width: int, height: int
+    ) -> None:
+        super().check_size(path, settings, schedule, width, height)
+        if extension_of(path) not in CODECS:
+            check_fits_memory(path, settings, schedule, width, height)
 
     def start(self) -> None:
         self._cleanup = ExitStack()

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 from PIL import Image
 
 from lifebatch.core.palette import Pixels
+from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LimitError
-from lifebatch.exporters.base import Plan
 from lifebatch.exporters.drawing.raster import Raster
 from lifebatch.exporters.pictures import FEWEST_FRAMES, way_to_smaller
 from lifebatch.files import extension_of
@@ -18,16 +18,18 @@ APNG_MAX_COUNT = 65_535
 WEBP_MAX_MILLISECONDS = 2**24 - 1
 
 
-def check_fits_memory(plan: Plan, width: int, height: int, settings: Mapping[str, Any]) -> None:
-    pixels = plan.count * width * height
+def check_fits_memory(
+    path: str, settings: Mapping[str, Any], schedule: Schedule, width: int, height: int
+) -> None:
+    pixels = schedule.count * width * height
     if pixels <= MAX_BUFFERED_PIXELS:
         return
     ways = [way_to_smaller(settings, lambda by: pixels <= MAX_BUFFERED_PIXELS * by**2)]
     if FEWEST_FRAMES * width * height <= MAX_BUFFERED_PIXELS:
-        ways.append(plan.scene.schedule.way_to_fewer)
+        ways.append(schedule.way_to_fewer)
     raise LimitError(
-        f"{plan.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
-        f"since {extension_of(plan.path)} is built in memory; {', '.join(ways)}, or use --gif"
+        f"{schedule.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
+        f"since {extension_of(path)} is built in memory; {', '.join(ways)}, or use --gif"
     )
 
 

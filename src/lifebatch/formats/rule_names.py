@@ -31,6 +31,8 @@ def doubt_about_name(rule: Rule, path: str) -> str | None:
     try:
         meant = rule_from(rule_named(name, RuleFiles.beside(path)))
     except LifebatchError:
+        if not rule.family.is_given_by_path:
+            return None
         folder = "the current folder" if is_direct(path) else "the output's folder"
         return (
             f"the output names its rule {name}, but that name alone finds no table to read it "

@@ -123,6 +123,8 @@ def _rule_at(path: str) -> Family:
     if not rule:
         raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
     if name == stem:
+        rule = copy(rule)  # The original may also have been found by its name.
+        rule.is_given_by_path = True
         return rule
     # No name can find this file, so its table goes into the output as a seed's own does.
     body = re.sub(rf"{RULE_HEADING.decode()}.*\n?", "", text)

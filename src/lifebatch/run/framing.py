@@ -73,5 +73,5 @@ def _whole_area(timeline: Timeline, viewers: Sequence[Export], resources: Resour
             if issubclass(export.exporter, DrawingExporter):
                 path = export.path.filled()
                 with export.blaming(path):
-                    export.exporter.check_view(path, export.settings, area, most)
+                    export.exporter.check_view(path, export.settings, timeline.schedule, area, most)
     return area

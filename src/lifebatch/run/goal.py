@@ -7,7 +7,6 @@ from typing import NamedTuple
 from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters import Export, parsed
-from lifebatch.exporters.pictures import FPS
 
 DEFAULT_GENERATIONS = 100
 DEFAULT_SEARCH = 1_000_000  # generations
@@ -68,6 +67,8 @@ def duration_for(seconds: float, exports: Iterable[Export], fps: object = None) 
     """``fps`` is the value of --fps, which counts here only if no output is an animation."""
     if slowest := slowest_fps(exports):
         return Duration(seconds, slowest)
+    from lifebatch.exporters.pictures import FPS
+
     return Duration(seconds, FPS.default if fps is None else parsed(FPS, fps, "--fps"))
 
 

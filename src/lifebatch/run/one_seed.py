@@ -5,17 +5,21 @@ from typing import NamedTuple
 
 from lifebatch.checking.checks import Checks
 from lifebatch.core.schedule import Schedule
+from lifebatch.core.topology import PLANE
+from lifebatch.engines import Resources
 from lifebatch.errors import Warn
+from lifebatch.exporters import Export
 from lifebatch.files.staging import Outputs
 from lifebatch.inputs import DISK, Inputs
 from lifebatch.patterns.pattern import Pattern
 from lifebatch.run.census import Census
 from lifebatch.run.choose_grid import choose_grid
 from lifebatch.run.export_loop import ExportLoop
+from lifebatch.run.goal import Goal
 from lifebatch.run.placing import check_outputs, place_seed
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.seeds import Seed, SoupSeed, output_path
-from lifebatch.run.timeline import Findings, timeline_of, warn_of_a_wreck
+from lifebatch.run.timeline import Findings, Timeline, plain_timeline
 from lifebatch.sizing import Chosen
 
 
@@ -57,10 +61,15 @@ def run_seed(task: Task, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
             check_outputs(chosen.start.topology, chosen.start.rule, seed, recipe)
         origin = placed.origin_for(chosen.start)
 
-        is_soup = isinstance(seed, SoupSeed)
-        timeline = timeline_of(chosen, goal, exports, resources, warn, is_soup=is_soup)
-        if placed.is_shape and not recipe.is_quiet:
-            warn_of_a_wreck(chosen.start, timeline, resources, warn)
+        timeline = timeline_of(
+            chosen,
+            goal,
+            exports,
+            resources,
+            warn,
+            is_soup=isinstance(seed, SoupSeed),
+            may_be_a_wreck=placed.is_shape and not recipe.is_quiet,
+        )
         schedule = timeline.schedule
         findings = timeline.findings
         checks.check_printed(Chosen(timeline.start, None, chosen.stays_clear), schedule, resources)
@@ -76,3 +85,26 @@ def run_seed(task: Task, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
         census.add(seed.label, objects)
         census.write(output_path(seed, template).filled(), outputs)
     return Result(last, schedule, findings, mismatches, objects, is_on_default_grid)
+
+
+def timeline_of(
+    chosen: Chosen,
+    goal: Goal,
+    exports: Sequence[Export],
+    resources: Resources,
+    warn: Warn,
+    *,
+    is_soup: bool = False,
+    may_be_a_wreck: bool = False,
+) -> Timeline:
+    start = chosen.start
+    if goal.pad is not None and start.topology != PLANE:
+        warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
+    if goal.until is None:
+        return plain_timeline(chosen, goal)
+    from lifebatch.run import searches  # It brings all of the analysis, which few runs need.
+
+    timeline = searches.searched_timeline(start, goal, exports, resources, warn, is_soup=is_soup)
+    if may_be_a_wreck:
+        searches.warn_of_a_wreck(start, timeline, resources, warn)
+    return timeline

@@ -4,11 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifebatch import formats, option_values
-from lifebatch.analysis.apgcode_check import doubt_about
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.topology import Topology
 from lifebatch.errors import Warn, brief
-from lifebatch.formats.apgcode import behaviour_stated_by
 from lifebatch.formats.source import ReadOptions
 from lifebatch.inputs import Inputs
 from lifebatch.limits import check_grid_size
@@ -114,6 +112,9 @@ def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None
     """Warns if the path is an apgcode whose cells are not of the kind and period that it states."""
     if not (option_values.could_be_a_code(path) and formats.is_name(path)):
         return
+    from lifebatch.analysis.apgcode_check import doubt_about
+    from lifebatch.formats.apgcode import behaviour_stated_by
+
     stated = behaviour_stated_by(path.removeprefix(":").lower())
     doubt = stated and doubt_about(stated, grid, rule)
     if doubt:

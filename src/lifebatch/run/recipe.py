@@ -12,7 +12,7 @@ from lifebatch.exporters.base import Exporter
 from lifebatch.files import OutputPath, fields_of
 from lifebatch.formats.source import ReadOptions
 from lifebatch.patterns.placement import Layout
-from lifebatch.run.goal import Goal
+from lifebatch.run.goal import Goal, Until
 from lifebatch.run.seeds import Seed, output_path
 
 DEFAULT_DENSITY = 0.5
@@ -80,6 +80,15 @@ class Recipe(NamedTuple):
     def is_numbered(self) -> bool:
         """Whether any output has a file for each generation."""
         return any(OutputPath(output.path).is_numbered for output in self.outputs)
+
+    @property
+    def asks_only_how_seeds_end(self) -> bool:
+        goal = self.goal
+        has_more_to_do = self.outputs or self.expectations or self.own_censuses
+        chooses_frames = goal.first is not None or goal.pad is not None or goal.duration
+        return goal.until in (Until.SETTLED, Until.STABLE) and not (
+            has_more_to_do or chooses_frames
+        )
 
     @property
     def own_censuses(self) -> list[str]:

@@ -34,6 +34,8 @@ class Family(ABC):
     is_from_a_file = False
     # The @RULE section of the seed that defined it, which is written wherever its name is.
     carried_text = ""
+    # Whether the user gave its file, which may lie where its name would never be looked for.
+    is_given_by_path = False
     # The colour of each state that has one of its own.
     colours: Mapping[int, Colour] = MappingProxyType({})
 

@@ -1,7 +1,6 @@
 """The tasks of a command, in order. A range of soups is never listed whole."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 from lifebatch.run.one_seed import Task
@@ -10,11 +9,11 @@ from lifebatch.run.seeds import SoupSeed
 Keys = range | Sequence[str]
 
 
-@dataclass(frozen=True)
 class Soups:
     """A range of them travels to a worker as its ends alone."""
 
-    keys: Keys
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -26,21 +25,15 @@ class Soups:
 Part = Sequence[Task] | Soups
 
 
-@dataclass(frozen=True)
 class Tasks:
-    listed: Sequence[Task]
-    soups: Sequence[Keys] = ()
-
-    @property
-    def count(self) -> int:
-        return len(self.listed) + sum(map(len, self.soups))
+    def __init__(self, listed: Sequence[Task], soups: Sequence[Keys] = ()) -> None:
+        self.listed = listed
+        self.soups = soups
+        self.count = len(listed) + sum(map(len, soups))
+        self.are_graded = bool(listed and listed[0].printed)
 
     def __iter__(self) -> Iterator[Task]:
         return chain(self.listed, self.all_soups())
-
-    @property
-    def are_graded(self) -> bool:
-        return bool(self.listed and self.listed[0].printed)
 
     def all_soups(self) -> Iterator[Task]:
         return map(_soup_task, chain.from_iterable(self.soups))

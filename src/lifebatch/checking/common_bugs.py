@@ -1,8 +1,8 @@
-"""The usual slips in a Life program, and which of them explains what one printed.
+"""The usual bugs in a Life program, and which of them explains what one printed.
 
-A slip is named only if a program that made it would print every one of the boards. So each is
-tried by making it: running the seed with that slip, until the first board that differs.
-To add one, add a row to ``SLIPS``.
+A bug is named only if a program that made it would print every one of the boards. So each is
+tried by making it: running the seed with that bug, until the first board that differs.
+To add one, add a row to ``COMMON_BUGS``.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -62,7 +62,7 @@ class Case:
         self.table = np.frombuffer(seed.rule.table, np.uint8)
         self.grid = seed.topology.box
         self.has_its_size = all(_has_size_of(self.grid, board) for board in boards)
-        # The slips in a step are of the exercise: two states, on a wrapped or dead-edged grid.
+        # The bugs in a step are of the exercise: two states, on a wrapped or dead-edged grid.
         is_on_a_board = self.grid and seed.topology.is_plain
         self.is_an_exercise = bool(is_on_a_board and seed.rule.family.has_objects)
 
@@ -274,7 +274,7 @@ def _unseen_counts(is_unseen: NDArray[np.bool_]) -> str:
 
 
 # Each row is what to say, and a test of a case. A test that gives text says that instead.
-SLIPS: Sequence[tuple[str, Callable[[Case], bool | str | None]]] = (
+COMMON_BUGS: Sequence[tuple[str, Callable[[Case], bool | str | None]]] = (
     ("it does not wrap at the edges; if that is meant, give --edges dead", _joins()),
     ("it wraps round the dead edges; if that is meant, give --edges wrap", _joins(*ALL_SIDES)),
     ("it wraps only from left to right", _joins("left", "right")),
@@ -303,10 +303,10 @@ SLIPS: Sequence[tuple[str, Callable[[Case], bool | str | None]]] = (
 
 
 def likely_cause(case: Case) -> str | None:
-    """The first slip that explains every board, if any board needs explaining."""
+    """The first bug that explains every board, if any board needs explaining."""
     if not case.boards or case.shows(case.right_grids(case.generations)):
         return None
-    for words, explains in SLIPS:
+    for words, explains in COMMON_BUGS:
         if found := explains(case):
             return found if isinstance(found, str) else words
     return None

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from lifebatch.files import extension_of
 from lifebatch.files.staging import Outputs
 from lifebatch.files.tables import csv_lines, inert, json_lines
-from lifebatch.formats.named_patterns import NAME_OF
 
 COLUMNS = ("apgcode", "name", "count", "seed")
 
@@ -30,6 +29,8 @@ class Census:
         self.first_seeds = other.first_seeds | self.first_seeds
 
     def write(self, path: str, outputs: Outputs, *, as_json_lines: bool = False) -> None:
+        from lifebatch.formats.named_patterns import NAME_OF
+
         codes = sorted(self.counts, key=lambda code: (-self.counts[code], code))
         rows = [
             (code, NAME_OF.get(code), self.counts[code], self.first_seeds[code]) for code in codes

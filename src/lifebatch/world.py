@@ -11,7 +11,7 @@ from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
 from lifebatch.patterns.pattern import Pattern, check_is_pattern
 from lifebatch.patterns.placement import (
-    Layout,
+    PlacementOptions,
     may_enlarge,
     place,
     rule_and_suffix,
@@ -46,7 +46,9 @@ class World:
         check_is_pattern(seed)
         if threads is not None and threads < 1:
             raise LifebatchError(f"threads is at least 1, not {threads}")
-        layout = Layout(_pair(size), margin, _pair(at), edges, *_rule_and_grid(seed, rule))
+        layout = PlacementOptions(
+            _pair(size), margin, _pair(at), edges, *_rule_and_grid(seed, rule)
+        )
         seed = as_meant(seed, layout, python_warning)
         start = place(seed, topology_for(seed, layout), layout, python_warning)
         resources = Resources(threads or usable_cores(), index(max_memory), progress)

@@ -10,7 +10,7 @@ from lifebatch import Exporter, World
 from lifebatch.core.schedule import Schedule
 from lifebatch.engines.run import Run
 from lifebatch.files.staging import Outputs
-from lifebatch.patterns.placement import Layout
+from lifebatch.patterns.placement import PlacementOptions
 from lifebatch.run.goal import Goal
 from lifebatch.run.one_seed import Task, run_seed
 from lifebatch.run.recipe import Output, Recipe
@@ -57,7 +57,9 @@ def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_export_loop(mon
             assert [grid() for grid in loaded] == [None]
 
     monkeypatch.setattr(Run, "restart", remember)
-    recipe = Recipe(Goal(), Layout((70, 70)), outputs=(Output("looks", "a", exporter=Looks),))
+    recipe = Recipe(
+        Goal(), PlacementOptions((70, 70)), outputs=(Output("looks", "a", exporter=Looks),)
+    )
     with Outputs() as outputs:
         assert run_seed(Task(SoupSeed("1")), recipe, outputs, print).last.generation == 100
 

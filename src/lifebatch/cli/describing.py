@@ -16,7 +16,7 @@ from lifebatch.errors import LifebatchError, naming, printable
 from lifebatch.formats.source import ReadOptions
 from lifebatch.inputs import DISK
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.placement import Layout, on_the_plane, topology_for
+from lifebatch.patterns.placement import PlacementOptions, on_the_plane, topology_for
 from lifebatch.run.placing import read_seed
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.seeds import RefusedSeed
@@ -63,7 +63,7 @@ def describe_seeds(
 
 def _facts(pattern: Pattern) -> dict[str, Any]:
     box = pattern.own_box
-    grid = topology_for(as_pattern_if_known(pattern), Layout()).box
+    grid = topology_for(as_pattern_if_known(pattern), PlacementOptions()).box
     return {
         "name": pattern.name or None,
         "rule": str(pattern.rule),

@@ -17,7 +17,7 @@ from lifebatch.exporters.terminal_preview import TerminalPreview
 from lifebatch.formats import format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
-from lifebatch.patterns.placement import Layout, rule_and_suffix
+from lifebatch.patterns.placement import PlacementOptions, rule_and_suffix
 from lifebatch.patterns.rule import Rule, fixed_rule
 from lifebatch.patterns.soup import symmetry_named
 from lifebatch.run.goal import Goal, Until, duration_for
@@ -82,7 +82,7 @@ def _final_state() -> Output:
     return Output("final", "-", is_flag=True, exporter=TerminalPreview)
 
 
-def _symmetry(options: RunOptions, layout: Layout) -> str | None:
+def _symmetry(options: RunOptions, layout: PlacementOptions) -> str | None:
     if options.symmetry is None:
         return None
     return symmetry_named(options.symmetry, soup_size(layout))
@@ -128,7 +128,7 @@ def _rule(options: RunOptions) -> Rule | None:
     return fixed_rule(text)
 
 
-def _layout(options: RunOptions, goal: Goal) -> Layout:
+def _layout(options: RunOptions, goal: Goal) -> PlacementOptions:
     rule = _rule(options)
     _, suffix_text = rule_and_suffix(options.rule or "")
     suffix = parse_suffix(suffix_text)
@@ -142,7 +142,7 @@ def _layout(options: RunOptions, goal: Goal) -> Layout:
                 "and --size only for a --soup; on a bounded grid, use --until-stable or --cycle"
             )
         edges = "none"
-    return Layout(options.size, options.margin, options.at, edges, rule, suffix)
+    return PlacementOptions(options.size, options.margin, options.at, edges, rule, suffix)
 
 
 def _outputs(options: RunOptions) -> list[Output]:

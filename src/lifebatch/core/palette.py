@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.states import each_state, in_state_one
 from lifebatch.core.rules.family import Colour, Family
 
 Pixels = NDArray[np.uint8]
@@ -137,8 +138,6 @@ class Painter:
         occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
         if not grid.ages:
             return occupied
-        from lifebatch.core.cells.states import each_state, in_state_one
-
         if not self._palette.has_own_colours:
             live = in_state_one(grid).to_numpy(box, shrink=shrink)
             return np.where(live, np.uint8(1), 2 * occupied)

@@ -10,6 +10,7 @@ that takes the path's place only when it is whole. A pipe or a device is written
 import errno
 import os
 import re
+import select
 import sys
 import time
 from typing import Any, NamedTuple
@@ -107,8 +108,6 @@ def wait_for_pipes(readers: list[Any], writers: list[Any]) -> None:
     if sys.platform == "win32":  # There, select takes only sockets.
         time.sleep(POLLING_SECONDS)
     else:
-        import select
-
         select.select(readers, writers, [])
 
 

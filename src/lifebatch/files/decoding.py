@@ -1,5 +1,6 @@
 """From a path to its bytes, and from bytes to the text that every format of text is given."""
 
+import gzip
 import io
 import math
 import os
@@ -156,8 +157,6 @@ def gunzipped(data: bytes) -> bytes:
 
 
 def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
-    import gzip
-
     return gzip.GzipFile(fileobj=stream)
 
 

@@ -4,6 +4,7 @@ Each is written under a temporary name beside its place. Once all the work is do
 all or none. Pipes and devices cannot be renamed onto, and are written directly.
 """
 
+import gzip
 import io
 import os
 import signal
@@ -80,8 +81,6 @@ class Outputs:
             if not path.lower().endswith(".gz"):
                 yield stream
                 return
-            import gzip
-
             # With no name and no time in it, the same data gives the same file.
             packer = gzip.GzipFile("", "wb", 6, stream, mtime=0)
             try:

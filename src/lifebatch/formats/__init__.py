@@ -117,7 +117,6 @@ FORMATS = (
     Format("life105", ".lif:BLOCKS", sign=_LIFE_SIGN, max_states=0),
     Format("life106", ".lif", (".lif", ".life"), sign=_LIFE_SIGN, max_states=2),
     Format("rle", ".rle", (".rle",), sign=b"", carries_tables=True),
-    # Text is read and written by two modules, so that printing a pattern loads no reader.
     Format("text", ".plaintext.reading", sign=b"", max_states=0, is_cropped=True),
     Format(
         "text",

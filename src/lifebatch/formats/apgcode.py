@@ -9,18 +9,16 @@ order.
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Bools, Bytes
+from lifebatch.core.rules.symmetries import Orientation, symmetries_of
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.patterns.rule import Rule
-
-if TYPE_CHECKING:
-    from lifebatch.core.rules.symmetries import Orientation
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA = 40_000
@@ -91,10 +89,8 @@ def _each_way(cells: Bools, rule: Rule) -> Iterator[tuple[Bytes, bool]]:
 
 
 @lru_cache(maxsize=64)
-def _paired_orientations(table: bytes) -> dict["Orientation", bool]:
+def _paired_orientations(table: bytes) -> dict[Orientation, bool]:
     """Of two orientations that mirror each other only one is listed, since they share strips."""
-    from lifebatch.core.rules.symmetries import symmetries_of
-
     has_mirror: dict[Orientation, bool] = {}
     for orientation in symmetries_of(table).orientations:
         if orientation.mirrored() in has_mirror:

@@ -44,7 +44,7 @@ def read(source: Source) -> Pattern:
     header = Header(source)
     lines, offsets = _read_lines(header)
     header.read_remarked_rules()
-    nodes = _Nodes(source, lines, offsets)
+    nodes = _NodeList(source, lines, offsets)
     cells, *ages = map(TreeStore.centred, nodes.planes(header.states, history=header.history))
     return header.pattern(Grid(cells, ages), Hint(has_position=True), Origin.CENTRE)
 
@@ -84,7 +84,7 @@ def _read_note(header: Header, note: str) -> None:
         header.read_comment(text if tag.upper() in ("C", "D") else note)
 
 
-class _Nodes:
+class _NodeList:
     """Every node's level and children, by its number in the file."""
 
     def __init__(self, source: Source, lines: list[bytes], offsets: list[int]) -> None:

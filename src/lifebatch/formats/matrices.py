@@ -52,7 +52,7 @@ CSV = Matrix(b",", b"\n", b"", b"\n", empty=b"")
 JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
 
 
-class Rows:
+class RowStrings:
     def least_bytes(self, pattern: Pattern) -> int:
         return writing.least_bytes(pattern)
 
@@ -63,7 +63,7 @@ class Rows:
         return writing.drawn_rows(pattern.grid, shown(pattern), alive, dead)
 
 
-ROWS = Rows()
+ROWS = RowStrings()
 
 
 def _dropped(pattern: Pattern) -> list[str]:

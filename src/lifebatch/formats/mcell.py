@@ -7,7 +7,7 @@ from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.rle import cells as rle_cells
-from lifebatch.formats.rle.states import PREFIXES, TAGS
+from lifebatch.formats.rle.cells import PREFIXES, TAGS
 from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
 from lifebatch.patterns.pattern import Hint, Pattern

@@ -14,6 +14,7 @@ from lifebatch.core.box import NOWHERE, Box
 from lifebatch.core.camera import ONE_CELL, default_zoom
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.set_operations import lies_within
+from lifebatch.core.cells.states import highest_state
 from lifebatch.core.palette import AMBER, SLATE, Painter, Palette, save_png, state_colours
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
@@ -146,8 +147,6 @@ class Pattern:
 
 
 def _check_states(grid: Grid, rule: Rule) -> None:
-    from lifebatch.core.cells.states import highest_state
-
     state = highest_state(grid)
     if state >= rule.states:
         raise LifebatchError(f"a cell has state {state}, which the rule {rule} lacks")

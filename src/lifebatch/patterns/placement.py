@@ -27,7 +27,7 @@ LEAST_LISTED_AREA = 1 << 14
 
 
 @dataclass(frozen=True)
-class Layout:
+class PlacementOptions:
     """What the user asked of the grid and the rule."""
 
     size: tuple[int, int] | None = None
@@ -80,7 +80,7 @@ def rule_and_suffix(text: str) -> tuple[str, str]:
     return rule, suffix
 
 
-def topology_for(seed: Pattern, layout: Layout) -> Topology:
+def topology_for(seed: Pattern, layout: PlacementOptions) -> Topology:
     stated = seed.stated_topology
     if layout.suffix:
         return layout.suffix
@@ -106,18 +106,18 @@ def default_margin(rule: Rule) -> int:
     return max(DEFAULT_MARGIN, 4 * rule.range)
 
 
-def is_default_grid(seed: Pattern, layout: Layout) -> bool:
+def is_default_grid(seed: Pattern, layout: PlacementOptions) -> bool:
     return not (seed.stated_topology or layout.chooses_grid)
 
 
-def may_enlarge(seed: Pattern, layout: Layout) -> bool:
+def may_enlarge(seed: Pattern, layout: PlacementOptions) -> bool:
     """Whether the grid is lifebatch's to choose, so that it has to hold the whole run."""
     has_a_plane = not (layout.rule or seed.rule).family.fills_empty_space
     is_left_open = not (layout.edges or layout.at or seed.hint_or_default.has_edges)
     return is_default_grid(seed, layout) and is_left_open and has_a_plane
 
 
-def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Pattern:
+def place(seed: Pattern, topology: Topology, layout: PlacementOptions, warn: Warn) -> Pattern:
     whole = topology.box
     rule = layout.rule or seed.rule
     if whole:
@@ -132,10 +132,10 @@ def place(seed: Pattern, topology: Topology, layout: Layout, warn: Warn) -> Patt
 
 
 def on_the_plane(seed: Pattern) -> Pattern:
-    return place(seed, PLANE, Layout(edges="none"), warn=lambda _: None)
+    return place(seed, PLANE, PlacementOptions(edges="none"), warn=lambda _: None)
 
 
-def move_onto(topology: Topology, seed: Pattern, layout: Layout) -> tuple[int, int]:
+def move_onto(topology: Topology, seed: Pattern, layout: PlacementOptions) -> tuple[int, int]:
     """How far a seed's cells go from where its file has them."""
     box = _placed_box(topology, seed)
     if layout.at:
@@ -150,7 +150,7 @@ def _placed_box(topology: Topology, seed: Pattern) -> Box:
     return seed.own_box if seed.topology == topology else seed.box
 
 
-def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
+def _moved_onto(topology: Topology, seed: Pattern, layout: PlacementOptions) -> Grid:
     grid = seed.grid
     whole = topology.box
     dx, dy = move_onto(topology, seed, layout)
@@ -163,7 +163,7 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: Layout) -> Grid:
     return grid.moved(dx, dy)
 
 
-def _keeps_coordinates(seed: Pattern, layout: Layout) -> bool:
+def _keeps_coordinates(seed: Pattern, layout: PlacementOptions) -> bool:
     is_bare_list = seed.hint_or_default.form is Form.CELL_LIST and not seed.topology
     return is_bare_list and bool(layout.chosen_size) and min(seed.box.x, seed.box.y) >= 0
 

@@ -13,6 +13,7 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, clear_spare_bits, pack, unpack, words_for
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.store import Words
+from lifebatch.core.cells.turns import TURNS
 from lifebatch.errors import LifebatchError, brief
 
 DIGITS = 16  # binary digits in each cell's random number
@@ -32,8 +33,6 @@ SYMMETRIES = {
 
 def symmetry_named(text: str, size: tuple[int, int]) -> str:
     """Its key in ``SYMMETRIES``, whatever the case. A soup of that size must be able to have it."""
-    from lifebatch.core.cells.turns import TURNS
-
     name = text.capitalize()
     if name not in SYMMETRIES:
         raise LifebatchError(
@@ -72,7 +71,7 @@ def soups(
 
 def _random_words(keys: Sequence[object], box: Box, density: float) -> Words:
     """A cell lives if its random number is below the density, compared a digit at a time."""
-    from hashlib import shake_128
+    from hashlib import shake_128  # It loads OpenSSL, which is heavy.
 
     threshold = round(density * (1 << DIGITS))
     across = words_for(box.width)
@@ -95,8 +94,6 @@ def _random_words(keys: Sequence[object], box: Box, density: float) -> Words:
 
 def _symmetric(stack: Words, box: Box, symmetry: str) -> Words:
     """Keeps the cells that no turn takes to an earlier one, and copies them by every turn."""
-    from lifebatch.core.cells.turns import TURNS
-
     turns = [TURNS[name] for name in SYMMETRIES[symmetry]]
     _, ys, xs = np.broadcast_arrays(*np.indices((1, box.height, box.width), sparse=True))
     rows = unpack(stack.reshape(-1, stack.shape[2]), box.width)

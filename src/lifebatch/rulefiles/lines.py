@@ -9,6 +9,7 @@ from lifebatch.core.rules.family import MAX_STATES
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.limits import whole_number
 
+MAX_NODES = 250_000
 NUMBER = re.compile(r"(?:\+|-(?=0+(?![0-9])))?([0-9]+)(?:\.0+(?![0-9]))?")
 # What is joined to a number, as in 0-3, 1|a or 2e2, unless it is marked as a remark.
 _JOINED = re.compile(r"(?!//|/\*|--|[(\[])(?:[eEx](?=[0-9])|[^\w\s]*)(\w+)")
@@ -27,7 +28,7 @@ class LineError(Exception):
         self.error = error
 
 
-class Lines:
+class SectionLines:
     def __init__(self, heading: int, lines: list[Line]) -> None:
         self.all = lines
         self._number = heading

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from importlib import import_module
 
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.table import family_for
 from lifebatch.errors import LimitError
 from lifebatch.limits import MIB, in_bytes
-from lifebatch.rulefiles.lines import Line, LineError, Lines
-from lifebatch.rulefiles.table import read_table
-from lifebatch.rulefiles.tree import MAX_NODES, read_tree
+from lifebatch.rulefiles.lines import MAX_NODES, Line, LineError, SectionLines
 
 RULE_HEADING = rb"(?m)^[ \t]*+@RULE[ \t]++(\S++)"
 MAX_RULE_BYTES = 16 * MIB
 MOST_LINES_READ = 2 * MAX_NODES  # of one section, which is more than a table or a tree may have
-READERS = {"TABLE": read_table, "TREE": read_tree}
+# Each module has a ``read``, and is imported only when a file needs it.
+READERS = {"TABLE": "lifebatch.rulefiles.table", "TREE": "lifebatch.rulefiles.tree"}
 
 # Golly knows only the first. A looser one counts where there is no better, since it may be prose.
 _HEADINGS = (
@@ -52,7 +52,7 @@ def read(text: str, name: str, shared: str = "") -> Family | None:
     if not heading:
         return None
     lines = _lines_under(heading)
-    diagram = READERS[heading[1].upper()](lines)
+    diagram = import_module(READERS[heading[1].upper()]).read(lines)
     definition = "\n".join(line.text for line in lines.all)
     colours = _colours(shared or text, diagram.states)
     return family_for(name, diagram, definition, colours)
@@ -66,7 +66,7 @@ def _heading(text: str, titles: str) -> re.Match[str] | None:
     return next(filter(None, (re.search(form % titles, text) for form in _HEADINGS)), None)
 
 
-def _lines_under(heading: re.Match[str]) -> Lines:
+def _lines_under(heading: re.Match[str]) -> SectionLines:
     text = heading.string
     first = text.count("\n", 0, heading.start()) + 1
     section, *_ = re.split(r"\n[ \t]*+@", text[heading.end() :], maxsplit=1)
@@ -81,7 +81,7 @@ def _lines_under(heading: re.Match[str]) -> Lines:
         number += section.count("\n", start, line.start())
         start = line.start()
         lines.append(Line(number, line[1].rstrip()))
-    return Lines(first, lines)
+    return SectionLines(first, lines)
 
 
 def _colours(text: str, states: int) -> dict[int, Colour]:

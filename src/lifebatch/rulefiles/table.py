@@ -16,7 +16,7 @@ from lifebatch.core.rules.diagram import Diagram, places_at
 from lifebatch.core.rules.family import lacking
 from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, any_of, diagram_of
 from lifebatch.errors import LifebatchError, LimitError, brief, closest
-from lifebatch.rulefiles.lines import NUMBER, Lines, count_of_states, number_in
+from lifebatch.rulefiles.lines import NUMBER, SectionLines, count_of_states, number_in
 
 MAX_LINES = 100_000
 
@@ -47,8 +47,8 @@ _DIGITS_ALONE = re.compile(r"[0-9]{2,}+(?!\s*,)")
 _SETTINGS_FIRST = "a table starts with n_states, neighborhood and symmetries"
 
 
-def read_table(lines: Lines) -> Diagram:
-    reader = _Reader()
+def read(lines: SectionLines) -> Diagram:
+    reader = _TableReader()
     with lines.reading() as texts:
         if len(lines.all) > MAX_LINES:
             raise LimitError(f"a table is past the limit of {MAX_LINES:,} lines")
@@ -57,7 +57,7 @@ def read_table(lines: Lines) -> Diagram:
         return diagram_of(reader.table())
 
 
-class _Reader:
+class _TableReader:
     def __init__(self) -> None:
         self._states = 0
         self._highest_state = 0  # of those named so far

@@ -11,9 +11,8 @@ import numpy as np
 from lifebatch.core.rules.diagram import Diagram, Links, places_at
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.rulefiles.lines import Lines, count_of_states, setting_in
+from lifebatch.rulefiles.lines import MAX_NODES, SectionLines, count_of_states, setting_in
 
-MAX_NODES = 250_000
 # The order in which a walk reads the cells, by the number of neighbours.
 DIRECTIONS = {4: "n w e s c", 8: "nw ne sw se n w e s c"}
 
@@ -22,15 +21,15 @@ _SETTING = re.compile(r"(?i)num_(states|neighbors|nodes)\s*=\s*(.*)")
 _NODE = re.compile(r"[0-9](?:[^!-~]*+[0-9]{1,9}+(?![0-9]))*+")
 
 
-def read_tree(lines: Lines) -> Diagram:
-    reader = _Reader()
+def read(lines: SectionLines) -> Diagram:
+    reader = _TreeReader()
     with lines.reading() as texts:
         for text in texts:
             reader.read(text)
         return reader.diagram()
 
 
-class _Reader:
+class _TreeReader:
     def __init__(self) -> None:
         self._states = 0
         self._neighbours = 0

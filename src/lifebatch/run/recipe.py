@@ -11,7 +11,7 @@ from lifebatch.exporters import Export
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import OutputPath, fields_of
 from lifebatch.formats.source import ReadOptions
-from lifebatch.patterns.placement import Layout
+from lifebatch.patterns.placement import PlacementOptions
 from lifebatch.run.goal import Goal, Until
 from lifebatch.run.seeds import Seed, output_path
 
@@ -58,7 +58,7 @@ class Output:
 
 class Recipe(NamedTuple):
     goal: Goal = Goal()
-    layout: Layout = Layout()
+    layout: PlacementOptions = PlacementOptions()
     # A name from --rule that may mean a table. It is looked up for each seed, and what is found
     # takes the place of the layout's rule.
     rule_name: str = ""

@@ -11,7 +11,7 @@ from lifebatch.core.topology import Topology
 from lifebatch.errors import Warn
 from lifebatch.limits import check_grid_size
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.placement import Layout, place, topology_for
+from lifebatch.patterns.placement import PlacementOptions, place, topology_for
 from lifebatch.patterns.rule import Rule
 
 SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
@@ -24,7 +24,7 @@ class SoupGrid(NamedTuple):
     box: Box  # that a soup fills
     topology: Topology
     rule: Rule
-    layout: Layout
+    layout: PlacementOptions
     warnings: Sequence[str]
 
     def holding(self, cells: Grid, warn: Warn) -> Pattern:
@@ -38,12 +38,12 @@ class SoupGrid(NamedTuple):
         return Pattern(grid=cells, rule=self.rule, topology=self.topology)
 
 
-def soup_size(layout: Layout) -> tuple[int, int]:
+def soup_size(layout: PlacementOptions) -> tuple[int, int]:
     return layout.chosen_size or (SOUP_ON_THE_PLANE if layout.edges == "none" else SOUP_ON_A_GRID)
 
 
 @lru_cache(maxsize=8)
-def soup_grid_for(layout: Layout) -> SoupGrid:
+def soup_grid_for(layout: PlacementOptions) -> SoupGrid:
     width, height = soup_size(layout)
     check_grid_size(width, height)
     if layout.edges == "none":

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from lifebatch.errors import Warn
 from lifebatch.patterns.pattern import Form, Pattern
-from lifebatch.patterns.placement import Layout
+from lifebatch.patterns.placement import PlacementOptions
 from lifebatch.patterns.rule import Rule
 
 LEAST_PLAIN_SIDE = 6  # A tight board with a shorter side may well be meant as a pattern.
 
 
-def as_meant(seed: Pattern, layout: Layout, warn: Warn) -> Pattern:
+def as_meant(seed: Pattern, layout: PlacementOptions, warn: Warn) -> Pattern:
     """The seed, with a warning if it stays a board that could have been meant as a pattern."""
     if layout.edges or layout.chooses_grid or not _is_tight_board(seed):
         return seed

@@ -15,6 +15,7 @@ from lifebatch.core.cells import set_operations
 from lifebatch.core.cells.bit_store import BitStore, pack, unpack
 from lifebatch.core.cells.run_store import RunStore, cells_of
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store, Words
+from lifebatch.core.cells.turns import turn_named
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, TOO_FAR
 
@@ -87,8 +88,6 @@ class Grid:
         """By ``rot90`` (clockwise), ``rot180``, ``rot270``, ``flip-x``, ``flip-y``, ``transpose``
         or ``antitranspose``. The top left corner of ``bounds`` stays where it is.
         """
-        from lifebatch.core.cells.turns import turn_named
-
         return self.map_stores(partial(turn_named(name).of_store, within=self.bounds))
 
     def to_numpy(self, box: Box | None = None, *, shrink: int = 1) -> Bools:

@@ -1,7 +1,4 @@
-"""Operations on stores of any kinds, each done in the store that suits it.
-
-The quadtree is imported only where it is used, since most runs never need one.
-"""
+"""Operations on stores of any kinds, each done in the store that suits it."""
 
 from collections.abc import Sequence
 
@@ -10,6 +7,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.store import Bools, Store, Words
+from lifebatch.core.cells.tree_store import as_tree, combined
 from lifebatch.limits import fits_in_memory
 
 CHEAP_AREA = 1 << 24  # cells, whose bits are affordable however few of them live
@@ -21,8 +19,6 @@ def difference(store: Store, other: Store) -> Store:
         return store.without(other)
     if suits_bits(store.bounds, 0 if store.is_tree else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
-    from lifebatch.core.cells.tree_store import combined
-
     return combined(store, other, _without, store.bounds)
 
 
@@ -40,8 +36,6 @@ def equal(store: Store, other: Store) -> bool:
 def shrunk(store: Store, box: Box, factor: int) -> Bools:
     if isinstance(store, BitStore):
         return store.shrunk(box, factor)
-    from lifebatch.core.cells.tree_store import as_tree
-
     return as_tree(store).shrunk(box, factor)
 
 
@@ -60,8 +54,6 @@ def suits_bits(box: Box, listed_cells: int) -> bool:
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
     """For each limit, the cells whose x (axis 0) or y is less."""
     if store.is_tree:
-        from lifebatch.core.cells.tree_store import as_tree
-
         return [as_tree(store).count_before(axis, limit) for limit in limits]
     counts = [0] * len(limits)
     for runs in store.runs():
@@ -79,6 +71,4 @@ def union(store: Store, other: Store) -> Store:
     are_trees = store.is_tree or other.is_tree
     if suits_bits(box, 0 if are_trees else store.population + other.population):
         return BitStore(store.packed(box) | other.packed(box), box)
-    from lifebatch.core.cells.tree_store import combined
-
     return combined(store, other, np.bitwise_or, box)

@@ -1,4 +1,4 @@
-"""What a way of storing live cells must answer. ``bits``, ``runs`` and ``tree`` are the ways."""
+"""What a way of storing live cells must answer."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Runs:
 
 
 class Store(Protocol):
-    # A tree may hold far more cells than could be listed. Asking this needs no import of ``tree``.
+    # A tree may hold far more cells than could be listed.
     is_tree: bool
 
     @property

@@ -31,7 +31,7 @@ def _exact(values: Table, bits: int) -> Table:
 
 
 @dataclass(frozen=True)
-class _Nodes:
+class _PlacedNodes:
     """Nodes of one level, each at its place."""
 
     level: int
@@ -39,8 +39,8 @@ class _Nodes:
     x: Table
     y: Table
 
-    def __getitem__(self, chosen: Bools | Ints | slice) -> _Nodes:
-        return _Nodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
+    def __getitem__(self, chosen: Bools | Ints | slice) -> _PlacedNodes:
+        return _PlacedNodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
 
 
 class TreeStore:
@@ -88,7 +88,7 @@ class TreeStore:
             offsets = _exact(offsets, max(size, abs(origin)).bit_length()) - origin
             return _exact(np.clip(offsets, 0, size - 1) // factor, 0)
 
-        def undecided(nodes: _Nodes) -> Bools:
+        def undecided(nodes: _PlacedNodes) -> Bools:
             """Lights the pixel of each node that has only one; true where more could be lit."""
             left, top, right, bottom = self._extents(nodes)
             inside = (left >= box.x) & (right < box.right) & (top >= box.y) & (bottom < box.bottom)
@@ -170,25 +170,25 @@ class TreeStore:
             margins.append(margin.min(axis=1))
         return margins
 
-    def _extents(self, nodes: _Nodes) -> tuple[Table, Table, Table, Table]:
+    def _extents(self, nodes: _PlacedNodes) -> tuple[Table, Table, Table, Table]:
         """The first and last live column and row of each node, as left, top, right, bottom."""
         left, top, right, bottom = self._margins[nodes.level - LEAF_LEVEL][nodes.node].T
         last = (1 << nodes.level) - 1
         return nodes.x + left, nodes.y + top, nodes.x + last - right, nodes.y + last - bottom
 
     def _leaves_near(
-        self, box: Box, wanted: Callable[[_Nodes], Bools] | None = None
-    ) -> Iterator[_Nodes]:
+        self, box: Box, wanted: Callable[[_PlacedNodes], Bools] | None = None
+    ) -> Iterator[_PlacedNodes]:
         """The leaves that may have cells in a box, in reading order, whole rows at a time."""
         place = (np.array([value], object) for value in (self._x, self._y))
-        pending = [_Nodes(self.tree.level, np.array([self.tree.root]), *place)]
+        pending = [_PlacedNodes(self.tree.level, np.array([self.tree.root]), *place)]
         while pending:
             nodes = pending.pop()
             left, top, right, bottom = self._extents(nodes)
             reaches = (left < box.right) & (right >= box.x) & (top < box.bottom) & (bottom >= box.y)
             nodes = nodes[reaches & (left <= right)]
             level = nodes.level
-            nodes = _Nodes(level, nodes.node, _exact(nodes.x, level), _exact(nodes.y, level))
+            nodes = _PlacedNodes(level, nodes.node, _exact(nodes.x, level), _exact(nodes.y, level))
             if wanted:
                 nodes = nodes[wanted(nodes)]
             if len(nodes.node) > BATCH and nodes.y[0] != nodes.y[-1]:
@@ -201,7 +201,9 @@ class TreeStore:
                 half = 1 << (level - 1)
                 x = (nodes.x[:, None] + _exact(_RIGHT, level) * half).reshape(-1)
                 y = (nodes.y[:, None] + _exact(_DOWN, level) * half).reshape(-1)
-                below = _Nodes(level - 1, self.tree.children(level)[nodes.node].reshape(-1), x, y)
+                below = _PlacedNodes(
+                    level - 1, self.tree.children(level)[nodes.node].reshape(-1), x, y
+                )
                 pending.append(below[np.argsort(y, kind="stable")])
 
     def _runs_near(self, box: Box) -> Iterator[Runs]:

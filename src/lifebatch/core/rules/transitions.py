@@ -63,7 +63,7 @@ class Table(NamedTuple):
     transitions: tuple[Transition, ...]
 
 
-class _Candidate(NamedTuple):
+class _CandidateTransition(NamedTuple):
     """These sort into the order in which they win."""
 
     transition: int
@@ -72,7 +72,7 @@ class _Candidate(NamedTuple):
     outcome: Term
 
 
-_Candidates = tuple[_Candidate, ...]
+_Candidates = tuple[_CandidateTransition, ...]
 _Node = _Candidates | bytes
 
 
@@ -163,7 +163,9 @@ class _GrowingDiagram(Diagram):
             return self._up_to_the_sure(self._candidates_among(bits_in(passing), read))
         return read if self._table.orders else read[:1] + bytes(sorted(read[1:]))
 
-    def _candidates_among(self, numbers: Iterable[int], read: bytes) -> Iterator[_Candidate]:
+    def _candidates_among(
+        self, numbers: Iterable[int], read: bytes
+    ) -> Iterator[_CandidateTransition]:
         """Of some transitions, in order. The last keeps the cell as it is, and is sure to match."""
         cell = read[0]
         for number in numbers:
@@ -172,17 +174,19 @@ class _GrowingDiagram(Diagram):
                 candidates = self._after(candidates, state)
             yield from sorted(candidates)
         anything = (self._any_state,) * (len(self.places) - len(read))
-        yield _Candidate(len(self._table.transitions), 0, anything, only(cell))
+        yield _CandidateTransition(len(self._table.transitions), 0, anything, only(cell))
 
-    def _in_each_order(self, number: int, cell: int) -> set[_Candidate]:
+    def _in_each_order(self, number: int, cell: int) -> set[_CandidateTransition]:
         """What remains of a transition once the cell has been read, where symmetry begins."""
         terms, outcome, _ = self._table.transitions[number]
-        rest = self._without(_Candidate(number, 0, terms, outcome), 0, cell)
+        rest = self._without(_CandidateTransition(number, 0, terms, outcome), 0, cell)
         assert rest  # The sieve has seen to that.
         orders = self._table.orders or [range(len(rest.terms))]
         return {rest._replace(terms=tuple(rest.terms[at] for at in order)) for order in orders}
 
-    def _after(self, candidates: Iterable[_Candidate], state: int) -> set[_Candidate]:
+    def _after(
+        self, candidates: Iterable[_CandidateTransition], state: int
+    ) -> set[_CandidateTransition]:
         remaining = set()
         for candidate in candidates:
             if self._table.orders:
@@ -194,7 +198,9 @@ class _GrowingDiagram(Diagram):
                     remaining.add(rest._replace(terms=tuple(sorted(rest.terms))))
         return remaining
 
-    def _without(self, candidate: _Candidate, index: int, state: int) -> _Candidate | None:
+    def _without(
+        self, candidate: _CandidateTransition, index: int, state: int
+    ) -> _CandidateTransition | None:
         """What remains once one of its terms has matched a state, or None if it does not match."""
         transition, rank, terms, outcome = candidate
         term = terms[index]
@@ -202,16 +208,16 @@ class _GrowingDiagram(Diagram):
             return None
         rest = terms[:index] + terms[index + 1 :]
         if term >= 0:
-            return _Candidate(transition, rank, rest, outcome)
+            return _CandidateTransition(transition, rank, rest, outcome)
         variable = self._table.transitions[transition].variables[~term]
         if state not in variable.states:
             return None
         rank += variable.weight * variable.states.index(state)
         rest = tuple(only(state) if other == term else other for other in rest)
         outcome = only(state) if outcome == term else outcome
-        return _Candidate(transition, rank, rest, outcome)
+        return _CandidateTransition(transition, rank, rest, outcome)
 
-    def _up_to_the_sure(self, candidates: Iterable[_Candidate]) -> _Candidates:
+    def _up_to_the_sure(self, candidates: Iterable[_CandidateTransition]) -> _Candidates:
         """They end with the first that is sure to match, since no later one can overtake it."""
         kept = []
         for candidate in candidates:

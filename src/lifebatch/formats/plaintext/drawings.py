@@ -8,7 +8,7 @@ from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.marks import (
     GAP_WARNING,
-    Drawing,
+    DrawnCells,
     RowError,
     live_mark_in,
     read_drawing,
@@ -44,7 +44,7 @@ def read(text: Text) -> Pattern:
     return _pattern(text, drawing)
 
 
-def _pattern(text: Text, drawing: Drawing) -> Pattern:
+def _pattern(text: Text, drawing: DrawnCells) -> Pattern:
     """A drawing is a whole board, unless it states a grid or is a shape as LifeWiki gives them."""
     header = text.header
     warn_of_gap(header.source, text.rows, drawing)
@@ -60,7 +60,7 @@ def _pattern(text: Text, drawing: Drawing) -> Pattern:
 
 def draw(
     header: Header, rows: Rows, *, keep_empty_rows: bool = False, keep_gaps: bool = False
-) -> Drawing:
+) -> DrawnCells:
     source = header.source
     mark = live_mark_in(rows.text, source.options)
     if mark and mark.encode() not in rows.text:
@@ -77,12 +77,12 @@ def draw(
         raise LifebatchError(str(error)) from None
 
 
-def warn_of_gap(source: Source, rows: Rows, drawing: Drawing) -> None:
+def warn_of_gap(source: Source, rows: Rows, drawing: DrawnCells) -> None:
     if drawing.gap is not None:
         source.warn(GAP_WARNING.format(line=rows.line_of(drawing.gap)))
 
 
-def _check_fills(drawing: Drawing, grid: Box, *, ends_its_line: bool) -> None:
+def _check_fills(drawing: DrawnCells, grid: Box, *, ends_its_line: bool) -> None:
     last_row_is_cut = drawing.last_width < grid.width and not ends_its_line
     if drawing.box.width > grid.width or drawing.box.height != grid.height or last_row_is_cut:
         raise LifebatchError(

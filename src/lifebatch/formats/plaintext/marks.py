@@ -59,7 +59,7 @@ class RowError(LifebatchError):
 
 
 @dataclass(frozen=True)
-class Drawing:
+class DrawnCells:
     grid: Grid
     box: Box
     last_width: int
@@ -98,7 +98,7 @@ def read_drawing(
     *,
     keep_empty_rows: bool = False,
     keep_gaps: bool = False,
-) -> Drawing:
+) -> DrawnCells:
     """``text`` is a line for each row, with no line end after the last.
 
     A gap is a blank line inside a table that spells out every 0, and so is no row of it.
@@ -125,7 +125,7 @@ def read_drawing(
         plain = re.sub(rb"\n++", b"\n", plain)
     plain = plain if keep_empty_rows else plain.strip(b"\n")
     height = plain.count(b"\n") + 1 if plain or keep_empty_rows else 0
-    return Drawing(
+    return DrawnCells(
         _grid_of(plain, dying),
         Box(0, 0, max(widths, default=0), height),
         last_width=len(plain) - plain.rfind(b"\n") - 1,

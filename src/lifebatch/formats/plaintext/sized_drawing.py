@@ -11,7 +11,7 @@ from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.drawings import draw, warn_of_gap
 from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.list_heading import head_of
-from lifebatch.formats.plaintext.marks import SEPARATORS, Drawing
+from lifebatch.formats.plaintext.marks import SEPARATORS, DrawnCells
 from lifebatch.patterns.pattern import Form, Hint, Pattern
 
 _LINE_END = rb"[ \t,;]*+\n"
@@ -112,8 +112,8 @@ def read(text: Text) -> Pattern | None:
 
 
 def _fittings(
-    header: Header, rows: Rows, drawing: Drawing, first: int, second: int
-) -> Iterator[Drawing]:
+    header: Header, rows: Rows, drawing: DrawnCells, first: int, second: int
+) -> Iterator[DrawnCells]:
     """Each way for the drawing to have the size, best first. Either side may be the width.
 
     Short rows are allowed for, and so are empty ones where dead cells are blank or where the

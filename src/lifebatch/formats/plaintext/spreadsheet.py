@@ -1,5 +1,6 @@
 """A list of cells with more columns than its x and y, which a heading tells apart."""
 
+import csv
 import re
 from collections.abc import Iterator
 
@@ -58,8 +59,6 @@ def read(text: Text) -> Pattern:
 
 def _records(source: Source, rows: Rows, heading: Heading) -> Iterator[list[str]]:
     """Each row that is not blank, with a field for each name. An error will name its line."""
-    import csv
-
     lines = rows.text.decode().lower().split("\n")
     if heading.separator == " ":
         lines = [" ".join(line.split()) for line in lines]

@@ -8,6 +8,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import unpack
 from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.states import state_bands
 from lifebatch.core.cells.store import Words
 from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
@@ -58,7 +59,7 @@ def _comment(note: str) -> str:
 
 def digest(pattern: Pattern) -> str | None:
     """The SHA-256 of the text's rows, or None if they are too large to be written."""
-    import hashlib
+    import hashlib  # It loads OpenSSL, which is heavy.
 
     if least_bytes(pattern) > MAX_FILE_BYTES:
         return None
@@ -70,8 +71,6 @@ def digest(pattern: Pattern) -> str | None:
 
 def drawn_rows(grid: Grid, box: Box, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
     if grid.ages:
-        from lifebatch.core.cells.states import state_bands
-
         # Text holds no state past its marks, but a digest must still tell them apart.
         marks = dead + alive + MARKS[2:] + "".join(map(chr, range(256 + len(MARKS), 512)))
         codes = np.frombuffer(marks.encode("utf-32-le"), "<u4")

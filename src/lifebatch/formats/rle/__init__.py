@@ -21,6 +21,7 @@ from lifebatch.formats.header import (
     rule_and_grid,
 )
 from lifebatch.formats.rle import cells as rle_cells
+from lifebatch.formats.rle.writing import cell_data
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
 from lifebatch.patterns.pattern import Hint, Pattern, centring
@@ -28,7 +29,6 @@ from lifebatch.rulefiles.sections import RULE_HEADING, may_hold_a_rule
 
 _SNIFFED = 1 << 20  # The size line is looked for in this many bytes.
 
-# Nearly every run loads this module, so a regex is compiled only when it is first used.
 _SIZE_LINE = rb"(?im)^[ \t]*+[xy][ \t]*+="
 _SIZE = rb"""(?ix)
     [ \t]*+ (?P<axis>[xy]) [ \t]*+=[ \t]*+ (?P<first>\d++) [ \t,;]*+
@@ -310,8 +310,6 @@ def least_bytes(pattern: Pattern) -> int:
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
-    from lifebatch.formats.rle.writing import cell_data
-
     box = pattern.grid.bounds if pattern.topology else pattern.box
     lines = []
     if pattern.topology or pattern.generation or box.x or box.y:

@@ -7,12 +7,15 @@ the running sum of the counts, less that sum at the start of the row, is where e
 
 import re
 from collections.abc import Iterator
+from itertools import islice, product
 
 import numpy as np
 
 from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.run_store import stored
+from lifebatch.core.cells.states import of_runs
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs
+from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_DIGITS, TOO_FAR
@@ -33,6 +36,18 @@ _SPLIT_COUNT = rb"\d[ \t]++\d"
 _ZERO_OR_HUGE_COUNT = rb"(?<!\d)(0++(?!\d)|\d{%d})" % MAX_DIGITS
 _SAFE_TO_SUM = 1 << 40  # A chunk of counts up to this cannot overflow 64 bits.
 
+# With more than two states, A to X are 1 to 24, and p to y before one add 24 a step.
+LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"
+PREFIXES = b"pqrstuvwxy"
+_LONE_PREFIX = rb"[p-y](?!\s*+[A-X])"
+_LIVE = re.compile(rb"(?:[p-y]\s*+)?[oA-X]")
+_NOT_LIVE = bytes(set(range(256)) - set(b"o" + LETTERS + PREFIXES))
+_WORTHS = np.zeros(256, np.uint16)
+_WORTHS[list(b"o" + LETTERS + PREFIXES)] = [1, *range(1, 25), *range(24, 241, 24)]
+
+# The two bytes of each state's tag, with a zero byte where there is no prefix.
+TAGS = np.array([(0, ord(".")), *product(b"\0" + PREFIXES, LETTERS)], np.uint8)
+
 
 def read(source: Source, start: int, end: int, states: int, *, history: bool) -> tuple[Grid, int]:
     """The cells, and how many rows the data has begun."""
@@ -43,10 +58,7 @@ def read(source: Source, start: int, end: int, states: int, *, history: bool) ->
         last_mark = start + len(body.copy().rstrip())
         raise source.error("cut short: a count has no cell after it", last_mark)
     if states > 2:
-        from lifebatch.core.cells.states import of_runs
-        from lifebatch.formats.rle.states import read_states
-
-        values = read_states(source, body.copy(), start, states)
+        values = _read_states(source, body.copy(), start, states)
     cursor = _Cursor()
     runs = map(cursor.follow, _chunks(tokens, start, last_tag + 1))
     try:
@@ -84,8 +96,6 @@ def _tokens(source: Source, body: _Body, states: int, *, history: bool) -> bytes
         dead, live = _tags(body, history)
         skipped = SPACE
     else:
-        from lifebatch.formats.rle.states import LETTERS, PREFIXES
-
         dead = b"b."
         live = b"o" + LETTERS
         skipped = SPACE + PREFIXES
@@ -207,3 +217,21 @@ class _Cursor:
         widths = np.add.reduceat(np.append(self.x, counts).astype(object), np.append(0, breaks + 1))
         if max(widths.max(), self.y + skips.astype(object).sum()) > MAX_COORDINATE:
             raise LimitError(TOO_FAR)
+
+
+def _read_states(source: Source, body: bytes, start: int, count: int) -> Bytes:
+    """The state of each live tag of the cell data, which begins at ``start``."""
+    tags = np.frombuffer(body.translate(None, _NOT_LIVE), np.uint8)
+    states = _WORTHS.take(tags)
+    is_prefix = tags > ord("o")
+    if is_prefix.any():
+        if lone := re.search(_LONE_PREFIX, body):
+            message = f"{unexpected(body, lone.start())} in the cell data, with no letter after it"
+            raise source.error(message, start + lone.start())
+        states[1:] += states[:-1] * is_prefix[:-1]
+        states = states[~is_prefix]
+    wrong = np.flatnonzero(states >= count)
+    if wrong.size:
+        tag = next(islice(_LIVE.finditer(body), int(wrong[0]), None))
+        raise source.error(lacking(states[wrong[0]], count), start + tag.start())
+    return states.astype(np.uint8)

@@ -17,8 +17,10 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore, bands, unpack
 from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells.states import state_runs
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.formats import number_arrays
+from lifebatch.formats.rle.cells import TAGS
 
 # Up to 70 characters that end with a whole tag, so that no token is split.
 _LINE = re.compile(rb"(?s).{0,69}[^\dp-y]")
@@ -51,10 +53,6 @@ def _is_large_soup(grid: Grid, box: Box) -> bool:
 
 
 def _spelled_from_runs(grid: Grid, box: Box, has_states: bool) -> Iterator[bytes]:
-    if has_states:
-        from lifebatch.core.cells.states import state_runs
-        from lifebatch.formats.rle.states import TAGS
-
     x = box.x
     y = box.y
     for runs, states in state_runs(grid) if has_states else zip(grid.runs(), repeat(None)):

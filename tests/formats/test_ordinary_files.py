@@ -271,3 +271,9 @@ def test_a_bitmap_with_stray_data_is_refused():
 )
 def test_a_picture_is_named(content, kind):
     assert f"a picture ({kind}), not a pattern; save it as PBM" in refusal(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["\xe9", "\N{FULL BLOCK}\xb7" * 40, "\N{LARGE GREEN SQUARE}"])
+def test_text_that_looks_like_no_language_is_not_taken_for_windows_1252(name, encoding):
+    assert read(f"#N {name}\nx = 1, y = 1\no!".encode(encoding))[0].name == name

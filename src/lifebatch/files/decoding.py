@@ -31,8 +31,7 @@ _MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
 _FORUM_OPENING = rb"(?i)\s*+\[code\]"
 _FORUM_CLOSING = rb"(?i)\[/code\]\s*+\Z"
 _NETPBM_SIZE = rb"\s++(?:#[^\n]*+\s++)*+\d++\s++\d++\s++\d"
-# Each kind of picture, the bytes that it starts with, and a regex for what follows those. The regex
-# is compiled only for a file that starts so, which spares nearly every run the time.
+# Each kind of picture, the bytes that it starts with, and a regex for what follows those.
 _PICTURES = (
     ("PNG", b"\x89PNG", b""),
     ("JPEG", b"\xff\xd8\xff", b""),
@@ -108,7 +107,7 @@ def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
     """A file too long to hold, some whole lines at a time, for ``plain_text`` or ``as_text``."""
     data: Any = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
     if data.peek(len(GZIP)).startswith(GZIP):
-        data = _gunzipping(data)
+        data = gzip.GzipFile(fileobj=data)
     stated = _stated_encoding(data)
     # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
     text = io.TextIOWrapper(data, stated or "latin-1", errors="replace")
@@ -151,13 +150,9 @@ def gunzipped(data: bytes) -> bytes:
     if not data.startswith(GZIP):
         return data
     with reading():
-        unpacked = _gunzipping(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     check_size(len(unpacked))
     return unpacked
-
-
-def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
-    return gzip.GzipFile(fileobj=stream)
 
 
 def check_is_no_picture(data: bytes) -> None:

@@ -12,7 +12,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
@@ -57,7 +57,9 @@ class Format(NamedTuple):
 
     @property
     def codec(self) -> Codec:
-        return _codec_at(self.home)
+        module_name, _, member = self.home.partition(":")
+        module = import_module(module_name, __name__)
+        return cast(Codec, getattr(module, member) if member else module)
 
     def recognises(self, source: Source) -> bool:
         if self.sign is None or not _has_sign(source.data, self.sign):
@@ -89,13 +91,6 @@ def _end_of_comments(data: bytes) -> int:
         return 0
     line_end = data.find(b"\n", last_mark)
     return line_end if line_end >= 0 else len(data)
-
-
-@cache
-def _codec_at(home: str) -> Codec:
-    module_name, _, member = home.partition(":")
-    module = import_module(module_name, __name__)
-    return cast(Codec, getattr(module, member) if member else module)
 
 
 _LIFE_SIGN = rb"#(?:P|[ \t]*+[Ll])"

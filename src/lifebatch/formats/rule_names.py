@@ -47,14 +47,9 @@ def doubt_about_name(rule: Rule, path: str) -> str | None:
 
 
 def check_loses_no_table(path: str) -> None:
-    if _holds_a_table(path):
+    text = b""
+    if not is_direct(path):
+        with suppress(LifebatchError):  # There is usually no such file yet.
+            text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
+    if count_tables(text):
         raise LifebatchError(f"the rule table in {path} would be lost; write to another file")
-
-
-def _holds_a_table(path: str) -> bool:
-    if is_direct(path):
-        return False
-    with suppress(LifebatchError):  # There is usually no such file yet.
-        text = decoding.plain_text(decoding.gunzipped(decoding.load_file(path)))
-        return count_tables(text) > 0
-    return False

@@ -1,7 +1,5 @@
 """The public ``Rule``: a value made from a spelling, a table's name or a rule file's path."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable
 from dataclasses import dataclass, field

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lifebatch.core.rules import TABLE_NAME, built_in_names, fixed_family, is_rule_file, parse_rule
 from lifebatch.core.rules.family import Family
@@ -147,7 +147,7 @@ def rule_named(name: str, rule_files: RuleFiles) -> Family:
     if not is_a_name:
         raise refusal
     if name.lower() == wireworld.NAME.lower():
-        return _wireworld()
+        return cast(Family, sections.read(wireworld.TEXT, wireworld.NAME))
     if paths:
         raise LifebatchError(f"{paths[0]}: there is no @TABLE or @TREE in it")
     raise LifebatchError(
@@ -166,12 +166,6 @@ def _advice(name: str, rule_files: RuleFiles) -> str:
         if close
         else "; the path of its file serves as a rule too"
     )
-
-
-def _wireworld() -> Family:
-    family = sections.read(wireworld.TEXT, wireworld.NAME)
-    assert family
-    return family
 
 
 def _rule_in_file(path: str, text: str, name: str, rule_files: RuleFiles) -> Family | None:

@@ -66,8 +66,6 @@ def _parts(edges: Words, row: Ints) -> list[slice]:
 
 
 class BitStore:
-    is_tree = False
-
     def __init__(self, words: Words, frame: Box) -> None:
         """Takes over ``words``, the packed rows of ``frame``, which no one may change after."""
         self.words = words

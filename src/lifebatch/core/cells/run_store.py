@@ -20,8 +20,6 @@ MANY_RUNS = 1 << 12  # Fewer than this are quick to handle in any form.
 
 
 class RunStore:
-    is_tree = False
-
     def __init__(self, chunks: Iterable[Runs]) -> None:
         """The runs are in reading order. They may touch, but not overlap."""
         self._chunks = [_Chunk(runs) for runs in chunks if len(runs.x)]

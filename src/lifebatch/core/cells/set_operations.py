@@ -7,7 +7,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.store import Bools, Store, Words
-from lifebatch.core.cells.tree_store import as_tree, combined
+from lifebatch.core.cells.tree_store import TreeStore, as_tree, combined
 from lifebatch.limits import fits_in_memory
 
 CHEAP_AREA = 1 << 24  # cells, whose bits are affordable however few of them live
@@ -17,7 +17,7 @@ AREA_PER_LISTED_CELL = 4096
 def difference(store: Store, other: Store) -> Store:
     if isinstance(store, BitStore):
         return store.without(other)
-    if suits_bits(store.bounds, 0 if store.is_tree else store.population):
+    if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
     return combined(store, other, _without, store.bounds)
 
@@ -53,8 +53,8 @@ def suits_bits(box: Box, listed_cells: int) -> bool:
 
 def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
     """For each limit, the cells whose x (axis 0) or y is less."""
-    if store.is_tree:
-        return [as_tree(store).count_before(axis, limit) for limit in limits]
+    if isinstance(store, TreeStore):
+        return [store.count_before(axis, limit) for limit in limits]
     counts = [0] * len(limits)
     for runs in store.runs():
         for place, limit in enumerate(limits):
@@ -68,7 +68,7 @@ def count_before(store: Store, axis: int, limits: Sequence[int]) -> list[int]:
 
 def union(store: Store, other: Store) -> Store:
     box = store.bounds | other.bounds
-    are_trees = store.is_tree or other.is_tree
+    are_trees = isinstance(store, TreeStore) or isinstance(other, TreeStore)
     if suits_bits(box, 0 if are_trees else store.population + other.population):
         return BitStore(store.packed(box) | other.packed(box), box)
     return combined(store, other, np.bitwise_or, box)

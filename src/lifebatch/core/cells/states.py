@@ -11,6 +11,7 @@ from lifebatch.core.cells.bit_store import BitStore
 from lifebatch.core.cells.grid import Grid, layered
 from lifebatch.core.cells.run_store import CHUNK, RunStore
 from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store
+from lifebatch.core.cells.tree_store import TreeStore
 from lifebatch.errors import LifebatchError
 
 BAND_CELLS = 1 << 17
@@ -80,7 +81,9 @@ def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
     """The runs of equal states in reading order, some thousands at a time, with those states."""
     box = grid.bounds
     store = grid.store
-    if not set_operations.suits_bits(box, 0 if store.is_tree else grid.population // 64):
+    if not set_operations.suits_bits(
+        box, 0 if isinstance(store, TreeStore) else grid.population // 64
+    ):
         yield from _sparse_runs(grid)
         return
     top = box.y

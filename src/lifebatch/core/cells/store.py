@@ -27,9 +27,6 @@ class Runs:
 
 
 class Store(Protocol):
-    # A tree may hold far more cells than could be listed.
-    is_tree: bool
-
     @property
     def population(self) -> int: ...
 

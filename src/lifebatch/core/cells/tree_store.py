@@ -44,8 +44,6 @@ class _PlacedNodes:
 
 
 class TreeStore:
-    is_tree = True
-
     def __init__(self, tree: Quadtree, x: int, y: int) -> None:
         """The tree, with its top left cell at x,y."""
         self.tree = tree

@@ -7,7 +7,7 @@ when the patches do not fit in memory, or when fingerprints are wanted: then it 
 from typing import TypeVar
 
 from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.cells.tree_store import as_tree
+from lifebatch.core.cells.tree_store import TreeStore, as_tree
 from lifebatch.engines.base import Engine, Tally
 from lifebatch.engines.islands import FilmOf, Island
 from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, EngineCosts, dearness_of
@@ -108,8 +108,8 @@ class SwitchingEngine(Engine):
         return self._engine
 
     def _first_choice(self, grid: Grid, generations: int) -> SparseEngine | HashLifeEngine:
-        if grid.store.is_tree:
-            store = as_tree(grid.store)
+        if isinstance(grid.store, TreeStore):
+            store = grid.store
             self._costs.record_new_tree(store.busy_leaves)
             if self._costs.should_start_on_hashlife(generations, len(store.tree.leaves)):
                 return self._on_hashlife()

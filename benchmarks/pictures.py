@@ -39,6 +39,10 @@ def last_frame(path):
 
 
 def measure(peers):
+    bare = "import click, numpy"
+    mine, theirs = best(ours("run :block -n 0"), timed(sys.executable, "-c", bare), rounds=20)
+    yield within("the smallest run", mine, f"`{bare}`", theirs)
+
     imports = "import click, numpy, PIL.Image"
     mine, theirs = best(
         ours(f"run {GUN} --generations 100 --gif a.gif"),
@@ -60,6 +64,10 @@ def measure(peers):
     )
     assert np.array_equal(last_frame("a.gif"), last_frame("b.gif"))
     yield faster("1,000 frames of a 256x256 soup at scale 2", mine, "NumPy and imageio", theirs)
+    large = "run --soup 1 --size 1024 --gif a.gif"
+    untuned = "from lifebatch import cli; cli.keep_freed_memory = lambda: None; cli.main()"
+    mine, theirs = best(ours(large), timed(sys.executable, "-c", untuned, *large.split()))
+    yield faster("100 frames of a 1024x1024 soup", mine, "without `keep_freed_memory`", theirs)
     yield memory("2,000 frames of 512x512", "run --soup 1 --size 512 -n 1999 --gif a.gif")
 
     if peers.gifsicle:

@@ -85,7 +85,12 @@ def test_rule_tables_travel(cli, cluster, monkeypatch):
 def test_a_tables_name_is_checked_in_our_folders_and_not_the_workers(cli, cluster):
     cluster.add_worker()
     save("seeds/Ant.rule", ant().text())
-    run = ("run", save("seeds/a.rle", "x = 1, y = 1, rule = Ant\nB!"), "--final")
+    run = (
+        "run",
+        save("seeds/a.rle", "x = 1, y = 1, rule = Ant\nB!"),
+        "--rule=seeds/Ant.rule",
+        "--final",
+    )
     remote = ("--scheduler", cluster.address)
     cli.ok(*run, "seeds/b.rle", "--strict", *remote)
     assert cli.refused(*run, "b.rle", "--strict", *remote) == cli.refused(*run, "b.rle", "--strict")

@@ -80,8 +80,14 @@ def tune_for_speed() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage.
     gc.set_threshold(100_000)
-    # Once glibc has freed a block this large, it stops handing smaller ones back to the system,
-    # which otherwise costs a page fault for each 4 KiB of every frame.
+    keep_freed_memory()
+
+
+def keep_freed_memory() -> None:
+    """Once glibc has freed a block this large, it stops handing smaller ones back to the system.
+
+    That would cost a page fault for each 4 KiB of every frame. The ``pictures`` benchmark times it.
+    """
     bytes(1 << 23)
 
 

@@ -55,7 +55,7 @@ class Timeline(NamedTuple):
         """The whole grid, unless that is the plane."""
         return self.topology.box
 
-    def last_alone(self) -> "Timeline":
+    def last_alone(self) -> Timeline:
         """For when nothing wants the generations before the last."""
         return self._replace(start=self.end or self.start, schedule=self.schedule.last_alone())
 

@@ -58,7 +58,7 @@ class Wanted(NamedTuple):
         return (1 << 20) + BYTES_PER_CELL * self.width * self.height
 
 
-class Style(NamedTuple):
+class PrintStyle(NamedTuple):
     view: View
     layout: Layout
     cleaner: Cleaner  # It knows the codes that the template uses for coloured marks.
@@ -77,12 +77,12 @@ class _Candidate(NamedTuple):
     lines: list[Line]
 
 
-def find_styles(printed: Printed, wanted: Wanted) -> list[Style]:
+def find_styles(printed: Printed, wanted: Wanted) -> list[PrintStyle]:
     """The likeliest, or several that the start of the file cannot tell apart.
 
     There are none if nothing there looks like a row.
     """
-    best: list[Style] = []
+    best: list[PrintStyle] = []
     for most_lines in (wanted.sampled_lines, MOST_PREAMBLE + wanted.sampled_lines):
         start, is_whole = _start_of(printed, wanted, most_lines)
         styles, trial = _best_styles(start, wanted)
@@ -116,7 +116,7 @@ def _read(template: Template, lines: Lines) -> Iterator[Line]:
     return zip(lines.numbers, lines.texts, rows, strict=True)
 
 
-def _best_styles(start: str, wanted: Wanted) -> tuple[list[Style], "_Trial"]:
+def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Trial"]:
     scored: list[tuple[int, _Candidate]] = []
     for width in (wanted.width, None):
         for candidate in _candidates(start, wanted, width):
@@ -130,7 +130,10 @@ def _best_styles(start: str, wanted: Wanted) -> tuple[list[Style], "_Trial"]:
     top_score = max(score for score, _ in scored)
     leaders = [candidate for score, candidate in scored if score == top_score]
     trials = [
-        (_trial(layout, candidate.lines, wanted), Style(candidate.view, layout, candidate.cleaner))
+        (
+            _trial(layout, candidate.lines, wanted),
+            PrintStyle(candidate.view, layout, candidate.cleaner),
+        )
         for candidate in leaders[:MOST_RANKED]
         for layout in _layouts(candidate, wanted)
     ]
@@ -193,7 +196,7 @@ def _longest_run(lines: list[Line]) -> int:
     return max(len(list(run)) for is_row, run in runs if is_row)
 
 
-def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[Style]:
+def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[PrintStyle]:
     """Those under which the sample shows each of the first boards, and rightly."""
     template = candidate.template
     if template.dead and template.live and wanted.is_empty and template.width == wanted.width:
@@ -204,7 +207,7 @@ def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[Style]:
     if not (could_be_walled or (width == wanted.width and wanted.first_boards[0] in rows)):
         return []
     return [
-        Style(candidate.view, layout, candidate.cleaner)
+        PrintStyle(candidate.view, layout, candidate.cleaner)
         for layout in _layouts(candidate, wanted)
         if _trial(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
     ]

@@ -39,7 +39,7 @@ __all__ = [
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
     from lifebatch.api import census, classify, encode, export, simulate, soup, write
-    from lifebatch.checking.assertions import assert_evolves
+    from lifebatch.checking.assert_evolves import assert_evolves
     from lifebatch.core.box import Box
     from lifebatch.core.cells.grid import Grid
     from lifebatch.core.cells.store import Runs
@@ -49,6 +49,8 @@ if TYPE_CHECKING:
     from lifebatch.exporters.animation import Animation
     from lifebatch.exporters.base import Exporter, Option, Plan
     from lifebatch.inputs import read
+    from lifebatch.patterns.pattern import Pattern
+    from lifebatch.patterns.rule import Rule
     from lifebatch.world import World
 else:
     # Names load on first use, so that `lifebatch --help` does not pay for NumPy.
@@ -58,7 +60,7 @@ else:
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
-        "checking.assertions": ("assert_evolves",),
+        "checking.assert_evolves": ("assert_evolves",),
         "exporters.animation": ("Animation",),
         "exporters.base": ("Exporter", "Option", "Plan"),
         "core.cells.grid": ("Grid",),

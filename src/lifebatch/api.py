@@ -28,7 +28,7 @@ from lifebatch.patterns import soup as soups
 from lifebatch.patterns.pattern import Pattern, check_is_pattern
 from lifebatch.patterns.placement import on_the_plane
 from lifebatch.run.export_loop import ExportLoop
-from lifebatch.run.goal import DEFAULT_SEARCH, Goal, Until, duration_for
+from lifebatch.run.length_and_frames import DEFAULT_SEARCH, Goal, Until, duration_for
 from lifebatch.run.one_seed import timeline_of
 from lifebatch.run.recipe import DEFAULT_DENSITY, Output
 from lifebatch.sizing import Chosen

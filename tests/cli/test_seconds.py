@@ -6,7 +6,7 @@ import pytest
 
 import lifebatch
 from lifebatch.core.schedule import Schedule
-from lifebatch.run.goal import Duration
+from lifebatch.run.length_and_frames import Duration
 
 from helpers import files, frames
 

@@ -24,7 +24,7 @@ from lifebatch.engines import Resources
 from lifebatch.exporters.drawing.raster import Raster, Style
 from lifebatch.formats.named_patterns import CLASSICS
 from lifebatch.run.framing import lead_in
-from lifebatch.run.goal import Goal, Until
+from lifebatch.run.length_and_frames import Goal, Until
 from lifebatch.run.one_seed import timeline_of
 from lifebatch.sizing import Chosen
 

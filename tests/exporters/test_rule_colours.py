@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import lifebatch
-from lifebatch.core.palette import SLATE, contrast
+from lifebatch.core.painting import SLATE, contrast
 from lifebatch.rulefiles import RuleFiles
 
 from helpers import frames, save

@@ -11,7 +11,7 @@ from lifebatch.core.schedule import Schedule
 from lifebatch.engines.run import Run
 from lifebatch.files.staging import Outputs
 from lifebatch.patterns.placement import PlacementOptions
-from lifebatch.run.goal import Goal
+from lifebatch.run.length_and_frames import Goal
 from lifebatch.run.one_seed import Task, run_seed
 from lifebatch.run.recipe import Output, Recipe
 from lifebatch.run.seeds import SoupSeed

@@ -7,7 +7,7 @@ growth. ``classify`` puts the answer into words, and ``loop`` makes an animation
 from typing import NamedTuple
 
 from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
-from lifebatch.analysis.growth_watch import GrowthWatch
+from lifebatch.analysis.kind_of_growth import GrowthWatch
 from lifebatch.analysis.repeats.orbits import Orbits
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.lifespan import lifespan_of

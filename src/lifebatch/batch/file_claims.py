@@ -10,7 +10,7 @@ from lifebatch.exporters import Export
 from lifebatch.files import check_extension, extension_of, fields_of, is_direct
 from lifebatch.files.claims import Claims, UnwritableError
 from lifebatch.files.staging import discard
-from lifebatch.formats.overwriting import check_may_replace
+from lifebatch.formats.in_place_loss import check_may_replace
 from lifebatch.run.one_seed import Task
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.rows import Row, failed

@@ -24,7 +24,7 @@ from lifebatch.files.staging import Outputs
 from lifebatch.formats.plaintext.writing import digest
 from lifebatch.limits import check_generation
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.run.goal import Until
+from lifebatch.run.length_and_frames import Until
 from lifebatch.run.one_seed import Task
 from lifebatch.run.placing import place_seed
 from lifebatch.run.recipe import Recipe

@@ -5,5 +5,5 @@ file of the last generation is read as a seed is, and ``differences`` compares t
 
 What another program printed is harder, since it comes in any style. ``printed`` finds the boards
 in it, ``expect_each`` holds them to the run one by one, and if one is wrong, ``common_bugs`` tries
-the usual mistakes until one explains them all. ``assertions`` is the same check for pytest.
+the usual mistakes until one explains them all. ``assert_evolves`` is the same check for pytest.
 """

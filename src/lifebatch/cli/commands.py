@@ -20,7 +20,7 @@ PATH = click.Path(allow_dash=True, readable=False)  # It checks nothing, but she
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
-    """An option's value, as one of the parsers in ``values`` reads it."""
+    """An option's value, as one of the parsers in ``option_values`` reads it."""
 
     def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
         self.name = name

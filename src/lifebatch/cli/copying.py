@@ -5,7 +5,7 @@ from lifebatch.cli.option_hints import picture_flag
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import Outputs
 from lifebatch.formats import Format, format_named
-from lifebatch.formats.overwriting import check_may_replace
+from lifebatch.formats.in_place_loss import check_may_replace
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
 from lifebatch.inputs import DISK

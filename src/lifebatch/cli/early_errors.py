@@ -6,7 +6,7 @@ from lifebatch import formats
 from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files import fields_of
-from lifebatch.run.goal import Until
+from lifebatch.run.length_and_frames import Until
 from lifebatch.run.recipe import Recipe
 
 

@@ -7,10 +7,10 @@ from typing import Any
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.worker import Finished, Work, run_each
 from lifebatch.cli.console import Console
+from lifebatch.cli.reporting import Results, reaches_the_terminal
 from lifebatch.cli.request import Mode, Request
-from lifebatch.cli.results import Results, reaches_the_terminal
 from lifebatch.files.staging import Outputs
-from lifebatch.run.goal import Until
+from lifebatch.run.length_and_frames import Until
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.rows import Row, row_of_run
 

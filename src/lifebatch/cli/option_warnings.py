@@ -6,7 +6,7 @@ from lifebatch.errors import naming
 from lifebatch.files import extension_of
 from lifebatch.formats import format_named
 from lifebatch.patterns.soup import key_in_label
-from lifebatch.run.goal import Until
+from lifebatch.run.length_and_frames import Until
 from lifebatch.run.recipe import Output, Recipe
 
 # No output is written in these formats, except that a report may be XML. They only get a warning.

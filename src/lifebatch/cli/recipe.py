@@ -20,7 +20,7 @@ from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.patterns.placement import PlacementOptions, rule_and_suffix
 from lifebatch.patterns.rule import Rule, fixed_rule
 from lifebatch.patterns.soup import symmetry_named
-from lifebatch.run.goal import Goal, Until, duration_for
+from lifebatch.run.length_and_frames import Goal, Until, duration_for
 from lifebatch.run.recipe import DEFAULT_DENSITY, Output, Recipe
 from lifebatch.run.soup_grid import soup_size
 

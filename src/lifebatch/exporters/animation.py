@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.palette import Pixels
+from lifebatch.core.painting import Pixels
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from lifebatch.core.palette import DEAD, Pixels
+from lifebatch.core.painting import DEAD, Pixels
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.drawing.raster import Raster
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.palette import LINE, save_png
+from lifebatch.core.painting import LINE, save_png
 from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit

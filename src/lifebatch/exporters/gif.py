@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.palette import DEAD, UNCHANGED, Pixels
+from lifebatch.core.painting import DEAD, UNCHANGED, Pixels
 from lifebatch.exporters.pictures import MAX_SIDE, AnimationExporter
 
 LEAST_BITS = 2  # of a colour

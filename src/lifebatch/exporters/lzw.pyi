@@ -1,3 +1,3 @@
-from lifebatch.core.palette import Pixels
+from lifebatch.core.painting import Pixels
 
 def compress(pixels: Pixels, /) -> bytes: ...

@@ -11,7 +11,7 @@ from lifebatch import option_values
 from lifebatch.core.box import Box
 from lifebatch.core.camera import FITTED_SIDE, ONE_CELL, Camera
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.palette import AMBER, LEAST_CONTRAST, SLATE, Pixels, contrast
+from lifebatch.core.painting import AMBER, LEAST_CONTRAST, SLATE, Pixels, contrast
 from lifebatch.core.rules.family import Colour
 from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology

@@ -6,7 +6,7 @@ bit is a 0, so the padding of the last byte supplies it. Where there is no paddi
 
 from PIL import Image
 
-from lifebatch.core.palette import Pixels
+from lifebatch.core.painting import Pixels
 
 WIDEST_CODE = 12
 LONGEST_BLOCK = 255

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from lifebatch.core.box import Box
-from lifebatch.core.palette import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
+from lifebatch.core.painting import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError

@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from lifebatch.core.palette import save_png
+from lifebatch.core.painting import save_png
 from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
 from lifebatch.patterns.pattern import Pattern
 

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
-from lifebatch.core.palette import Pixels
+from lifebatch.core.painting import Pixels
 from lifebatch.core.schedule import Schedule
 from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
-from lifebatch.core.palette import Pixels
+from lifebatch.core.painting import Pixels
 from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LimitError
 from lifebatch.exporters.drawing.raster import Raster

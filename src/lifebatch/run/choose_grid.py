@@ -12,7 +12,7 @@ from lifebatch.exporters import Export
 from lifebatch.limits import check_grid_size
 from lifebatch.patterns.pattern import Pattern, centring
 from lifebatch.patterns.placement import default_margin
-from lifebatch.run.goal import Goal, Until
+from lifebatch.run.length_and_frames import Goal, Until
 from lifebatch.sizing import Chosen, DefaultGrid
 
 MOST_PACKED_CELLS = 1 << 24  # of a grid that is worth keeping packed beside its engine

@@ -15,7 +15,7 @@ from lifebatch.patterns.pattern import Pattern
 from lifebatch.run.census import Census
 from lifebatch.run.choose_grid import choose_grid
 from lifebatch.run.export_loop import ExportLoop
-from lifebatch.run.goal import Goal
+from lifebatch.run.length_and_frames import Goal
 from lifebatch.run.placing import check_outputs, place_seed
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.seeds import Seed, SoupSeed, output_path

@@ -12,7 +12,7 @@ from lifebatch.exporters.base import Exporter
 from lifebatch.files import OutputPath, fields_of
 from lifebatch.formats.source import ReadOptions
 from lifebatch.patterns.placement import PlacementOptions
-from lifebatch.run.goal import Goal, Until
+from lifebatch.run.length_and_frames import Goal, Until
 from lifebatch.run.seeds import Seed, output_path
 
 DEFAULT_DENSITY = 0.5

@@ -18,7 +18,7 @@ from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.run.goal import Goal, Until, slowest_fps
+from lifebatch.run.length_and_frames import Goal, Until, slowest_fps
 from lifebatch.run.timeline import Findings, Timeline
 
 QUICK_LOOK = 512  # generations that are run for a word of advice

@@ -12,7 +12,7 @@ from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.patterns.pattern import Pattern
-from lifebatch.run.goal import Goal
+from lifebatch.run.length_and_frames import Goal
 from lifebatch.sizing import Chosen
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ On a vast grid with few cells, ``margin.Sparse`` does the work of the first two 
 
 A far generation cannot be watched all the way. Now and then a watch is asked for its *horizon*: if
 the run has begun to repeat, that is the generation after which nothing new can happen. With none,
-``budget`` bounds the work.
+``work_limit`` bounds the work.
 
-``known`` answers the question before this one, whether a small drawing is a pattern or a board.
+``typed_patterns`` answers an earlier question: whether a small drawing is a pattern or a board.
 """
 
 from math import inf

@@ -1,6 +1,6 @@
 """Rule tables: any rule on the 3x3 neighbourhood, with up to 256 states.
 
-Such a rule has no spelling but its name, so ``formats.rulefile`` finds and reads its file.
+Such a rule has no spelling but its name, so ``rulefiles`` finds and reads its file.
 """
 
 from collections.abc import Mapping

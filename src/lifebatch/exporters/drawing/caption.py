@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from lifebatch.core.palette import ALIVE, LINE, Pixels
+from lifebatch.core.painting import ALIVE, LINE, Pixels
 
 LETTER_WIDTH = 6
 LINE_HEIGHT = 11

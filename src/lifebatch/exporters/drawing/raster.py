@@ -14,7 +14,7 @@ import numpy as np
 from lifebatch.core.box import Box
 from lifebatch.core.camera import FITTED_SIDE, Camera, Zoom, default_zoom
 from lifebatch.core.cells.grid import Grid
-from lifebatch.core.palette import (
+from lifebatch.core.painting import (
     AMBER,
     DEAD,
     INK,

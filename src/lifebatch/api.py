@@ -12,20 +12,19 @@ from typing import IO, Any, BinaryIO, cast
 from lifebatch import exporters, option_values
 from lifebatch.analysis.classify import Classification, classification
 from lifebatch.analysis.settling.until_settled import census_of
-from lifebatch.core.box import Box
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Schedule, Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
 from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
-from lifebatch.files.staging import LentStream, Outputs
+from lifebatch.files.staging import LentStream, StagedFiles
 from lifebatch.formats import writing
 from lifebatch.formats.rule_names import check_rule_name
 from lifebatch.limits import check_generation, check_grid_size
+from lifebatch.patterns import Pattern
 from lifebatch.patterns import soup as soups
-from lifebatch.patterns.pattern import Pattern, check_is_pattern
+from lifebatch.patterns.pattern import check_is_pattern
 from lifebatch.patterns.placement import on_the_plane
 from lifebatch.run.export_loop import ExportLoop
 from lifebatch.run.length_and_frames import DEFAULT_SEARCH, Goal, Until, duration_for
@@ -46,8 +45,8 @@ def write(pattern: Pattern, path: str | os.PathLike[str], *, format: str | None 
     path = os.fspath(path)
     check_writable(path)
     pattern = _as_meant(pattern)
-    with Outputs() as outputs:
-        outputs.write(
+    with StagedFiles() as staged:
+        staged.write(
             path, writing.file_at(path, pattern, format or extension_of(path), python_warning)
         )
 
@@ -106,7 +105,7 @@ def export(
     **options: Any,
 ) -> Pattern:
     """Runs through an exporter, by name or class, with its options. Returns the last generation."""
-    path, outputs = _destination(path)
+    path, staged = _destination(path)
     output, run_options = _output(exporter, path, options)
     goal = _goal(output, generations, every, **run_options)
     output.export.check(None)
@@ -126,9 +125,9 @@ def export(
     output.export.check(chosen.start.topology)
 
     exports = [output.export]
-    with outputs:
+    with staged:
         timeline = timeline_of(chosen, goal, exports, resources, python_warning)
-        last = ExportLoop(timeline, exports, resources, outputs, python_warning).run()
+        last = ExportLoop(timeline, exports, resources, staged, python_warning).run()
     if isinstance(run, GrowingRun):
         run.generation = last.generation
     elif isinstance(start, World):
@@ -182,13 +181,13 @@ def _as_meant(pattern: Pattern) -> Pattern:
     return as_pattern_if_known(pattern)
 
 
-def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, Outputs]:
+def _destination(path: str | os.PathLike[str] | IO[bytes]) -> tuple[str, StagedFiles]:
     if isinstance(path, str | os.PathLike):
         path = os.fspath(path)
         if fields_of(path) - {"gen"}:
             raise LifebatchError(f"{path}: only {{gen}} can be filled in here")
         check_writable(path, creates_folders="{gen}" in path)
-        return path, Outputs()
+        return path, StagedFiles()
     if isinstance(path, io.TextIOBase):
         raise LifebatchError("an exporter writes bytes, so open the stream in binary mode")
     extension = extension_of(str(getattr(path, "name", "")))

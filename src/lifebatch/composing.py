@@ -17,15 +17,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lifebatch import option_values
-from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core import PLANE
+from lifebatch.core.cells import NO_CELLS, Grid, Ints, Store
 from lifebatch.core.cells.run_store import cells_of
-from lifebatch.core.cells.store import Ints, Store
-from lifebatch.core.topology import PLANE
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.limits import check_generation
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MOST_LISTED_CELLS = 1 << 16  # in a batch
 

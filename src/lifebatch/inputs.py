@@ -11,7 +11,7 @@ from lifebatch import formats
 from lifebatch.errors import LifebatchError, Warn, public_errors, python_warning
 from lifebatch.files import decoding
 from lifebatch.formats.source import ReadOptions
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.rulefiles import RuleFiles
 
 # The bytes of each file by its path, or why it could not be read.

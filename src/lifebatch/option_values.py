@@ -44,11 +44,6 @@ def measuring(least: float, most: float, expected: str) -> Callable[[str], float
     return parser(_FRACTION, lambda n: float(n) if least <= float(n) <= most else None, expected)
 
 
-def could_be_a_code(seed: str) -> bool:
-    """Whether a seed is typed as an apgcode is. This loads none of the code that reads one."""
-    return seed.lower().startswith(":x")
-
-
 def _size(width: str, height: str | None) -> tuple[int, int] | None:
     size = int(width), int(height or width)
     return size if all(size) else None

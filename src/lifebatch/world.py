@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable
 from operator import index
 
-from lifebatch.core.topology import Topology, parse_suffix
+from lifebatch.core import Topology
+from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, public_errors, python_warning
 from lifebatch.limits import DEFAULT_MAX_MEMORY, check_generation
-from lifebatch.patterns.pattern import Pattern, check_is_pattern
+from lifebatch.patterns import Pattern, Rule, RuleLike
+from lifebatch.patterns.pattern import check_is_pattern
 from lifebatch.patterns.placement import (
     PlacementOptions,
     may_enlarge,
@@ -18,7 +20,6 @@ from lifebatch.patterns.placement import (
     split_rule,
     topology_for,
 )
-from lifebatch.patterns.rule import Rule, RuleLike
 from lifebatch.sizing.growing_run import GrowingRun
 from lifebatch.sizing.typed_patterns import as_meant
 

@@ -32,7 +32,7 @@ def test_the_step_round_a_loop_is_the_least_divisor_that_fits():
         divisors = [step for step in range(1, period + 1) if period % step == 0]
         for most in range(1, 30):
             fitting = [step for step in divisors if period // step <= most]
-            assert Duration(most / 10, 10).step_round(period) == fitting[0]
+            assert Duration(most / 10, 10).step_dividing(period) == fitting[0]
 
 
 @pytest.mark.parametrize(

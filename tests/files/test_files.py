@@ -9,13 +9,13 @@ import pytest
 from lifebatch import LifebatchError
 from lifebatch.files import OutputPath
 from lifebatch.files.claims import Claims
-from lifebatch.files.staging import Outputs, sweep
+from lifebatch.files.staging import StagedFiles, sweep
 
 from helpers import files, needs_devices, needs_posix_files, save
 
 
 def write(*paths):
-    with Outputs() as outputs:
+    with StagedFiles() as outputs:
         for path in paths:
             outputs.write(path, [b"new"])
 
@@ -26,7 +26,7 @@ def test_a_failure_keeps_every_older_file_and_leaves_nothing():
         raise KeyboardInterrupt
 
     def both():
-        with Outputs() as outputs:
+        with StagedFiles() as outputs:
             outputs.write("a", [b"new"])
             outputs.write("deep/b", pieces())
 
@@ -70,7 +70,7 @@ def test_gzip_is_the_same_every_time():
 
 
 def test_two_writers_of_one_path_each_leave_a_whole_file():
-    with Outputs() as first, first.open("a") as stream:
+    with StagedFiles() as first, first.open("a") as stream:
         stream.write(b"the longer ")
         write("a")
         stream.write(b"one")
@@ -83,7 +83,7 @@ def test_the_longest_name_fits():
 
 
 def test_a_sweep_takes_only_its_own_leavings():
-    mine, theirs = Outputs("mine"), Outputs("theirs")
+    mine, theirs = StagedFiles("mine"), StagedFiles("theirs")
     mine.write("out/a", [b""])
     os.mkdir("out")
     theirs.write("out/b", [b""])

@@ -12,7 +12,7 @@ import pytest
 import lifebatch
 from lifebatch import LifebatchError
 from lifebatch.files import claims, staging
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 
 from helpers import GLIDER, drawn, files, needs_devices, needs_posix_files, parse, save, spawn
 
@@ -71,7 +71,7 @@ def test_a_failure_among_the_renames_puts_everything_back(monkeypatch, has_links
     if not has_links:
         monkeypatch.setattr(os, "link", lambda *paths: os.stat("absent"))
     save("a", "older")
-    outputs = Outputs()
+    outputs = StagedFiles()
     for path in ("a", "fresh/b", "c"):
         outputs.write(path, [b"new"])
     os.mkdir("c")
@@ -85,7 +85,7 @@ def test_a_signal_waits_for_the_renames(monkeypatch):
         rename(*paths)
         signal.raise_signal(signal.SIGINT)
 
-    outputs = Outputs()
+    outputs = StagedFiles()
     for path in (save("a", "older"), save("b", "older")):
         outputs.write(path, [b"new"])
     monkeypatch.setattr(os, "replace", interrupted)

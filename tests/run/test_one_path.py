@@ -9,7 +9,7 @@ import lifebatch
 from lifebatch import Exporter, World
 from lifebatch.core.schedule import Schedule
 from lifebatch.engines.run import Run
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.patterns.placement import PlacementOptions
 from lifebatch.run.length_and_frames import Goal
 from lifebatch.run.one_seed import Task, run_seed
@@ -60,7 +60,7 @@ def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_export_loop(mon
     recipe = Recipe(
         Goal(), PlacementOptions((70, 70)), outputs=(Output("looks", "a", exporter=Looks),)
     )
-    with Outputs() as outputs:
+    with StagedFiles() as outputs:
         assert run_seed(Task(SoupSeed("1")), recipe, outputs, print).last.generation == 100
 
 

@@ -4,7 +4,7 @@ On the plane a pattern *settles* into objects that never meet again (``settling`
 for ever (``growth``), or the search gives up. Both proofs rest on cells that come again, perhaps
 moved (``repeats``). Searches are bounded by cells and generations, never by the clock.
 
-``settles_or_grows`` looks for both ends in one run, with ``kind_of_growth`` following the population.
+``settles_or_grows`` looks for both ends in one run, and ``kind_of_growth`` reads the population.
 ``classify`` puts its answer into words, and ``loop`` finds one seamless period to animate.
 A lifespan or a census starts from ``settling.until_settled`` instead.
 """

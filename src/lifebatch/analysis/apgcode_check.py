@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.formats.apgcode import Behaviour
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 FIRST_FEW = 32  # generations
 MOST_GENERATIONS = 1 << 17

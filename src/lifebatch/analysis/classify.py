@@ -13,12 +13,12 @@ from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, Fate, fate_of, kin
 from lifebatch.analysis.settling.search import Unsettled
 from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.cells.states import changed
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MOST_CODED_PERIOD = 1 << 15
 GROWTH_NAMES = {LINEAR: "linear", QUADRATIC: "quadratic"}

@@ -26,7 +26,7 @@ from lifebatch.analysis.growth.population_curves import (
 )
 from lifebatch.analysis.repeats.orbits import Orbits
 from lifebatch.analysis.settling.search import LEAST_LOOK
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 
 LONG_COUNT = 4096  # generations that are counted of a swelling pattern, for a parabola's period
 SWELLING = 1.5  # the factor by which such a pattern's population rises while its age doubles

@@ -5,13 +5,13 @@ from functools import cache
 from lifebatch import formats
 from lifebatch.analysis.repeats.orbits import motion_of
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines import Resources
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.formats.named_patterns import CLASSICS, rle_of
 from lifebatch.formats.source import ReadOptions
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 LONGEST_PERIOD = 64
 MOST_SWELLING = 1000  # times its first population, past which a pattern will not come again

@@ -15,14 +15,13 @@ from lifebatch.analysis.settles_or_grows import SettledAsh, fate_of, kind_of
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.search import Unsettled, can_settle
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.camera import Camera
-from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core import NOWHERE, Box, Camera
+from lifebatch.core.cells import BitStore
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MAX_GENERATION
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 LEAST_REACH = 14  # cells of a stream or a trail that are shown, or else half the emitter's size
 LEAST_HEAD = 64  # cells of a puffer's emitter that are shown, besides the size of its seed

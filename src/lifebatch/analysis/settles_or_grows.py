@@ -15,8 +15,7 @@ from lifebatch.analysis.settling.search import LEAST_LOOK, Effort, Unsettled, ca
 from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES, settle_as_a_whole
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 # With no limit given, the search goes as far as a bound on its work allows.
 USUAL_EFFORT = Effort(limit=100_000, most_work=1 << 27, last_window=LEAST_LOOK)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 
 class Plane(NamedTuple):

@@ -17,7 +17,7 @@ from lifebatch.batch.dispatch import WorkerDied
 from lifebatch.batch.worker import Chunk, Finished, run_chunk
 from lifebatch.errors import LifebatchError, StrictError, describe
 from lifebatch.formats.rule_names import NAMES_TO_CHECK, doubt_about_name
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 from lifebatch.run.rows import Row, failed
 
 T = TypeVar("T")

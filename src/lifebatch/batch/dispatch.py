@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from lifebatch.batch.tasks import Part, Soups, Tasks
 from lifebatch.batch.worker import Chunk, Finished, Work, run_chunk
 from lifebatch.errors import LifebatchError
-from lifebatch.files.staging import Outputs, new_token, sweep
+from lifebatch.files.staging import StagedFiles, new_token, sweep
 from lifebatch.formats.rule_names import check_loses_no_table
 from lifebatch.run.census import Census
 from lifebatch.run.one_seed import Task
@@ -73,7 +73,7 @@ def run_on(
                 fair_share = (tasks.count - sent) // most_in_flight
                 part = tasks.part(sent, max(1, min(chunk_size, fair_share)))
                 chunk = Chunk(
-                    work, _packed(part, recipe, pool), recipe, new_token(), pool.is_remote
+                    work, _with_inputs(part, recipe, pool), recipe, new_token(), pool.is_remote
                 )
                 in_flight.append((chunk, pool.submit(chunk)))
                 sent += len(part)
@@ -102,11 +102,11 @@ def _one_by_one(pool: Pool[Ticket], chunk: Chunk) -> Iterator[Finished]:
             yield pool.wait(pool.submit(alone))
         except WorkerDied as death:
             _sweep(alone)
-            row = failed(task.seed.label, LifebatchError(str(death)), task.printed)
+            row = failed(task.seed.label, LifebatchError(str(death)), task.graded_file)
             yield Finished([row], Census())
 
 
-def _packed(tasks: Part, recipe: Recipe, pool: Pool[Ticket]) -> Part:
+def _with_inputs(tasks: Part, recipe: Recipe, pool: Pool[Ticket]) -> Part:
     """The tasks, with any inputs that their worker could not read for itself."""
     reads_nothing = isinstance(tasks, Soups) and not recipe.expectations.goldens
     if isinstance(pool, ThisProcess) or reads_nothing:
@@ -117,7 +117,7 @@ def _packed(tasks: Part, recipe: Recipe, pool: Pool[Ticket]) -> Part:
 def _carrying_inputs(task: Task, recipe: Recipe, *, is_remote: bool) -> Task:
     if isinstance(task.seed, RefusedSeed):
         return task
-    goldens = recipe.expectations_for(task.seed, task.printed).goldens
+    goldens = recipe.expectations_for(task.seed, task.graded_file).goldens
     paths = [task.seed.path, *(golden.path for golden in goldens if golden.is_read)]
     if not is_remote:
         return task._replace(inputs=task.inputs.carrying(["-"])) if "-" in paths else task
@@ -132,8 +132,8 @@ def committed(row: Row) -> Row:
             if row.ran_a_table_afar:
                 for output in row.written:
                     check_loses_no_table(output.path)
-            with Outputs() as outputs:
-                outputs.written = list(row.written)
+            with StagedFiles() as staged:
+                staged.written = list(row.written)
         except LifebatchError as error:
             return failed(row.seed, error)
     return row

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lifebatch import formats
 from lifebatch.batch.tasks import Tasks
-from lifebatch.core.schedule import Schedule
+from lifebatch.core import Schedule
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.exporters import Export
 from lifebatch.files import check_extension, extension_of, fields_of, is_direct
@@ -62,7 +62,7 @@ class FileClaims:
         return list(tasks.all_soups()) if could_clash else tasks.sample_of_soups()
 
     def _protect_goldens(self, task: Task) -> None:
-        for golden in self._recipe.expectations_for(task.seed, task.printed).goldens:
+        for golden in self._recipe.expectations_for(task.seed, task.graded_file).goldens:
             is_compared = golden.is_read and not golden.update_as
             if is_compared and golden.path not in (task.seed.path, "-"):
                 self._claims.protect(golden.path, "an --expect file")

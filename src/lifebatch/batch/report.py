@@ -9,7 +9,7 @@ from typing import BinaryIO, cast
 from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import CAUSE, printable
 from lifebatch.files import extension_of, is_direct
-from lifebatch.files.staging import Outputs, blaming
+from lifebatch.files.staging import StagedFiles, blaming
 from lifebatch.files.tables import Cell, aligned_line, csv_lines, inert, json_lines, width_on_screen
 from lifebatch.run.rows import Row
 
@@ -67,7 +67,7 @@ class _Aligned(Report):
     def __init__(self, path: str, stream: BinaryIO, tasks: Tasks, generations: int) -> None:
         longest = {
             "seed": tasks.longest_labels(),
-            "checked": [task.printed for task in tasks.listed],
+            "checked": [task.graded_file for task in tasks.listed],
             "status": ["unsettled"],
             "generation": [str(generations)],
         }
@@ -129,7 +129,7 @@ class _JUnit(Report):
 
 def open_report(
     path: str,
-    outputs: Outputs,
+    staged: StagedFiles,
     cleanup: ExitStack,
     tasks: Tasks,
     *,
@@ -137,7 +137,7 @@ def open_report(
     as_json_lines: bool,
 ) -> Report:
     """``generations`` is the most that a seed is run for."""
-    stream = cleanup.enter_context(outputs.open(path))
+    stream = cleanup.enter_context(staged.open(path))
     columns = GRADING_COLUMNS if tasks.are_graded else COLUMNS
     if as_json_lines or extension_of(path) == ".jsonl":
         return _JsonLines(path, stream, columns)

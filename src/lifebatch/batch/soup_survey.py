@@ -5,6 +5,7 @@ few that it cannot settle alone, and any other seed, go the usual way.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from lifebatch.analysis.settling.lifespan import QuickLifespans
 from lifebatch.analysis.settling.until_settled import (
@@ -16,14 +17,14 @@ from lifebatch.analysis.settling.until_settled import (
 )
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.batch.worker import Work
-from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines import new_engine
 from lifebatch.errors import LifebatchError, Warn
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.formats.plaintext.writing import digest
 from lifebatch.limits import check_generation
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.run.length_and_frames import Until
 from lifebatch.run.one_seed import Task
 from lifebatch.run.placing import place_seed
@@ -39,31 +40,19 @@ ShortCut = Callable[[str, Grid], Row | None]
 def survey_for(recipe: Recipe) -> Work:
     match recipe.goal.until:
         case Until.SETTLED if not recipe.has_report:
-            return survey_objects
+            return partial(_survey, _to_objects, _row_of_census)
         case Until.SETTLED:
-            return survey_lifespans
+            return partial(_survey, _to_lifespan, row_of_run)
         case _:
-            return survey_cycles
-
-
-def survey_objects(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
-    return _survey(_to_objects, _row_of_census, tasks, recipe, outputs)
-
-
-def survey_lifespans(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
-    return _survey(_to_lifespan, row_of_run, tasks, recipe, outputs)
-
-
-def survey_cycles(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
-    return _survey(_to_cycle, row_of_run, tasks, recipe, outputs)
+            return partial(_survey, _to_cycle, row_of_run)
 
 
 def _survey(
     make_short_cut: Callable[[Pattern, Recipe], ShortCut | None],
-    usual_way: Callable[[Task, Recipe, Outputs], Row],
+    usual_way: Callable[[Task, Recipe, StagedFiles], Row],
     tasks: Iterator[Task],
     recipe: Recipe,
-    outputs: Outputs,
+    staged: StagedFiles,
 ) -> Iterator[Row]:
     try:
         grid = soup_grid_for(recipe.layout)
@@ -78,10 +67,10 @@ def _survey(
             row = short_cut(seed.label, cells) if short_cut and cells else None
         except LifebatchError:
             row = None
-        yield row or usual_way(task, recipe, outputs)
+        yield row or usual_way(task, recipe, staged)
 
 
-def _row_of_census(task: Task, recipe: Recipe, outputs: Outputs) -> Row:
+def _row_of_census(task: Task, recipe: Recipe, staged: StagedFiles) -> Row:
     """It skips the lifespan, which takes longer to find than the objects."""
 
     def count(warn: Warn) -> Row:
@@ -91,7 +80,7 @@ def _row_of_census(task: Task, recipe: Recipe, outputs: Outputs) -> Row:
         status = "unsettled" if UNSETTLED in objects else "ok"
         return Row(task.seed.label, status, objects=objects)
 
-    return row_or_failure(count, task, recipe, outputs)
+    return row_or_failure(count, task, recipe, staged)
 
 
 def _to_objects(blank: Pattern, recipe: Recipe) -> ShortCut:

@@ -30,7 +30,7 @@ class Tasks:
         self.listed = listed
         self.soups = soups
         self.count = len(listed) + sum(map(len, soups))
-        self.are_graded = bool(listed and listed[0].printed)
+        self.are_graded = bool(listed and listed[0].graded_file)
 
     def __iter__(self) -> Iterator[Task]:
         return chain(self.listed, self.all_soups())

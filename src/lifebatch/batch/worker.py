@@ -8,7 +8,7 @@ from typing import NamedTuple
 import lifebatch
 from lifebatch.batch.tasks import Part, Soups
 from lifebatch.errors import LifebatchError
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.patterns.soup import soups
 from lifebatch.run.census import Census
 from lifebatch.run.one_seed import Task
@@ -20,8 +20,8 @@ from lifebatch.run.soup_grid import soup_grid_for
 SMALL_SOUP = 1 << 16  # cells
 
 Progress = Callable[[int], None]
-# It gives a row for each task. It has to be a module's own function, to reach a worker by name.
-Work = Callable[[Iterator[Task], Recipe, Outputs], Iterator[Row]]
+# It gives a row for each task. It is pickled to reach a worker, so it cannot be a closure.
+Work = Callable[[Iterator[Task], Recipe, StagedFiles], Iterator[Row]]
 
 
 class Chunk(NamedTuple):
@@ -37,7 +37,7 @@ class Finished(NamedTuple):
     rows: list[Row]
     census: Census
     seconds: float = 0
-    untold: int = 0  # tasks that went well, and of which nothing more is wanted
+    omitted_ok_rows: int = 0  # tasks that went well, and of which nothing more is wanted
 
 
 def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
@@ -47,19 +47,19 @@ def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
         )
     started = time.perf_counter()
     recipe = chunk.recipe._replace(resources=chunk.recipe.resources._replace(progress=progress))
-    outputs = Outputs(chunk.token, in_memory=chunk.is_remote)
+    staged = StagedFiles(chunk.token, in_memory=chunk.is_remote)
     wants_every_row = recipe.has_report or len(chunk.tasks) == 1
     census = Census()
     rows = []
-    for row in chunk.work(_with_cells(chunk.tasks, recipe), recipe, outputs):
+    for row in chunk.work(_with_cells(chunk.tasks, recipe), recipe, staged):
         census.add(row.seed, row.objects)
-        if wants_every_row or not row.is_quiet:
+        if wants_every_row or not row.has_nothing_to_tell:
             rows.append(row._replace(objects=()) if row.objects else row)
     return Finished(rows, census, time.perf_counter() - started, len(chunk.tasks) - len(rows))
 
 
-def run_each(tasks: Iterator[Task], recipe: Recipe, outputs: Outputs) -> Iterator[Row]:
-    return (row_of_run(task, recipe, outputs) for task in tasks)
+def run_each(tasks: Iterator[Task], recipe: Recipe, staged: StagedFiles) -> Iterator[Row]:
+    return (row_of_run(task, recipe, staged) for task in tasks)
 
 
 def _with_cells(tasks: Part, recipe: Recipe) -> Iterator[Task]:

@@ -9,14 +9,12 @@ import numpy as np
 
 from lifebatch.checking.common_bugs import Case, can_afford, likely_cause
 from lifebatch.checking.differences import difference
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import Grid
 from lifebatch.errors import CAUSE, LifebatchError
 from lifebatch.inputs import read
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import LIFE, Form, Hint, Pattern, Rule, RuleLike
 from lifebatch.patterns.placement import split_rule
-from lifebatch.patterns.rule import LIFE, Rule, RuleLike
 from lifebatch.world import World
 
 

@@ -5,17 +5,15 @@ from typing import TYPE_CHECKING, Self
 
 from lifebatch.checking.differences import difference, in_the_seeds_frame
 from lifebatch.checking.expectations import Expectations, Golden
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
+from lifebatch.core import Schedule, Topology
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming, printable
 from lifebatch.files.decoding import MissingFileError
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
 from lifebatch.inputs import Inputs
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 from lifebatch.sizing import Chosen
 from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
@@ -29,14 +27,19 @@ class Checks:
     """Entering it reads or opens the golden files, so that a bad one is known before any tick."""
 
     def __init__(
-        self, expectations: Expectations, inputs: Inputs, seeds: ReadOptions, rule: Rule, warn: Warn
+        self,
+        expectations: Expectations,
+        inputs: Inputs,
+        seed_options: ReadOptions,
+        rule: Rule,
+        warn: Warn,
     ) -> None:
         self._expectations = expectations
         self._inputs = inputs
         self._options = ReadOptions(
             is_golden=True,
-            live_mark=seeds.live_mark,
-            is_row_first=seeds.is_row_first,
+            live_mark=seed_options.live_mark,
+            is_row_first=seed_options.is_row_first,
             rule=rule,
         )
         self._rule = rule
@@ -89,16 +92,16 @@ class Checks:
         self._wrong_printed = [mismatch for mismatch in found if mismatch]
 
     def conclude(
-        self, last: Pattern, period: int | None, origin: Origin, outputs: Outputs
+        self, last: Pattern, period: int | None, origin: Origin, staged: StagedFiles
     ) -> list[str]:
         """Returns the mismatches. Golden files are updated only if there is none."""
         mismatches = self._wrong_numbers(last, period) + self._wrong_cells(last, origin)
         for golden in self._expectations.goldens:
             if mismatches and golden.has_each_generation and not golden.is_read:
                 # It was written as the run went, before it was known that another check fails.
-                outputs.withdraw(golden.path)
+                staged.withdraw(golden.path)
             elif golden.update_as and not mismatches:
-                outputs.write(golden.path, file_at(golden.path, last, golden.update_as, self._warn))
+                staged.write(golden.path, file_at(golden.path, last, golden.update_as, self._warn))
         return mismatches
 
     def _open(self, golden: Golden, files: ExitStack) -> None:

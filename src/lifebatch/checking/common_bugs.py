@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MOST_WORK = 1 << 23  # cells times generations
 LEAST_CELLS = 1 << 10  # what a generation counts as, however small the board

@@ -6,14 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import NO_CELLS, Grid, Ints
 from lifebatch.core.cells.bit_store import bands, unpack
-from lifebatch.core.cells.grid import NO_CELLS, Grid
 from lifebatch.core.cells.run_store import cells_of
 from lifebatch.core.cells.states import changed
-from lifebatch.core.cells.store import Ints
-from lifebatch.core.topology import Topology
-from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns import Form, Pattern
 from lifebatch.patterns.placement import folded
 
 LISTED = 5  # cells of each kind of difference

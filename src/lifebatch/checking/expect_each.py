@@ -1,8 +1,8 @@
 """Holds what a program printed to the generations that it should have printed.
 
-The output is read in up to two ways, each against a run of its own. If either finds every board
-right, the program passes. Otherwise the reading that got further says what is wrong, and only then
-is the file read once more, to look for the cause.
+The output is read in each style that it may have, and then in sections, each time against a run of
+its own. If any reading finds every board right, the program passes. Otherwise the one that got
+furthest says what is wrong, and only then is the file read once more, to look for the cause.
 """
 
 import re
@@ -18,17 +18,14 @@ from lifebatch.checking import common_bugs
 from lifebatch.checking.differences import difference
 from lifebatch.checking.printed import Printed, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import PLANE, Topology
+from lifebatch.core import PLANE, Box, Schedule, Topology
+from lifebatch.core.cells import BitStore, Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_FILE_BYTES
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import Form, Hint, Pattern
 from lifebatch.sizing import Chosen
 
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
@@ -155,7 +152,7 @@ class _Comparison:
                 return attempt
             if self._printed.is_spent:
                 break
-        # Of two that get as far, the later is the stricter reading, and has the better message.
+        # The last reading is the strictest, and has the best message, so it wins a tie.
         return max([attempts[-1], *attempts], key=_how_far)
 
     def _in_each_style(self) -> Iterator[Attempt]:
@@ -217,22 +214,22 @@ class _Comparison:
         name = printable(self._printed.name)
         right_boards = 0
         for expected in self._expected(self._resources):
-            actual = expected.pattern
+            correct = expected.pattern
             shown = next(boards, None)
             if shown is None:
-                ending = f"{name} ends before generation {actual.generation}; check -n"
+                ending = f"{name} ends before generation {correct.generation}; check -n"
                 return Verdict(right_boards, ending)
             if how := _difference(expected, shown):
                 if reads_on:
                     for _ in islice(boards, self._schedule.count - right_boards):
                         pass
-                place = f"generation {actual.generation} differs from {name}:{shown.line}"
-                return Verdict(right_boards, f"{place}: {how}", _is_wrong_size(actual, shown))
+                place = f"generation {correct.generation} differs from {name}:{shown.line}"
+                return Verdict(right_boards, f"{place}: {how}", _is_wrong_size(correct, shown))
             right_boards += 1
         extra = next(boards, None)
         if extra is None:
             return Verdict(right_boards)
-        going_on = f"{name} goes on after generation {actual.generation}"
+        going_on = f"{name} goes on after generation {correct.generation}"
         if isinstance(extra, Misfit):
             return Verdict(right_boards, f"{going_on}, with {extra.what} at line {extra.line}")
         return Verdict(right_boards, f"{going_on}; check -n")
@@ -268,20 +265,20 @@ def _pattern_of(shown: Board | Section) -> Pattern:
     return Pattern(grid=Grid(BitStore(words, box)), hint=Hint(Form.BOARD, box))
 
 
-def _is_wrong_size(actual: Pattern, shown: Shown) -> bool:
+def _is_wrong_size(correct: Pattern, shown: Shown) -> bool:
     if isinstance(shown, Misfit):
         return True
     stated = _pattern_of(shown).stated_topology
-    return bool(stated and stated.box != actual.box)
+    return bool(stated and stated.box != correct.box)
 
 
 def _difference(expected: Expected, shown: Shown) -> str | None:
-    actual = expected.pattern
-    grid = actual.box
+    correct = expected.pattern
+    grid = correct.box
     if isinstance(shown, Misfit):
         return f"it has {shown.what}, where a board is {grid.width}x{grid.height}"
     if isinstance(shown, Board):
         is_right_size = shown.width == grid.width and shown.height == grid.height
         if is_right_size and shown.cells == expected.cells:
             return None
-    return difference(actual, _pattern_of(shown), in_place=True)
+    return difference(correct, _pattern_of(shown), in_place=True)

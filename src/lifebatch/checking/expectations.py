@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.topology import PLANE, Topology
+from lifebatch.core import PLANE, Topology
+from lifebatch.core.cells import NO_CELLS
 from lifebatch.errors import LifebatchError
 from lifebatch.formats import format_named
 from lifebatch.formats.writing import encode
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 
 class Golden(NamedTuple):

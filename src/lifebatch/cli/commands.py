@@ -33,27 +33,23 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{brief(value)!r} {str(error).removeprefix('it ')}", param, ctx)
 
 
-_live_mark_option = click.option(
-    "--live-mark",
-    type=Parsed("CHAR", option_values.mark),
-    metavar="CHAR",
-    help="In a drawing of cells, this mark is alive and every other is dead.",
-)
-_pairs_option = click.option(
-    "--pairs",
-    "is_row_first",
-    type=Parsed("ORDER", option_values.is_row_first),
-    default="x,y",
-    metavar="ORDER",
-    help="x,y (the default) or row,column: the order of coordinates, if the file names none.",
-)
-_quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
-_strict_option = click.option("--strict", is_flag=True, help="Make a warning an error.")
-
-
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options of every command that reads a seed."""
-    return _live_mark_option(_pairs_option(_quiet_option(_strict_option(command))))
+    live_mark = click.option(
+        "--live-mark",
+        type=Parsed("CHAR", option_values.mark),
+        help="In a drawing of cells, this mark is alive and every other is dead.",
+    )
+    pairs = click.option(
+        "--pairs",
+        "is_row_first",
+        type=Parsed("ORDER", option_values.is_row_first),
+        default="x,y",
+        help="x,y (the default) or row,column: the order of coordinates, if the file names none.",
+    )
+    quiet = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
+    strict = click.option("--strict", is_flag=True, help="Make a warning an error.")
+    return live_mark(pairs(quiet(strict(command))))
 
 
 def print_data(line: str) -> None:

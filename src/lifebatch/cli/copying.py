@@ -3,13 +3,13 @@
 from lifebatch.cli.console import Console
 from lifebatch.cli.option_hints import picture_flag
 from lifebatch.errors import LifebatchError, naming
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.formats import Format, format_named
 from lifebatch.formats.in_place_loss import check_may_replace
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
 from lifebatch.inputs import DISK
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.run.placing import read_seed
 from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
@@ -31,8 +31,8 @@ class Copier:
         check_may_replace(path, format, self._options)
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:
-        with Outputs() as outputs:
-            outputs.write(path, file_at(path, pattern, format.name, self.warn))
+        with StagedFiles() as staged:
+            staged.write(path, file_at(path, pattern, format.name, self.warn))
 
 
 def format_for(path: str, name: str) -> Format:

@@ -15,7 +15,7 @@ from lifebatch.engines import Resources, usable_cores
 from lifebatch.errors import LifebatchError, naming, printable
 from lifebatch.formats.source import ReadOptions
 from lifebatch.inputs import DISK
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.patterns.placement import PlacementOptions, on_the_plane, topology_for
 from lifebatch.run.placing import read_seed
 from lifebatch.run.recipe import Recipe
@@ -24,16 +24,10 @@ from lifebatch.sizing.typed_patterns import as_pattern_if_known
 
 
 def describe_seeds(
-    paths: tuple[str, ...],
-    console: Console,
-    *,
-    as_json: bool,
-    classify: bool,
-    generations: int | None,
-    live_mark: str | None,
-    is_row_first: bool,
+    paths: tuple[str, ...], as_json: bool, classify: bool, generations: int | None, **reading: Any
 ) -> int:
-    """Returns the exit status."""
+    """``reading`` is the command's ``reading_options``. Returns the exit status."""
+    console = Console(reading.pop("quiet"), reading.pop("strict"))
     if classify:
         console.warn_if_slow_for_lack_of_c(is_sure_to_be=True)
     status = DONE
@@ -41,7 +35,7 @@ def describe_seeds(
     seeds, folders = seeds_at(paths)
     for warning in warnings_of_unused_files(seeds, folders, Recipe(), reports=()):
         console.warn(warning)
-    options = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
+    options = ReadOptions(**reading)
     for seed in seeds:
         try:
             if isinstance(seed, RefusedSeed):

@@ -69,7 +69,7 @@ def _check_formats_of_goldens(recipe: Recipe) -> None:
 
 def _check_standard_input_is_read_once(recipe: Recipe, tasks: Tasks) -> None:
     paths = list({task.seed.path for task in tasks.listed})
-    paths += [task.printed for task in tasks.listed]
+    paths += [task.graded_file for task in tasks.listed]
     paths += [golden.path for golden in recipe.expectations.goldens if golden.is_read]
     if paths.count("-") > 1:
         raise LifebatchError("standard input can be only one of the seed and the golden files")

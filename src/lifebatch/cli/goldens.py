@@ -28,7 +28,7 @@ def _goldens(options: RunOptions) -> tuple[Golden, ...]:
         for path in options.expect
     ]
     # When a folder is graded, each file has a run of its own, in which it takes this one's place.
-    paths = ["outputs"] if options.is_grading else options.expect_each
+    paths = ["each file"] if options.is_grading else options.expect_each
     printed = [Golden(path, has_each_generation=True, is_read=is_compared) for path in paths]
     return (*finals, *printed)
 

@@ -1,8 +1,9 @@
+from typing import Any
+
 import click
 
 from lifebatch import option_values
 from lifebatch.cli.commands import PATH, Parsed, reading_options
-from lifebatch.cli.console import Console
 
 
 @click.command(
@@ -23,25 +24,8 @@ Examples:
     help="How far --classify looks. By default 1,000 to 100,000, as its size allows.",
 )
 @reading_options
-def info(
-    paths: tuple[str, ...],
-    as_json: bool,
-    classify: bool,
-    generations: int | None,
-    live_mark: str | None,
-    is_row_first: bool,
-    quiet: bool,
-    strict: bool,
-) -> int:
+def info(**options: Any) -> int:
     """Say what each file holds, and what grid it would run on."""
     from lifebatch.cli.describing import describe_seeds
 
-    return describe_seeds(
-        paths,
-        Console(quiet, strict),
-        as_json=as_json,
-        classify=classify,
-        generations=generations,
-        live_mark=live_mark,
-        is_row_first=is_row_first,
-    )
+    return describe_seeds(**options)

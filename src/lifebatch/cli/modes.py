@@ -7,9 +7,9 @@ from typing import Any
 from lifebatch.batch.dispatch import Pool, ThisProcess, committed, run_on
 from lifebatch.batch.worker import Finished, Work, run_each
 from lifebatch.cli.console import Console
-from lifebatch.cli.reporting import Results, reaches_the_terminal
+from lifebatch.cli.reporting import Reporting, reaches_the_terminal
 from lifebatch.cli.request import Mode, Request
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.run.length_and_frames import Until
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.rows import Row, row_of_run
@@ -34,22 +34,22 @@ def carry_out(request: Request, console: Console) -> int:
 
 def one_run(request: Request, console: Console) -> int:
     """The seed's files wait for its reports, so that all of them appear or none."""
-    with Outputs() as outputs, Results(request, console, outputs) as results:
+    with StagedFiles() as staged, Reporting(request, console, staged) as reporting:
         if request.scheduler:
             with closing(_on_a_pool(request, run_each)) as chunks:
                 [finished] = chunks
             [row] = finished.rows
-            results.census.add_later(finished.census)
+            reporting.census.merge(finished.census)
         else:
             [task] = request.tasks
-            row = row_of_run(task, _with_a_bar(request, console), Outputs())
-            results.census.add(row.seed, row.objects)
+            row = row_of_run(task, _with_a_bar(request, console), StagedFiles())
+            reporting.census.add(row.seed, row.objects)
         row = request.claims.admit(row)
-        outputs.written += row.written
-        results.add([row])
+        staged.written += row.written
+        reporting.add([row])
     if row.status != "error":
-        results.summarise(_in_words(row))
-    return results.exit_status
+        reporting.summarise(_in_words(row))
+    return reporting.exit_status
 
 
 def many_runs(request: Request, console: Console, work: Work, noun: str) -> int:
@@ -59,18 +59,18 @@ def many_runs(request: Request, console: Console, work: Work, noun: str) -> int:
     advance_bar = None if is_in_the_way else console.progress(count, noun)
     with (
         closing(_on_a_pool(request, work)) as chunks,
-        Outputs() as outputs,
-        Results(request, console, outputs) as results,
+        StagedFiles() as staged,
+        Reporting(request, console, staged) as reporting,
     ):
         for finished in chunks:
             rows = [committed(request.claims.admit(row)) for row in finished.rows]
-            results.add(rows, untold=finished.untold)
-            results.census.add_later(finished.census)
+            reporting.add(rows, omitted_ok_rows=finished.omitted_ok_rows)
+            reporting.census.merge(finished.census)
             if advance_bar:
-                advance_bar(len(rows) + finished.untold)
-    tally = ", ".join(f"{number} {status}" for status, number in results.statuses.items())
-    results.summarise(f"{count} {noun}: {tally}")
-    return results.exit_status
+                advance_bar(len(rows) + finished.omitted_ok_rows)
+    tally = ", ".join(f"{number} {status}" for status, number in reporting.statuses.items())
+    reporting.summarise(f"{count} {noun}: {tally}")
+    return reporting.exit_status
 
 
 def _on_a_pool(request: Request, work: Work) -> Generator[Finished, None, None]:

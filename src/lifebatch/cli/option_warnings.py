@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from lifebatch.errors import naming
+from lifebatch.exporters import is_built_in
 from lifebatch.files import extension_of
 from lifebatch.formats import format_named
 from lifebatch.patterns.soup import key_in_label
@@ -41,7 +42,7 @@ def labels_given_as_keys(soups: Sequence[Sequence[str] | range]) -> Iterator[str
 def misleading_names(recipe: Recipe, reports: tuple[str, ...]) -> Iterator[str]:
     outputs = [("report", path) for path in reports if extension_of(path) != ".xml"]
     outputs += [("census", path) for path in recipe.censuses]
-    outputs += [(each.name, each.path) for each in recipe.outputs if each.is_built_in]
+    outputs += [(each.name, each.path) for each in recipe.outputs if is_built_in(each.exporter)]
     for name, path in outputs:
         extension = extension_of(path)
         if name in _WRITES and extension in _FOREIGN_EXTENSIONS:

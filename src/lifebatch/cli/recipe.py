@@ -12,13 +12,15 @@ from lifebatch.core.rules import TABLE_NAME, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming
+from lifebatch.exporters import is_built_in
 from lifebatch.exporters.stats import JsonStatsExporter
-from lifebatch.exporters.terminal_preview import TerminalPreview
+from lifebatch.exporters.text import TerminalPreview
 from lifebatch.formats import format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
+from lifebatch.patterns import Rule
 from lifebatch.patterns.placement import PlacementOptions, rule_and_suffix
-from lifebatch.patterns.rule import Rule, fixed_rule
+from lifebatch.patterns.rule import fixed_rule
 from lifebatch.patterns.soup import symmetry_named
 from lifebatch.run.length_and_frames import Goal, Until, duration_for
 from lifebatch.run.recipe import DEFAULT_DENSITY, Output, Recipe
@@ -219,7 +221,7 @@ def _check_flag(key: str, value: object, output: Output) -> None:
     """Tries a flag's value here, where an error can still call it by the flag."""
     flag = f"--{key}"
     text = exporters.parsed(exporters.options_of(output.exporter)[key], value, flag)
-    if not output.is_built_in:
+    if not is_built_in(output.exporter):
         return
     # These options take any text, and would be refused only when the output is checked.
     with naming(flag):

@@ -11,22 +11,22 @@ from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
 from lifebatch.cli.request import Mode, Request
 from lifebatch.files import descriptor_of, is_direct
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.run.census import Census
 from lifebatch.run.rows import Row
 
 MOST_NAMED_FILES = 4  # in the summary
 
 
-class Results:
+class Reporting:
     """Entering it opens the reports. Leaving it finishes them, and writes the census."""
 
-    def __init__(self, request: Request, console: Console, outputs: Outputs) -> None:
+    def __init__(self, request: Request, console: Console, staged: StagedFiles) -> None:
         self.statuses: Counter[str] = Counter()
         self.census = Census()
         self._request = request
         self._console = console
-        self._outputs = outputs
+        self._staged = staged
         self._open_files = ExitStack()
         self._reports: list[Report] = []
         self._named_files: list[str] = []
@@ -39,7 +39,7 @@ class Results:
             for path in request.reports:
                 report = open_report(
                     path,
-                    self._outputs,
+                    self._staged,
                     files,
                     request.tasks,
                     generations=request.recipe.goal.limit,
@@ -60,7 +60,7 @@ class Results:
             if self.statuses["error"] < self._request.tasks.count:
                 for path in self._request.recipe.shared_censuses:
                     as_json_lines = path in self._request.json_lines
-                    self.census.write(path, self._outputs, as_json_lines=as_json_lines)
+                    self.census.write(path, self._staged, as_json_lines=as_json_lines)
 
     @property
     def exit_status(self) -> int:
@@ -68,13 +68,13 @@ class Results:
             return ERROR
         return MISMATCH if self.statuses["mismatch"] else DONE
 
-    def add(self, rows: Sequence[Row], *, untold: int = 0) -> None:
-        """``untold`` counts further rows that went well."""
-        if untold:
-            self.statuses["ok"] += untold
+    def add(self, rows: Sequence[Row], *, omitted_ok_rows: int = 0) -> None:
+        """``omitted_ok_rows`` counts further rows that went well."""
+        if omitted_ok_rows:
+            self.statuses["ok"] += omitted_ok_rows
         self.statuses.update(row.status for row in rows)
         for row in rows:
-            if not row.is_quiet:
+            if not row.has_nothing_to_tell:
                 self._tell_of(row)
         for report in self._reports:
             report.add(rows)

@@ -20,7 +20,7 @@ from lifebatch.run.recipe import Recipe
 class Mode(Enum):
     ONE_RUN = auto()
     BATCH = auto()
-    SURVEY = auto()  # of many seeds, as a rule soups, for how they end and nothing else
+    SURVEY = auto()  # of many seeds, usually soups, for how they end and nothing else
     GRADING = auto()  # of a folder of programs' outputs, against one seed
 
 

@@ -4,3 +4,10 @@ x grows to the right and y downwards. A ``box`` is a rectangle of cells, and a `
 size and the edges of a grid. ``cells`` says which cells live, and ``rules`` what a cell does next.
 For a picture, a ``camera`` says which cells are seen, and ``painting`` gives their colours.
 """
+
+from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core.camera import Camera
+from lifebatch.core.schedule import Schedule
+from lifebatch.core.topology import PLANE, Topology
+
+__all__ = ["NOWHERE", "PLANE", "Box", "Camera", "Schedule", "Topology"]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.cells.states import each_state, in_state_one
 from lifebatch.core.rules.family import Colour, Family
 

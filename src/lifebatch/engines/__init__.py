@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
 from lifebatch.engines.native import C_IS_MISSING as C_IS_MISSING
 from lifebatch.engines.native import chosen_vectors as chosen_vectors
 from lifebatch.engines.native import lacks_its_c as lacks_its_c

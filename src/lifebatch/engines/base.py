@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import NOWHERE, Box
+from lifebatch.core.cells import Grid
 from lifebatch.engines.islands import FilmOf, Island, islands_of
 from lifebatch.errors import LimitError
 

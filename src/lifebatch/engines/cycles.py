@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from math import isqrt
 from typing import NamedTuple
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines.base import Engine
 
 FEWEST_ENTRIES = 1 << 10

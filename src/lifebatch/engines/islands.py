@@ -6,9 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid, Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
 Island = tuple[bytes, int, int]

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE, Schedule
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.engines.cycles import Cycle, advance_skipping, advance_to_cycle
 from lifebatch.engines.islands import Island
 from lifebatch.limits import check_generation
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
 ROWS_AT_A_TIME = 1 << 12

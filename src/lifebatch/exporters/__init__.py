@@ -17,9 +17,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from lifebatch.core.box import Box
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Schedule, Topology
 from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
 from lifebatch.exporters.base import DrawingExporter, Exporter, Option
 from lifebatch.files import OutputPath, in_messages, is_closed_pipe

@@ -11,7 +11,7 @@ from lifebatch.core.painting import Pixels
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.pictures import FIT, MAX_SIDE, THEME, AnimationExporter
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 
 class Animation(DrawingExporter):

@@ -5,14 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, ClassVar, NamedTuple
 
-from lifebatch.core.box import Box
-from lifebatch.core.camera import Camera
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Camera, Schedule, Topology
+from lifebatch.core.cells import Grid
 from lifebatch.errors import LimitError
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 MAX_FRAMES = 100_000
 

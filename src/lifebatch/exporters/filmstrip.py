@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box, Schedule
 from lifebatch.core.painting import LINE, save_png
-from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.pictures import (
@@ -18,7 +17,7 @@ from lifebatch.exporters.pictures import (
     style_of,
     way_to_smaller,
 )
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MAX_STRIP_FRAMES = 400
 LEAST_COLUMNS = 4

@@ -8,13 +8,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifebatch import option_values
-from lifebatch.core.box import Box
-from lifebatch.core.camera import FITTED_SIDE, ONE_CELL, Camera
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box, Camera, Schedule, Topology
+from lifebatch.core.camera import FITTED_SIDE, ONE_CELL
+from lifebatch.core.cells import Grid
 from lifebatch.core.painting import AMBER, LEAST_CONTRAST, SLATE, Pixels, contrast
 from lifebatch.core.rules.family import Colour
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.base import DrawingExporter, Option, Plan
 from lifebatch.exporters.drawing.raster import (
@@ -26,7 +24,7 @@ from lifebatch.exporters.drawing.raster import (
     least_size,
 )
 from lifebatch.files import check_extension, extension_of
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 FEWEST_FRAMES = 2  # No step leaves out the first generation or the last.
 MAX_PIXELS = 1 << 28

@@ -8,10 +8,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box, Schedule, Topology
 from lifebatch.core.painting import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.pictures import (
@@ -26,7 +24,7 @@ from lifebatch.exporters.pictures import (
     style_of,
     warn_of_faint_cells,
 )
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 # A character shows two cells. The upper one adds 1 to its place here, and the lower one 2.
 HALF_BLOCKS = np.array([ord(block) for block in " \u2580\u2584\u2588"], "<u4")

@@ -2,7 +2,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.base import CountingExporter

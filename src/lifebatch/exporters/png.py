@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from lifebatch.core.painting import save_png
 from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 
 class PngExporter(PictureExporter):

@@ -3,7 +3,7 @@ from itertools import chain
 from operator import add, sub
 from typing import Any
 
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
 from lifebatch.exporters.base import CountingExporter
 from lifebatch.files import check_extension, extension_of
 

@@ -4,18 +4,22 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
-from lifebatch.core.cells.grid import NO_CELLS
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
+from lifebatch.core.cells import NO_CELLS
 from lifebatch.exporters.base import Exporter, Option
 from lifebatch.files import check_extension, extension_of
+from lifebatch.formats import format_named
 from lifebatch.formats.rule_names import check_rule_name
 from lifebatch.formats.writing import encode
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MARK_OPTIONS = (
     Option("alive", "the mark of a live cell", "O"),
     Option("dead", "the mark of a dead cell", "."),
 )
+MOST_CELLS = 20_000  # that a terminal is shown
+# These spell out every cell of the box, dead or alive.
+DRAWING_FORMATS = ("text", "rows", "csv", "matrix")
 FLAG_FOR_EXTENSION = {
     **dict.fromkeys((".rle", ".mc", ".lif", ".life", ".csv"), "--final"),
     **dict.fromkeys((".mp4", ".webm", ".webp", ".apng"), "--video"),
@@ -86,3 +90,27 @@ class JsonlExporter(_EncodingExporter):
     def form(cls, path: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         check_extension(path, ".jsonl", ".json")
         return {"format": "json"}
+
+
+class TerminalPreview(FinalExporter):
+    """The last generation, or a line in its place if it would flood the screen."""
+
+    @classmethod
+    def check(cls, path: str, settings: Mapping[str, Any], topology: Topology | None) -> None:
+        # A drawing that is too large to make is left out, so its size is no reason to refuse.
+        super().check(path, settings, None if cls._draws(path, settings) else topology)
+
+    @classmethod
+    def _draws(cls, path: str, settings: Mapping[str, Any]) -> bool:
+        return format_named(cls.form(path, settings)["format"]).name in DRAWING_FORMATS
+
+    def add(self, pattern: Pattern) -> None:
+        box = pattern.box
+        if box.width * box.height <= MOST_CELLS or not self._draws(self.plan.path, self.settings):
+            super().add(pattern)
+            return
+        line = (
+            f"the final state is {box.size_text} cells, too many to show; "
+            "use --final out.rle, or --png out.png\n"
+        )
+        self.stream.write(line.encode())

@@ -2,9 +2,8 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
+from lifebatch.core import Schedule, Topology
 from lifebatch.core.painting import Pixels
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.base import MAX_FRAMES

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
+from lifebatch.core import Schedule
 from lifebatch.core.painting import Pixels
-from lifebatch.core.schedule import Schedule
 from lifebatch.errors import LimitError
 from lifebatch.exporters.drawing.raster import Raster
 from lifebatch.exporters.pictures import FEWEST_FRAMES, way_to_smaller

@@ -55,7 +55,7 @@ def new_token() -> str:
     return os.urandom(6).hex()
 
 
-class Outputs:
+class StagedFiles:
     """Opens outputs. As a context, commits them all if the block succeeds, or else none."""
 
     def __init__(self, token: str = "", *, in_memory: bool = False) -> None:
@@ -181,7 +181,7 @@ class Outputs:
         return descriptor
 
 
-class LentStream(Outputs):
+class LentStream(StagedFiles):
     """The one output is a caller's stream, which stays open."""
 
     def __init__(self, stream: BinaryIO) -> None:

@@ -23,7 +23,7 @@ from lifebatch.formats.comments import check_pastes_nothing
 from lifebatch.formats.own_table import rule_meant
 from lifebatch.formats.source import MARKS, ReadOptions, Source
 from lifebatch.limits import MAX_FILE_BYTES, MAX_JSON_BYTES, in_bytes
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.rulefiles import RuleFiles
 
 

@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Bools, Bytes
+from lifebatch.core import Box
+from lifebatch.core.cells import Bools, Bytes, Grid
 from lifebatch.core.rules.symmetries import Orientation, symmetries_of
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 MAX_AREA = 40_000

@@ -4,15 +4,17 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Topology
+from lifebatch.core.cells import Grid
 from lifebatch.core.rules import is_history, parse_rule
-from lifebatch.core.topology import Topology, TubeError, parse_suffix
+from lifebatch.core.topology import TubeError, parse_suffix
 from lifebatch.errors import LifebatchError, brief, printable
 from lifebatch.formats import comments
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import check_generation, whole_number
-from lifebatch.patterns.pattern import Form, Hint, Pattern, centring, check_fit
-from lifebatch.patterns.rule import LIFE, Rule, rule_from
+from lifebatch.patterns import LIFE, Form, Hint, Pattern, Rule
+from lifebatch.patterns.pattern import centring, check_fit
+from lifebatch.patterns.rule import rule_from
 
 
 class Origin(Enum):

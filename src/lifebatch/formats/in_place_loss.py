@@ -3,7 +3,7 @@
 from functools import partial
 
 from lifebatch import formats
-from lifebatch.core.cells.grid import NO_CELLS
+from lifebatch.core.cells import NO_CELLS
 from lifebatch.errors import LifebatchError
 from lifebatch.files import decoding, is_direct
 from lifebatch.files.claims import UnwritableError
@@ -11,8 +11,7 @@ from lifebatch.formats import Format
 from lifebatch.formats.own_table import count_tables
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import dropped_by
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE, Pattern
 
 
 def check_may_replace(path: str, format: Format, options: ReadOptions, rule_name: str = "") -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.cells.run_store import cells_of, spread
 from lifebatch.core.rules import looks_like_rule
 from lifebatch.errors import LifebatchError, LimitError, brief
@@ -15,8 +15,7 @@ from lifebatch.formats.number_arrays import INTEGER
 from lifebatch.formats.plaintext.marks import runs_of
 from lifebatch.formats.source import Source, unexpected
 from lifebatch.limits import MAX_COORDINATE, MAX_FILE_BYTES, TOO_FAR, whole_number
-from lifebatch.patterns.pattern import Hint, Pattern
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE, Hint, Pattern
 from lifebatch.rulefiles.sections import RULE_HEADING
 
 _COMMENTS = re.compile(rb"(?:\s*+#.*+)*+")

@@ -10,18 +10,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lifebatch.core import PLANE
+from lifebatch.core.cells import Bools, Bytes, Grid, Ints, Words
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
-from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.rules import looks_like_rule
-from lifebatch.core.topology import PLANE
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.source import SEVERAL, Source
-from lifebatch.patterns.pattern import Hint, Pattern
+from lifebatch.patterns import Hint, Pattern
 
 MAX_LEVEL = 128
 CHUNK = 1 << 14

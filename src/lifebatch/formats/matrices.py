@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifebatch.core import PLANE
 from lifebatch.core.cells.states import state_bands
-from lifebatch.core.topology import PLANE
 from lifebatch.formats import number_arrays
 from lifebatch.formats.plaintext import writing
 from lifebatch.formats.plaintext.writing import shown
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE, Pattern
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,15 @@
 
 import re
 
+from lifebatch.core import Topology
 from lifebatch.core.rules.family import MAX_STATES
-from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.rle.cells import PREFIXES, TAGS
 from lifebatch.formats.source import Source
 from lifebatch.limits import whole_number
-from lifebatch.patterns.pattern import Hint, Pattern
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE, Hint, Pattern
 
 GAMES = ("life", "generations", "larger than life")
 # MCell's prefixes of high states are a to j, where RLE's are p to y, which here are errors.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lifebatch.errors import LifebatchError, closest
 from lifebatch.formats import rle
 from lifebatch.formats.apgcode import cells_of_code
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 
 @dataclass(frozen=True)

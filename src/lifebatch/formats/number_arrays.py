@@ -5,9 +5,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Bytes, Grid, Ints
 from lifebatch.core.cells.set_operations import count_before
-from lifebatch.core.cells.store import Bytes, Ints
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_DIGITS

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from lifebatch.core.rules.family import Family
 from lifebatch.files import decoding
 from lifebatch.formats.source import Source
-from lifebatch.patterns.rule import Rule, rule_from
+from lifebatch.patterns import Rule
+from lifebatch.patterns.rule import rule_from
 from lifebatch.rulefiles import RuleFiles, carrying, rule_named, sections
 from lifebatch.rulefiles.lines import LineError
 from lifebatch.rulefiles.sections import RULE_HEADING, may_hold_a_rule, tidied

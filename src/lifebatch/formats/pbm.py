@@ -8,12 +8,12 @@ import re
 
 import numpy as np
 
-from lifebatch.core.cells.store import Bytes
+from lifebatch.core.cells import Bytes
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.plaintext import reading
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 _COMMENT = rb"#[^\r\n]*+"
 _GAP = rb"(?:\s|%s)++" % _COMMENT

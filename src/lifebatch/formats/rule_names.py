@@ -8,7 +8,8 @@ from lifebatch.errors import LifebatchError, Warn
 from lifebatch.files import decoding, is_direct
 from lifebatch.formats import format_named
 from lifebatch.formats.own_table import count_tables
-from lifebatch.patterns.rule import Rule, rule_from
+from lifebatch.patterns import Rule
+from lifebatch.patterns.rule import rule_from
 from lifebatch.rulefiles import EXTENSION, FOLDERS, RuleFiles, rule_named
 
 # A worker that cannot see the user's folders notes the rule of each output here, by its path.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lifebatch.errors import LifebatchError, LimitError, Warn
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # Text's mark for each state.
 MAX_NOTES = 200_000

@@ -11,7 +11,8 @@ from lifebatch.formats import Format, format_named
 from lifebatch.formats.rule_names import check_rule_name
 from lifebatch.formats.source import MARKS, check_mark
 from lifebatch.limits import in_bytes
-from lifebatch.patterns.pattern import Pattern, check_is_pattern
+from lifebatch.patterns import Pattern
+from lifebatch.patterns.pattern import check_is_pattern
 
 
 def encode(

@@ -6,3 +6,8 @@ or a random ``soup``, and ``placement`` puts it on the grid where it will run.
 These lie above ``core`` because a user may give any ``rule=`` as the name of a table, which
 ``rulefiles`` must find on the disk. Once made, they are plain values that never change.
 """
+
+from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns.rule import LIFE, Rule, RuleLike
+
+__all__ = ["LIFE", "Form", "Hint", "Pattern", "Rule", "RuleLike"]

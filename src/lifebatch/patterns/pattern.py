@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from lifebatch.core.box import NOWHERE, Box
+from lifebatch.core import NOWHERE, Box, Topology
 from lifebatch.core.camera import ONE_CELL, default_zoom
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.cells.states import highest_state
 from lifebatch.core.painting import AMBER, SLATE, Painter, Palette, save_png, state_colours
-from lifebatch.core.topology import Topology
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
 from lifebatch.patterns.rule import LIFE, Rule, RuleLike

@@ -4,13 +4,11 @@ import os
 from dataclasses import dataclass
 from functools import partial
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, blank
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.run_store import RunStore
-from lifebatch.core.cells.store import Store
+from lifebatch.core import PLANE, Box, Topology
+from lifebatch.core.cells import BitStore, Grid, RunStore, Store
+from lifebatch.core.cells.bit_store import blank
 from lifebatch.core.rules import is_rule_file
-from lifebatch.core.topology import PLANE, Topology, parse_suffix
+from lifebatch.core.topology import parse_suffix
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size
 from lifebatch.patterns.pattern import (

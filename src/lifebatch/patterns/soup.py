@@ -9,10 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, clear_spare_bits, pack, unpack, words_for
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Words
+from lifebatch.core import Box
+from lifebatch.core.cells import BitStore, Grid, Words
+from lifebatch.core.cells.bit_store import clear_spare_bits, pack, unpack, words_for
 from lifebatch.core.cells.turns import TURNS
 from lifebatch.errors import LifebatchError, brief
 

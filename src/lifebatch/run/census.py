@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lifebatch.files import extension_of
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.files.tables import csv_lines, inert, json_lines
 
 COLUMNS = ("apgcode", "name", "count", "seed")
@@ -23,12 +23,12 @@ class Census:
         if has_new_kind:
             self.first_seeds = dict.fromkeys(codes, seed) | self.first_seeds
 
-    def add_later(self, other: "Census") -> None:
+    def merge(self, other: "Census") -> None:
         """Takes in the census of seeds that come after its own."""
         self.counts.update(other.counts)
         self.first_seeds = other.first_seeds | self.first_seeds
 
-    def write(self, path: str, outputs: Outputs, *, as_json_lines: bool = False) -> None:
+    def write(self, path: str, staged: StagedFiles, *, as_json_lines: bool = False) -> None:
         from lifebatch.formats.named_patterns import NAME_OF
 
         codes = sorted(self.counts, key=lambda code: (-self.counts[code], code))
@@ -39,4 +39,4 @@ class Census:
             text = json_lines(COLUMNS, rows)
         else:
             text = csv_lines([COLUMNS, *((*facts, inert(seed)) for *facts, seed in rows)])
-        outputs.write(path, [text.encode()])
+        staged.write(path, [text.encode()])

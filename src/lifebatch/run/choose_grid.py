@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lifebatch.checking.checks import Checks
-from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
+from lifebatch.core.cells import BitStore
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError
 from lifebatch.exporters import Export
 from lifebatch.limits import check_grid_size
-from lifebatch.patterns.pattern import Pattern, centring
+from lifebatch.patterns import Pattern
+from lifebatch.patterns.pattern import centring
 from lifebatch.patterns.placement import default_margin
 from lifebatch.run.length_and_frames import Goal, Until
 from lifebatch.sizing import Chosen, DefaultGrid
@@ -27,40 +28,48 @@ def choose_grid(
         for export in exports:
             export.check_length(goal.plain_schedule(start.generation))
     if checks.has_printed or any(export.wants_every_generation for export in exports):
-        start = _packed(start)
-        resources = _without_a_count(resources)
-    brought = _centred_on(checks.stated_torus(), start)
-    if brought is None and checks.has_printed:
+        start = _bit_packed(start)
+        resources = _without_progress_count(resources)
+    on_golden_grid = _centred_on(checks.stated_torus(), start)
+    if on_golden_grid is None and checks.has_printed:
         return _for_printed_boards(start, goal, checks, resources)
-    if brought is None:
-        return _holding(start, goal, resources)
-    could_be_ours = brought.box != start.box and brought.box.holds(start.box)
-    ours = _if_within_limits(start, goal, resources) if could_be_ours else None
-    return ours if ours and ours.start.topology == brought.topology else Chosen(brought)
+    if on_golden_grid is None:
+        return _for_whole_run(start, goal, resources)
+    could_be_chosen = on_golden_grid.box != start.box and on_golden_grid.box.holds(start.box)
+    chosen = _if_within_limits(start, goal, resources) if could_be_chosen else None
+    return (
+        chosen
+        if chosen and chosen.start.topology == on_golden_grid.topology
+        else Chosen(on_golden_grid)
+    )
 
 
-def _holding(start: Pattern, goal: Goal, resources: Resources) -> Chosen:
+def _for_whole_run(start: Pattern, goal: Goal, resources: Resources) -> Chosen:
     if goal.until is None:
         last = goal.plain_schedule(start.generation).last
         return DefaultGrid(start, resources).holding(last)
     shown_from = goal.first if goal.until is Until.CYCLE else None
-    default = DefaultGrid(start, _without_a_count(resources))
+    default = DefaultGrid(start, _without_progress_count(resources))
     return default.holding_a_cycle(goal.limit, shown_from=shown_from)
 
 
 def _if_within_limits(start: Pattern, goal: Goal, resources: Resources) -> Chosen | None:
     try:
-        return _holding(start, goal, _without_a_count(resources))
+        return _for_whole_run(start, goal, _without_progress_count(resources))
     except LimitError:
         return None
 
 
 def _for_printed_boards(start: Pattern, goal: Goal, checks: Checks, resources: Resources) -> Chosen:
     """Boards state no grid but their size. A program that was given the seed has the margin's."""
-    ours = _if_within_limits(start, goal, resources)
+    chosen = _if_within_limits(start, goal, resources)
     first = goal.first_from(start.generation)
-    is_larger = ours and ours.start.topology != start.topology
-    return ours if ours and is_larger and checks.printed_opens_with(ours, first) else Chosen(start)
+    is_larger = chosen and chosen.start.topology != start.topology
+    return (
+        chosen
+        if chosen and is_larger and checks.printed_opens_with(chosen, first)
+        else Chosen(start)
+    )
 
 
 def _centred_on(torus: Topology | None, start: Pattern) -> Pattern | None:
@@ -74,13 +83,13 @@ def _centred_on(torus: Topology | None, start: Pattern) -> Pattern | None:
     return replace(start, grid=start.grid.moved(dx, dy), topology=torus)
 
 
-def _without_a_count(resources: Resources) -> Resources:
+def _without_progress_count(resources: Resources) -> Resources:
     """For generations that will be run again. Whoever is watching still hears that work goes on."""
     progress = resources.progress
     return resources._replace(progress=lambda _: progress(0)) if progress else resources
 
 
-def _packed(start: Pattern) -> Pattern:
+def _bit_packed(start: Pattern) -> Pattern:
     """With its cells as an engine takes them, since they will be loaded more than once."""
     box = start.box
     if box.area > MOST_PACKED_CELLS:

@@ -6,15 +6,15 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import BinaryIO
 
-from lifebatch.core.camera import Camera
+from lifebatch.core import Camera
 from lifebatch.engines import Resources
 from lifebatch.errors import Warn
 from lifebatch.exporters import Export
 from lifebatch.exporters.base import CountingExporter, Plan, Scene
 from lifebatch.files import is_direct
 from lifebatch.files.claims import check_writable
-from lifebatch.files.staging import Outputs
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.files.staging import StagedFiles
+from lifebatch.patterns import Pattern
 from lifebatch.run.framing import default_camera, lead_in
 from lifebatch.run.timeline import Timeline
 
@@ -31,24 +31,24 @@ class ExportLoop:
         timeline: Timeline,
         exports: Sequence[Export],
         resources: Resources,
-        outputs: Outputs,
+        staged: StagedFiles,
         warn: Warn,
     ) -> None:
         wants_only_the_last = not any(export.wants_every_generation for export in exports)
         if wants_only_the_last:
             timeline = timeline.last_alone()
         for export in exports:
-            _check_can_write(export, timeline, outputs)
+            _check_can_write(export, timeline, staged)
         self._resources = resources
-        self._outputs = outputs
+        self._staged = staged
         self._warn = warn
         self._rule = timeline.start.rule
         self._topology = timeline.topology
         self._schedule = timeline.schedule
         self._stills = [export for export in exports if export.is_still]
-        self._looped = [export for export in exports if not export.is_still]
+        self._streamed = [export for export in exports if not export.is_still]
 
-        self._camera = default_camera(timeline, self._looped, resources)
+        self._camera = default_camera(timeline, self._streamed, resources)
         longest_trail = max((export.trail for export in exports), default=0)
         self._recent = deque(lead_in(timeline, longest_trail, resources), longest_trail)
         self._timeline_ending_in = partial(
@@ -62,11 +62,11 @@ class ExportLoop:
 
     def run(self) -> Pattern:
         """Returns the last generation."""
-        numbered = [export for export in self._looped if export.path.is_numbered]
+        numbered = [export for export in self._streamed if export.path.is_numbered]
         with ExitStack() as stack:
             feeds = [
                 stack.enter_context(self._open(export, self._camera))
-                for export in self._looped
+                for export in self._streamed
                 if export not in numbered
             ]
             last = self._go_through(feeds, numbered)
@@ -116,13 +116,13 @@ class ExportLoop:
         count = 1 if gets_one else self._schedule.count
         schedule = self._schedule.last_alone() if export.is_still else self._schedule
         scene = Scene(self._rule, schedule, camera, tuple(self._recent))
-        return _feeding(export, self._outputs, Plan(path, self._topology, count, self._warn, scene))
+        return _feeding(export, self._staged, Plan(path, self._topology, count, self._warn, scene))
 
 
-def _check_can_write(export: Export, timeline: Timeline, outputs: Outputs) -> None:
+def _check_can_write(export: Export, timeline: Timeline, staged: StagedFiles) -> None:
     export.check_length(timeline.schedule)
     # A worker that keeps its outputs in memory cannot see the disk that they are for.
-    if not outputs.in_memory:
+    if not staged.in_memory:
         for path in export.numbered_paths(timeline.schedule):
             check_writable(path, creates_folders=True)
 
@@ -158,8 +158,8 @@ class _Feed:
 
 
 @contextmanager
-def _feeding(export: Export, outputs: Outputs, plan: Plan) -> Iterator[_Feed]:
-    with outputs.open(plan.path) as stream:
+def _feeding(export: Export, staged: StagedFiles, plan: Plan) -> Iterator[_Feed]:
+    with staged.open(plan.path) as stream:
         feed = _Feed(export, stream, plan)
         try:
             feed.call(feed.exporter.start)

@@ -3,9 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.camera import Camera
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import NOWHERE, Box, Camera
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.exporters import Export, is_built_in
 from lifebatch.exporters.base import DrawingExporter, check_frame_count
@@ -30,7 +29,7 @@ def default_camera(timeline: Timeline, exports: Sequence[Export], resources: Res
 
 
 def lead_in(timeline: Timeline, count: int, resources: Resources) -> list[Grid]:
-    """So many frames before a loop's first, which are its last ones, moved back by laps."""
+    """For a trail: the frames before a loop's first. They are its last ones, moved back a lap."""
     period = timeline.findings.period
     if not (count and period and timeline.repeats):
         return []

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from lifebatch.core.schedule import Schedule
+from lifebatch.core import Schedule
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters import Export, parsed
 
@@ -38,7 +38,7 @@ class Duration(NamedTuple):
             step += 1
         return step if step % 2 else step + 1
 
-    def step_round(self, period: int) -> int:
+    def step_dividing(self, period: int) -> int:
         """The least step that fits and divides the period, so that the seam is like any other."""
         frames = min(self._most_frames(needed=1), period)
         while period % frames:
@@ -121,7 +121,7 @@ class Goal(NamedTuple):
 
     def lap(self, seed_generation: int, first: int, period: int) -> Schedule:
         """One period. It ends on a whole step, since a shorter one would jolt at the seam."""
-        every = self.duration.step_round(period) if self.duration else self.every
+        every = self.duration.step_dividing(period) if self.duration else self.every
         steps = (period - 1) // every
         return self._schedule(seed_generation, first, first + steps * every, every)
 

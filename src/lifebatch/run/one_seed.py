@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifebatch.checking.checks import Checks
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE, Schedule
 from lifebatch.engines import Resources
 from lifebatch.errors import Warn
 from lifebatch.exporters import Export
-from lifebatch.files.staging import Outputs
+from lifebatch.files.staging import StagedFiles
 from lifebatch.inputs import DISK, Inputs
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.run.census import Census
 from lifebatch.run.choose_grid import choose_grid
 from lifebatch.run.export_loop import ExportLoop
@@ -28,7 +27,7 @@ class Task(NamedTuple):
 
     seed: Seed
     inputs: Inputs = DISK
-    printed: str = ""  # the file that is being graded, if it is one of a folder
+    graded_file: str = ""  # if it is one of a folder of outputs
 
 
 class Result(NamedTuple):
@@ -40,14 +39,14 @@ class Result(NamedTuple):
     is_on_default_grid: bool
 
 
-def run_seed(task: Task, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result:
+def run_seed(task: Task, recipe: Recipe, staged: StagedFiles, warn: Warn) -> Result:
     """Its files are left in ``outputs``, for the caller to commit."""
     seed = task.seed
     resources = recipe.resources
     exports = recipe.exports_for(seed)
     placed = place_seed(seed, recipe, task.inputs, warn)
     is_on_default_grid = placed.is_default
-    expectations = recipe.expectations_for(seed, task.printed)
+    expectations = recipe.expectations_for(seed, task.graded_file)
 
     with Checks(expectations, task.inputs, recipe.read_options, placed.start.rule, warn) as checks:
         goal = recipe.goal
@@ -68,22 +67,22 @@ def run_seed(task: Task, recipe: Recipe, outputs: Outputs, warn: Warn) -> Result
             resources,
             warn,
             is_soup=isinstance(seed, SoupSeed),
-            may_be_a_wreck=placed.is_shape and not recipe.is_quiet,
+            warns_of_debris=placed.could_run_on_plane and not recipe.is_quiet,
         )
         schedule = timeline.schedule
         findings = timeline.findings
         checks.check_printed(Chosen(timeline.start, None, chosen.stays_clear), schedule, resources)
 
-        loop = ExportLoop(timeline, exports, resources, outputs, warn)
+        export_loop = ExportLoop(timeline, exports, resources, staged, warn)
         del placed, chosen, timeline  # The loop has the cells now, and they are not held twice.
-        last = loop.run()
-        mismatches = checks.conclude(last, findings.period, origin, outputs)
+        last = export_loop.run()
+        mismatches = checks.conclude(last, findings.period, origin, staged)
 
     objects = findings.ending.codes() if recipe.censuses and findings.ending else ()
     for template in recipe.own_censuses:
         census = Census()
         census.add(seed.label, objects)
-        census.write(output_path(seed, template).filled(), outputs)
+        census.write(output_path(seed, template).filled(), staged)
     return Result(last, schedule, findings, mismatches, objects, is_on_default_grid)
 
 
@@ -95,7 +94,7 @@ def timeline_of(
     warn: Warn,
     *,
     is_soup: bool = False,
-    may_be_a_wreck: bool = False,
+    warns_of_debris: bool = False,
 ) -> Timeline:
     start = chosen.start
     if goal.pad is not None and start.topology != PLANE:
@@ -105,6 +104,6 @@ def timeline_of(
     from lifebatch.run import searches  # It brings all of the analysis, which few runs need.
 
     timeline = searches.searched_timeline(start, goal, exports, resources, warn, is_soup=is_soup)
-    if may_be_a_wreck:
-        searches.warn_of_a_wreck(start, timeline, resources, warn)
+    if warns_of_debris:
+        searches.warn_if_cycle_is_debris(start, timeline, resources, warn)
     return timeline

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from lifebatch import formats, option_values
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import Topology
+from lifebatch import formats
+from lifebatch.core import Topology
+from lifebatch.core.cells import Grid
 from lifebatch.errors import Warn, brief
 from lifebatch.formats.source import ReadOptions
 from lifebatch.inputs import Inputs
 from lifebatch.limits import check_grid_size
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern, Rule
 from lifebatch.patterns.placement import (
     is_default_grid,
     may_enlarge,
@@ -18,7 +18,6 @@ from lifebatch.patterns.placement import (
     place,
     topology_for,
 )
-from lifebatch.patterns.rule import Rule
 from lifebatch.patterns.soup import soup
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.seeds import FileSeed, RefusedSeed, Seed, SoupSeed
@@ -32,7 +31,7 @@ class Placed(NamedTuple):
     start: Pattern
     is_default: bool = False  # Neither the seed nor the user gave the grid's size.
     may_enlarge: bool = False  # The grid is ours to choose, and has the default margin so far.
-    is_shape: bool = False  # The seed states no grid, and would run on the plane too.
+    could_run_on_plane: bool = False
     origin: tuple[int, int] | None = None  # where the file's 0,0 is, if it gives a position
 
     def origin_for(self, on_another_grid: Pattern) -> tuple[int, int] | None:
@@ -85,7 +84,7 @@ def _placed_file(seed: FileSeed, recipe: Recipe, inputs: Inputs, warn: Warn) -> 
         start,
         is_default=is_default_grid(pattern, layout),
         may_enlarge=may_enlarge(pattern, layout),
-        is_shape=not (pattern.stated_topology or start.rule.family.fills_empty_space),
+        could_run_on_plane=not (pattern.stated_topology or start.rule.family.fills_empty_space),
         origin=_origin_of(pattern, move_onto(topology, pattern, layout)),
     )
 
@@ -110,7 +109,7 @@ def _origin_of(seed: Pattern, move: tuple[int, int]) -> tuple[int, int] | None:
 
 def _warn_of_a_false_code(path: str, grid: Grid, rule: Rule, warn: Warn) -> None:
     """Warns if the path is an apgcode whose cells are not of the kind and period that it states."""
-    if not (option_values.could_be_a_code(path) and formats.is_name(path)):
+    if not (path.lower().startswith(":x") and formats.is_name(path)):
         return
     from lifebatch.analysis.apgcode_check import doubt_about
     from lifebatch.formats.apgcode import behaviour_stated_by

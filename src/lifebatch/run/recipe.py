@@ -42,10 +42,6 @@ class Output:
     def exporter(self) -> type[Exporter]:
         return self._exporter or exporters.load(self.name, built_in=self.is_flag)
 
-    @property
-    def is_built_in(self) -> bool:
-        return exporters.is_built_in(self.exporter)
-
     @cached_property
     def export(self) -> Export:
         settings = exporters.settings_for(self.name, self.exporter, self.given)
@@ -108,12 +104,11 @@ class Recipe(NamedTuple):
     def exports_for(self, seed: Seed) -> list[Export]:
         return [each.export._replace(path=output_path(seed, each.path)) for each in self.outputs]
 
-    def expectations_for(self, seed: Seed, printed: str = "") -> Expectations:
-        """``printed`` is one file of a folder that is being graded."""
+    def expectations_for(self, seed: Seed, graded_file: str = "") -> Expectations:
         goldens = []
         for golden in self.expectations.goldens:
-            is_graded = printed and golden.has_each_generation
-            path = printed if is_graded else output_path(seed, golden.path).filled()
+            is_graded = graded_file and golden.has_each_generation
+            path = graded_file if is_graded else output_path(seed, golden.path).filled()
             goldens.append(golden._replace(path=path))
         return self.expectations._replace(goldens=tuple(goldens))
 

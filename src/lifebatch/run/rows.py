@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lifebatch.core.schedule import Schedule
+from lifebatch.core import Schedule
 from lifebatch.errors import OutputError, StrictError, Warn, describe, printable
-from lifebatch.files.staging import Outputs, Written
+from lifebatch.files.staging import StagedFiles, Written
 from lifebatch.formats.plaintext.writing import digest
 from lifebatch.run.one_seed import Result, Task, run_seed
 from lifebatch.run.recipe import Recipe
@@ -33,7 +33,7 @@ class Row(NamedTuple):
     ran_a_table_afar: bool = False  # Its worker could not see what its files will replace.
 
     @property
-    def is_quiet(self) -> bool:
+    def has_nothing_to_tell(self) -> bool:
         return not (self.error or self.warnings or self.written)
 
 
@@ -45,15 +45,15 @@ def failed(label: str, error: BaseException, checked: str = "") -> Row:
     return Row(label, "error", error=message, checked=checked)
 
 
-def row_of_run(task: Task, recipe: Recipe, outputs: Outputs) -> Row:
+def row_of_run(task: Task, recipe: Recipe, staged: StagedFiles) -> Row:
     def run(warn: Warn) -> Row:
-        return _row(task, recipe, run_seed(task, recipe, outputs, warn), outputs)
+        return _row(task, recipe, run_seed(task, recipe, staged, warn), staged)
 
-    return row_or_failure(run, task, recipe, outputs)
+    return row_or_failure(run, task, recipe, staged)
 
 
 def row_or_failure(
-    work: Callable[[Warn], Row], task: Task, recipe: Recipe, outputs: Outputs
+    work: Callable[[Warn], Row], task: Task, recipe: Recipe, staged: StagedFiles
 ) -> Row:
     """With its warnings and its files. Only a closed pipe or a signal is raised."""
     label = task.seed.label
@@ -70,14 +70,14 @@ def row_or_failure(
     try:
         row = work(warn)
     except BaseException as error:
-        outputs.discard()
+        staged.discard()
         if isinstance(error, BrokenPipeError) or not isinstance(error, Exception):
             raise
-        return failed(label, error, task.printed)
-    return row._replace(warnings=warnings, written=outputs.hand_over())
+        return failed(label, error, task.graded_file)
+    return row._replace(warnings=warnings, written=staged.hand_over())
 
 
-def _row(task: Task, recipe: Recipe, result: Result, outputs: Outputs) -> Row:
+def _row(task: Task, recipe: Recipe, result: Result, staged: StagedFiles) -> Row:
     last = result.last
     cycle = result.findings.cycle
     mismatch = "; ".join(result.mismatches)
@@ -90,11 +90,11 @@ def _row(task: Task, recipe: Recipe, result: Result, outputs: Outputs) -> Row:
         period=cycle.period if cycle else None,
         digest=digest(last) if recipe.has_report else None,
         error=f"{printable(task.seed.label)}: {mismatch}" if mismatch else None,
-        checked=task.printed,
+        checked=task.graded_file,
         objects=result.objects,
         setting=_setting(result),
         numbered=(task.seed, result.schedule) if recipe.is_numbered else None,
-        ran_a_table_afar=outputs.in_memory and last.rule.family.needs_its_file,
+        ran_a_table_afar=staged.in_memory and last.rule.family.needs_its_file,
     )
 
 

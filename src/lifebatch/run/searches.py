@@ -10,14 +10,13 @@ from dataclasses import replace
 from lifebatch.analysis.loop import Loop, find_loop
 from lifebatch.analysis.settles_or_grows import kind_within
 from lifebatch.analysis.settling.until_settled import ending_of
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE, Schedule
 from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters import Export
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.run.length_and_frames import Goal, Until, slowest_fps
 from lifebatch.run.timeline import Findings, Timeline
 
@@ -54,7 +53,9 @@ def searched_timeline(
     return timeline
 
 
-def warn_of_a_wreck(start: Pattern, timeline: Timeline, resources: Resources, warn: Warn) -> None:
+def warn_if_cycle_is_debris(
+    start: Pattern, timeline: Timeline, resources: Resources, warn: Warn
+) -> None:
     """On a grid that the user chose, a cycle that begins late may be only the debris of a crash."""
     cycle = timeline.findings.cycle
     if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):

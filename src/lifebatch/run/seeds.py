@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.errors import LifebatchError
 from lifebatch.files import OutputPath
 

@@ -5,14 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.errors import Warn
 from lifebatch.limits import check_grid_size
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern, Rule
 from lifebatch.patterns.placement import PlacementOptions, place, topology_for
-from lifebatch.patterns.rule import Rule
 
 SOUP_ON_THE_PLANE = (16, 16)  # as Catagolue's are
 SOUP_ON_A_GRID = (64, 64)

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core.box import Box
-from lifebatch.core.camera import Camera
-from lifebatch.core.schedule import Schedule
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Camera, Schedule, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.run.length_and_frames import Goal
 from lifebatch.sizing import Chosen
 

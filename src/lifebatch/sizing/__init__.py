@@ -25,7 +25,7 @@ from typing import NamedTuple
 from lifebatch.engines import Resources
 from lifebatch.engines.run import WORTH_A_SEARCH, Run
 from lifebatch.errors import LimitError
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.sizing.margin import Narrow, Sparse, Twins, first_watch
 from lifebatch.sizing.spread import Spread
 from lifebatch.sizing.work_limit import Budget

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.limits import check_generation
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.sizing import Chosen, DefaultGrid
 
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lifebatch.core.box import Box
-from lifebatch.core.topology import PLANE, Topology
+from lifebatch.core import PLANE, Box, Topology
 from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.patterns.placement import folded
 from lifebatch.sizing.work_limit import Budget, batch_after
 

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from lifebatch.core.box import Box
-from lifebatch.core.topology import PLANE, Topology
+from lifebatch.core import PLANE, Box, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LimitError
 from lifebatch.limits import fits_in_memory
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 from lifebatch.patterns.placement import default_margin
 from lifebatch.sizing.work_limit import OTHER_GRIDS, Budget, batch_after, work_of_a_generation
 

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from lifebatch.errors import Warn
-from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns import Form, Pattern, Rule
 from lifebatch.patterns.placement import PlacementOptions
-from lifebatch.patterns.rule import Rule
 
 LEAST_PLAIN_SIDE = 6  # A tight board with a shorter side may well be meant as a pattern.
 

@@ -1,9 +1,9 @@
 """The bound on the work of choosing a grid. It is counted, so every machine gives one answer."""
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box
 from lifebatch.engines.base import Tally
 from lifebatch.errors import LimitError
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 # Work is in live cells, added up over the generations.
 MOST_WORK = 1 << 36

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lifebatch.analysis.repeats.orbits import Orbits, orbit_of
 from lifebatch.analysis.repeats.paths import Path
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines.islands import box_of, pairs_in
 
 Cells = set[tuple[int, int]]

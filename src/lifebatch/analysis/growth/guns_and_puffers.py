@@ -28,10 +28,9 @@ from lifebatch.analysis.growth.population_curves import LINEAR, Curve, curve_of,
 from lifebatch.analysis.repeats.orbits import Orbits
 from lifebatch.analysis.repeats.paths import Path, Velocity, encounter
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return, in_place
-from lifebatch.core.box import NOWHERE, Box, bounds_of
-from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import NOWHERE, Box
+from lifebatch.core.box import bounds_of
+from lifebatch.core.cells import BitStore, Grid, Ints
 from lifebatch.engines.run import Run
 
 LAPS = (4, 12)  # in periods of the population, which a symmetry may have made shorter

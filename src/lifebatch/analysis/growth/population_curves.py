@@ -16,8 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.engines import chosen_vectors
 
 LINEAR = 1

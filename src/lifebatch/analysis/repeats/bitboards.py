@@ -13,13 +13,12 @@ import numpy as np
 
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.repeats.recurrence import Shift, first_return
-from lifebatch.core.box import Box
+from lifebatch.core import Box
+from lifebatch.core.cells import Bools, Grid, Ints
 from lifebatch.core.cells.bit_store import unpack, words_for
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Bools, Ints
 from lifebatch.core.rules.symmetries import symmetries_of
 from lifebatch.engines.kernel.circuit import compile_rule, next_cells
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 
 def first_cell(cells: int) -> int:

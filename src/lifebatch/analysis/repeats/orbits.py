@@ -13,9 +13,8 @@ from lifebatch.analysis.repeats.bitboards import Bitboard
 from lifebatch.analysis.repeats.paths import STILL, Path, Velocity
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.engines.base import LAP, Tally
 from lifebatch.engines.islands import box_of, cells_in, pairs_in
 

@@ -13,7 +13,7 @@ from itertools import combinations
 from math import gcd, inf
 from typing import NamedTuple
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box
 
 REACH = 2  # Two cells further apart than this have no neighbour in common.
 

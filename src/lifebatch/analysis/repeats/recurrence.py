@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from lifebatch.analysis.repeats.paths import Velocity
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 
 Cells = TypeVar("Cells")
 Shift = tuple[int, int]

@@ -11,9 +11,9 @@ import numpy as np
 
 from lifebatch.analysis.repeats.orbits import Orbit
 from lifebatch.analysis.repeats.paths import Path, Span, Velocity, encounters
-from lifebatch.core.box import Box, bounds_of
-from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import Box
+from lifebatch.core.box import bounds_of
+from lifebatch.core.cells import NO_CELLS, Grid, Ints
 
 
 class Piece(NamedTuple):

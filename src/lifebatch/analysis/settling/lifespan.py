@@ -25,13 +25,12 @@ from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
 from lifebatch.analysis.repeats.paths import Span
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.base import LAP
 from lifebatch.engines.islands import FilmOf, as_shape, box_of, cells_in
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 
 def lifespan_of(ash: Ash, start: Pattern, resources: Resources) -> int:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lifebatch.analysis.repeats.bitboards import Bitboard, first_cell, shape_of
 from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.repeats.paths import Velocity
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines.islands import pairs_in
 from lifebatch.errors import LimitError
 from lifebatch.formats import apgcode

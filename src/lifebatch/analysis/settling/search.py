@@ -16,13 +16,12 @@ from lifebatch.analysis.repeats.orbits import Orbits, orbit_of
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.settling.ash import Ash, Piece
 from lifebatch.analysis.settling.giving_up import Bound, Trend, sampled_ages
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.base import LAP, MemoryLimitError
 from lifebatch.engines.run import Run
 from lifebatch.limits import in_bytes
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 FIRST_LOOK = 128
 LATEST_FIRST_CHECKPOINT = 1024  # However late the first look, an explosion is noticed from here on.

@@ -14,11 +14,10 @@ from lifebatch.analysis.settling.lifespan import lifespan_of
 from lifebatch.analysis.settling.objects import objects_of
 from lifebatch.analysis.settling.search import FIRST_LOOK, Effort, Unsettled, can_settle, settle
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn
-from lifebatch.patterns.pattern import Pattern
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Pattern, Rule
 
 UNSETTLED = "unsettled"
 SOUP_LOOK = 1 << 14  # A soup that the engine has not settled by now is nearly always still burning.

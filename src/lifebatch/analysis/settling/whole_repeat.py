@@ -13,11 +13,11 @@ from lifebatch.analysis.repeats.recurrence import anywhere, first_return
 from lifebatch.analysis.settling.ash import Ash, Piece
 from lifebatch.analysis.settling.search import Unsettled
 from lifebatch.analysis.side_runs import Plane
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.plane.growing_grid import LEAST_MARGIN
 from lifebatch.engines.run import Run
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 MOST_AREA = 1 << 31  # of the box that is stepped, added up over the generations
 LEAST_AREA = 1 << 16  # what a generation costs, however small

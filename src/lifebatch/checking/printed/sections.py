@@ -8,11 +8,11 @@ from functools import partial
 
 from lifebatch import formats
 from lifebatch.checking.printed import Printed
-from lifebatch.core.cells.grid import NO_CELLS
+from lifebatch.core.cells import NO_CELLS
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
 from lifebatch.formats.source import WORD_LETTER, ReadOptions
 from lifebatch.limits import in_bytes
-from lifebatch.patterns.pattern import Form, Pattern
+from lifebatch.patterns import Form, Pattern
 
 TRIAL_BYTES = 1 << 20  # of a long section, which are tried alone before any more is read
 

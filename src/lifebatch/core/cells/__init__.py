@@ -7,3 +7,21 @@ list. ``set_operations`` picks the store in which to combine two, and ``turns`` 
 
 With more than two states, further stores each hold one bit of every cell's state: see ``states``.
 """
+
+from lifebatch.core.cells.bit_store import BitStore
+from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.cells.run_store import RunStore
+from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs, Store, Words
+
+__all__ = [
+    "NO_CELLS",
+    "BitStore",
+    "Bools",
+    "Bytes",
+    "Grid",
+    "Ints",
+    "RunStore",
+    "Runs",
+    "Store",
+    "Words",
+]

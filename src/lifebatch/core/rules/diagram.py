@@ -12,7 +12,7 @@ itself, so a walk that meets an unknown link needs no test until its end.
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.cells.store import Bytes
+from lifebatch.core.cells import Bytes
 
 Links = NDArray[np.uint32]
 Places = tuple[tuple[int, int], ...]

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.cells.store import Bools, Bytes
+from lifebatch.core.cells import Bools, Bytes
 
 Offset = tuple[int, int]
 READING_ORDER = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lifebatch.core.cells.store import Bytes
+from lifebatch.core.cells import Bytes
 from lifebatch.core.rules.diagram import Diagram
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.lifelike import LifeLike

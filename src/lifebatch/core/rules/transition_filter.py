@@ -15,7 +15,7 @@ from operator import and_, or_
 
 import numpy as np
 
-from lifebatch.core.cells.store import Bools
+from lifebatch.core.cells import Bools
 
 # Each order in which the neighbours' terms may be laid on the neighbours; None for any order.
 Orders = tuple[tuple[int, ...], ...] | None

@@ -7,16 +7,16 @@ from time import monotonic
 
 import numpy as np
 
-from lifebatch.core.cells.bit_store import BitStore, words_for
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
+from lifebatch.core.cells import BitStore, Grid
+from lifebatch.core.cells.bit_store import words_for
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
 from lifebatch.engines.bounded import vector_choice
 from lifebatch.engines.bounded.twisted_edges import Skew, joined_cells, ring_around, skew_of
 from lifebatch.engines.kernel.circuit import Circuit, Logic, compile_rule
 from lifebatch.engines.native import OVERRIDE
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 # Signals wait for a call to end, so each does about this many cell-ticks of B3/S23: 50 ms or so.
 CELLS_PER_CALL = 1 << 32

@@ -6,15 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, bands, blank, clear_spare_bits, pack
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Words
-from lifebatch.core.topology import Topology
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import BitStore, Grid, Words
+from lifebatch.core.cells.bit_store import bands, blank, clear_spare_bits, pack
 from lifebatch.engines.base import Engine
 from lifebatch.engines.bounded.twisted_edges import joined_cells, ring_around
 from lifebatch.engines.kernel.circuit import compile_rule, next_cells
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 
 class WordsEngine(Engine):

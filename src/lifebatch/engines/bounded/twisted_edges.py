@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.cells.store import Ints
-from lifebatch.core.topology import Topology
-from lifebatch.patterns.rule import Rule
+from lifebatch.core import Topology
+from lifebatch.core.cells import Ints
+from lifebatch.patterns import Rule
 
 # On a smaller grid a tile would be mostly halo, and the ring is faster.
 LEAST_TILED_WIDTH = 128

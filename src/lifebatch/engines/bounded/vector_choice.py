@@ -15,7 +15,7 @@ import numpy as np
 from lifebatch.engines import compiled
 from lifebatch.engines.kernel.circuit import compile_rule
 from lifebatch.engines.native import vector_sets
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE
 
 SIDE = 1024
 GENERATIONS = 30

@@ -16,9 +16,9 @@ from functools import cache, lru_cache
 from math import sqrt
 from typing import NamedTuple, TypeVar
 
-from lifebatch.core.cells.store import Words
+from lifebatch.core.cells import Words
 from lifebatch.core.rules.lifelike import CENTRE
-from lifebatch.patterns.rule import LIFE, Rule
+from lifebatch.patterns import LIFE, Rule
 
 # Wires 0 to 8 are the neighbourhood in reading order. Then come two constants, the four digits of
 # the total from the ones up, and the gates.

@@ -10,11 +10,10 @@ import zlib
 
 import numpy as np
 
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import NOWHERE, Box
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.engines.base import Engine, Tally
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 BITS = 9  # in a neighbourhood, which is numbered in reading order from the highest bit
 

@@ -27,7 +27,7 @@ from math import inf
 
 from lifebatch.engines.kernel.circuit import Logic, compile_rule
 from lifebatch.engines.plane.sparse import PASS
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 # These three are costs under Life. They take the same time under any rule, which is fewer patches
 # if each is dearer.

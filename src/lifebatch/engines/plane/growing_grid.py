@@ -3,13 +3,12 @@
 import zlib
 from collections.abc import Callable
 
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.cells.grid import NO_CELLS, Grid
-from lifebatch.core.topology import Topology
+from lifebatch.core import NOWHERE, Box, Topology
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines.base import Engine, MemoryLimitError, Tally
 from lifebatch.engines.plane.cell_list import CellListEngine
 from lifebatch.limits import fits_in_memory, in_bytes
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 LEAST_MARGIN = 60
 AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.

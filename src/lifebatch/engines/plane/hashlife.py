@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Grid
 from lifebatch.core.cells.quadtree import Quadtree
 from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, MemoryLimitError
 from lifebatch.engines.kernel.circuit import compile_rule
 from lifebatch.limits import MAX_COORDINATE, in_bytes
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 LOWEST_ROOT = 5
 NO_BUDGET = 0

@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.run_store import CHUNK, RunStore
-from lifebatch.core.cells.store import Runs
+from lifebatch.core import Box
+from lifebatch.core.cells import BitStore, Grid, Runs, RunStore
+from lifebatch.core.cells.run_store import CHUNK
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
 from lifebatch.engines.islands import FilmOf, Island
 from lifebatch.engines.kernel.circuit import compile_rule
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 PATCH_SIDE = 24
 PASS = 4  # generations that a patch is stepped at a time

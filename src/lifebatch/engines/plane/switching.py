@@ -6,14 +6,14 @@ when the patches do not fit in memory, or when fingerprints are wanted: then it 
 
 from typing import TypeVar
 
-from lifebatch.core.cells.grid import NO_CELLS, Grid
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.core.cells.tree_store import TreeStore, as_tree
 from lifebatch.engines.base import Engine, Tally
 from lifebatch.engines.islands import FilmOf, Island
 from lifebatch.engines.plane.engine_costs import BYTES_PER_PATCH, EngineCosts, dearness_of
 from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 E = TypeVar("E", SparseEngine, HashLifeEngine)
 

@@ -4,12 +4,11 @@ import zlib
 from functools import reduce
 from operator import and_, or_
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, blank
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Words
+from lifebatch.core import Box
+from lifebatch.core.cells import BitStore, Grid, Words
+from lifebatch.core.cells.bit_store import blank
 from lifebatch.engines.base import Engine
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 
 class GenerationsEngine(Engine):

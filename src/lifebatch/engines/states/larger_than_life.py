@@ -9,13 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, blank, pack, unpack, words_for
-from lifebatch.core.cells.store import Bytes, Ints, Words
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import BitStore, Bytes, Ints, Words
+from lifebatch.core.cells.bit_store import blank, pack, unpack, words_for
 from lifebatch.core.rules.larger_than_life import LargerThanLife
-from lifebatch.core.topology import Topology
 from lifebatch.engines.bounded.numpy_grid import WordsEngine
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 TILE_WIDTH = 4096
 TILE_HEIGHT = 1024

@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid
 from lifebatch.engines import compiled
 from lifebatch.engines.base import TALLY_SECONDS, Tally
 from lifebatch.engines.states.rule_table_numpy import TiledEngine

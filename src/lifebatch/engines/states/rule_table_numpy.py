@@ -8,13 +8,12 @@ from abc import abstractmethod
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
+from lifebatch.core import Topology
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.core.rules.table import RuleTable
-from lifebatch.core.topology import Topology
 from lifebatch.engines.base import Engine
 from lifebatch.engines.states.tiles import AREA, SPAN, Tiles
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 LEAST_TIDIED = 1 << 10  # tiles
 

@@ -19,14 +19,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, pack
-from lifebatch.core.cells.grid import NO_CELLS, Grid, layered
-from lifebatch.core.cells.run_store import RunStore, spread
+from lifebatch.core import Box, Topology
+from lifebatch.core.cells import NO_CELLS, BitStore, Bools, Bytes, Grid, Ints, RunStore
+from lifebatch.core.cells.bit_store import pack
+from lifebatch.core.cells.grid import layered
+from lifebatch.core.cells.run_store import spread
 from lifebatch.core.cells.states import plane_runs, state_runs
-from lifebatch.core.cells.store import Bools, Bytes, Ints
 from lifebatch.core.cells.tree_store import TreeStore
-from lifebatch.core.topology import Topology
 from lifebatch.engines.base import MemoryLimitError
 from lifebatch.limits import in_bytes
 

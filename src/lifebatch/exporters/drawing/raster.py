@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.camera import FITTED_SIDE, Camera, Zoom, default_zoom
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box, Camera
+from lifebatch.core.camera import FITTED_SIDE, Zoom, default_zoom
+from lifebatch.core.cells import Grid
 from lifebatch.core.painting import (
     AMBER,
     DEAD,
@@ -28,7 +28,7 @@ from lifebatch.core.painting import (
 )
 from lifebatch.core.rules.family import Colour
 from lifebatch.errors import LifebatchError
-from lifebatch.patterns.rule import Rule
+from lifebatch.patterns import Rule
 
 LEAST_LINED_SCALE = 3
 

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core.box import Box
+from lifebatch.core import PLANE, Box, Topology
+from lifebatch.core.cells import Ints
 from lifebatch.core.cells.bit_store import unpack
 from lifebatch.core.cells.run_store import cells_of, spread
 from lifebatch.core.cells.states import state_runs
-from lifebatch.core.cells.store import Ints
-from lifebatch.core.topology import LETTERS, PLANE, Topology
+from lifebatch.core.topology import LETTERS
 from lifebatch.errors import LifebatchError, LimitError, brief, suggest
 from lifebatch.formats import number_arrays
 from lifebatch.formats.header import Header, Origin, rule_and_grid
@@ -25,8 +25,7 @@ from lifebatch.formats.json import settings
 from lifebatch.formats.json.cells import LIST_KEYS, MATRIX_KEYS, Block, Reading, whole
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_DIGITS, MAX_JSON_BYTES, check_generation
-from lifebatch.patterns.pattern import Form, Pattern
-from lifebatch.patterns.rule import LIFE
+from lifebatch.patterns import LIFE, Form, Pattern
 
 LARGE_BYTES = 1 << 19
 SMALL_CELLS = 1 << 14

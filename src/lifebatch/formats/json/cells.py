@@ -20,10 +20,9 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box
+from lifebatch.core.cells import Bytes, Grid, Ints
 from lifebatch.core.cells.states import of_cells
-from lifebatch.core.cells.store import Bytes, Ints
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
 from lifebatch.formats.plaintext.marks import (
@@ -35,7 +34,7 @@ from lifebatch.formats.plaintext.marks import (
 )
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import TOO_FAR
-from lifebatch.patterns.pattern import Form, Hint
+from lifebatch.patterns import Form, Hint
 
 _ONLY_MATRIX_KEYS = ("grid", "board", "matrix")
 _ONLY_LIST_KEYS = ("alive", "live", "alivecells", "livecells", "live_cells")

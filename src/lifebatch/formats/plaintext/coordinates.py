@@ -8,7 +8,7 @@ from lifebatch.formats.number_arrays import DECIMAL
 from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.plaintext.list_heading import Head, head_of, heading_in, listed
 from lifebatch.formats.plaintext.marks import marks_in
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 _PARTS = {b"n": rb'"?%s"?' % DECIMAL}
 _PAIR = rb"\(?[ \t]*+%(n)s[ \t,;]++%(n)s[ \t]*+\)?[ \t,;]*+" % _PARTS

@@ -1,7 +1,6 @@
 """The two forms of text that are only a drawing: a run's own, and anyone else's."""
 
-from lifebatch.core.box import Box
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE, Box
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
@@ -14,7 +13,7 @@ from lifebatch.formats.plaintext.marks import (
     read_drawing,
 )
 from lifebatch.formats.source import Source
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import Form, Hint, Pattern
 
 
 def is_own(text: Text) -> bool:

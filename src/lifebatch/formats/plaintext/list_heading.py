@@ -9,14 +9,13 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from lifebatch.core.cells.grid import Grid
-from lifebatch.core.cells.store import Ints
-from lifebatch.core.topology import Topology
+from lifebatch.core import Topology
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.number_arrays import DECIMAL
 from lifebatch.formats.source import WORD_LETTER, Source
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import Form, Hint, Pattern
 
 _ACROSS = ("x", "c", "col", "cols", "column", "columns")
 _DOWN = ("y", "r", "row", "rows")

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid, layered
-from lifebatch.core.cells.run_store import RunStore
-from lifebatch.core.cells.store import Runs
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid, Runs, RunStore
+from lifebatch.core.cells.grid import layered
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.source import MARKS, ReadOptions, unexpected

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lifebatch.core.topology import PLANE
+from lifebatch.core import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header
 from lifebatch.formats.own_table import text_without_table
@@ -24,7 +24,7 @@ from lifebatch.formats.plaintext.lines import Note, Text, sorted_lines
 from lifebatch.formats.plaintext.writing import STATE_NOTE
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import whole_number
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 
 class TextForm(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifebatch.core.box import Box
+from lifebatch.core import Box
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
@@ -12,7 +12,7 @@ from lifebatch.formats.plaintext.drawings import draw, warn_of_gap
 from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.list_heading import head_of
 from lifebatch.formats.plaintext.marks import SEPARATORS, DrawnCells
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import Form, Hint, Pattern
 
 _LINE_END = rb"[ \t,;]*+\n"
 _SIZE = (

@@ -11,7 +11,7 @@ from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.list_heading import Heading, head_of, listed
 from lifebatch.formats.plaintext.marks import IS_ALIVE, STATE_NAMES
 from lifebatch.formats.source import Source
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 
 def applies(text: Text) -> bool:

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box
+from lifebatch.core.cells import Grid
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError
 from lifebatch.formats import number_arrays
@@ -14,7 +14,7 @@ from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.plaintext.list_heading import FILLED_LINE
 from lifebatch.formats.plaintext.marks import GAP_WARNING
-from lifebatch.patterns.pattern import Form, Hint, Pattern
+from lifebatch.patterns import Form, Hint, Pattern
 
 _AS_SPACES = bytes.maketrans(b",;\t", b"   ")
 _ZERO = rb"\b0\b"

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifebatch.core.box import Box
+from lifebatch.core import PLANE, Box
+from lifebatch.core.cells import Grid, Words
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.grid import Grid
 from lifebatch.core.cells.states import state_bands
-from lifebatch.core.cells.store import Words
-from lifebatch.core.topology import PLANE
 from lifebatch.formats.header import comment_lines, rule_and_grid
 from lifebatch.formats.source import MARKS
 from lifebatch.limits import MAX_FILE_BYTES
-from lifebatch.patterns.pattern import Pattern
+from lifebatch.patterns import Pattern
 
 FEW_WORDS = 20
 BAND_CELLS = 1 << 18

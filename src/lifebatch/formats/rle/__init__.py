@@ -8,10 +8,9 @@ This module reads and writes all but the cell data, which is left to ``cells`` a
 import re
 from collections.abc import Iterator
 
-from lifebatch.core.box import NOWHERE, Box
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import NOWHERE, PLANE, Box, Topology
+from lifebatch.core.cells import Grid
 from lifebatch.core.rules import looks_like_rule
-from lifebatch.core.topology import PLANE, Topology
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import (
     Header,
@@ -24,7 +23,8 @@ from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.rle.writing import cell_data
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import MAX_CELLS, MAX_COORDINATE, whole_number
-from lifebatch.patterns.pattern import Hint, Pattern, centring
+from lifebatch.patterns import Hint, Pattern
+from lifebatch.patterns.pattern import centring
 from lifebatch.rulefiles.sections import RULE_HEADING, may_hold_a_rule
 
 _SNIFFED = 1 << 20  # The size line is looked for in this many bytes.

@@ -11,10 +11,9 @@ from itertools import islice, product
 
 import numpy as np
 
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core.cells import Bools, Bytes, Grid, Ints, Runs
 from lifebatch.core.cells.run_store import stored
 from lifebatch.core.cells.states import of_runs
-from lifebatch.core.cells.store import Bools, Bytes, Ints, Runs
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats.source import Source, unexpected

@@ -14,11 +14,10 @@ from itertools import repeat
 
 import numpy as np
 
-from lifebatch.core.box import Box
-from lifebatch.core.cells.bit_store import BitStore, bands, unpack
-from lifebatch.core.cells.grid import Grid
+from lifebatch.core import Box
+from lifebatch.core.cells import BitStore, Bools, Bytes, Grid, Ints, Words
+from lifebatch.core.cells.bit_store import bands, unpack
 from lifebatch.core.cells.states import state_runs
-from lifebatch.core.cells.store import Bools, Bytes, Ints, Words
 from lifebatch.formats import number_arrays
 from lifebatch.formats.rle.cells import TAGS
 

@@ -160,7 +160,7 @@ class _Comparison:
             return
         with naming(self._printed.name):
             for style in finding.find_styles(self._printed, self._wanted):
-                reading = partial(style.boards, self._printed, self._wanted)
+                reading = partial(style.boards, self._printed, self._wanted.most_bytes)
                 yield Attempt(reading, self._verdict(reading(), reads_on=False))
 
     def _in_sections(self) -> Iterator[Attempt]:

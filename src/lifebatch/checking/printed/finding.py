@@ -9,23 +9,22 @@ Trying many readings cannot let a wrong program pass. Each is the same from the 
 last, and none may hide a column (``rows``) or pass over part of a board (``layouts``).
 """
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lifebatch.checking.printed import Printed
-from lifebatch.checking.printed.layouts import Board, Layout, Line, Misfit, layouts_for
+from lifebatch.checking.printed.candidates import (
+    Candidate,
+    PrintStyle,
+    candidates_in,
+    check_nothing_is_left_out,
+)
+from lifebatch.checking.printed.layouts import Layout, Line, Misfit, layouts_for
 from lifebatch.checking.printed.rows import (
     DEAD_MARKS,
     LIVE_MARKS,
-    Drawing,
-    Template,
-    drawings_in,
-    templates_for,
 )
-from lifebatch.checking.printed.views import Cleaner, Lines, View, views_for
-from lifebatch.errors import LifebatchError
 from lifebatch.files import decoding
 
 MOST_CELLS = 1 << 20  # in a board
@@ -33,9 +32,6 @@ SAMPLED_BOARDS = 4
 BYTES_PER_CELL = 48  # at the most, as when each has two colours of its own
 MOST_PREAMBLE = 10_000  # lines before the first board
 MOST_RANKED = 12  # templates whose layouts are all tried, when none is exact
-CHARACTERS_AT_A_TIME = 1 << 18
-
-_NUMPY_ELLIPSIS = r"\[ *[\dTF][^\]\n]* \.\.\.,? [^\]\n]*\]|\],?\n +\.\.\.,?\n +\["
 
 
 class Wanted(NamedTuple):
@@ -58,25 +54,6 @@ class Wanted(NamedTuple):
         return (1 << 20) + BYTES_PER_CELL * self.width * self.height
 
 
-class PrintStyle(NamedTuple):
-    view: View
-    layout: Layout
-    cleaner: Cleaner  # It knows the codes that the template uses for coloured marks.
-
-    def boards(self, printed: Printed, wanted: Wanted) -> Iterator[Board | Misfit]:
-        blocks = map(decoding.as_text, printed.blocks(wanted.most_bytes))
-        parts = self.cleaner.lines(blocks)
-        template = self.layout.template
-        return self.layout.boards(chain.from_iterable(_read(template, part) for part in parts))
-
-
-class _Candidate(NamedTuple):
-    view: View
-    cleaner: Cleaner
-    template: Template
-    lines: list[Line]
-
-
 def find_styles(printed: Printed, wanted: Wanted) -> list[PrintStyle]:
     """The likeliest, or several that the start of the file cannot tell apart.
 
@@ -86,11 +63,8 @@ def find_styles(printed: Printed, wanted: Wanted) -> list[PrintStyle]:
     for most_lines in (wanted.sampled_lines, MOST_PREAMBLE + wanted.sampled_lines):
         start, is_whole = _start_of(printed, wanted, most_lines)
         styles, trial = _best_styles(start, wanted)
-        if not trial.right_boards and re.search(_NUMPY_ELLIPSIS, start):
-            raise LifebatchError(
-                "NumPy has left cells out, as '...'; "
-                "call np.set_printoptions(threshold=sys.maxsize) before printing"
-            )
+        if not trial.right_boards:
+            check_nothing_is_left_out(start)
         best = styles or best
         if is_whole or trial.boards >= 2:
             break
@@ -109,15 +83,8 @@ def _start_of(printed: Printed, wanted: Wanted, most_lines: int) -> tuple[str, b
     return "\n".join(lines) + "\n", True
 
 
-def _read(template: Template, lines: Lines) -> Iterator[Line]:
-    count = max(1, CHARACTERS_AT_A_TIME // template.width)
-    parts = (lines.texts[start : start + count] for start in range(0, len(lines.texts), count))
-    rows = chain.from_iterable(map(template.read, parts))
-    return zip(lines.numbers, lines.texts, rows, strict=True)
-
-
 def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Trial"]:
-    scored: list[tuple[int, _Candidate]] = []
+    scored: list[tuple[int, Candidate]] = []
     for width in (wanted.width, None):
         for candidate in _candidates(start, wanted, width):
             if exact := _exact_styles(candidate, wanted):
@@ -132,7 +99,7 @@ def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Trial"
     trials = [
         (
             _trial(layout, candidate.lines, wanted),
-            PrintStyle(candidate.view, layout, candidate.cleaner),
+            PrintStyle(candidate.cleaner, layout),
         )
         for candidate in leaders[:MOST_RANKED]
         for layout in _layouts(candidate, wanted)
@@ -141,40 +108,15 @@ def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Trial"
     return [style], trial
 
 
-def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[_Candidate]:
-    for view in views_for(start, wanted.height):
-        cleaner = Cleaner(view)
-        lines = _sample(cleaner, start, wanted)
-        drawings = drawings_in(lines.texts, width)
-        if width and wanted.is_empty:
-            # A program may print an empty board as nothing but empty lines.
-            drawings = chain(drawings, [Drawing(width, "", "", "", frozenset(" "))])
-        for drawing in drawings:
-            is_a_second_look = not width and drawing.width == wanted.width
-            if is_a_second_look or (view.has_colours and not _differ_in_colour(drawing, cleaner)):
-                continue
-            for template in templates_for(drawing, wanted.live_mark, in_colour=view.has_colours):
-                # A list ends in a bracket. Without this, each cell drawn as "[]" could be a row.
-                if not (view.has_lists and template.is_trimmed):
-                    yield _Candidate(view, cleaner, template, list(_read(template, lines)))
+def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[Candidate]:
+    most_lines = start.count("\n") + 2 * wanted.sampled_lines
+    found = candidates_in(
+        start, most_lines, width, wanted.height, wanted.live_mark, may_be_blank=wanted.is_empty
+    )
+    return (each for each in found if width or each.template.width != wanted.width)
 
 
-def _sample(cleaner: Cleaner, start: str, wanted: Wanted) -> Lines:
-    """Where a view makes many lines of one, as of a nested list, not all of them are needed."""
-    most = start.count("\n") + 2 * wanted.sampled_lines
-    parts = list(cleaner.lines([start]))
-    numbers = list(islice(chain.from_iterable(part.numbers for part in parts), most))
-    texts = list(islice(chain.from_iterable(part.texts for part in parts), most))
-    return Lines(numbers, texts)
-
-
-def _differ_in_colour(drawing: Drawing, cleaner: Cleaner) -> bool:
-    """Whether colour is all that there is to go by."""
-    plain, *others = {cleaner.uncoloured(mark) for mark in drawing.marks}
-    return not others and (len(drawing.marks) == 2 or plain.isspace())
-
-
-def _layouts(candidate: _Candidate, wanted: Wanted) -> list[Layout]:
+def _layouts(candidate: Candidate, wanted: Wanted) -> list[Layout]:
     template = candidate.template
     if template.width == wanted.width:
         return layouts_for(template, wanted.height)
@@ -196,7 +138,7 @@ def _longest_run(lines: list[Line]) -> int:
     return max(len(list(run)) for is_row, run in runs if is_row)
 
 
-def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[PrintStyle]:
+def _exact_styles(candidate: Candidate, wanted: Wanted) -> list[PrintStyle]:
     """Those under which the sample shows each of the first boards, and rightly."""
     template = candidate.template
     if template.dead and template.live and wanted.is_empty and template.width == wanted.width:
@@ -207,13 +149,13 @@ def _exact_styles(candidate: _Candidate, wanted: Wanted) -> list[PrintStyle]:
     if not (could_be_walled or (width == wanted.width and wanted.first_boards[0] in rows)):
         return []
     return [
-        PrintStyle(candidate.view, layout, candidate.cleaner)
+        PrintStyle(candidate.cleaner, layout)
         for layout in _layouts(candidate, wanted)
         if _trial(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
     ]
 
 
-def _score(candidate: _Candidate, wanted: Wanted) -> int:
+def _score(candidate: Candidate, wanted: Wanted) -> int:
     """The lines that it makes rows of, or 0 if they could as well be a rule or a word."""
     template = candidate.template
     rows = [row for _, text, row in candidate.lines if text and row is not None]

@@ -1,5 +1,6 @@
 """From a path to its bytes, and from bytes to the text that every format of text is given."""
 
+import codecs
 import gzip
 import io
 import math
@@ -26,6 +27,8 @@ _BINARY = "a binary file, or UTF-16 cut short or with no byte order mark: not te
 # The last is a byte order mark as Windows-1252 shows it.
 _PASTED = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "ï»¿": ""}
 _CONTROL_BYTE = rb"[\x01-\x08]"
+_NEXT_LINE = r"\x1b(?:\[[01]?)?E"  # A terminal takes it as a line end.
+_LONGEST_NEXT_LINE = 4
 _DOS_END_OF_FILE = b"\x1a"
 _MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
 _FORUM_OPENING = rb"(?i)\s*+\[code\]"
@@ -88,8 +91,17 @@ def read_some(stream: IO[bytes], size: int) -> bytes:
     return piece
 
 
+def read_arrived(stream: Any, size: int) -> bytes:
+    """As ``read_some``, but it waits only for the first byte."""
+    buffer = memoryview(bytearray(size))
+    # Unlike read1, this tells the end of the stream from a non-blocking one with nothing yet.
+    while (count := stream.readinto1(buffer)) is None:
+        wait_for_pipes([stream], [])
+    return bytes(buffer[:count])
+
+
 class _Waiting(io.RawIOBase):
-    """Reads a stream by ``read_some``, and leaves it open."""
+    """Reads a stream by ``read_arrived``, and leaves it open."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -98,26 +110,52 @@ class _Waiting(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any, /) -> int:
-        piece = read_some(self._stream, len(buffer))
+        piece = read_arrived(self._stream, len(buffer))
         buffer[: len(piece)] = piece
         return len(piece)
 
 
 def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
-    """A file too long to hold, some whole lines at a time, for ``plain_text`` or ``as_text``."""
+    """A file too long to hold, as its whole lines arrive, for ``plain_text`` or ``as_text``."""
     data: Any = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
     if data.peek(len(GZIP)).startswith(GZIP):
         data = gzip.GzipFile(fileobj=data)
     stated = _stated_encoding(data)
     # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
-    text = io.TextIOWrapper(data, stated or "latin-1", errors="replace")
-    while block := text.read(BLOCK_BYTES):
-        if "\0" in block:
+    for block in _whole_lines(_decoded(data, stated or "latin-1"), longest_line):
+        yield block.encode("utf-8" if stated else "latin-1")
+
+
+def _decoded(data: io.BufferedReader, encoding: str) -> Iterator[str]:
+    characters = codecs.getincrementaldecoder(encoding)("replace")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    while piece := data.read1(BLOCK_BYTES):
+        yield decoder.decode(piece)
+    yield decoder.decode(b"", final=True)
+
+
+def _whole_lines(pieces: Iterator[str], longest_line: int) -> Iterator[str]:
+    unfinished: list[str] = []
+    length = 0
+    tail = ""  # It is looked at again, since an escape may lie across two pieces.
+    for piece in pieces:
+        if "\0" in piece:
             raise LifebatchError(_BINARY)
-        end_of_line = "" if block.endswith("\n") else text.readline(longest_line + 1)
-        if len(end_of_line) > longest_line:
+        text = tail + piece
+        if "\x1b" in text and "E" in text:
+            text = re.sub(_NEXT_LINE, "\n", text)
+        lines, line_end, rest = text.rpartition("\n")
+        if line_end:
+            yield "".join([*unfinished, lines, line_end])
+            unfinished = []
+            length = 0
+        tail = rest[-_LONGEST_NEXT_LINE:]
+        unfinished.append(rest.removesuffix(tail))
+        length += len(unfinished[-1])
+        if length > longest_line:
             raise LimitError(f"a line is past the limit of {in_bytes(longest_line)}")
-        yield (block + end_of_line).encode("utf-8" if stated else "latin-1")
+    if tail:
+        yield "".join([*unfinished, tail])
 
 
 def _stated_encoding(stream: io.BufferedReader) -> str | None:

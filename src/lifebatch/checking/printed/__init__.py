@@ -38,7 +38,7 @@ class Printed:
         self._most_kept = max(self._most_kept, KEPT_BYTES + size)
 
     def blocks(self, longest_line: int) -> Iterator[bytes]:
-        """Whole lines, some thousands at a time, as ``decoding.blocks_of`` gives them."""
+        """The whole lines that have arrived, as ``decoding.blocks_of`` gives them."""
         assert not self.is_spent
         if self._start is None:
             stream: Any = _Replay(self)
@@ -49,8 +49,14 @@ class Printed:
             yield from decoding.blocks_of(stream, longest_line)
 
     def opening(self) -> bytes:
+        """The first lines, of which one at least is not blank, unless very many are."""
+        opening = b""
         with naming(self.name):
-            return next(self.blocks(MAX_FILE_BYTES), b"")
+            for block in self.blocks(MAX_FILE_BYTES):
+                opening += block
+                if not block.isspace() or len(opening) > decoding.BLOCK_BYTES:
+                    break
+        return opening
 
     def opens_like(self, pattern: bytes) -> bool:
         return not self.is_spent and bool(re.match(pattern, self.opening()))
@@ -58,7 +64,7 @@ class Printed:
     def piece_at(self, offset: int, size: int) -> bytes:
         if offset < len(self._kept):
             return bytes(self._kept[offset : offset + size])
-        piece = decoding.read_some(self._stream, size)
+        piece = decoding.read_arrived(self._stream, size)
         if len(self._kept) + len(piece) > self._most_kept:
             self.is_spent = True
             self._kept.clear()
@@ -67,12 +73,12 @@ class Printed:
         return piece
 
 
-class _Replay(io.RawIOBase):
+class _Replay(io.BufferedIOBase):
     def __init__(self, printed: Printed) -> None:
         self._printed = printed
         self._offset = 0
 
-    def read(self, size: int = -1) -> bytes:
+    def read1(self, size: int = -1) -> bytes:
         piece = self._printed.piece_at(self._offset, size)
         self._offset += len(piece)
         return piece

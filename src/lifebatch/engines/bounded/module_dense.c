@@ -81,21 +81,10 @@ FUNCTION(dense_load)
     return Py_NewRef(Py_None);
 }
 
-FUNCTION(dense_save)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
-        return NULL;
-    return PyBytes_FromStringAndSize((const char *)call.dense->now, dense_bytes(call.dense));
-}
+GETTER(dense_save, as_dense,
+       PyBytes_FromStringAndSize((const char *)call.dense->now, dense_bytes(call.dense)))
 
-FUNCTION(dense_ticks)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_dense, &call))
-        return NULL;
-    return PyLong_FromUnsignedLongLong(call.dense->ticks);
-}
+GETTER(dense_ticks, as_dense, PyLong_FromUnsignedLongLong(call.dense->ticks))
 
 FUNCTION(dense_advance)
 {

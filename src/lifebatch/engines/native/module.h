@@ -14,6 +14,14 @@
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define METHOD(name) {#name, py_##name, METH_VARARGS, NULL}
 
+/* A function that takes only an engine. `answer` finds that engine in `call`. */
+#define GETTER(name, as_engine, answer)                                          \
+    FUNCTION(name)                                                               \
+    {                                                                            \
+        struct call call;                                                        \
+        return PyArg_ParseTuple(args, "O&", as_engine, &call) ? (answer) : NULL; \
+    }
+
 extern PyMethodDef rule_table_methods[], dense_methods[], sparse_methods[], hashlife_methods[],
     larger_than_life_methods[];
 

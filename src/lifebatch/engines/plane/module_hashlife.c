@@ -97,21 +97,9 @@ FUNCTION(hashlife_save)
     return arrays;
 }
 
-FUNCTION(hashlife_ticks)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_hashlife, &call))
-        return NULL;
-    return PyLong_FromUnsignedLongLong(call.hashlife->ticks);
-}
+GETTER(hashlife_ticks, as_hashlife, PyLong_FromUnsignedLongLong(call.hashlife->ticks))
 
-FUNCTION(hashlife_bytes)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_hashlife, &call))
-        return NULL;
-    return PyLong_FromSize_t(store_bytes(&call.hashlife->store));
-}
+GETTER(hashlife_bytes, as_hashlife, PyLong_FromSize_t(store_bytes(&call.hashlife->store)))
 
 FUNCTION(hashlife_advance)
 {

@@ -119,13 +119,7 @@ FUNCTION(sparse_advance)
     return PyLong_FromUnsignedLongLong(done);
 }
 
-FUNCTION(sparse_population)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_sparse, &call))
-        return NULL;
-    return PyLong_FromLongLong(sparse_look(call.sparse).count.population);
-}
+GETTER(sparse_population, as_sparse, PyLong_FromLongLong(sparse_look(call.sparse).count.population))
 
 /* The cells, as the packed rows of their bounds if those are mostly in use, or else as runs. */
 FUNCTION(sparse_save)

@@ -106,13 +106,7 @@ FUNCTION(rule_table_new)
     return give_back(&borrowed, capsule);
 }
 
-FUNCTION(rule_table_ticks)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_table, &call))
-        return NULL;
-    return PyLong_FromUnsignedLongLong(call.table->ticks);
-}
+GETTER(rule_table_ticks, as_table, PyLong_FromUnsignedLongLong(call.table->ticks))
 
 FUNCTION(rule_table_fingerprint)
 {
@@ -166,13 +160,7 @@ FUNCTION(rule_table_look)
     return give_back(&borrowed, Py_BuildValue("LL", (long long)table->population, births));
 }
 
-FUNCTION(rule_table_bounds)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_table, &call))
-        return NULL;
-    return box_of(call.table->bounds);
-}
+GETTER(rule_table_bounds, as_table, box_of(call.table->bounds))
 
 PyMethodDef rule_table_methods[] = {
     METHOD(rule_table_new),     METHOD(rule_table_ticks), METHOD(rule_table_fingerprint),

@@ -206,7 +206,7 @@ def _output(
         # A plug-in that has an option of the same name keeps it.
         if key in given and exporters.spelled(key) not in exporters.options_of(kind):
             run_options[key] = given.pop(key)
-    return Output(name, path, given, exporter=kind), run_options
+    return Output(name, path, given, kind=kind), run_options
 
 
 def _goal(

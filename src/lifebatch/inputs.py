@@ -38,8 +38,10 @@ class Inputs(NamedTuple):
     def read(
         self, path: str, options: ReadOptions, warn: Warn, rule_name: str = ""
     ) -> tuple[Pattern, formats.Format]:
-        return formats.read(
-            path, warn, options, self.load, rule_name=rule_name, rule_files=self.rule_files
+        name = "stdin" if path == "-" else path
+        fetch = partial(self.load, path)
+        return formats.decode(
+            name, fetch, warn, options, rule_name=rule_name, rule_files=self.rule_files
         )
 
     def carrying(self, paths: Iterable[str]) -> "Inputs":

@@ -57,9 +57,7 @@ def test_the_first_cells_of_a_bounded_grid_are_let_go_before_the_export_loop(mon
             assert [grid() for grid in loaded] == [None]
 
     monkeypatch.setattr(Run, "restart", remember)
-    recipe = Recipe(
-        Goal(), PlacementOptions((70, 70)), outputs=(Output("looks", "a", exporter=Looks),)
-    )
+    recipe = Recipe(Goal(), PlacementOptions((70, 70)), outputs=(Output("looks", "a", kind=Looks),))
     with StagedFiles() as outputs:
         assert run_seed(Task(SoupSeed("1")), recipe, outputs, print).last.generation == 100
 

@@ -1,6 +1,6 @@
 """Whether some cells are a named pattern, or soon come again."""
 
-from functools import cache
+from functools import cache, partial
 
 from lifebatch import formats
 from lifebatch.analysis.repeats.orbits import motion_of
@@ -44,7 +44,8 @@ def _has_a_name(grid: Grid) -> bool:
 def _named_shapes() -> set[tuple[tuple[int, ...], bytes]]:
     shapes = set()
     for classic in CLASSICS:
-        pattern, _ = formats.read(classic.name, lambda _: None, ReadOptions(), fetch=rle_of)
+        fetch = partial(rle_of, classic.name)
+        pattern, _ = formats.decode(classic.name, fetch, lambda _: None, ReadOptions())
         if not pattern.topology:
             cells = pattern.grid.to_numpy()
             shapes.add((cells.shape, cells.tobytes()))

@@ -14,7 +14,7 @@ from lifebatch.formats.in_place_loss import check_may_replace
 from lifebatch.run.one_seed import Task
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.rows import Row, failed
-from lifebatch.run.seeds import FileSeed, RefusedSeed, Seed, output_path, refused
+from lifebatch.run.seeds import FileSeed, RefusedSeed, Seed, output_path
 
 
 class FileClaims:
@@ -69,19 +69,17 @@ class FileClaims:
 
     def _with_claims(self, task: Task) -> Task:
         recipe = self._recipe
+        seed = task.seed
         finals = {each.path: each.export for each in recipe.outputs if each.name == "final"}
         has_known_length = not (recipe.goal.until or recipe.expectations.sets_the_length)
         try:
             for template in recipe.templates():
-                self._claim(
-                    task.seed,
-                    output_path(task.seed, template).filled(),
-                    final=finals.get(template),
-                    creates_folders=bool(fields_of(template)),
-                )
+                path = output_path(seed, template).filled()
+                has_fields = bool(fields_of(template))
+                self._claim(seed, path, final=finals.get(template), creates_folders=has_fields)
             return self._foresee(task) if recipe.is_numbered and has_known_length else task
         except UnwritableError as error:
-            return task._replace(seed=refused(task.seed, error))
+            return task._replace(seed=RefusedSeed(seed.label, seed.name, seed.path, error))
 
     def _foresee(self, task: Task) -> Task:
         """Claims the numbered files, whose numbers start from the seed's own generation."""

@@ -25,29 +25,27 @@ class Report(ABC):
         self._columns = columns
         self._stream = stream
         self._is_live = is_direct(path)
-        self._has_begun = False
+        self._heading = ""  # It waits for the first rows.
 
     def add(self, rows: Sequence[Row]) -> None:
-        heading = "" if self._has_begun else self._heading()
-        self._has_begun = True
+        text = self._heading + self._text_of(rows)
+        self._heading = ""
         with blaming(self._path):
-            self._stream.write((heading + self._text_of(rows)).encode())
+            self._stream.write(text.encode())
             if self._is_live:
                 self._stream.flush()
 
     def finish(self) -> None:  # noqa: B027
         """Called after the last row."""
 
-    def _heading(self) -> str:
-        return ""
-
     @abstractmethod
     def _text_of(self, rows: Sequence[Row]) -> str: ...
 
 
 class _Csv(Report):
-    def _heading(self) -> str:
-        return csv_lines([self._columns])
+    def __init__(self, path: str, stream: BinaryIO, columns: Sequence[str]) -> None:
+        super().__init__(path, stream, columns)
+        self._heading = csv_lines([columns])
 
     def _text_of(self, rows: Sequence[Row]) -> str:
         return csv_lines(_cells(row, inert) for row in rows)
@@ -78,9 +76,7 @@ class _Aligned(Report):
             max(width_on_screen(printable(text)) for text in [column, *longest.get(column, ())])
             for column in columns
         ]
-
-    def _heading(self) -> str:
-        return aligned_line(self._columns, self._widths)
+        self._heading = aligned_line(columns, self._widths)
 
     def _text_of(self, rows: Sequence[Row]) -> str:
         return "".join(map(self._line, rows))

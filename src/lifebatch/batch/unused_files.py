@@ -47,10 +47,7 @@ def _used_files(seeds: Sequence[Seed], recipe: Recipe, reports: Sequence[str]) -
     paths = [*reports, *recipe.shared_censuses]
     for seed in seeds:
         paths.append(seed.path)
-        for template in [
-            *recipe.templates(),
-            *(golden.path for golden in recipe.expectations.goldens),
-        ]:
+        for template in recipe.all_templates():
             path = output_path(seed, template).filled()
             is_numbered = "{gen}" in path
             paths += glob.glob(glob.escape(path).replace("{gen}", "*")) if is_numbered else [path]

@@ -34,9 +34,6 @@ class Console:
             self._timer.cancel()
         self.erase_bar()
 
-    def error(self, message: str) -> None:
-        self._say(message)
-
     def warn(self, message: str) -> None:
         if self._strict:
             raise StrictError(message)
@@ -44,7 +41,7 @@ class Console:
 
     def _remark(self, message: str) -> None:
         if not self._quiet:
-            self._say(f"warning: {printable(message)}")
+            self.say(f"warning: {printable(message)}")
 
     def warn_if_slow_for_lack_of_c(self, *, is_sure_to_be: bool) -> None:
         """At once if the work is sure to suffer, and otherwise only when it has taken a while.
@@ -66,7 +63,7 @@ class Console:
 
     def summary(self, message: str) -> None:
         if self._is_watched:
-            self._say(printable(message))
+            self.say(printable(message))
 
     def progress(self, total: int, label: str) -> Callable[[int], None] | None:
         """What to call as work is done. Quick work never shows a bar."""
@@ -102,7 +99,7 @@ class Console:
             self._bar = None
             self._write(ERASE_BAR)
 
-    def _say(self, message: str) -> None:
+    def say(self, message: str) -> None:
         self.erase_bar()
         self._write("".join(f"{printable(line)}\n" for line in message.split("\n")))
 

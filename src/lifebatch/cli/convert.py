@@ -20,11 +20,12 @@ def convert(source: str, target: str, to: str | None, **reading: Any) -> None:
     from lifebatch.cli.copying import Copier, format_for
     from lifebatch.files import extension_of
     from lifebatch.files.claims import Claims
+    from lifebatch.formats.in_place_loss import check_may_replace
 
     copier = Copier(**reading)
     format = format_for(target, to or extension_of(target))
     claims = Claims()
     claims.claim(target)
     if claims.are_one_file(source, target):
-        copier.check_may_replace(source, format)
+        check_may_replace(source, format, copier.options)
     copier.write(target, copier.read(source), format)

@@ -5,7 +5,6 @@ from lifebatch.cli.option_hints import picture_flag
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import StagedFiles
 from lifebatch.formats import Format, format_named
-from lifebatch.formats.in_place_loss import check_may_replace
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
 from lifebatch.inputs import DISK
@@ -21,14 +20,11 @@ class Copier:
         self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
     ) -> None:
         self.warn = Console(quiet, strict).warn
-        self._options = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
+        self.options = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
 
     def read(self, path: str) -> Pattern:
-        pattern, _ = read_seed(path, self._options, DISK, self.warn)
+        pattern, _ = read_seed(path, self.options, DISK, self.warn)
         return as_pattern_if_known(pattern)
-
-    def check_may_replace(self, path: str, format: Format) -> None:
-        check_may_replace(path, format, self._options)
 
     def write(self, path: str, pattern: Pattern, format: Format) -> None:
         with StagedFiles() as staged:

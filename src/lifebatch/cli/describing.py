@@ -47,7 +47,7 @@ def describe_seeds(
             if classify:
                 facts |= _behaviour(seed.label, pattern, generations, console)
         except LifebatchError as error:
-            console.error(printable(str(error)))
+            console.say(printable(str(error)))
             status = ERROR
             continue
         print_data(json.dumps(facts) if as_json else gap + _listed(facts))

@@ -29,19 +29,15 @@ def _check_rule(recipe: Recipe) -> None:
         check_can_settle(recipe.layout.rule)
 
 
-def _paths_for_each_seed(recipe: Recipe) -> list[str]:
-    return [*recipe.templates(), *(golden.path for golden in recipe.expectations.goldens)]
-
-
 def _check_no_option_is_a_path(recipe: Recipe) -> None:
-    for path in [*_paths_for_each_seed(recipe), *recipe.censuses]:
+    for path in [*recipe.all_templates(), *recipe.censuses]:
         if path.startswith("--"):
             raise LifebatchError(f"{path} is an option, but a path was expected before it")
         fields_of(path)  # This refuses a field that is unknown.
 
 
 def _check_each_seed_has_its_own_files(recipe: Recipe) -> None:
-    for template in _paths_for_each_seed(recipe):
+    for template in recipe.all_templates():
         if not fields_of(template) & {"stem", "name"}:
             raise LifebatchError(
                 f"{template}: with several seeds, each needs its own file; put {{stem}} or "

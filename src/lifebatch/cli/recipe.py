@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lifebatch import exporters
 from lifebatch.cli import option_warnings
@@ -28,14 +29,16 @@ from lifebatch.run.soup_grid import soup_size
 
 
 def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn) -> Recipe:
-    goal = _goal(options)
+    length = options.generations if isinstance(options.generations, int) else None
+    goal = Goal(_until(options), length, options.every or 1, options.first, options.pad)
     layout = _layout(options, goal)
     check_options_agree(options)
 
     outputs = _outputs(options)
     expectations = expectations_from(options)
     if options.names_no_output and not (expectations or several):
-        outputs = [_final_state()]
+        preview = TerminalPreview if os.isatty(1) else None
+        outputs = [Output("final", "-", is_flag=True, kind=preview)]
     reports = report_paths(options, several=several)
     outputs = _with_their_options(outputs, [*reports, *options.census], options, warn)
     if options.seconds is not None:
@@ -77,22 +80,10 @@ def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
     return ["-"] if several and options.names_no_output else options.report
 
 
-def _final_state() -> Output:
-    """The output of a run that names none."""
-    if not os.isatty(1):
-        return Output("final", "-", is_flag=True)
-    return Output("final", "-", is_flag=True, exporter=TerminalPreview)
-
-
 def _symmetry(options: RunOptions, layout: PlacementOptions) -> str | None:
     if options.symmetry is None:
         return None
     return symmetry_named(options.symmetry, soup_size(layout))
-
-
-def _goal(options: RunOptions) -> Goal:
-    length = options.generations if isinstance(options.generations, int) else None
-    return Goal(_until(options), length, options.every or 1, options.first, options.pad)
 
 
 def _until(options: RunOptions) -> Until | None:
@@ -155,9 +146,8 @@ def _outputs(options: RunOptions) -> list[Output]:
 
 
 def _output(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Output:
-    if name == "stats" and options.makes_json_lines(path):
-        return Output(name, path, is_flag=is_flag, exporter=JsonStatsExporter)
-    return Output(name, path, is_flag=is_flag)
+    is_json = name == "stats" and options.makes_json_lines(path)
+    return Output(name, path, is_flag=is_flag, kind=JsonStatsExporter if is_json else None)
 
 
 def _with_their_options(
@@ -196,7 +186,7 @@ def _with_their_options(
         if name not in names:
             exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
-    return [output.with_options(given[output]) for output in outputs]
+    return [replace(output, given=given[output]) for output in outputs]
 
 
 def _passes_over_final(key: str, output_names: set[str], options: RunOptions) -> bool:

@@ -97,7 +97,7 @@ class Reporting:
             if self._request.mode is Mode.GRADING:
                 self._said.add(warning)  # Every row has the same seed, and so its warnings.
         if row.error:
-            self._console.error(row.error)
+            self._console.say(row.error)
 
 
 def reaches_the_terminal(paths: Iterable[str]) -> bool:

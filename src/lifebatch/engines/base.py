@@ -59,10 +59,6 @@ def joined_tally(parts: Iterable[Tally]) -> Tally:
     return Tally(populations, births, bounds)
 
 
-def _ignore(generations: int) -> None:
-    pass
-
-
 class Engine(ABC):
     """Owns the cells between calls, in whatever layout is fastest."""
 
@@ -71,12 +67,13 @@ class Engine(ABC):
     # Whether ``settle`` looks for anything.
     can_settle = False
     # Told of generations as they are run.
-    progress: Callable[[int], None] = staticmethod(_ignore)
+    progress: Callable[[int], None] = staticmethod(lambda _: None)
+    _ticks = 0  # for an engine that counts them in Python
 
     @property
-    @abstractmethod
     def ticks(self) -> int:
         """How many generations it has run, modulo 2^64. It changes in one stroke with the cells."""
+        return self._ticks
 
     @abstractmethod
     def load(self, grid: Grid) -> None: ...

@@ -1,7 +1,7 @@
 """A placed pattern and the engine that ticks it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from lifebatch.core import PLANE, Schedule
 from lifebatch.core.cells import Grid
@@ -87,22 +87,17 @@ class Run:
 
     def advance_until_stable(self, limit: int, *, may_resume: bool = True) -> Cycle | None:
         """``may_resume`` is whether it could be used again after an interruption."""
-        if not may_resume:
-            return self._advance_to_cycle(limit)
-        with self._undoing():
-            return self._advance_to_cycle(limit)
-
-    def _advance_to_cycle(self, limit: int) -> Cycle | None:
         last = check_generation(self.generation + limit)
-        cycle = advance_to_cycle(self.engine, limit)
-        if not cycle:
-            self.generation = last
-            return None
-        if self.generation:  # the engine counted from where it stood
+        with self._undoing() if may_resume else nullcontext():
+            cycle = advance_to_cycle(self.engine, limit)
+            if not cycle:
+                self.generation = last
+                return None
+            # The engine counted from where it stood.
             cycle = Cycle(self.generation + cycle.start, cycle.period)
-        self.generation = cycle.start + cycle.period
-        self._lap = cycle.period
-        return cycle
+            self.generation = cycle.start + cycle.period
+            self._lap = cycle.period
+            return cycle
 
     def settle(self, most: int) -> tuple[int, list[Island] | None]:
         done, islands = self.engine.settle(most)

@@ -172,22 +172,6 @@ def load(path: str) -> bytes:
         raise
 
 
-def read(
-    path: str,
-    warn: Warn,
-    options: ReadOptions,
-    fetch: Callable[[str], bytes] = load,
-    *,
-    rule_name: str = "",
-    rule_files: RuleFiles | None = None,
-) -> tuple[Pattern, Format]:
-    """Reads a file, standard input for ``-``, or a ``:NAME``. ``fetch`` gives a path's bytes."""
-    name = "stdin" if path == "-" else path
-    return decode(
-        name, partial(fetch, path), warn, options, rule_name=rule_name, rule_files=rule_files
-    )
-
-
 def decode(
     name: str,
     fetch: Callable[[], bytes],

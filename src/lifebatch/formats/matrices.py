@@ -16,8 +16,21 @@ from lifebatch.formats.plaintext.writing import shown
 from lifebatch.patterns import LIFE, Pattern
 
 
+class _BareCells:
+    def dropped(self, pattern: Pattern) -> list[str]:
+        """Only what changes the cells' place or future, since these are expected to be bare."""
+        dropped = [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
+        if pattern.topology == PLANE:
+            dropped.append("where they lie on the plane")
+        elif pattern.topology and pattern.topology.edges == "dead":
+            dropped.append("the dead edges")
+        elif pattern.topology and not pattern.topology.is_plain:
+            dropped.append("how the edges are joined")
+        return dropped
+
+
 @dataclass(frozen=True)
-class Matrix:
+class Matrix(_BareCells):
     between_cells: bytes
     between_rows: bytes
     opening: bytes
@@ -26,9 +39,6 @@ class Matrix:
 
     def least_bytes(self, pattern: Pattern) -> int:
         return shown(pattern).area * (1 + len(self.between_cells))
-
-    def dropped(self, pattern: Pattern) -> list[str]:
-        return _dropped(pattern)
 
     def write(self, pattern: Pattern) -> Iterator[bytes]:
         box = shown(pattern)
@@ -51,27 +61,12 @@ CSV = Matrix(b",", b"\n", b"", b"\n", empty=b"")
 JSON = Matrix(b", ", b"], [", b"[[", b"]]\n", empty=b"[]\n")
 
 
-class RowStrings:
+class RowStrings(_BareCells):
     def least_bytes(self, pattern: Pattern) -> int:
         return writing.least_bytes(pattern)
-
-    def dropped(self, pattern: Pattern) -> list[str]:
-        return _dropped(pattern)
 
     def write(self, pattern: Pattern, alive: str = "O", dead: str = ".") -> Iterator[bytes]:
         return writing.drawn_rows(pattern.grid, shown(pattern), alive, dead)
 
 
 ROWS = RowStrings()
-
-
-def _dropped(pattern: Pattern) -> list[str]:
-    """Only what changes the cells' place or future, since these are expected to be bare."""
-    dropped = [] if pattern.rule == LIFE else [f"the rule {pattern.rule}"]
-    if pattern.topology == PLANE:
-        dropped.append("where they lie on the plane")
-    elif pattern.topology and pattern.topology.edges == "dead":
-        dropped.append("the dead edges")
-    elif pattern.topology and not pattern.topology.is_plain:
-        dropped.append("how the edges are joined")
-    return dropped

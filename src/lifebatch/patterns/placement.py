@@ -11,12 +11,7 @@ from lifebatch.core.rules import is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.errors import LifebatchError, Warn
 from lifebatch.limits import check_grid_size
-from lifebatch.patterns.pattern import (
-    Form,
-    Pattern,
-    centring,
-    check_fit,
-)
+from lifebatch.patterns.pattern import Form, Pattern, centring, check_fit
 from lifebatch.patterns.rule import Rule, RuleLike
 
 DEFAULT_MARGIN = 16

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from lifebatch.core.rules.family import MAX_STATES
@@ -29,21 +28,15 @@ class LineError(Exception):
 
 
 class SectionLines:
+    """Gives the text of each line. ``number`` is the last that was given, or else the heading."""
+
     def __init__(self, heading: int, lines: list[Line]) -> None:
         self.all = lines
-        self._number = heading
+        self.number = heading
 
-    @contextmanager
-    def reading(self) -> Iterator[Iterator[str]]:
-        """Gives the text of each line. An error is blamed on the last that was given."""
-        try:
-            yield self._texts()
-        except LifebatchError as error:
-            raise LineError(self._number, error) from None
-
-    def _texts(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[str]:
         for line in self.all:
-            self._number = line.number
+            self.number = line.number
             yield line.text
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.table import family_for
-from lifebatch.errors import LimitError
+from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MIB, in_bytes
 from lifebatch.rulefiles.lines import MAX_NODES, Line, LineError, SectionLines
 
@@ -52,7 +52,10 @@ def read(text: str, name: str, shared: str = "") -> Family | None:
     if not heading:
         return None
     lines = _lines_under(heading)
-    diagram = import_module(READERS[heading[1].upper()]).read(lines)
+    try:
+        diagram = import_module(READERS[heading[1].upper()]).read(lines)
+    except LifebatchError as error:
+        raise LineError(lines.number, error) from None
     definition = "\n".join(line.text for line in lines.all)
     colours = _colours(shared or text, diagram.states)
     return family_for(name, diagram, definition, colours)

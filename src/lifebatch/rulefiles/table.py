@@ -48,13 +48,12 @@ _SETTINGS_FIRST = "a table starts with n_states, neighborhood and symmetries"
 
 
 def read(lines: SectionLines) -> Diagram:
+    if len(lines.all) > MAX_LINES:
+        raise LimitError(f"a table is past the limit of {MAX_LINES:,} lines")
     reader = _TableReader()
-    with lines.reading() as texts:
-        if len(lines.all) > MAX_LINES:
-            raise LimitError(f"a table is past the limit of {MAX_LINES:,} lines")
-        for text in texts:
-            reader.read(text)
-        return diagram_of(reader.table())
+    for text in lines:
+        reader.read(text)
+    return diagram_of(reader.table())
 
 
 class _TableReader:

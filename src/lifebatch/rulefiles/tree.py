@@ -23,10 +23,9 @@ _NODE = re.compile(r"[0-9](?:[^!-~]*+[0-9]{1,9}+(?![0-9]))*+")
 
 def read(lines: SectionLines) -> Diagram:
     reader = _TreeReader()
-    with lines.reading() as texts:
-        for text in texts:
-            reader.read(text)
-        return reader.diagram()
+    for text in lines:
+        reader.read(text)
+    return reader.diagram()
 
 
 class _TreeReader:

@@ -18,7 +18,7 @@ from lifebatch.run.length_and_frames import Goal
 from lifebatch.run.placing import check_outputs, place_seed
 from lifebatch.run.recipe import Recipe
 from lifebatch.run.seeds import Seed, SoupSeed, output_path
-from lifebatch.run.timeline import Findings, Timeline, plain_timeline
+from lifebatch.run.timeline import Findings, Timeline
 from lifebatch.sizing import Chosen
 
 
@@ -100,7 +100,10 @@ def timeline_of(
     if goal.pad is not None and start.topology != PLANE:
         warn("--pad has no effect on a bounded grid; --margin makes the grid larger")
     if goal.until is None:
-        return plain_timeline(chosen, goal)
+        schedule = goal.plain_schedule(start.generation)
+        return Timeline(
+            start, schedule, goal.padding, end=chosen.end, stays_clear=chosen.stays_clear
+        )
     from lifebatch.run import searches  # It brings all of the analysis, which few runs need.
 
     timeline = searches.searched_timeline(start, goal, exports, resources, warn, is_soup=is_soup)

@@ -1,6 +1,7 @@
 """What is to be done to each seed: plain values, which can travel to another process."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,29 +19,19 @@ from lifebatch.run.seeds import Seed, output_path
 DEFAULT_DENSITY = 0.5
 
 
+@dataclass(eq=False)
 class Output:
     """An exporter by name, with its path and its options as they were given."""
 
-    def __init__(
-        self,
-        name: str,
-        path: str,
-        given: Mapping[str, object] | None = None,
-        is_flag: bool = False,
-        exporter: type[Exporter] | None = None,
-    ) -> None:
-        self.name = name
-        self.path = path
-        self.given = given or {}
-        self.is_flag = is_flag  # A flag always means the built-in exporter, and never a plug-in.
-        self._exporter = exporter  # if it is given as a class, and not found by its name
-
-    def with_options(self, given: Mapping[str, object]) -> "Output":
-        return Output(self.name, self.path, given, self.is_flag, self._exporter)
+    name: str
+    path: str
+    given: Mapping[str, object] = field(default_factory=dict)
+    is_flag: bool = False  # A flag always means the built-in exporter, and never a plug-in.
+    kind: type[Exporter] | None = None  # if it is given as a class, and not found by its name
 
     @property
     def exporter(self) -> type[Exporter]:
-        return self._exporter or exporters.load(self.name, built_in=self.is_flag)
+        return self.kind or exporters.load(self.name, built_in=self.is_flag)
 
     @cached_property
     def export(self) -> Export:
@@ -49,7 +40,7 @@ class Output:
 
     def __reduce__(self) -> tuple[object, ...]:
         # A plug-in, or what it parsed, may not survive pickling: each process prepares its own.
-        return Output, (self.name, self.path, self.given, self.is_flag, self._exporter)
+        return Output, (self.name, self.path, self.given, self.is_flag, self.kind)
 
 
 class Recipe(NamedTuple):
@@ -100,6 +91,10 @@ class Recipe(NamedTuple):
         exported = [output.path for output in self.outputs]
         updated = [golden.path for golden in self.expectations.goldens if golden.update_as]
         return [*exported, *updated, *self.own_censuses]
+
+    def all_templates(self) -> list[str]:
+        """With those of the golden files that are only read."""
+        return [*self.templates(), *(golden.path for golden in self.expectations.goldens)]
 
     def exports_for(self, seed: Seed) -> list[Export]:
         return [each.export._replace(path=output_path(seed, each.path)) for each in self.outputs]

@@ -47,10 +47,6 @@ class RefusedSeed(NamedTuple):
 Seed = FileSeed | SoupSeed | RefusedSeed
 
 
-def refused(seed: Seed, error: LifebatchError) -> RefusedSeed:
-    return RefusedSeed(seed.label, seed.name, seed.path, error)
-
-
 def output_path(seed: Seed, template: str) -> OutputPath:
     stem, _ = os.path.splitext(re.sub(r"(?i)\.gz$", "", seed.name))
     return OutputPath(template, stem, seed.name)

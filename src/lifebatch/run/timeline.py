@@ -9,8 +9,6 @@ from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.patterns import Pattern
-from lifebatch.run.length_and_frames import Goal
-from lifebatch.sizing import Chosen
 
 if TYPE_CHECKING:
     from lifebatch.analysis.settling.until_settled import Ending
@@ -55,11 +53,3 @@ class Timeline(NamedTuple):
     def last_alone(self) -> Timeline:
         """For when nothing wants the generations before the last."""
         return self._replace(start=self.end or self.start, schedule=self.schedule.last_alone())
-
-
-def plain_timeline(chosen: Chosen, goal: Goal) -> Timeline:
-    """Of a run that looks for nothing."""
-    schedule = goal.plain_schedule(chosen.start.generation)
-    return Timeline(
-        chosen.start, schedule, goal.padding, end=chosen.end, stays_clear=chosen.stays_clear
-    )

@@ -4,8 +4,7 @@
  * into tiles (tile.h). A pass advances every tile by the same depth, on as many threads as the
  * work repays, and skips a tile if nothing in or near it changed in the pass before.
  */
-#ifndef LIFEBATCH_DENSE_H
-#define LIFEBATCH_DENSE_H
+#pragma once
 
 #include "../kernel/kernel.h"
 #include "skew.h"
@@ -70,5 +69,3 @@ static inline uint64_t hash_words(const uint64_t *words, size_t count, size_t pl
         hash += scrambled(words[i] + (place + i + 1) * 0xA0761D6478BD642Fu);
     return hash;
 }
-
-#endif

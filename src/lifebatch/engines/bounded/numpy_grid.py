@@ -21,14 +21,9 @@ class WordsEngine(Engine):
     def __init__(self, topology: Topology) -> None:
         self.box = Box(0, 0, topology.width, topology.height)
         self._cells = blank(self.box)
-        self._ticks = 0
 
     @abstractmethod
     def following(self, cells: Words) -> Words: ...
-
-    @property
-    def ticks(self) -> int:
-        return self._ticks
 
     def load(self, grid: Grid) -> None:
         self._cells = grid.packed(self.box)

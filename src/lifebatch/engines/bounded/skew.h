@@ -5,8 +5,7 @@
  * and the grid is stepped as any other. Under a mirror that holds only if the rule looks the same
  * in it, which engines/bounded/twisted_edges.py sees to. All other joins are left to twisted.h.
  */
-#ifndef LIFEBATCH_SKEW_H
-#define LIFEBATCH_SKEW_H
+#pragma once
 
 #include "../kernel/kernel.h"
 
@@ -26,5 +25,3 @@ static inline size_t seen_past(struct skew skew, enum side side, size_t place, s
         return (2 * length - 1 - skew.shift - place) % length;
     return (side == AFTER ? place + skew.shift : place + length - skew.shift) % length;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * Jobs follow each other within microseconds, sooner than a sleeping thread could wake, so helpers
  * wait by yielding. None outlives the call, so none is ever idle for long, or lost in a fork.
  */
-#ifndef LIFEBATCH_THREADS_H
-#define LIFEBATCH_THREADS_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -24,5 +23,3 @@ struct thread_pool {
 /* Runs the job on this thread and on every helper, first hiring up to `threads` in all. */
 void threads_run(struct thread_pool *pool, size_t threads, void (*job)(void *), void *context);
 void threads_dismiss(struct thread_pool *pool);
-
-#endif

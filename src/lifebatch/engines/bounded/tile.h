@@ -6,8 +6,7 @@
  * So memory is crossed once for many generations, tiles need not wait for each other, and only
  * the copying knows that the grid wraps or how wide it is.
  */
-#ifndef LIFEBATCH_TILE_H
-#define LIFEBATCH_TILE_H
+#pragma once
 
 #include "dense.h"
 
@@ -36,5 +35,3 @@ size_t tile_scratch_words(const struct dense *dense, const struct tile *tile);
  * generations are hashed in the window, where that costs a fraction of a tick. */
 void tile_advance(const struct dense *dense, struct tile *tile, size_t depth, size_t hashed,
                   uint64_t *scratch);
-
-#endif

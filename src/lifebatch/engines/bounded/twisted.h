@@ -15,8 +15,7 @@
  *
  * A tick spoils the ring and the seams, and both are made again before the next.
  */
-#ifndef LIFEBATCH_TWISTED_H
-#define LIFEBATCH_TWISTED_H
+#pragma once
 
 #include "dense.h"
 
@@ -34,5 +33,3 @@ void twisted_free(struct twisted *twisted);
 
 /* Advances dense->now in place. */
 void twisted_advance(const struct dense *dense, size_t generations);
-
-#endif

@@ -16,8 +16,7 @@
  * back costs a few ticks, which a deep pass repays. As in kernel.h, errors creep in from the
  * window's own edges, a cell each tick.
  */
-#ifndef LIFEBATCH_BANDS_H
-#define LIFEBATCH_BANDS_H
+#pragma once
 
 #include "kernel.h"
 
@@ -42,5 +41,3 @@ static inline size_t bands_scratch_words(size_t stride, size_t rows, size_t dept
 }
 
 void tick_bands_512(const struct rule *rule, const struct bands *job);
-
-#endif

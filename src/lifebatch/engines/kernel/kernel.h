@@ -7,8 +7,7 @@
  * The loops work on whole vectors and pairs of rows, and so run a little past what was asked.
  * Callers leave SPARE_ROWS rows after the last, and a word before the first.
  */
-#ifndef LIFEBATCH_KERNEL_H
-#define LIFEBATCH_KERNEL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -101,5 +100,3 @@ static inline uint64_t scrambled(uint64_t word)
     unsigned __int128 product = (unsigned __int128)word * (word ^ 0xD6E8FEB86659FD93u);
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
-
-#endif

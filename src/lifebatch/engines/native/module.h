@@ -1,6 +1,5 @@
 /* What the parts of the Python module share. There is a part, module_*.c, for each engine. */
-#ifndef LIFEBATCH_MODULE_H
-#define LIFEBATCH_MODULE_H
+#pragma once
 
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030B0000
@@ -53,5 +52,3 @@ int as_idle(PyObject *capsule, const char *name, struct call *call);
 
 void release_gil(struct call *call);
 void take_gil(struct call *call);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * On Windows a `long` has 32 bits, so the engines use only types whose width is stated.
  */
-#ifndef LIFEBATCH_SYSTEM_H
-#define LIFEBATCH_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,5 +38,3 @@ struct processor {
     bool avx2, avx512vl, avx512vbmi2;
 };
 struct processor this_processor(void);
-
-#endif

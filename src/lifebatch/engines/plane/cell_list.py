@@ -29,11 +29,6 @@ class CellListEngine(Engine):
         # A gift holds the way to the cell that gets it, and below that the bit that it gets.
         self._gifts = ((-steps << BITS) + bits)[:, np.newaxis]
         self._places: Ints = np.empty(0, np.int64)  # of the live cells, in reading order
-        self._ticks = 0
-
-    @property
-    def ticks(self) -> int:
-        return self._ticks
 
     def load(self, grid: Grid) -> None:
         x, y = grid.cell_array().T

@@ -10,8 +10,7 @@
  *
  * The root is centred on a fixed point, and is the smallest such square that holds every cell.
  */
-#ifndef LIFEBATCH_HASHLIFE_H
-#define LIFEBATCH_HASHLIFE_H
+#pragma once
 
 #include "nodes.h"
 
@@ -49,5 +48,3 @@ enum outcome hashlife_advance(struct hashlife *hashlife, uint64_t ticks);
 enum outcome hashlife_save(struct hashlife *hashlife, struct layers *layers);
 
 void hashlife_free(struct hashlife *hashlife);
-
-#endif

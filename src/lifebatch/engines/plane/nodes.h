@@ -10,8 +10,7 @@
  * Running out of memory or of budget, and an interruption, end the work with a longjmp to
  * `escape`. The store stays usable, with its root as it was.
  */
-#ifndef LIFEBATCH_NODES_H
-#define LIFEBATCH_NODES_H
+#pragma once
 
 #include <setjmp.h>
 
@@ -82,5 +81,3 @@ static inline void poll_interrupt(struct store *store)
     if (++store->work % 0x4000 == 0 && store->interrupted(store->context))
         longjmp(store->escape, INTERRUPTED);
 }
-
-#endif

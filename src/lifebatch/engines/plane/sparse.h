@@ -9,8 +9,7 @@
  * - A patch that is not due is the same in both its buffers.
  * - A patch that is absent is empty in every phase.
  */
-#ifndef LIFEBATCH_SPARSE_H
-#define LIFEBATCH_SPARSE_H
+#pragma once
 
 #include "../kernel/kernel.h"
 
@@ -232,5 +231,3 @@ void sparse_go_to_lifespan(struct sparse *sparse, const struct history *history,
  * `history` is NULL unless the lifespan will be wanted. */
 bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadline,
                    struct islands *islands, struct history *history);
-
-#endif

@@ -1,6 +1,5 @@
 /* One generation of a tile of Larger than Life. larger_than_life.py explains it. */
-#ifndef LIFEBATCH_LARGER_THAN_LIFE_H
-#define LIFEBATCH_LARGER_THAN_LIFE_H
+#pragma once
 
 #include "../kernel/kernel.h"
 
@@ -20,5 +19,3 @@ struct larger_than_life {
 
 /* The cells of a byte, up to and including each. */
 extern uint16_t totals_of_byte[256][8];
-
-#endif

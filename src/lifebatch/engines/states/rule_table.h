@@ -12,8 +12,7 @@
  *
  * Nothing is written until all that can fail has been done, so a failure leaves the generation whole.
  */
-#ifndef LIFEBATCH_RULE_TABLE_H
-#define LIFEBATCH_RULE_TABLE_H
+#pragma once
 
 #include "../plane/sparse.h"
 
@@ -113,5 +112,3 @@ uint64_t rule_table_fingerprint(struct rule_table *table, const struct loan *loa
 
 /* Brings `population` and `bounds` up to date, and returns the births since the look before. */
 int64_t rule_table_look(struct rule_table *table, const struct loan *loan, bool restarts_bounds);
-
-#endif

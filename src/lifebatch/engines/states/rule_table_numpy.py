@@ -64,11 +64,6 @@ class TiledEngine(Engine):
 
 class NumpyRuleTableEngine(TiledEngine):
     _due: Ints
-    _ticks: int
-
-    @property
-    def ticks(self) -> int:
-        return self._ticks
 
     def start(self, tiles: Tiles, ticks: int) -> None:
         everywhere = np.arange(tiles.count * AREA)

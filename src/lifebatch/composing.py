@@ -18,8 +18,7 @@ import numpy as np
 
 from lifebatch import option_values
 from lifebatch.core import PLANE
-from lifebatch.core.cells import NO_CELLS, Grid, Ints, Store
-from lifebatch.core.cells.run_store import cells_of
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines import Resources, usable_cores
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn, naming
@@ -143,7 +142,7 @@ def _without_repeats(grids: list[Grid]) -> list[Grid]:
     """Each grid, less the cells that an earlier one has."""
     if len(grids) == 1:
         return grids
-    lists = [_listed(grid.store) for grid in grids]
+    lists = [grid.cell_array() for grid in grids]
     cells = np.concatenate(lists)
     order = np.lexsort(cells.T)  # It is stable, so the first of equal cells is the earliest.
     in_order = cells[order]
@@ -163,12 +162,6 @@ def _joined(grids: list[Grid]) -> Grid:
     planes_of_each = [(grid.store, *grid.ages) for grid in grids]
     joined = []
     for stores in zip_longest(*planes_of_each, fillvalue=NO_CELLS.store):
-        cells = np.concatenate([_listed(store) for store in stores])
+        cells = np.concatenate([Grid(store).cell_array() for store in stores])
         joined.append(Grid.from_cells(cells).store)
     return Grid(joined[0], joined[1:])
-
-
-def _listed(store: Store) -> Ints:
-    """Its cells, as rows of x and y."""
-    chunks = [np.column_stack(chunk) for chunk in cells_of(store.runs())]
-    return np.concatenate([np.empty((0, 2), np.int64), *chunks])

@@ -7,8 +7,6 @@ A census needs to know only that a pattern is a gun or a puffer. To classify one
 - A gun whose streams seem about to cross is a gun after all, if its line passes that test.
 """
 
-from typing import NamedTuple
-
 from lifebatch.analysis.growth.guns_and_puffers import (
     Growth,
     Rise,
@@ -36,15 +34,10 @@ LEAST_TESTED = 1 << 17  # generations ahead, to which a curve must hold
 MOST_TESTED = 1 << 22  # generations ahead, to which it is tested if that is little work
 
 
-class _Line(NamedTuple):
-    sample: Sample
-    curve: Curve
-    emitter: Growth | None
-
-
 class GrowthWatch:
     def __init__(self) -> None:
-        self._line: _Line | None = None  # This is the latest that was seen, unless it was tested.
+        # This is the latest line that was seen, with any emitter, unless it was tested.
+        self._line: tuple[Sample, Curve, Growth | None] | None = None
         self._tested_to = -1  # No curve that was seen before this generation is tested again.
 
     def look(self, orbits: Orbits, grid: Grid, generation: int, age: int) -> Growth | Rise | None:
@@ -56,7 +49,7 @@ class GrowthWatch:
         emitter = emitter_of(sample, curve)
         if growth := proven(emitter, sample, curve):
             return growth
-        self._line = _Line(sample, curve, emitter)
+        self._line = sample, curve, emitter
         is_mature = age >= MATURE_AGE or grid.population >= MATURE_POPULATION
         if is_mature and not emitter:
             return self.conclusion()

@@ -1,6 +1,5 @@
 """The seeds that a command's paths stand for."""
 
-import glob
 import os
 import posixpath
 import re
@@ -32,6 +31,8 @@ def _expanded(path: str) -> list[str]:
     """
     if sys.platform != "win32":
         return [path]
+    import glob
+
     found = [] if os.path.exists(path) else glob.glob(path)
     return sorted(each.replace("\\", "/") for each in found or [path])
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lifebatch import exporters
+from lifebatch.checking.expectations import Expectations, Golden
 from lifebatch.cli import option_warnings
-from lifebatch.cli.goldens import expectations_from, recorded_outputs
 from lifebatch.cli.options import RunOptions, check_options_agree
 from lifebatch.core.rules import TABLE_NAME, is_rule_file
 from lifebatch.core.topology import parse_suffix
@@ -16,7 +16,8 @@ from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.exporters import is_built_in
 from lifebatch.exporters.stats import JsonStatsExporter
 from lifebatch.exporters.text import TerminalPreview
-from lifebatch.formats import format_named
+from lifebatch.files import check_extension, extension_of
+from lifebatch.formats import PATTERN_EXTENSIONS, format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.patterns import Rule
@@ -35,7 +36,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     check_options_agree(options)
 
     outputs = _outputs(options)
-    expectations = expectations_from(options)
+    expectations = _expectations(options)
     if options.names_no_output and not (expectations or several):
         preview = TerminalPreview if os.isatty(1) else None
         outputs = [Output("final", "-", is_flag=True, kind=preview)]
@@ -55,7 +56,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=_symmetry(options, layout),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
-        outputs=(*outputs, *recorded_outputs(options)),
+        outputs=(*outputs, *_recorded_outputs(options)),
         censuses=options.census,
         expectations=expectations,
         has_report=bool(reports),
@@ -219,3 +220,49 @@ def _check_flag(key: str, value: object, output: Output) -> None:
             format_named(text)
         elif key in ("alive", "dead"):
             check_mark(text)
+
+
+def _expectations(options: RunOptions) -> Expectations:
+    return Expectations(
+        _goldens(options),
+        options.expect_population,
+        options.expect_period,
+        sets_the_length=options.generations == "expected",
+    )
+
+
+def _goldens(options: RunOptions) -> tuple[Golden, ...]:
+    is_compared = not options.update
+    finals = [
+        Golden(
+            path,
+            is_read=is_compared or options.generations == "expected",
+            update_as=None if is_compared else _golden_format(path, options),
+        )
+        for path in options.expect
+    ]
+    # When a folder is graded, each file has a run of its own, in which it takes this one's place.
+    paths = ["each file"] if options.is_grading else options.expect_each
+    printed = [Golden(path, has_each_generation=True, is_read=is_compared) for path in paths]
+    return (*finals, *printed)
+
+
+def _golden_format(path: str, options: RunOptions) -> str:
+    extension = extension_of(path)
+    if extension in PATTERN_EXTENSIONS:
+        return extension
+    asked = None if options.asks_for_json_lines else options.looks.get("to")
+    return str(asked or extension or "text")
+
+
+def _recorded_outputs(options: RunOptions) -> list[Output]:
+    """With --update, the file of --expect-each is written as --text or --jsonl would write it."""
+    outputs = []
+    for path in options.expect_each if options.update else ():
+        if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
+            outputs.append(Output("jsonl", path, is_flag=True))
+            continue
+        with naming(path):
+            check_extension(path, ".txt", ".jsonl", ".cells")
+        outputs.append(Output("text", path, is_flag=True))
+    return outputs

@@ -4,9 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from lifebatch.batch.report import Report, open_report
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.console import Console
 from lifebatch.cli.request import Mode, Request
@@ -14,6 +13,9 @@ from lifebatch.files import descriptor_of, is_direct
 from lifebatch.files.staging import StagedFiles
 from lifebatch.run.census import Census
 from lifebatch.run.rows import Row
+
+if TYPE_CHECKING:
+    from lifebatch.batch.report import Report
 
 MOST_NAMED_FILES = 4  # in the summary
 
@@ -37,6 +39,8 @@ class Reporting:
         request = self._request
         with ExitStack() as files:
             for path in request.reports:
+                from lifebatch.batch.report import open_report  # It loads csv and json.
+
                 report = open_report(
                     path,
                     self._staged,

@@ -7,7 +7,6 @@ from lifebatch.batch.file_claims import FileClaims
 from lifebatch.batch.folders import seeds_at
 from lifebatch.batch.grading import grading_tasks
 from lifebatch.batch.tasks import Tasks
-from lifebatch.batch.unused_files import warnings_of_unused_files
 from lifebatch.cli.early_errors import check_request
 from lifebatch.cli.options import RunOptions
 from lifebatch.cli.recipe import recipe_from, report_paths
@@ -58,6 +57,8 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
     check_request(recipe, tasks, reports, several=has_several_seeds)
     claims = FileClaims(recipe, tasks, reports)
     if folders and not recipe.is_quiet:
+        from lifebatch.batch.unused_files import warnings_of_unused_files
+
         for warning in warnings_of_unused_files(seeds, folders, recipe, reports):
             warn(warning)
 

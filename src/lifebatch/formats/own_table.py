@@ -4,11 +4,9 @@ RLE has it after the ``!``, as Golly does. Text has it below the rows, with a ma
 line a comment, and JSON has it as one string, under ``table``.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from lifebatch.core.rules.family import Family
 from lifebatch.files import decoding
@@ -24,26 +22,25 @@ _MARGIN = rb"(?m)^!\| ?"
 _IN_JSON = rb'(?i)"table"\s*+:\s*+("@RULE (?:[^"\\]++|\\.)*+")'
 
 
-class Tables(NamedTuple):
-    """Text in which each of a file's own tables starts with its ``@RULE`` line."""
+def _tables_in(data: bytes) -> tuple[bytes, int | None]:
+    """Text in which each table starts with its ``@RULE`` line, and the file's lines above it.
 
-    data: bytes
-    lines_above: int | None  # This is None if its lines are not lines of the file.
-
-
-def tables_in(data: bytes) -> Tables:
+    That count is None if the text's lines are not lines of the file.
+    """
     if re.match(rb"\s*+\{", data):
-        return Tables(_json_table(data), None)
+        return _json_table(data), None
     if found := re.search(_IN_TEXT, data):
-        return Tables(re.sub(_MARGIN, b"", found[0]), data.count(b"\n", 0, found.start()))
-    return Tables(data, 0)
+        return re.sub(_MARGIN, b"", found[0]), data.count(b"\n", 0, found.start())
+    return data, 0
 
 
 def count_tables(data: bytes) -> int:
-    return len(re.findall(RULE_HEADING, tables_in(data).data)) if may_hold_a_rule(data) else 0
+    return len(re.findall(RULE_HEADING, _tables_in(data)[0])) if may_hold_a_rule(data) else 0
 
 
 def _json_table(data: bytes) -> bytes:
+    import json
+
     if found := re.search(_IN_JSON, data):
         with suppress(json.JSONDecodeError):  # The reader of the whole file will report it.
             return decoding.plain_text(json.loads(found[1]).encode(errors="replace"))
@@ -62,7 +59,7 @@ def rule_meant(rule_files: RuleFiles, source: Source, text: str) -> Rule:
 
 
 def _own_rule(source: Source, name: str, rule_files: RuleFiles) -> Family | None:
-    data, lines_above = tables_in(source.data)
+    data, lines_above = _tables_in(source.data)
     for start, end in _own_definitions(data, name):
         sections.check_size(end - start)
         text = tidied(data[start:end].decode(), name)

@@ -75,8 +75,8 @@ class Pattern:
         if isinstance(self.comments, str):
             object.__setattr__(self, "comments", (self.comments,) if self.comments else ())
         object.__setattr__(self, "generation", check_generation(self.generation))
-        if self.grid.ages:
-            _check_states(self.grid, self.rule)
+        if self.grid.ages and (state := highest_state(self.grid)) >= self.rule.states:
+            raise LifebatchError(f"a cell has state {state}, which the rule {self.rule} lacks")
         box = self.topology.box if self.topology else None
         if self.topology and box is not None and not lies_within(self.grid.store, box):
             check_fit(self.grid, self.grid.bounds, self.topology)
@@ -143,12 +143,6 @@ class Pattern:
             and self.topology == other.topology
             and self.grid == other.grid
         )
-
-
-def _check_states(grid: Grid, rule: Rule) -> None:
-    state = highest_state(grid)
-    if state >= rule.states:
-        raise LifebatchError(f"a cell has state {state}, which the rule {rule} lacks")
 
 
 def check_is_pattern(value: object) -> None:

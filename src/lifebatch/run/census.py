@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from lifebatch.files import extension_of
 from lifebatch.files.staging import StagedFiles
-from lifebatch.files.tables import csv_lines, inert, json_lines
 
 COLUMNS = ("apgcode", "name", "count", "seed")
 
@@ -29,6 +28,7 @@ class Census:
         self.first_seeds = other.first_seeds | self.first_seeds
 
     def write(self, path: str, staged: StagedFiles, *, as_json_lines: bool = False) -> None:
+        from lifebatch.files.tables import csv_lines, inert, json_lines
         from lifebatch.formats.named_patterns import NAME_OF
 
         codes = sorted(self.counts, key=lambda code: (-self.counts[code], code))

@@ -13,8 +13,6 @@ from lifebatch.run.seeds import Seed
 
 
 class Row(NamedTuple):
-    """What came of one seed, in values that can travel back from a worker."""
-
     seed: str
     status: str = "ok"  # or "mismatch", "error" or "unsettled"
     generation: int | None = None

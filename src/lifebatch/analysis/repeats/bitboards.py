@@ -81,10 +81,7 @@ class Bitboard:
 
     def swept(self, cells: int, count: int) -> int:
         """Every cell that lives in any of those generations."""
-        swept = 0
-        for phase in self.phases(cells, count):
-            swept |= phase
-        return swept
+        return reduce(or_, self.phases(cells, count))
 
     def motion(self, cells: int, window: int) -> Velocity | None:
         """How the cells come again, if they do within the window."""

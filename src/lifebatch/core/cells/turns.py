@@ -24,16 +24,13 @@ class Turn:
         """The box that is turned keeps its top left corner."""
         source = as_tree(store)
         square = source.square
+        x = square.x - within.x
+        y = square.y - within.y
+        width = within.width
+        height = within.height
         if self.swaps:
-            x = square.y - within.y
-            y = square.x - within.x
-            width = within.height
-            height = within.width
-        else:
-            x = square.x - within.x
-            y = square.y - within.y
-            width = within.width
-            height = within.height
+            x, y = y, x
+            width, height = height, width
         x = x if self.across > 0 else width - x - square.width
         y = y if self.down > 0 else height - y - square.height
         return TreeStore(quadtree.turned(source.tree, self.of_arrays), within.x + x, within.y + y)

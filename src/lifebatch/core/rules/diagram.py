@@ -9,6 +9,8 @@ last link holds the outcome plus 1, so that 0 is free to mean "not yet known". N
 itself, so a walk that meets an unknown link needs no test until its end.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,20 +33,18 @@ def places_at(directions: str) -> Places:
     return tuple(_COMPASS[direction] for direction in directions.split())
 
 
+@dataclass(eq=False, repr=False)
 class Diagram:
     """``places`` are the cells that a walk reads, in order.
 
     ``has_births`` is false only if an empty cell stays empty whatever is round it, as in WireWorld.
     """
 
-    def __init__(
-        self, places: Places, states: int, links: Links, root: int, has_births: bool
-    ) -> None:
-        self.places = places
-        self.states = states
-        self.links = links
-        self.root = root
-        self.has_births = has_births
+    places: Places
+    states: int
+    links: Links
+    root: int
+    has_births: bool
 
     def outcome(self, neighbourhood: bytes) -> int:
         """The next state of a cell, from the state at each of the places."""

@@ -96,16 +96,10 @@ FUNCTION(sparse_load_runs)
     return loaded(call.sparse);
 }
 
-FUNCTION(sparse_state)
-{
-    struct call call;
-    if (!PyArg_ParseTuple(args, "O&", as_sparse, &call))
-        return NULL;
-    const struct sparse *sparse = call.sparse;
-    return Py_BuildValue("KKnnn", (unsigned long long)sparse->ticks,
-                         (unsigned long long)sparse->work, (Py_ssize_t)sparse->count,
-                         (Py_ssize_t)sparse->due_count, (Py_ssize_t)sparse->most);
-}
+GETTER(sparse_state, as_sparse,
+       Py_BuildValue("KKnnn", (unsigned long long)call.sparse->ticks,
+                     (unsigned long long)call.sparse->work, (Py_ssize_t)call.sparse->count,
+                     (Py_ssize_t)call.sparse->due_count, (Py_ssize_t)call.sparse->most))
 
 FUNCTION(sparse_advance)
 {

@@ -12,13 +12,7 @@ from lifebatch.core import NOWHERE, PLANE, Box, Topology
 from lifebatch.core.cells import Grid
 from lifebatch.core.rules import looks_like_rule
 from lifebatch.errors import LifebatchError, brief
-from lifebatch.formats.header import (
-    Header,
-    Origin,
-    comment_lines,
-    golly_origin,
-    rule_and_grid,
-)
+from lifebatch.formats.header import Header, Origin, comment_lines, golly_origin, rule_and_grid
 from lifebatch.formats.rle import cells as rle_cells
 from lifebatch.formats.rle.writing import cell_data
 from lifebatch.formats.source import SEVERAL, Source

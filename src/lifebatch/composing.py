@@ -104,7 +104,8 @@ def composed(parts: Sequence[Part], read: Callable[[str], Pattern], warn: Warn) 
 
     whole = NO_CELLS
     for batch in _batches(map(placed, parts)):
-        new_cells = _without_repeats([_outside(whole, piece.grid) for piece in batch])
+        outside = [grid - whole if grid.bounds & whole.bounds else grid for _, grid in batch]
+        new_cells = _without_repeats(outside)
         for piece, new in zip(batch, new_cells, strict=True):
             if shared := piece.grid.population - new.population:
                 warn(f"{piece.label}: {shared} of its cells overlap an earlier part")
@@ -132,10 +133,6 @@ def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
         batch.append(piece)
         population += piece.grid.population
     yield batch
-
-
-def _outside(whole: Grid, grid: Grid) -> Grid:
-    return grid - whole if grid.bounds & whole.bounds else grid
 
 
 def _without_repeats(grids: list[Grid]) -> list[Grid]:

@@ -12,10 +12,10 @@ from lifebatch.analysis.repeats.orbits import Orbits
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.lifespan import lifespan_of
 from lifebatch.analysis.settling.search import LEAST_LOOK, Effort, Unsettled, can_settle, settle
-from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES, settle_as_a_whole
+from lifebatch.analysis.settling.whole_repeat import settle_as_a_whole
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
-from lifebatch.patterns import Pattern, Rule
+from lifebatch.patterns import Pattern
 
 # With no limit given, the search goes as far as a bound on its work allows.
 USUAL_EFFORT = Effort(limit=100_000, most_work=1 << 27, last_window=LEAST_LOOK)
@@ -76,8 +76,3 @@ def kind_within(start: Pattern, generations: int, resources: Resources) -> str:
     plane = Plane.of(start, resources)
     on_the_plane = plane.pattern(start.grid, start.generation)
     return kind_of(fate_of(on_the_plane, generations, plane.resources))
-
-
-def why_unknown(rule: Rule) -> str:
-    """What there is to say of any pattern whose kind is unknown under a rule, if anything."""
-    return "" if can_settle(rule) else ONLY_WHOLES

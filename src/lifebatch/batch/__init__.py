@@ -5,6 +5,5 @@ any is run, ``file_claims`` sees that no file will be lost to another. ``dispatc
 tasks in chunks to a pool, of processes or on Dask, where ``worker`` runs each chunk. Workers only
 stage their files. The process that asked commits them in order, and writes the ``report``.
 
-``soup_survey`` is a quicker worker for many small soups of which only the ending is wanted, and
-``grading`` makes a task of each file in a folder of programs' outputs.
+``soup_survey`` is a quicker worker for many small soups of which only the ending is wanted.
 """

@@ -3,9 +3,9 @@
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from math import inf
-from typing import Any, Self
+from typing import Any
 
 import click
 
@@ -17,7 +17,7 @@ SLOW_SECONDS = 1.5
 ERASE_BAR = "\r\x1b[K\x1b[?25h"
 
 
-class Console:
+class Console(AbstractContextManager["Console"]):
     def __init__(self, quiet: bool, strict: bool) -> None:
         self._quiet = quiet
         self._strict = strict
@@ -25,9 +25,6 @@ class Console:
         self._bar: Any = None
         self._bar_is_due = inf  # This is the time at which it may next be drawn.
         self._timer: Any = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *failure: object) -> None:
         if self._timer:

@@ -5,7 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from lifebatch.analysis.classify import classification
-from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, why_unknown
+from lifebatch.analysis.settles_or_grows import USUAL_EFFORT
+from lifebatch.analysis.settling.search import can_settle
+from lifebatch.analysis.settling.whole_repeat import ONLY_WHOLES
 from lifebatch.batch.folders import seeds_at
 from lifebatch.batch.unused_files import warnings_of_unused_files
 from lifebatch.cli import DONE, ERROR
@@ -79,8 +81,8 @@ def _behaviour(
             found = classification(on_the_plane(pattern), generations, resources)
     finally:
         console.end_progress()
-    if found.kind == "unknown" and why_unknown(pattern.rule):
-        console.warn(f"{label}: {why_unknown(pattern.rule)}")
+    if found.kind == "unknown" and not can_settle(pattern.rule):
+        console.warn(f"{label}: {ONLY_WHOLES}")
     return asdict(found)
 
 

@@ -112,10 +112,8 @@ def _flag_that_writes(path: str) -> str | None:
 
 
 def _flag_for_shape(text: str) -> str | None:
-    for shape, flag in _FLAG_FOR_SHAPE.items():
-        if re.fullmatch(shape, text.lower()):
-            return flag
-    return None
+    flags = (flag for shape, flag in _FLAG_FOR_SHAPE.items() if re.fullmatch(shape, text.lower()))
+    return next(flags, None)
 
 
 def _flag_for_word(word: str, flags: Sequence[str]) -> str | None:

@@ -47,6 +47,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         goal = goal._replace(
             duration=duration_for(options.seconds, exports, options.looks.get("fps"))
         )
+    symmetry = options.symmetry
     recipe = Recipe(
         goal=goal,
         layout=layout,
@@ -54,7 +55,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         live_mark=options.live_mark,
         is_row_first=options.is_row_first,
         density=DEFAULT_DENSITY if options.density is None else options.density,
-        symmetry=_symmetry(options, layout),
+        symmetry=None if symmetry is None else symmetry_named(symmetry, soup_size(layout)),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
         outputs=(*outputs, *_recorded_outputs(options)),
         censuses=options.census,
@@ -79,12 +80,6 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
 
 def report_paths(options: RunOptions, *, several: bool) -> Sequence[str]:
     return ["-"] if several and options.names_no_output else options.report
-
-
-def _symmetry(options: RunOptions, layout: PlacementOptions) -> str | None:
-    if options.symmetry is None:
-        return None
-    return symmetry_named(options.symmetry, soup_size(layout))
 
 
 def _until(options: RunOptions) -> Until | None:

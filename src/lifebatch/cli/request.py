@@ -1,17 +1,19 @@
 """The options of ``lifebatch run``, resolved once into all that its modes need."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from lifebatch import formats
 from lifebatch.batch.file_claims import FileClaims
-from lifebatch.batch.folders import seeds_at
-from lifebatch.batch.grading import grading_tasks
+from lifebatch.batch.folders import grading_tasks, seeds_at
 from lifebatch.batch.tasks import Tasks
-from lifebatch.cli.early_errors import check_request
 from lifebatch.cli.options import RunOptions
 from lifebatch.cli.recipe import recipe_from, report_paths
 from lifebatch.engines import chosen_vectors, usable_cores
-from lifebatch.errors import LifebatchError, Warn
+from lifebatch.errors import LifebatchError, Warn, naming
+from lifebatch.files import fields_of
+from lifebatch.run.length_and_frames import Until
 from lifebatch.run.one_seed import Task
 from lifebatch.run.recipe import Recipe
 
@@ -54,7 +56,7 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
     threads = options.threads or (1 if options.scheduler else max(1, usable_cores() // jobs))
     recipe = recipe_from(options, several=has_several_rows, threads=threads, warn=warn)
     reports = tuple(report_paths(options, several=has_several_rows))
-    check_request(recipe, tasks, reports, several=has_several_seeds)
+    _check_request(recipe, tasks, reports, several=has_several_seeds)
     claims = FileClaims(recipe, tasks, reports)
     if folders and not recipe.is_quiet:
         from lifebatch.batch.unused_files import warnings_of_unused_files
@@ -70,3 +72,65 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
         mode = Mode.SURVEY if recipe.asks_only_how_seeds_end else Mode.BATCH
     json_lines = tuple(filter(options.makes_json_lines, [*reports, *recipe.censuses]))
     return Request(mode, claims.tasks, recipe, claims, reports, json_lines, jobs, options.scheduler)
+
+
+def _check_request(recipe: Recipe, tasks: Tasks, reports: Sequence[str], *, several: bool) -> None:
+    """Refuses a request that would be wrong whatever its seeds held."""
+    _check_rule(recipe)
+    for output in recipe.outputs:
+        output.export.check(None)
+    _check_no_option_is_a_path(recipe)
+    if several:
+        _check_each_seed_has_its_own_files(recipe)
+    _check_whole_runs_have_one_file(recipe, reports)
+    _check_formats_of_goldens(recipe)
+    _check_standard_input_is_read_once(recipe, tasks)
+
+
+def _check_rule(recipe: Recipe) -> None:
+    if recipe.goal.until is Until.SETTLED and recipe.layout.rule:
+        from lifebatch.analysis.settling.until_settled import check_can_settle
+
+        check_can_settle(recipe.layout.rule)
+
+
+def _check_no_option_is_a_path(recipe: Recipe) -> None:
+    for path in [*recipe.all_templates(), *recipe.censuses]:
+        if path.startswith("--"):
+            raise LifebatchError(f"{path} is an option, but a path was expected before it")
+        fields_of(path)  # This refuses a field that is unknown.
+
+
+def _check_each_seed_has_its_own_files(recipe: Recipe) -> None:
+    for template in recipe.all_templates():
+        if not fields_of(template) & {"stem", "name"}:
+            raise LifebatchError(
+                f"{template}: with several seeds, each needs its own file; put {{stem}} or "
+                "{name} in the path"
+            )
+
+
+def _check_whole_runs_have_one_file(recipe: Recipe, reports: Sequence[str]) -> None:
+    for path in [*recipe.censuses, *(golden.path for golden in recipe.expectations.goldens)]:
+        if "{gen}" in path:
+            raise LifebatchError(
+                f"{path}: this is one file for a whole run, so it cannot have {{gen}}"
+            )
+    for path in reports:
+        if fields_of(path):
+            raise LifebatchError(f"{path}: --report is one file for all the seeds, with no {{...}}")
+
+
+def _check_formats_of_goldens(recipe: Recipe) -> None:
+    for golden in recipe.expectations.goldens:
+        if golden.update_as:
+            with naming(golden.path):
+                formats.format_named(golden.update_as)
+
+
+def _check_standard_input_is_read_once(recipe: Recipe, tasks: Tasks) -> None:
+    paths = list({task.seed.path for task in tasks.listed})
+    paths += [task.graded_file for task in tasks.listed]
+    paths += [golden.path for golden in recipe.expectations.goldens if golden.is_read]
+    if paths.count("-") > 1:
+        raise LifebatchError("standard input can be only one of the seed and the golden files")

@@ -12,7 +12,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import count
-from typing import Any, BinaryIO, NamedTuple, Self, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from lifebatch.errors import OutputError, describe
 from lifebatch.files import (
@@ -55,7 +55,7 @@ def new_token() -> str:
     return os.urandom(6).hex()
 
 
-class StagedFiles:
+class StagedFiles(AbstractContextManager["StagedFiles"]):
     """Opens outputs. As a context, commits them all if the block succeeds, or else none."""
 
     def __init__(self, token: str = "", *, in_memory: bool = False) -> None:
@@ -63,9 +63,6 @@ class StagedFiles:
         self.in_memory = in_memory
         self._token = token or new_token()
         self._numbers = count()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, failure: object, *details: object) -> None:
         try:

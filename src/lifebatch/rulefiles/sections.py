@@ -6,7 +6,7 @@ from functools import lru_cache
 from importlib import import_module
 
 from lifebatch.core.rules.family import Colour, Family
-from lifebatch.core.rules.table import family_for
+from lifebatch.core.rules.table import RuleTable, TwoStateTable
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MIB, in_bytes
 from lifebatch.rulefiles.lines import MAX_NODES, Line, LineError, SectionLines
@@ -56,9 +56,11 @@ def read(text: str, name: str, shared: str = "") -> Family | None:
         diagram = import_module(READERS[heading[1].upper()]).read(lines)
     except LifebatchError as error:
         raise LineError(lines.number, error) from None
-    definition = "\n".join(line.text for line in lines.all)
     colours = _colours(shared or text, diagram.states)
-    return family_for(name, diagram, definition, colours)
+    if diagram.states == 2:
+        return TwoStateTable(name, diagram, colours)
+    definition = "\n".join(line.text for line in lines.all)
+    return RuleTable(name, diagram, definition, colours)
 
 
 def has_colours(text: str) -> bool:

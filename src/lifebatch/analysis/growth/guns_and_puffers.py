@@ -26,7 +26,7 @@ from lifebatch.analysis.growth.free_ships import (
 )
 from lifebatch.analysis.growth.population_curves import LINEAR, Curve, curve_of, try_far_ahead
 from lifebatch.analysis.repeats.orbits import Orbits
-from lifebatch.analysis.repeats.paths import Path, Velocity, encounter
+from lifebatch.analysis.repeats.paths import STILL, Path, Velocity, encounter
 from lifebatch.analysis.repeats.recurrence import anywhere, first_return, in_place
 from lifebatch.core import NOWHERE, Box
 from lifebatch.core.box import bounds_of
@@ -215,7 +215,9 @@ def _will_meet(path: Path, other: Path) -> bool:
 
 def _will_hit(ship: Path, obstacle: Path) -> bool:
     """An obstacle that moves is part of a stream, which always has another ship in that place."""
-    return ship.velocity != obstacle.velocity and _will_meet(ship, obstacle.standing())
+    return ship.velocity != obstacle.velocity and _will_meet(
+        ship, obstacle._replace(velocity=STILL)
+    )
 
 
 def _lanes_cross(ship: Path, other: Path, gun: Box) -> bool:

@@ -56,9 +56,6 @@ class Path(NamedTuple):
     def moved(self, dx: int, dy: int) -> Path:
         return Path(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy, self.velocity)
 
-    def standing(self) -> Path:
-        return Path(self.left, self.top, self.right, self.bottom, STILL)
-
 
 class Span(NamedTuple):
     """Generations, counted from now. Either end may be infinite."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells.bit_store import BitStore
-from lifebatch.core.cells.store import Bools, Store, Words
+from lifebatch.core.cells.store import Bools, Store
 from lifebatch.core.cells.tree_store import TreeStore, as_tree, combined
 from lifebatch.limits import fits_in_memory
 
@@ -19,11 +19,7 @@ def difference(store: Store, other: Store) -> Store:
         return store.without(other)
     if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
-    return combined(store, other, _without, store.bounds)
-
-
-def _without(mine: Words, theirs: Words) -> Words:
-    return mine & ~theirs
+    return combined(store, other, lambda mine, theirs: mine & ~theirs, store.bounds)
 
 
 def equal(store: Store, other: Store) -> bool:

@@ -44,14 +44,6 @@ class TwoStateTable(LifeLike):
         self.colours = colours
 
 
-def family_for(
-    name: str, diagram: Diagram, definition: str, colours: Mapping[int, Colour]
-) -> Family:
-    if diagram.states == 2:
-        return TwoStateTable(name, diagram, colours)
-    return RuleTable(name, diagram, definition, colours)
-
-
 def act_alike(one: Family, other: Family) -> bool:
     """Whether two rules agree on every neighbourhood, if there are few enough to try."""
     is_small = one.states == other.states <= MOST_COMPARED_STATES and one.range == other.range == 1

@@ -18,10 +18,6 @@ LOWEST_ROOT = 5
 NO_BUDGET = 0
 
 
-def _lowest_bit(number: int) -> int:
-    return number & -number
-
-
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
@@ -58,16 +54,16 @@ class HashLifeEngine(Engine):
 
     def step(self, most: int) -> int:
         with self.within_memory():
-            done, _ = self.leap(_lowest_bit(most), NO_BUDGET)
+            done, _ = self._leap(most, NO_BUDGET)
         return done
 
     def leap_within(self, most: int, budget: int) -> tuple[int, int]:
         """As ``step``, but does nothing if that passes a budget. Gives the ticks and the work."""
-        return self.leap(_lowest_bit(most), max(1, min(budget, LARGEST)))
+        return self._leap(most, max(1, min(budget, LARGEST)))
 
-    def leap(self, ticks: int, budget: int) -> tuple[int, int]:
-        """Runs a power of two, or nothing if that passes a budget. Gives the ticks and the work."""
-        ticks, work, level = compiled.hashlife_advance(self._hashlife, ticks, budget)
+    def _leap(self, most: int, budget: int) -> tuple[int, int]:
+        lowest_bit = most & -most  # A leap is a power of two.
+        ticks, work, level = compiled.hashlife_advance(self._hashlife, lowest_bit, budget)
         if 1 << level > MAX_COORDINATE:
             self.snapshot().bounds.check_reach()
         return ticks, work

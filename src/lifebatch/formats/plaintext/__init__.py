@@ -1,6 +1,6 @@
 """Text: cells drawn with marks, or given as numbers.
 
 We write one form of text (``writing``), but people bring many, and none of them says which it is.
-So a file is first parted into comments and rows (``lines``), and any title is taken off the rows
-(``titles``). Then it is read as the first form that applies, from the table in ``reading``.
+So a file is first parted into comments and rows (``lines``). Then ``reading`` takes off any title,
+and reads the rest as the first form that applies.
 """

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lifebatch.core import PLANE
-from lifebatch.errors import LifebatchError
+from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats.header import Header
 from lifebatch.formats.own_table import text_without_table
 from lifebatch.formats.plaintext import (
@@ -18,9 +18,9 @@ from lifebatch.formats.plaintext import (
     sized_drawing,
     spreadsheet,
     state_numbers,
-    titles,
 )
-from lifebatch.formats.plaintext.lines import Note, Text, sorted_lines
+from lifebatch.formats.plaintext.lines import Note, Rows, Text, sorted_lines
+from lifebatch.formats.plaintext.list_heading import has_words, head_of
 from lifebatch.formats.plaintext.writing import STATE_NOTE
 from lifebatch.formats.source import SEVERAL, Source
 from lifebatch.limits import whole_number
@@ -49,6 +49,10 @@ FORMS = (
 )
 
 _HEADING = re.compile(r"(?i)\s*(name(?=\s*:)|(?:gen|generation|step|tick|frame)(?=\W*\d))")
+_GENERATION = rb"(?i:gen(?:eration)?[ \t]*+[#:=]?[ \t]*+(\d++)[ \t:,;]*+)"
+_GENERATION_LINE = re.compile(rb"[\s,;]*+%s\n" % _GENERATION)
+_FIRST_LINE = re.compile(rb"[\s,;]*+(.*+)\n")
+_LOOK_AHEAD = 9999  # A title's size or generation is looked for in this many bytes.
 
 
 def read(source: Source) -> Pattern:
@@ -61,7 +65,7 @@ def read(source: Source) -> Pattern:
     source.line = None
     rows = rows.without_separator_line()
     if not header.is_opened:
-        rows = titles.without_titles(header, rows)
+        rows = _without_titles(header, rows)
     text = Text(header, rows, notes, corner)
     readings = (form.read(text) for form in FORMS if form.applies(text))
     return next(pattern for pattern in readings if pattern is not None)
@@ -97,3 +101,29 @@ def _read_state(header: Header, state: re.Match[str]) -> tuple[int, int]:
         return 0, 0
     header.topology = PLANE
     return whole_number(state["x"]), whole_number(state["y"])
+
+
+def _without_titles(header: Header, rows: Rows) -> Rows:
+    """A title, and ``Generation 7:``, may stand above any form of text."""
+    title = _title_above(rows.text)
+    if title:
+        line = rows.line_at(title.start(1))
+        header.source.warn(f"skipped line {line}, {brief(title[1].decode())!r}, as a title")
+        rows = rows.after(title.end())
+    if generation := _GENERATION_LINE.match(rows.text):
+        header.read_generation(generation[1].decode())
+        rows = rows.after(generation.end()).without_separator_line()
+        if again := re.search(_GENERATION, rows.text):
+            header.source.line = rows.line_at(again.start())
+            raise LifebatchError(SEVERAL)
+    return rows
+
+
+def _title_above(text: bytes) -> re.Match[bytes] | None:
+    """Words are a title only above a generation or a size: elsewhere they may be a spoilt row."""
+    title = _FIRST_LINE.match(text)
+    if not title or not has_words(title[1]) or _GENERATION_LINE.match(text):
+        return None
+    below = text[title.end() : title.end() + _LOOK_AHEAD]
+    is_above_size = sized_drawing.size_above(below) and not head_of(text).heading
+    return title if is_above_size or _GENERATION_LINE.match(below) else None

@@ -16,8 +16,8 @@ def blocks(level):
 @pytest.mark.parametrize(
     ("line", "status", "said"),
     [
-        (f"run {GUN} --edges none --expect blocks40.mc", 1, "missing: "),
-        ("run blocks20.mc --edges none -n 0 --expect blocks15.mc", 1, "extra: "),
+        (f"run {GUN} --edges none --expect blocks40.mc", 1, "only in blocks40.mc: "),
+        ("run blocks20.mc --edges none -n 0 --expect blocks15.mc", 1, "only in the run: "),
         ("convert blocks15.mc a.lif", 2, "512 MiB"),
         ("run line.rle --edges none -n 2 --max-memory 64M --final a.mc", 0, ""),
         ("run --soup 1 --size 30000000x1 -n 1 --final a.rle", 0, ""),

@@ -17,7 +17,8 @@ def test_a_mismatch_counts_and_shows_cells_in_another_state(cli):
     save("a.rle", "x = 3, y = 1, rule = 345/2/6\nBAC!")
     done = cli("run", "a.rle", "-n", 0, "--expect", save("b.rle", "x=3,y=1,rule=345/2/6\nCAB!"))
     assert done.status == 1
-    assert "0 cells missing, 0 extra, 2 in another state" in done.err
+    assert "0 cells live only in the run, 0 only in " in done.err
+    assert ", 2 in another state" in done.err
     assert ".~O~." in done.err
 
 

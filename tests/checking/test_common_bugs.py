@@ -1,5 +1,6 @@
 """Naming a program's bug. Each buggy program here is written plainly, with no code of ours."""
 
+import re
 import subprocess
 import sys
 from itertools import product
@@ -37,6 +38,10 @@ def dead_edges(x, y, width, height):
     return 0 <= x < width and 0 <= y < height
 
 
+def clamping(board):
+    return program()(np.pad(board, 1, "edge"))[1:-1, 1:-1]
+
+
 def boards_of(step, count=4, start=CARD):
     boards = [start]
     while len(boards) < count:
@@ -55,6 +60,14 @@ BUGS = {
     "counts itself": program(around=[*AROUND, (0, 0)]),
     "the upper right neighbour": program(around=[step for step in AROUND if step != (1, -1)]),
     "the left neighbour": program(around=[step for step in AROUND if step != (-1, 0)]),
+    "lower row of neighbours, as range(y": program(around=[at for at in AROUND if at[1] < 1]),
+    "right column of neighbours, as range(x": program(around=[at for at in AROUND if at[0] < 1]),
+    "lower row and the right column": program(around=[at for at in AROUND if max(at) < 1]),
+    "upper left neighbour twice, and leaves out the lower right": program(
+        around=[*AROUND[:-1], AROUND[0]]
+    ),
+    "as > 0 for >= 0": program(lambda x, y, width, height: 0 < x < width and 0 < y < height),
+    "clamps": clamping,
     "border never change": program(rim="frozen"),
     "border are always dead": program(rim="dead"),
     "B36/S23, and not B3/S23": program(born=(3, 6)),
@@ -96,6 +109,83 @@ def test_slips_on_dead_edges_and_between_exported_generations(cause):
     assert "in place" in cause(in_place[1::2], "--edges", "dead", "--from", 1, "--every", 2)
 
 
+@pytest.mark.parametrize(
+    ("words", "slip"),
+    [
+        ("in place", {"in_place": True}),
+        ("counts itself", {"around": [*AROUND, (0, 0)]}),
+        ("upper left neighbour", {"around": AROUND[1:]}),
+        ("B36/S23", {"born": (3, 6)}),
+    ],
+)
+def test_a_slip_is_named_with_the_other_edges(cause, words, slip):
+    wrapped = boards_of(program(**slip))
+    dead = boards_of(program(dead_edges, **slip))
+    assert re.search(f"{words}.*Also, it does not wrap.*--edges dead", cause(dead))
+    assert re.search(f"{words}.*Also, it wraps round", cause(wrapped, "--edges", "dead"))
+    assert re.search(rf"{words}[^-]*\(with dead edges\)$", with_open_edges(dead))
+    assert re.search(rf"{words}[^-]*\(with wrapped edges\)$", with_open_edges(wrapped))
+
+
+def with_open_edges(boards):
+    patterns = [lifebatch.Pattern.from_numpy(board) for board in boards[1:]]
+    seed = lifebatch.read(":test-card")
+    case = common_bugs.Case(seed, range(1, len(boards)), patterns, edges_are_open=True)
+    return common_bugs.likely_cause(case)
+
+
+def test_open_edges_are_no_bug_and_get_no_advice():
+    assert with_open_edges(boards_of(program(dead_edges))) is None
+    assert with_open_edges([CARD, *RIGHT[2:]]).endswith("generation 1 (with wrapped edges)")
+    assert with_open_edges([CARD] * 3) == "the board never changes"
+
+
+def test_a_shared_buffer(cause):
+    boards = [CARD, *boards_of(program(in_place=True), 3, RIGHT[1])]
+    assert "in place after the first step, as" in cause(boards)
+    assert "in place after the first step, as" in cause(boards[2:], "--from", 2)
+
+
+def test_in_place_by_columns(cause):
+    boards = boards_of(lambda board: program(in_place=True)(board.T).T)
+    assert "in place, a column at a time" in cause(boards)
+
+
+def test_an_index_with_the_wrong_side(cause):
+    def stored(board):
+        height, width = board.shape
+        memory = {x * width + y: board[y, x] for y in range(height) for x in range(width)}
+        return np.array([[memory[x * width + y] for x in range(width)] for y in range(height)])
+
+    boards = boards_of(lambda board: stored(program()(board)), start=stored(CARD.T))
+    seed = save("tall.txt", "".join(f"{''.join(map(str, row))}\n" for row in CARD.T))
+    assert "x * width + y" in cause(boards, seed=seed)
+
+
+@pytest.mark.parametrize("state", [0, 1])
+def test_blank_boards_are_no_evidence_of_a_rule(cause, state):
+    assert cause([CARD, *[np.full_like(CARD, state)] * 3]) == ""
+
+
+@pytest.mark.parametrize(("x", "y", "last"), [(0, 2, "is on the border"), (3, 3, "    ...")])
+def test_a_closer_look_where_there_is_no_cause(x, y, last):
+    start = np.zeros((7, 8), int)
+    start[1:4, 7] = start[2, 2] = 1
+    wrong = program()(start)
+    wrong[y, x] ^= 1
+    wrong[5, 7 if x == 0 else 3] = 1
+    with pytest.raises(AssertionError) as failure:
+        lifebatch.assert_evolves(start, [wrong])
+    looks = {
+        0: "cell 0,2 should be alive: in generation 0 it was dead, with 3 alive round it\n"
+        "    O..\n    O..\n    O..",
+        3: "cell 3,3 should be dead: in generation 0 it was dead, with 1 alive round it\n"
+        "    O..\n    ...\n    ...",
+    }
+    assert looks[x] in str(failure.value)
+    assert str(failure.value).endswith(last)
+
+
 def test_slips_of_printing(cause):
     assert "swapped" in cause([board.T for board in RIGHT[:4]])
     assert cause(RIGHT[1:4]).endswith("give --from 1 -n 3")
@@ -123,7 +213,7 @@ def test_nothing_is_guessed(cause):
 def test_the_search_has_a_bound_and_a_passing_check_makes_none(cause, cli, monkeypatch):
     monkeypatch.setattr(common_bugs, "MOST_WORK", 3 * common_bugs.LEAST_CELLS)
     assert cause(boards_of(program(dead_edges))) == ""
-    monkeypatch.delattr(common_bugs, "likely_cause")
+    monkeypatch.delattr(common_bugs, "diagnosis")
     text = cli.ok("run", ":test-card", "-n", 1, "--text", "-")
     cli.ok("run", ":test-card", "-n", 1, "--expect-each", "-", stdin=text)
 

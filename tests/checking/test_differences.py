@@ -35,10 +35,10 @@ def test_a_stated_grid_is_compared_in_place():
     golden, actual = (World(parse(GLIDER), size=8, at=at).snapshot() for at in ((0, 0), (7, 0)))
     assert difference(golden, golden) is None
     assert difference(actual, golden).splitlines() == [
-        "3 cells missing, 3 extra; the shape is right, but moved by -1,0",
-        "  missing: 1,0 2,1 2,2",
-        "  extra: 0,0 1,1 7,2",
-        "  from 0,0 (O as expected, - missing, + extra):",
+        "3 cells live only in the run, 3 only in the board; the shape is right, but moved by -1,0",
+        "  only in the run: 0,0 1,1 7,2",
+        "  only in the board: 1,0 2,1 2,2",
+        "  from 0,0 (O in both, + only in the run, - only in the board):",
         "    +-......",
         "    .+-.....",
         "    OO-....+",
@@ -67,4 +67,4 @@ def test_cells_far_apart_are_compared_without_a_grid_between():
     far = {(0, 0), (2**60, -(2**60))}
     golden = parse(encoded(on(far, "none"), "macrocell"))
     assert difference(on(far, "none"), golden) is None
-    assert f"missing: {2**60},{-(2**60)}" in difference(on({(0, 0)}, "none"), golden)
+    assert f"board: {2**60},{-(2**60)}" in difference(on({(0, 0)}, "none"), golden)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.checking.common_bugs import Case, can_afford, likely_cause
+from lifebatch.checking.common_bugs import Case, can_afford, diagnosis
 from lifebatch.checking.differences import difference
 from lifebatch.core import Box, Topology
 from lifebatch.core.cells import Grid
-from lifebatch.errors import CAUSE, LifebatchError
+from lifebatch.errors import LifebatchError
 from lifebatch.inputs import read
 from lifebatch.patterns import LIFE, Form, Hint, Pattern, Rule, RuleLike
 from lifebatch.patterns.placement import split_rule
@@ -41,7 +41,7 @@ def assert_evolves(
             kept.append(board)
         if how := difference(world.snapshot(), board, in_place=True):
             raise AssertionError(
-                f"generation {generation} differs: {how}{_cause(start, kept, generation)}"
+                f"generation {generation} differs: {how}{_ending(start, kept, generation)}"
             )
     if world.generation == start.generation:
         raise AssertionError("there was no board to check")
@@ -55,12 +55,12 @@ def _world_for(seed: Pattern, edges: str | None, rule: RuleLike | None) -> World
     return World(seed, edges=edges, rule=rule)
 
 
-def _cause(start: Pattern, boards: list[Pattern], last: int) -> str:
+def _ending(start: Pattern, boards: list[Pattern], last: int) -> str:
     generations = range(start.generation + 1, last + 1)
     if len(boards) < len(generations):
         return ""
-    cause = likely_cause(Case(start, generations, boards))
-    return f"\n{CAUSE}{cause}" if cause else ""
+    lines = diagnosis(Case(start, generations, boards))
+    return f"\n{lines}" if lines else ""
 
 
 def _as_seed(seed: Any, rule: RuleLike | None) -> Pattern:

@@ -144,8 +144,9 @@ class Checks:
         if wanted.box != last.box:
             wanted = self._as_meant(golden)
         placed = in_the_seeds_frame(wanted, origin, last) if origin else None
-        how = difference(last, placed or wanted, in_place=placed is not None)
         path = printable(golden.path)
+        name = "stdin" if path == "-" else path
+        how = difference(last, placed or wanted, in_place=placed is not None, theirs=f"in {name}")
         return f"generation {last.generation} differs from {path}: {how}" if how else None
 
     def _as_meant(self, golden: Golden) -> Pattern:

@@ -1,34 +1,37 @@
 """The usual bugs in a Life program, and which of them explains what one printed.
 
 A bug is named only if a program that made it would print every one of the boards. So each is
-tried by making it: running the seed with that bug, until the first board that differs.
-To add one, add a row to ``COMMON_BUGS``.
+tried by making it: on all the boards at once where one follows another, and by running the seed
+where generations lie between them. To add one, add a row to ``COMMON_BUGS``.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
-from itertools import product, repeat
-from typing import Any
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from itertools import chain, product, repeat
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.core import Box
+from lifebatch.checking import miscounts
+from lifebatch.checking.miscounts import CENTRE, NEIGHBOURHOODS
+from lifebatch.checking.wrong_cell import wrong_cell
+from lifebatch.core import Box, Topology
 from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
+from lifebatch.errors import CAUSE
 from lifebatch.patterns import Pattern
 
 MOST_WORK = 1 << 23  # cells times generations
+MOST_WALKED = 1 << 19  # the same, where a bug has to be made one cell at a time
 LEAST_CELLS = 1 << 10  # what a generation counts as, however small the board
 
-Cells = NDArray[np.uint8]
+Cells = NDArray[np.uint8]  # of one board, or of a stack of boards
+Bits = NDArray[np.uint16]  # each cell's neighbourhood
 Step = Callable[[Cells], Cells]
 
-CENTRE = 0o020
-PLACES = (
-    "upper left", "upper", "upper right", "left", "", "right", "lower left", "lower", "lower right",
-)  # fmt: skip
 RIMS: dict[str, Any] = {
     "top": np.s_[..., 0, :],
     "bottom": np.s_[..., -1, :],
@@ -37,8 +40,8 @@ RIMS: dict[str, Any] = {
 }
 ALL_SIDES = frozenset(RIMS)
 # For each of the 512 neighbourhoods: the state of its cell, and how many live beside it.
-STATE = np.sign(np.arange(512) & CENTRE)
-COUNT = np.bitwise_count(np.arange(512) & ~CENTRE)
+STATE = np.sign(NEIGHBOURHOODS & CENTRE)
+COUNT = np.bitwise_count(NEIGHBOURHOODS & ~CENTRE)
 
 
 def can_afford(seed: Pattern, generation: int) -> bool:
@@ -47,16 +50,34 @@ def can_afford(seed: Pattern, generation: int) -> bool:
     return cells * (generation - seed.generation + 1) <= MOST_WORK
 
 
+class Steps(NamedTuple):
+    """Each printed board whose generation before is known too, and that one."""
+
+    generations: list[int]
+    befores: Cells
+    afters: Cells
+
+
 class Case:
-    """A seed, and the boards that a program printed for some of its generations."""
+    """A seed, and the boards that a program printed for some of its generations.
+
+    With ``edges_are_open``, wrapped and dead edges are both right, and no option is advised.
+    """
 
     def __init__(
-        self, seed: Pattern, generations: Sequence[int], boards: Sequence[Pattern]
+        self,
+        seed: Pattern,
+        generations: Sequence[int],
+        boards: Sequence[Pattern],
+        *,
+        edges_are_open: bool = False,
     ) -> None:
         assert seed.topology
         self.seed = seed
+        self.topology = seed.topology
         self.generations = generations
         self.boards = boards
+        self.edges_are_open = edges_are_open
         self.wraps = seed.topology.edges == "wrap"
         self.sides = ALL_SIDES if self.wraps else frozenset[str]()
         self.table = np.frombuffer(seed.rule.table, np.uint8)
@@ -65,35 +86,96 @@ class Case:
         # The bugs in a step are of the exercise: two states, on a wrapped or dead-edged grid.
         is_on_a_board = self.grid and seed.topology.is_plain
         self.is_an_exercise = bool(is_on_a_board and seed.rule.family.has_objects)
+        self.has_steps = self.is_an_exercise and self.has_its_size
+
+    def with_other_edges(self) -> "Case":
+        box = self.seed.box
+        topology = Topology("dead" if self.wraps else "wrap", box.width, box.height)
+        seed = replace(self.seed, topology=topology)
+        other = Case(seed, self.generations, self.boards, edges_are_open=self.edges_are_open)
+        if self.has_steps:
+            other.start, other.arrays, other.steps = self.start, self.arrays, self.steps
+        return other
+
+    @cached_property
+    def start(self) -> Cells:
+        return self.seed.grid.to_states(self.seed.box)
 
     @cached_property
     def arrays(self) -> list[Cells]:
         return [board.grid.to_states(self.seed.box) for board in self.boards]
 
+    @cached_property
+    def steps(self) -> Steps:
+        printed = dict(zip(self.generations, self.arrays, strict=True))
+        known = {self.seed.generation: self.start} | printed
+        generations = [generation for generation in printed if generation - 1 in known]
+        shape = (len(generations), *self.start.shape)
+        befores = np.array([known[generation - 1] for generation in generations], np.uint8)
+        afters = np.array([printed[generation] for generation in generations], np.uint8)
+        return Steps(generations, befores.reshape(shape), afters.reshape(shape))
+
+    @cached_property
+    def bits_before(self) -> Bits:
+        return _neighbourhoods(self.steps.befores, self.sides)
+
+    @cached_property
+    def bits_after(self) -> Bits:
+        return _neighbourhoods(self.steps.afters, self.sides)
+
+    @cached_property
+    def occurred(self) -> NDArray[np.bool_]:
+        """Whether a step shows each neighbourhood to give a dead cell, and a live one."""
+        found = np.zeros(2 * len(NEIGHBOURHOODS), bool)
+        found[2 * self.bits_before + self.steps.afters] = True
+        return found.reshape(-1, 2)
+
+    @cached_property
+    def has_no_gaps(self) -> bool:
+        """Whether the steps lead from the seed itself to the last board."""
+        if self.generations[0] == self.seed.generation and (self.arrays[0] != self.start).any():
+            return False
+        return len(self.steps.generations) == self.generations[-1] - self.seed.generation
+
     def right_grids(self, generations: Iterable[int]) -> Iterator[Grid]:
         return (each.grid for each in Run(self.seed, Resources()).snapshots(generations))
+
+    def is_right(self) -> bool:
+        return self.shows(self.right_grids(self.generations))
 
     def shows(self, grids: Iterable[Grid]) -> bool:
         pairs = zip(self.boards, grids, strict=False)
         return self.has_its_size and all(board.grid == grid for board, grid in pairs)
 
-    def follows(self, step: Step, prepare: Step = lambda cells: cells) -> bool:
+    def follows(self, step: Step) -> bool:
         """Whether a program that takes this step would print these boards."""
-        if not (self.is_an_exercise and self.has_its_size):
+        if not (self.has_steps and np.array_equal(step(self.steps.befores), self.steps.afters)):
             return False
-        cells = prepare(self.seed.grid.to_states(self.seed.box))
+        return self.has_no_gaps or self.comes_from(self.start, repeat(step))
+
+    def comes_from(self, cells: Cells, steps: Iterator[Step]) -> bool:
+        """Whether these steps, taken in turn with those cells as the seed, give the boards."""
         generation = self.seed.generation
         for shown, board in zip(self.generations, self.arrays, strict=True):
             for _ in range(shown - generation):
-                cells = step(cells)
+                cells = next(steps)(cells)
             generation = shown
             if not np.array_equal(cells, board):
                 return False
         return True
 
+    def first_followed(self, tables: Cells) -> int | None:
+        """The first row, of an outcome for each neighbourhood, that would print these boards."""
+        gave_dead, gave_live = self.occurred.T
+        is_refuted = (tables & gave_dead | (1 - tables) & gave_live).any(axis=1)
+        for row in np.flatnonzero(~is_refuted).tolist():
+            step = partial(self.step, table=tables[row])
+            if self.has_no_gaps or self.comes_from(self.start, repeat(step)):
+                return int(row)
+        return None
+
     def follows_table(self, table: Cells) -> bool:
-        """Whether a program with this outcome for each neighbourhood would print these boards."""
-        return self.follows(lambda cells: table.take(_neighbourhoods(cells, self.sides)))
+        return self.first_followed(table[None]) is not None
 
     def outcomes(self) -> Cells:
         """The run's rule as a cell's next state, by its state and a count from 0 to 9."""
@@ -101,9 +183,12 @@ class Case:
         outcomes[STATE, COUNT] = self.table
         return outcomes
 
-    def step(self, cells: Cells) -> Cells:
-        """The step that a right program takes."""
-        return self.table.take(_neighbourhoods(cells, self.sides))
+    def step(self, cells: Cells, table: Cells | None = None) -> Cells:
+        """The step that a right program takes, or one with another table."""
+        bits = (
+            self.bits_before if cells is self.steps.befores else _neighbourhoods(cells, self.sides)
+        )
+        return (self.table if table is None else table).take(bits)
 
 
 def _has_size_of(grid: Box | None, board: Pattern) -> bool:
@@ -114,20 +199,23 @@ def _has_size_of(grid: Box | None, board: Pattern) -> bool:
     return stated.box == grid if stated else board.grid.bounds | grid == grid
 
 
-def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> NDArray[np.uint16]:
-    """Each cell's nine bits, as ``Rule.table`` takes them. Past any other side all is dead.
-
-    The cells are those of one board, or of a stack of boards.
-    """
-    height, width = cells.shape[-2:]
-    rows = cells.take(np.arange(-1, height + 1), axis=-2, mode="wrap")
-    padded = rows.take(np.arange(-1, width + 1), axis=-1, mode="wrap").astype(np.uint16)
+def _neighbourhoods(cells: Cells, joined_sides: frozenset[str]) -> Bits:
+    """Each cell's nine bits, as ``Rule.table`` takes them. Past any other side all is dead."""
+    padded = _padded(cells, "wrap")
     for side in ALL_SIDES - joined_sides:
         padded[RIMS[side]] = 0
-    threes = 4 * padded[..., :-2] + 2 * padded[..., 1:-1] + padded[..., 2:]
-    nines: NDArray[np.uint16] = (
-        64 * threes[..., :-2, :] + 8 * threes[..., 1:-1, :] + threes[..., 2:, :]
-    )
+    return _nines(padded)
+
+
+def _padded(cells: NDArray[Any], mode: Literal["wrap", "clip"]) -> NDArray[Any]:
+    height, width = cells.shape[-2:]
+    rows = cells.take(np.arange(-1, height + 1), axis=-2, mode=mode)
+    return rows.take(np.arange(-1, width + 1), axis=-1, mode=mode)
+
+
+def _nines(padded: Cells) -> Bits:
+    threes = (4 * padded[..., :-2] + 2 * padded[..., 1:-1] + padded[..., 2:]).astype(np.uint16)
+    nines: Bits = 64 * threes[..., :-2, :] + 8 * threes[..., 1:-1, :] + threes[..., 2:, :]
     return nines
 
 
@@ -137,25 +225,66 @@ def _joins(*sides: str) -> Callable[[Case], bool]:
     )
 
 
-def _updates_in_place(case: Case, *, by_columns: bool = False) -> bool:
+def _clamps(case: Case) -> bool:
+    return case.follows(lambda cells: case.table.take(_nines(_padded(cells, "clip"))))
+
+
+def _skips_index_zero(case: Case) -> bool:
     def step(cells: Cells) -> Cells:
-        height, width = cells.shape
-        # The last row and column stay dead. They are what lies past an edge that does not wrap.
-        board = np.pad(cells, (0, 1)).tolist()
-        rows = [_beside(y, height, case.wraps) for y in range(height)]
-        columns = [_beside(x, width, case.wraps) for x in range(width)]
-        places = list(product(range(height), range(width)))
-        if by_columns:
-            places.sort(key=lambda place: place[::-1])
-        for y, x in places:
-            left, _, right = columns[x]
-            bits = 0
-            for row in rows[y]:
-                bits = 8 * bits + 4 * board[row][left] + 2 * board[row][x] + board[row][right]
-            board[y][x] = case.seed.rule.table[bits]
-        return np.array(board, np.uint8)[:height, :width]
+        counted = cells.copy()
+        counted[RIMS["top"]] = counted[RIMS["left"]] = 0
+        return case.table.take(_neighbourhoods(counted, frozenset()) | CENTRE * cells)
 
     return case.follows(step)
+
+
+def _updates_in_place(case: Case, *, by_columns: bool = False, at_once: bool = True) -> bool:
+    """Unless ``at_once``, the first step is right, and the two boards are one from then on."""
+    if not case.has_steps:
+        return False
+    # The neighbours that were updated earlier are in the next board, so no simulation is needed.
+    is_new = _earlier_neighbours(case.start.shape, by_columns)
+    bits = case.bits_after & is_new | case.bits_before & ~is_new
+    if not at_once and case.steps.generations[:1] == [case.seed.generation + 1]:
+        bits[0] = case.bits_before[0]
+    if not np.array_equal(case.table.take(bits), case.steps.afters):
+        return False
+    if case.has_no_gaps:
+        return True
+    if case.start.size * (case.generations[-1] - case.seed.generation) > MOST_WALKED:
+        return False
+    step = partial(_step_in_place, case, by_columns)
+    return case.comes_from(case.start, chain([step if at_once else case.step], repeat(step)))
+
+
+@lru_cache(maxsize=2)
+def _earlier_neighbours(shape: tuple[int, int], by_columns: bool) -> Bits:
+    """For each cell, the bits of the neighbours that a loop over the board comes to before it."""
+    height, width = shape
+    turns = np.arange(height * width).reshape(shape, order="F" if by_columns else "C")
+    padded = _padded(turns, "wrap")
+    bits = np.zeros(shape, np.uint16)
+    for y, x in product(range(3), repeat=2):
+        bits = 2 * bits + (padded[y : y + height, x : x + width] < turns)
+    return bits
+
+
+def _step_in_place(case: Case, by_columns: bool, cells: Cells) -> Cells:
+    height, width = cells.shape
+    # The last row and column stay dead. They are what lies past an edge that does not wrap.
+    board = np.pad(cells, (0, 1)).tolist()
+    rows = [_beside(y, height, case.wraps) for y in range(height)]
+    columns = [_beside(x, width, case.wraps) for x in range(width)]
+    places = list(product(range(height), range(width)))
+    if by_columns:
+        places.sort(key=lambda place: place[::-1])
+    for y, x in places:
+        left, _, right = columns[x]
+        bits = 0
+        for row in rows[y]:
+            bits = 8 * bits + 4 * board[row][left] + 2 * board[row][x] + board[row][right]
+        board[y][x] = case.seed.rule.table[bits]
+    return np.array(board, np.uint8)[:height, :width]
 
 
 def _beside(place: int, side: int, wraps: bool) -> tuple[int, int, int]:
@@ -165,17 +294,17 @@ def _beside(place: int, side: int, wraps: bool) -> tuple[int, int, int]:
 
 
 def _counts_itself(case: Case) -> bool:
-    return case.is_an_exercise and case.follows_table(case.outcomes()[STATE, COUNT + STATE])
+    return case.has_steps and case.follows_table(case.outcomes()[STATE, COUNT + STATE])
 
 
-def _leaves_out(place: int, case: Case) -> bool:
-    without_it = np.arange(512) & ~(256 >> place)
-    return case.is_an_exercise and case.follows_table(case.table[without_it])
+def _miscounts(case: Case) -> str | None:
+    row = case.first_followed(case.table.take(miscounts.SEEN)) if case.has_steps else None
+    return None if row is None else miscounts.WORDS[row]
 
 
 def _inside(rim: Cells, middle: Cells) -> Cells:
     cells = rim.copy()
-    cells[1:-1, 1:-1] = middle[1:-1, 1:-1]
+    cells[..., 1:-1, 1:-1] = middle[..., 1:-1, 1:-1]
     return cells
 
 
@@ -190,7 +319,28 @@ def _kills_border(case: Case) -> bool:
     def step(cells: Cells) -> Cells:
         return killed(case.step(cells))
 
-    return case.follows(step) or case.follows(step, prepare=killed)
+    if not case.has_steps or killed(case.arrays[-1]).sum() < case.arrays[-1].sum():
+        return False
+    return case.follows(step) or case.comes_from(killed(case.start), repeat(step))
+
+
+def _overlaps_cells(case: Case) -> bool:
+    """On a tall board, ``x * width + y`` is one place for several cells. The last write wins."""
+    if not case.has_steps or case.seed.box.width >= case.seed.box.height:
+        return False
+    ys, xs = np.indices(case.start.shape)
+    places = xs * case.seed.box.width + ys
+
+    def stored(cells: Cells, order: Literal["C", "F"]) -> Cells:
+        memory = np.zeros(cells.size, np.uint8)
+        memory.put(places.ravel(order), cells.ravel(order))
+        return memory[places]
+
+    def is_stored_in(order: Literal["C", "F"]) -> bool:
+        steps = repeat(lambda cells: stored(case.step(cells), order))
+        return case.comes_from(stored(case.start, order), steps)
+
+    return is_stored_in("C") or is_stored_in("F")
 
 
 def _swaps_axes(case: Case) -> bool:
@@ -202,7 +352,7 @@ def _swaps_axes(case: Case) -> bool:
     if all(np.array_equal(*pair) for pair in exchanged):
         return True
     # On a square grid the exchange may be in the step, and so be undone by the next.
-    return grid.width == grid.height and case.follows(lambda cells: case.step(cells).T)
+    return grid.width == grid.height and case.follows(lambda cells: case.step(cells).mT)
 
 
 def _array_of(board: Pattern, grid: Box) -> Cells:
@@ -216,6 +366,8 @@ def _is_ahead(case: Case) -> str | None:
     if not case.shows(case.right_grids(generations)):
         return None
     first = generations[0]
+    if case.edges_are_open:
+        return f"it is one generation ahead, since it leaves out generation {first - 1}"
     options = f"--from {first} -n {generations[-1] - case.seed.generation}"
     return f"it is one generation ahead, since it starts at generation {first}; give {options}"
 
@@ -231,9 +383,14 @@ def _never_changes(case: Case) -> bool:
 
 def _has_another_rule(case: Case) -> str | None:
     """Reads the rule off the boards, which must follow each other from the seed on."""
-    if not (case.is_an_exercise and case.has_its_size):
+    if not case.has_steps:
         return None
-    seen = _outcomes_seen(case)
+    # Boards with no cells, or nothing else, come of too many faults to be evidence of a rule.
+    if not case.occurred.any(axis=0).all():
+        return None
+    seen = np.full((2, 9), -1)
+    neighbourhoods, outcomes = np.nonzero(case.occurred)
+    seen[STATE[neighbourhoods], COUNT[neighbourhoods]] = outcomes
     is_unseen = seen < 0
     rule = np.where(is_unseen, case.outcomes()[:, :9], seen).astype(np.uint8)
     if not case.follows_table(rule[STATE, COUNT]):
@@ -242,20 +399,6 @@ def _has_another_rule(case: Case) -> str | None:
     if is_unseen.any():
         said += f"; {_unseen_counts(is_unseen)} never occurred, and keep the run's rule"
     return said
-
-
-def _outcomes_seen(case: Case) -> NDArray[np.int_]:
-    """A cell's next state by its state and its count, or -1 if no board shows that."""
-    printed = dict(zip(case.generations, case.arrays, strict=True))
-    known = {case.seed.generation: case.seed.grid.to_states(case.seed.box)} | printed
-    generations = [generation for generation in printed if generation - 1 in known]
-    seen = np.full((2, 9), -1)
-    if generations:
-        befores = np.stack([known[generation - 1] for generation in generations])
-        afters = np.stack([printed[generation] for generation in generations])
-        bits = _neighbourhoods(befores, case.sides)
-        seen[STATE[bits], COUNT[bits]] = afters
-    return seen
 
 
 def _digits(flags: NDArray[np.generic]) -> list[str]:
@@ -273,40 +416,108 @@ def _unseen_counts(is_unseen: NDArray[np.bool_]) -> str:
     return f"the counts {' and '.join(parts)}"
 
 
+DOES_NOT_WRAP = "it does not wrap at the edges; if that is meant, give --edges dead"
+WRAPS = "it wraps round the dead edges; if that is meant, give --edges wrap"
+
 # Each row is what to say, and a test of a case. A test that gives text says that instead.
-COMMON_BUGS: Sequence[tuple[str, Callable[[Case], bool | str | None]]] = (
-    ("it does not wrap at the edges; if that is meant, give --edges dead", _joins()),
-    ("it wraps round the dead edges; if that is meant, give --edges wrap", _joins(*ALL_SIDES)),
+Bug = tuple[str, Callable[[Case], bool | str | None]]
+BUGS_AT_THE_EDGES: Sequence[Bug] = (
     ("it wraps only from left to right", _joins("left", "right")),
     ("it wraps only from top to bottom", _joins("top", "bottom")),
     ("it wraps only at the top and the left, as negative indices do", _joins("top", "left")),
     ("it wraps only at the bottom and the right, as % does in C", _joins("bottom", "right")),
+)
+# These are tried under the seed's edges, and then under the other kind.
+COMMON_BUGS: Sequence[Bug] = (
     ("it updates the board in place, while still reading it; write to a copy", _updates_in_place),
     (
         "it updates the board in place, a column at a time; write to a copy",
         partial(_updates_in_place, by_columns=True),
     ),
-    ("a cell counts itself among the eight round it", _counts_itself),
-    *(
-        (f"it leaves out the {name} neighbour", partial(_leaves_out, place))
-        for place, name in enumerate(PLACES)
-        if name
+    (
+        "it updates the board in place after the first step, as old = new makes them one; copy it",
+        partial(_updates_in_place, at_once=False),
     ),
+    (
+        "it updates the board in place after the first step, a column at a time; copy it",
+        partial(_updates_in_place, by_columns=True, at_once=False),
+    ),
+    ("a cell counts itself among the eight round it", _counts_itself),
+    ("it miscounts the neighbours", _miscounts),
     ("the cells on the border never change", _freezes_border),
     ("the cells on the border are always dead", _kills_border),
     ("rows and columns are swapped", _swaps_axes),
     ("it is ahead", _is_ahead),
     ("it is one generation behind, as when the seed is printed twice", _is_behind),
     ("the board never changes", _never_changes),
+    ("it keeps a cell at x * width + y, where others are too; use y * width + x", _overlaps_cells),
     ("it has another rule", _has_another_rule),
 )
+# These say all that happens at the edges. They are rarer, and so come last.
+RARE_BUGS_AT_THE_EDGES: Sequence[Bug] = (
+    ("it clamps an index at the edges, and so counts cells on the border again", _clamps),
+    ("it never counts the top row or the left column, as > 0 for >= 0 does", _skips_index_zero),
+)
+
+
+def diagnosis(case: Case) -> str:
+    """The lines that end a mismatch: its likely cause, or else a closer look. There may be none."""
+    cause = likely_cause(case)
+    return f"{CAUSE}{cause}" if cause else closer_look(case)
 
 
 def likely_cause(case: Case) -> str | None:
     """The first bug that explains every board, if any board needs explaining."""
-    if not case.boards or case.shows(case.right_grids(case.generations)):
+    if not case.boards or case.is_right():
         return None
-    for words, explains in COMMON_BUGS:
-        if found := explains(case):
-            return found if isinstance(found, str) else words
-    return None
+    other = case.with_other_edges() if case.is_an_exercise else None
+    if other and other.follows(other.step):
+        return None if case.edges_are_open else _as_a_bug(other)
+    causes = chain(
+        (_said(bug, case) for bug in BUGS_AT_THE_EDGES),
+        (_under_either_edges(bug, case, other) for bug in COMMON_BUGS),
+        (_said(bug, case) for bug in RARE_BUGS_AT_THE_EDGES),
+    )
+    return next(filter(None, causes), None)
+
+
+def _said(bug: Bug, case: Case) -> str | None:
+    words, explains = bug
+    found = explains(case)
+    return (found if isinstance(found, str) else words) if found else None
+
+
+def _under_either_edges(bug: Bug, case: Case, other: Case | None) -> str | None:
+    said = _said(bug, case)
+    if not other or (said and not case.edges_are_open):
+        return said
+    said_of_other = _said(bug, other)
+    if said:
+        return said if said == said_of_other else f"{said} ({_edges_of(case)})"
+    if said_of_other and case.edges_are_open:
+        return f"{said_of_other} ({_edges_of(other)})"
+    return said_of_other and f"{said_of_other}. Also, {_as_a_bug(other)}"
+
+
+def _edges_of(case: Case) -> str:
+    return "with wrapped edges" if case.wraps else "with dead edges"
+
+
+def _as_a_bug(other: Case) -> str:
+    return WRAPS if other.wraps else DOES_NOT_WRAP
+
+
+def closer_look(case: Case) -> str:
+    """One cell of the first wrong board, under the seed's edges. Empty if no step led to it."""
+    if not (case.topology.is_plain and case.seed.rule.family.has_objects):
+        return ""
+    rights = case.right_grids(case.generations)
+    for generation, board, right in zip(case.generations, case.boards, rights, strict=True):
+        has_its_size = _has_size_of(case.grid, board)
+        if has_its_size and board.grid == right:
+            continue
+        if generation == case.seed.generation or not has_its_size:
+            break
+        [before] = case.right_grids([generation - 1])
+        return wrong_cell(before, right, board.grid, case.topology, generation)
+    return ""

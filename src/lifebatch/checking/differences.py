@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,12 +22,35 @@ PICTURE_WIDTH = 32
 PICTURE_HEIGHT = 12
 
 
-def difference(actual: Pattern, golden: Pattern, *, in_place: bool = False) -> str | None:
-    """None if they match. The first line of a description stands alone."""
-    if not (found := _of_cells(actual, golden, in_place or golden.hint_or_default.has_coordinates)):
+class Sides(NamedTuple):
+    """Where the cells of each pattern live, as in "only in the run"."""
+
+    ours: str
+    theirs: str
+
+
+def difference(
+    actual: Pattern,
+    golden: Pattern,
+    *,
+    in_place: bool = False,
+    ours: str = "in the run",
+    theirs: str = "in the board",
+) -> str | None:
+    """None if they match. The first line of a description stands alone.
+
+    Either may be the one that is wrong, so cells are said to live only ``ours`` or only ``theirs``.
+    """
+    in_place = in_place or golden.hint_or_default.has_coordinates
+    if not (found := _of_cells(actual, golden, in_place, Sides(ours, theirs))):
         return None
     headline, *rest = found
     return "\n".join([headline + _other_statements(actual, golden), *rest])
+
+
+def first_cell(grid: Grid) -> tuple[int, int]:
+    """In reading order."""
+    return next(_cells(grid))
 
 
 def in_the_seeds_frame(golden: Pattern, origin: tuple[int, int], actual: Pattern) -> Pattern | None:
@@ -40,7 +64,7 @@ def in_the_seeds_frame(golden: Pattern, origin: tuple[int, int], actual: Pattern
     return replace(golden, grid=grid)
 
 
-def _of_cells(actual: Pattern, golden: Pattern, in_place: bool) -> list[str]:
+def _of_cells(actual: Pattern, golden: Pattern, in_place: bool, sides: Sides) -> list[str]:
     topology = actual.topology
     stated = golden.stated_topology
     assert topology is not None
@@ -53,9 +77,9 @@ def _of_cells(actual: Pattern, golden: Pattern, in_place: bool) -> list[str]:
         return []
     move = _move_between(golden.grid, actual.grid, topology)
     if stated or in_place:
-        return _describe(actual.grid, golden.grid, move, topology.box if stated else None)
+        return _describe(actual.grid, golden.grid, move, topology.box if stated else None, sides)
     if not move:
-        return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None)
+        return _describe(actual.grid, _laid_over(golden.grid, actual.grid), None, None, sides)
     return []
 
 
@@ -142,21 +166,25 @@ def _rotations(before: Ints, after: Ints) -> Ints:
 
 
 def _describe(
-    actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None
+    actual: Grid, wanted: Grid, move: tuple[int, int] | None, whole: Box | None, sides: Sides
 ) -> list[str]:
-    missing = wanted - actual
-    extra = actual - wanted
+    ours = actual - wanted
+    theirs = wanted - actual
     altered = NO_CELLS
-    headline = f"{missing.population} cells missing, {extra.population} extra"
+    cells_live = "cell lives" if ours.population == 1 else "cells live"
+    headline = (
+        f"{ours.population} {cells_live} only {sides.ours}, {theirs.population} only {sides.theirs}"
+    )
     if actual.ages or wanted.ages:
-        altered = changed(actual, wanted) - missing - extra
+        altered = changed(actual, wanted) - ours - theirs
         headline += f", {altered.population} in another state"
     if move:
         headline += f"; the shape is right, but moved by {move[0]},{move[1]}"
 
     lines = [headline]
     first_cells = []
-    for label, grid in (("missing", missing), ("extra", extra), ("in another state", altered)):
+    labels = f"only {sides.ours}", f"only {sides.theirs}", "in another state"
+    for label, grid in zip(labels, (ours, theirs, altered), strict=True):
         if cells := list(islice(_cells(grid), LISTED)):
             more = " ..." if grid.population > len(cells) else ""
             lines.append(f"  {label}: {' '.join(f'{x},{y}' for x, y in cells)}{more}")
@@ -165,7 +193,7 @@ def _describe(
     x, y = min(first_cells, key=_in_reading_order)
     near = Box(x - PICTURE_WIDTH // 2, y - 2, PICTURE_WIDTH, PICTURE_HEIGHT)
     box = near & (actual.bounds | wanted.bounds).grown(1) & (whole or near)
-    return lines + _drawing(actual, wanted, altered, box)
+    return lines + _drawing(actual, wanted, altered, box, sides)
 
 
 def _in_reading_order(cell: tuple[int, int]) -> tuple[int, int]:
@@ -173,12 +201,12 @@ def _in_reading_order(cell: tuple[int, int]) -> tuple[int, int]:
     return y, x
 
 
-def _drawing(actual: Grid, wanted: Grid, altered: Grid, box: Box) -> list[str]:
+def _drawing(actual: Grid, wanted: Grid, altered: Grid, box: Box, sides: Sides) -> list[str]:
     is_actual = actual.to_numpy(box)
     is_wanted = wanted.to_numpy(box)
     cases = [altered.to_numpy(box), is_actual & is_wanted, is_wanted, is_actual]
     marks = np.select(cases, ["~", "O", "-", "+"], default=".")
-    key = "O as expected, - missing, + extra"
+    key = f"O in both, + only {sides.ours}, - only {sides.theirs}"
     if altered.population:
         key += ", ~ in another state"
     return [f"  from {box.x},{box.y} ({key}):", *(f"    {''.join(row)}" for row in marks)]

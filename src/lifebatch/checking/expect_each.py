@@ -22,7 +22,7 @@ from lifebatch.core import PLANE, Box, Schedule, Topology
 from lifebatch.core.cells import BitStore, Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.errors import CAUSE, LifebatchError, Warn, naming, printable
+from lifebatch.errors import LifebatchError, Warn, naming, printable
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_FILE_BYTES
 from lifebatch.patterns import Form, Hint, Pattern
@@ -119,8 +119,8 @@ class PrintedCheck:
         for warning in best.warnings:
             self._warn(warning)
         mismatch = best.verdict.mismatch
-        cause = mismatch and comparison.cause(best.reading)
-        return f"{mismatch}\n{CAUSE}{cause}" if cause else mismatch
+        diagnosis = mismatch and comparison.diagnosis(best.reading)
+        return f"{mismatch}\n{diagnosis}" if diagnosis else mismatch
 
 
 class _Comparison:
@@ -219,7 +219,7 @@ class _Comparison:
             if shown is None:
                 ending = f"{name} ends before generation {correct.generation}; check -n"
                 return Verdict(right_boards, ending)
-            if how := _difference(expected, shown):
+            if how := _difference(expected, shown, name):
                 if reads_on:
                     for _ in islice(boards, self._schedule.count - right_boards):
                         pass
@@ -234,7 +234,7 @@ class _Comparison:
             return Verdict(right_boards, f"{going_on}, with {extra.what} at line {extra.line}")
         return Verdict(right_boards, f"{going_on}; check -n")
 
-    def cause(self, reading: Reading) -> str | None:
+    def diagnosis(self, reading: Reading) -> str | None:
         """Nothing is said of a file that is too long to be tried whole."""
         if self._printed.is_spent:
             return None
@@ -249,7 +249,7 @@ class _Comparison:
                     return None
                 generations.append(generation)
                 boards.append(_pattern_of(shown))
-            return common_bugs.likely_cause(common_bugs.Case(seed, generations, boards))
+            return common_bugs.diagnosis(common_bugs.Case(seed, generations, boards))
         return None
 
 
@@ -272,7 +272,7 @@ def _is_wrong_size(correct: Pattern, shown: Shown) -> bool:
     return bool(stated and stated.box != correct.box)
 
 
-def _difference(expected: Expected, shown: Shown) -> str | None:
+def _difference(expected: Expected, shown: Shown, name: str) -> str | None:
     correct = expected.pattern
     grid = correct.box
     if isinstance(shown, Misfit):
@@ -281,4 +281,4 @@ def _difference(expected: Expected, shown: Shown) -> str | None:
         is_right_size = shown.width == grid.width and shown.height == grid.height
         if is_right_size and shown.cells == expected.cells:
             return None
-    return difference(correct, _pattern_of(shown), in_place=True)
+    return difference(correct, _pattern_of(shown), in_place=True, theirs=f"in {name}")

@@ -73,7 +73,7 @@ def test_the_first_wrong_generation_is_named_and_shown(check, form):
     done = check(trace(UNWRAPPED, form))
     assert done.status == 1
     assert f"generation {FIRST_WRONG} differs from stdin:" in done.err
-    assert "(O as expected" in done.err
+    assert "(O in both, + only in the run, - only in stdin" in done.err
 
 
 @pytest.mark.parametrize("form", ["blocks", "titles", "cells"])

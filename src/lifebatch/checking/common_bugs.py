@@ -334,7 +334,7 @@ def _overlaps_cells(case: Case) -> bool:
     def stored(cells: Cells, order: Literal["C", "F"]) -> Cells:
         memory = np.zeros(cells.size, np.uint8)
         memory.put(places.ravel(order), cells.ravel(order))
-        return memory[places]
+        return memory.take(places.ravel()).reshape(cells.shape)
 
     def is_stored_in(order: Literal["C", "F"]) -> bool:
         steps = repeat(lambda cells: stored(case.step(cells), order))

@@ -1,8 +1,5 @@
 #include "dense.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "threads.h"
 #include "tile.h"
 #include "twisted.h"

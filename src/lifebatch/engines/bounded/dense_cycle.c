@@ -3,9 +3,6 @@
  * Every 16th generation is kept. The first of those to equal an earlier one shows that the cycle
  * began within the 16 before that one, and that its period divides the distance between them.
  */
-#include <stdlib.h>
-#include <string.h>
-
 #include "dense.h"
 
 enum { STRIDE = 16, MOST_KEPT = 1024 };

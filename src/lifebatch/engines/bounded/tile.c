@@ -1,7 +1,5 @@
 #include "tile.h"
 
-#include <string.h>
-
 #include "../kernel/bands.h"
 
 enum {

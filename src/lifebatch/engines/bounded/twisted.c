@@ -1,7 +1,5 @@
 #include "twisted.h"
 
-#include <stdlib.h>
-
 enum { OWN_COLUMNS = 62 };
 static const uint64_t OWN_BITS = UINT64_MAX >> 2 << 1;
 

@@ -1,8 +1,6 @@
 /* The loops of bands.h, once for every vector width. The file that includes this one has defined
  * LANES and `vector`, and has included adders.h.
  */
-#include <string.h>
-
 #include "bands.h"
 
 #define UNROLLED _Pragma("GCC unroll 8")

@@ -5,9 +5,6 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "../kernel/kernel.h"
 
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)

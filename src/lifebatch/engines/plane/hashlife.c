@@ -1,8 +1,5 @@
 #include "hashlife.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "sparse.h"
 
 enum {

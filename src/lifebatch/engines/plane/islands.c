@@ -1,7 +1,4 @@
 /* The parts of a pattern that have left each other alone. sparse.h declares these. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "sparse.h"
 
 uint64_t sparse_sweep(struct sparse *sparse, bool is_new, uint64_t passes, uint64_t deadline)

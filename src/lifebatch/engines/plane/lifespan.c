@@ -12,9 +12,6 @@
  *     population 93    120   87    74    66    66 ...
  *                                  ^ kept   ^ lifespan ^ islands
  */
-#include <stdlib.h>
-#include <string.h>
-
 #include "sparse.h"
 
 /* A square's bytes, since realloc does not align memory as a square must be. */

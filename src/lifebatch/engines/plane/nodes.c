@@ -1,8 +1,5 @@
 #include "nodes.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "../native/system.h"
 
 enum {

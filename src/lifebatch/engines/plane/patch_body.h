@@ -1,8 +1,6 @@
 /* The loops that step patches, once for every vector set. The file that includes this one defines
  * PATCHES and TARGET. sparse.h explains the layout.
  */
-#include <string.h>
-
 #include "sparse.h"
 
 typedef uint32_t vector __attribute__((vector_size(32), may_alias));

@@ -1,8 +1,6 @@
 /* The quick way to a soup's end, for when all that it leaves has a period that divides 12.
  * sparse.h declares it, and analysis/settling/search.py has the general way.
  */
-#include <string.h>
-
 #include "sparse.h"
 
 enum {

@@ -1,8 +1,5 @@
 #include "sparse.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "../native/system.h"
 
 enum {

@@ -1,6 +1,4 @@
 /* Reading the map of patches: its cells, and its counts. sparse.h declares these. */
-#include <stdlib.h>
-
 #include "sparse.h"
 
 void join_bounds(struct bounds *bounds, struct bounds other)

@@ -1,6 +1,4 @@
 /* The loops of larger_than_life.h, which the compiler vectorises for each kernel. */
-#include <string.h>
-
 #include "larger_than_life.h"
 
 typedef uint16_t eight __attribute__((vector_size(16)));

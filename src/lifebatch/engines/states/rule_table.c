@@ -1,9 +1,6 @@
 /* One generation: the cells that are due are written, and each tile tells those beside it. */
 #include "rule_table.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static uint32_t own_columns(const struct record *record) { return (2u << record->width) - 2; }
 
 static bool make_room(struct list *list, size_t count)

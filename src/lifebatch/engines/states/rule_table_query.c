@@ -1,8 +1,6 @@
 /* What is asked of the cells between generations: their fingerprint, their counts and their bounds. */
 #include "rule_table.h"
 
-#include <string.h>
-
 /* The fingerprint is the sum of each cell's state times this, so a change can be added to it. */
 static uint64_t weight_of(const struct loan *loan, uint32_t address)
 {

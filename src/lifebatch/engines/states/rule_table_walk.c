@@ -5,8 +5,6 @@
  */
 #include "rule_table.h"
 
-#include <string.h>
-
 /* Each word starts a byte too far west. A byte too far east could lie past the last tile. */
 static struct block block_round(const uint8_t *cell)
 {

@@ -19,7 +19,6 @@ from lifebatch.run.soup_grid import soup_grid_for
 
 SMALL_SOUP = 1 << 16  # cells
 
-Progress = Callable[[int], None]
 # It gives a row for each task. It is pickled to reach a worker, so it cannot be a closure.
 Work = Callable[[Iterator[Task], Recipe, StagedFiles], Iterator[Row]]
 
@@ -40,7 +39,7 @@ class Finished(NamedTuple):
     omitted_ok_rows: int = 0  # tasks that went well, and of which nothing more is wanted
 
 
-def run_chunk(chunk: Chunk, progress: Progress | None = None) -> Finished:
+def run_chunk(chunk: Chunk, progress: Callable[[int], None] | None = None) -> Finished:
     if chunk.release != lifebatch.__version__:
         raise LifebatchError(
             f"a worker runs lifebatch {lifebatch.__version__}, not {chunk.release}"

@@ -162,19 +162,15 @@ def state_colours(
     shades = [tuple(colour) for colour in palette.colours[palette.of_state].tolist()]
     # A dying cell may fade from sight, but a table's last state matters as much as its first.
     if is_a_large_table and contrast(dead, shades[-1]) < LEAST_CONTRAST:
-        shades[1:] = shades_to_halfway(alive, dead, family.states - 1)
+        halfway = (np.array(alive) + np.array(dead)) / 2
+        to_halfway = np.linspace(alive, halfway, family.states - 1).round().astype(int)
+        shades[1:] = map(tuple, to_halfway.tolist())
     elif not given:
         return usual
     own = [given.get(state, shades[state]) for state in range(1, family.states)]
     # Lettering, lines and trails are mixed from the colour that stands out most.
     boldest = max(own, key=lambda colour: contrast(dead, colour))
     return dead, boldest, own
-
-
-def shades_to_halfway(alive: Colour, dead: Colour, count: int) -> list[Colour]:
-    halfway = (np.array(alive) + np.array(dead)) / 2
-    shades = np.linspace(alive, halfway, count).round().astype(int)
-    return [(red, green, blue) for red, green, blue in shades.tolist()]
 
 
 def contrast(one: Colour, other: Colour) -> float:

@@ -149,7 +149,8 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: PlacementOptions) -> 
     dx, dy = move_onto(topology, seed, layout)
     if not grid.bounds:
         return grid
-    if whole and layout.at and topology.is_torus and _is_no_larger(grid.bounds, whole):
+    is_no_larger = grid.bounds.width <= topology.width and grid.bounds.height <= topology.height
+    if whole and layout.at and topology.is_torus and is_no_larger:
         return folded(grid.moved(dx % whole.width, dy % whole.height), whole)
     check_fit(grid, _placed_box(topology, seed), topology, dx, dy)
     grid.bounds.moved(dx, dy).check_reach()
@@ -159,10 +160,6 @@ def _moved_onto(topology: Topology, seed: Pattern, layout: PlacementOptions) -> 
 def _keeps_coordinates(seed: Pattern, layout: PlacementOptions) -> bool:
     is_bare_list = seed.hint_or_default.form is Form.CELL_LIST and not seed.topology
     return is_bare_list and bool(layout.chosen_size) and min(seed.box.x, seed.box.y) >= 0
-
-
-def _is_no_larger(box: Box, whole: Box) -> bool:
-    return box.width <= whole.width and box.height <= whole.height
 
 
 def folded(grid: Grid, torus: Box) -> Grid:

@@ -13,8 +13,8 @@ from lifebatch.run.timeline import Timeline
 
 def default_camera(timeline: Timeline, exports: Sequence[Export], resources: Resources) -> Camera:
     """On the plane this takes a run of its own, which is spared if no exporter will look."""
-    if timeline.board:
-        return Camera(timeline.board)
+    if board := timeline.topology.box:
+        return Camera(board)
     if timeline.camera:
         return timeline.camera
     viewers = [export for export in exports if _needs_default_view(export)]

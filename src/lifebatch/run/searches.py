@@ -58,7 +58,8 @@ def warn_if_cycle_is_debris(
 ) -> None:
     """On a grid that the user chose, a cycle that begins late may be only the debris of a crash."""
     cycle = timeline.findings.cycle
-    if not (timeline.board and timeline.repeats and cycle and cycle.start > start.generation):
+    is_bounded = timeline.topology != PLANE
+    if not (is_bounded and timeline.repeats and cycle and cycle.start > start.generation):
         return
     kind = kind_within(start, QUICK_LOOK, resources)
     if kind in ("gun", "puffer", "spaceship"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core import Box, Camera, Schedule, Topology
+from lifebatch.core import Camera, Schedule, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
@@ -44,11 +44,6 @@ class Timeline(NamedTuple):
     def topology(self) -> Topology:
         assert self.start.topology
         return self.start.topology
-
-    @property
-    def board(self) -> Box | None:
-        """The whole grid, unless that is the plane."""
-        return self.topology.box
 
     def last_alone(self) -> Timeline:
         """For when nothing wants the generations before the last."""

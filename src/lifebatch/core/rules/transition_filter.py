@@ -15,8 +15,6 @@ from operator import and_, or_
 
 import numpy as np
 
-from lifebatch.core.cells import Bools
-
 # Each order in which the neighbours' terms may be laid on the neighbours; None for any order.
 Orders = tuple[tuple[int, ...], ...] | None
 
@@ -52,7 +50,8 @@ class Sieve:
             if self._orders is None:
                 counts = allows[1:].sum(axis=0)
                 allows[1:] = [counts >= count for count in range(1, len(allows))]
-            self._masks[state] = [_as_number(row) for row in allows]
+            rows = np.packbits(allows, axis=1, bitorder="little")
+            self._masks[state] = [int.from_bytes(row.tobytes(), "little") for row in rows]
         return self._masks[state]
 
 
@@ -62,7 +61,3 @@ def bits_in(number: int) -> Iterator[int]:
         lowest = number & -number
         yield lowest.bit_length() - 1
         number ^= lowest
-
-
-def _as_number(bits: Bools) -> int:
-    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")

@@ -272,7 +272,8 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
     text = text.translate(None, b" " if separator == b"\t" else b" \t")
     if separator == b"," and b";" in text:
         raise _fault(text, text.index(b";"), "both ',' and ';' separate cells")
-    is_mark = np.frombuffer(text.translate(_marks_but(separator)), np.bool_)
+    by_byte = bytes(byte not in b"\n" + separator for byte in range(256))
+    is_mark = np.frombuffer(text.translate(by_byte), np.bool_)
     crowded = is_mark[1:] & is_mark[:-1]
     if crowded.any():
         offset = int(crowded.argmax())
@@ -289,10 +290,6 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
         return fields[1::2]
 
     return re.sub(_ROW, marks, text)
-
-
-def _marks_but(separator: bytes) -> bytes:
-    return bytes(byte not in b"\n" + separator for byte in range(256))
 
 
 def runs_of(plain: bytes, is_live: bytes = _IS_LIVE) -> Iterator[Runs]:

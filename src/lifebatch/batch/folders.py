@@ -7,13 +7,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 
 from lifebatch import formats
+from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import LifebatchError, describe, naming
 from lifebatch.files import extension_of, is_direct
 from lifebatch.inputs import DISK, Inputs
 from lifebatch.run.one_seed import Task
-from lifebatch.run.seeds import FileSeed, RefusedSeed, Seed
+from lifebatch.run.seeds import FileSeed, RefusedSeed, Seed, output_path
 
 IRREGULAR = LifebatchError("not a regular file")
+NO_FILES = LifebatchError("the folder holds no files to check")
 
 
 def seeds_at(typed: Sequence[str], *, has_others: bool = False) -> tuple[list[Seed], list[str]]:
@@ -90,29 +92,53 @@ def names_under(root: str, is_wanted: Callable[[str], bool]) -> list[str]:
     return sorted(walk("", frozenset()))
 
 
-def grading_tasks(seed: Seed, paths: Sequence[str]) -> list[Task]:
-    """One seed, run once for each file at, or under, those paths."""
-    inputs = DISK
-    if seed.path:
-        inputs = DISK.carrying([seed.path])  # It may be a pipe, which can be read only once.
-        with naming(seed.label):
-            inputs.load(seed.path)
-    tasks = []
-    for path in paths:
-        if os.path.isdir(path):
-            tasks += [Task(seed, _unless_a_pipe(file, inputs), file) for file in _files_in(path)]
-        else:
-            tasks.append(Task(seed, inputs, path))
-    return tasks
+def has_a_folder(tasks: Tasks, templates: Sequence[str]) -> bool:
+    """Whether one of those paths is a folder for some seed."""
+    seeds = [task.seed for task in [*tasks.listed, *tasks.sample_of_soups()]]
+    return any(os.path.isdir(_path_for(seed, path)) for path in templates for seed in seeds)
+
+
+def grading_tasks(tasks: Tasks, templates: Sequence[str], *, several: bool) -> list[Task]:
+    """Each seed, run once for each file at, or under, its own of those paths.
+
+    Among several seeds, a bad one or an empty folder has its rows, and stops no other.
+    """
+    graded = []
+    for task in tasks:
+        seed = task.seed
+        inputs = DISK
+        if isinstance(seed, FileSeed):
+            inputs = DISK.carrying([seed.path])  # It may be a pipe, which can be read only once.
+        if seed.path and not several:
+            with naming(seed.label):
+                inputs.load(seed.path)
+        for template in templates:
+            path = _path_for(seed, template)
+            if not os.path.isdir(path):
+                graded.append(Task(seed, inputs, path))
+            elif files := _files_in(path):
+                graded += [Task(seed, _unless_a_pipe(file, inputs), file) for file in files]
+            elif several:
+                graded.append(Task(seed, _refusing(path, NO_FILES, inputs), path))
+            else:
+                raise LifebatchError(f"{path}: {NO_FILES}")
+    return graded
+
+
+def _path_for(seed: Seed, template: str) -> str:
+    """A folder's own name may have braces in it."""
+    return template if os.path.isdir(template) else output_path(seed, template).filled()
+
+
+def _refusing(path: str, error: LifebatchError, inputs: Inputs) -> Inputs:
+    return Inputs({**(inputs.carried or {}), path: error})
 
 
 def _unless_a_pipe(file: str, inputs: Inputs) -> Inputs:
     """Reading a pipe that happens to lie in a folder would wait for ever."""
-    return Inputs({**(inputs.carried or {}), file: IRREGULAR}) if is_direct(file) else inputs
+    return _refusing(file, IRREGULAR, inputs) if is_direct(file) else inputs
 
 
 def _files_in(folder: str) -> list[str]:
     names = names_under(folder, lambda name: True)
-    if not names:
-        raise LifebatchError(f"{folder}: the folder holds no files to check")
     return [posixpath.join(folder.replace(os.sep, "/"), name) for name in names]

@@ -1,6 +1,5 @@
 """The options of ``lifebatch run`` as they were given, and which of them may go together."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,11 +45,7 @@ class RunOptions(NamedTuple):
     is_row_first: bool
     quiet: bool
     strict: bool
-
-    @property
-    def is_grading(self) -> bool:
-        """Whether one seed is held to each file in a folder of outputs."""
-        return not self.update and any(map(os.path.isdir, self.expect_each))
+    is_grading: bool = False  # A seed's --expect-each is a folder. Known once the seeds are.
 
     @property
     def names_an_exporter(self) -> bool:
@@ -84,7 +79,5 @@ def check_options_agree(options: RunOptions) -> None:
         raise LifebatchError("--update needs --expect FILE, the file to write")
     if "" in (*options.expect, *options.expect_each, *options.report, options.scheduler):
         raise LifebatchError("--expect, --report and --scheduler cannot be empty")
-    if options.is_grading and (options.names_an_exporter or options.census):
-        raise LifebatchError("a folder for --expect-each gives a --report, and no other output")
     if options.scheduler and options.play:
         raise LifebatchError("--play draws on this terminal, so it cannot run on a --scheduler")

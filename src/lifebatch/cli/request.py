@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifebatch import formats
 from lifebatch.batch.file_claims import FileClaims
-from lifebatch.batch.folders import grading_tasks, seeds_at
+from lifebatch.batch.folders import grading_tasks, has_a_folder, seeds_at
 from lifebatch.batch.tasks import Tasks
 from lifebatch.cli.options import RunOptions
 from lifebatch.cli.recipe import recipe_from, report_paths
@@ -22,7 +22,7 @@ class Mode(Enum):
     ONE_RUN = auto()
     BATCH = auto()
     SURVEY = auto()  # of many seeds, usually soups, for how they end and nothing else
-    GRADING = auto()  # of a folder of programs' outputs, against one seed
+    GRADING = auto()  # of a folder of programs' outputs, against their seed
 
 
 class Request(NamedTuple):
@@ -43,20 +43,17 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
     tasks = Tasks([Task(seed) for seed in seeds], options.soup)
     has_range = any(isinstance(keys, range) for keys in options.soup)
     has_several_seeds = bool(folders) or has_range or tasks.count > 1
-    if options.is_grading:
-        if has_several_seeds:
-            raise LifebatchError(
-                "a folder for --expect-each is held to one seed, and there are several"
-            )
-        [task] = tasks
-        tasks = Tasks(grading_tasks(task.seed, options.expect_each))
+    if not options.update and has_a_folder(tasks, options.expect_each):
+        options = options._replace(is_grading=True)
+        _check_grading(options, several=has_several_seeds)
+        tasks = Tasks(grading_tasks(tasks, options.expect_each, several=has_several_seeds))
     has_several_rows = has_several_seeds or options.is_grading
 
     jobs = min(options.jobs or usable_cores(), tasks.count)
     threads = options.threads or (1 if options.scheduler else max(1, usable_cores() // jobs))
     recipe = recipe_from(options, several=has_several_rows, threads=threads, warn=warn)
     reports = tuple(report_paths(options, several=has_several_rows))
-    _check_request(recipe, tasks, reports, several=has_several_seeds)
+    _check_request(recipe, tasks, reports, several=has_several_seeds and not options.is_grading)
     claims = FileClaims(recipe, tasks, reports)
     if folders and not recipe.is_quiet:
         from lifebatch.batch.unused_files import warnings_of_unused_files
@@ -72,6 +69,17 @@ def resolve(paths: tuple[str, ...], options: RunOptions, warn: Warn) -> Request:
         mode = Mode.SURVEY if recipe.asks_only_how_seeds_end else Mode.BATCH
     json_lines = tuple(filter(options.makes_json_lines, [*reports, *recipe.censuses]))
     return Request(mode, claims.tasks, recipe, claims, reports, json_lines, jobs, options.scheduler)
+
+
+def _check_grading(options: RunOptions, *, several: bool) -> None:
+    if options.names_an_exporter or options.census:
+        raise LifebatchError("a folder for --expect-each gives a --report, and no other output")
+    for template in (*options.expect_each, *options.expect) if several else ():
+        if not fields_of(template) & {"stem", "name"}:
+            raise LifebatchError(
+                f"{template}: it can be held to one seed, and there are several; put {{stem}} or "
+                "{name} in the path"
+            )
 
 
 def _check_request(recipe: Recipe, tasks: Tasks, reports: Sequence[str], *, several: bool) -> None:

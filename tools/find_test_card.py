@@ -1,12 +1,16 @@
-"""Finds the board that ``:test-card`` names: ``python tools/find_test_card.py [SEED]``.
+"""Finds ``:test-card`` and ``:tall-test-card``: ``python tools/find_test_card.py [SEED]``.
 
-It is a torus on which all 512 neighbourhoods occur. The search flips one cell at a time, keeps a
-flip that loses no neighbourhood, and keeps one that does with a chance that falls as it cools.
+The card is a torus on which all 512 neighbourhoods occur. The search flips one cell at a time,
+keeps a flip that loses no neighbourhood, and keeps one that does with a chance that falls as it
+cools. The torus is then cut open where a program that neglects a corner cannot pass.
 """
 
 import math
 import random
 import sys
+from itertools import product
+
+import numpy as np
 
 import lifebatch
 
@@ -15,6 +19,7 @@ HEIGHT = 29
 STEPS = 3_000_000
 HOT = 0.25
 COLD = 0.1
+SEED = 8  # The first torus that it gives can be cut, so the search is short.
 
 
 def neighbourhoods_with(cell):
@@ -64,6 +69,26 @@ def search(chance):
     return [card.cells[y * WIDTH : (y + 1) * WIDTH] for y in range(HEIGHT)]
 
 
+def tries_every_corner(cells, edges):
+    """Whether each is both alive and dead in generations 1 to 3."""
+    world = lifebatch.World(lifebatch.Pattern.from_numpy(cells), edges=edges)
+    corners = []
+    for _ in range(3):
+        world.advance()
+        corners.append(world.snapshot().to_numpy()[[0, 0, -1, -1], [0, -1, 0, -1]])
+    return np.any(corners, axis=0).all() and not np.all(corners, axis=0).any()
+
+
+def find(chance):
+    while True:
+        torus = search(chance)
+        for shift in product(range(HEIGHT), range(WIDTH)):
+            cells = np.roll(torus, shift, axis=(0, 1))
+            if tries_every_corner(cells, "dead") and tries_every_corner(cells, "wrap"):
+                return cells
+
+
 if __name__ == "__main__":
-    rows = search(random.Random(int(sys.argv[1]) if sys.argv[1:] else 1))
-    sys.stdout.buffer.writelines(lifebatch.encode(lifebatch.Pattern.from_numpy(rows), "rle"))
+    card = find(random.Random(int(sys.argv[1]) if sys.argv[1:] else SEED))
+    for cells in card, card.T:
+        sys.stdout.buffer.writelines(lifebatch.encode(lifebatch.Pattern.from_numpy(cells), "rle"))

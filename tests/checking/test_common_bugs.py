@@ -3,13 +3,13 @@
 import re
 import subprocess
 import sys
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 
 import lifebatch
-from lifebatch.checking import common_bugs
+from lifebatch.checking import common_bugs, miscounts
 
 from helpers import ROOT, lit, noise, save
 
@@ -93,9 +93,30 @@ def test_the_card_has_every_neighbourhood():
     assert CARD.shape == (29, 30)
 
 
-def test_the_search_finds_the_card():
+@pytest.mark.parametrize("step", [program(), program(dead_edges)], ids=["wrap", "dead"])
+def test_every_corner_of_the_card_is_both_alive_and_dead(step):
+    corners = np.array(boards_of(step)[1:])[:, [0, 0, -1, -1], [0, -1, 0, -1]]
+    assert corners.min(axis=0).tolist() == [0] * 4
+    assert corners.max(axis=0).tolist() == [1] * 4
+
+
+def test_the_tall_card_is_the_transpose():
+    assert np.array_equal(lifebatch.read(":tall-test-card").to_numpy(), CARD.T)
+
+
+def test_the_search_finds_the_cards():
     found = subprocess.check_output([sys.executable, ROOT / "tools" / "find_test_card.py"])
-    assert lifebatch.read(found) == lifebatch.read(":test-card")
+    cards = [lifebatch.read(b"#CXRLE" + text) for text in found.split(b"#CXRLE")[1:]]
+    assert cards == [lifebatch.read(":test-card"), lifebatch.read(":tall-test-card")]
+
+
+@pytest.mark.parametrize("sees", [lambda x, y, width, height: True, dead_edges])
+def test_the_card_tells_which_neighbour_is_typed_twice(sees):
+    names = dict(zip(sorted(AROUND, key=lambda at: at[::-1]), miscounts.NEIGHBOURS, strict=True))
+    for twice, lost in permutations(AROUND, 2):
+        step = program(sees, [twice if at == lost else at for at in AROUND])
+        said = with_open_edges(boards_of(step, 2))
+        assert f"the {names[twice]} neighbour twice, and leaves out the {names[lost]} one" in said
 
 
 @pytest.mark.parametrize("words", BUGS)
@@ -158,8 +179,7 @@ def test_an_index_with_the_wrong_side(cause):
         return np.array([[memory[x * width + y] for x in range(width)] for y in range(height)])
 
     boards = boards_of(lambda board: stored(program()(board)), start=stored(CARD.T))
-    seed = save("tall.txt", "".join(f"{''.join(map(str, row))}\n" for row in CARD.T))
-    assert "x * width + y" in cause(boards, seed=seed)
+    assert "x * width + y" in cause(boards, seed=":tall-test-card")
 
 
 @pytest.mark.parametrize("state", [0, 1])

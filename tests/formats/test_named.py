@@ -12,7 +12,7 @@ from helpers import GLIDER_CELLS, GUN, cells, files, needs_speed, save, slow_if
 
 @pytest.mark.parametrize(
     "classic",
-    [slow_if(c.name in ("acorn", "rabbits", "test-card"), c, id=c.name) for c in CLASSICS],
+    [slow_if(c.name in ("acorn", "rabbits") or "card" in c.name, c, id=c.name) for c in CLASSICS],
 )
 def test_a_classic_does_what_its_row_says(classic):
     found = lifebatch.classify(lifebatch.read(f":{classic.name}"))

@@ -71,18 +71,29 @@ CLASSICS = (
     Classic("wireworld-clock", "oscillator", "", "",
             "x = 21, y = 7, rule = WireWorld\n"
             "14.AC$10.3CBA.5C$.BA3C3.C4.AC$C5.3C$.5C3.C4.AC$10.3CB.6C$14.AC!"),
-    # A torus on which all 512 neighbourhoods occur. tools/find_test_card.py finds it.
+    # A torus on which all 512 neighbourhoods occur, and its transpose. tools/find_test_card.py
+    # finds them.
     Classic("test-card", "settles", "", "",
             "x = 30, y = 29, rule = B3/S23:T30,29\n"
-            "o6bo4bobob4o3bo2bob2o$ob2ob3ob2obob2o3bob2obob3o$obobob5obo5b4obobo2b2o$3b3o2b2obob2"
-            "obob7o3bo$3b2o2b2obobo3b3o4b3o2b2o$2b3o2bo4b2o6bo2b2obobo$bo4bo3bobo8bo3bo3bo$b10o2b"
-            "4obo3bob3obo$b3obob6ob8o3bob2o$5o2bobobo2bobobobob2o2bob2o$2bob4ob4o4b2obob5ob2o$b3o"
-            "bo2b2ob2ob5o3b2ob2obo$3ob2o3bo2bo2b2ob2obobo2b4o$4obo3bo2b2o2b5ob3o3b2o$o2b2ob2obobo"
-            "2b2ob5o2b2obobo$b2obob2o2b2o2b3o3b3o2bo$2bo2bo4b3obo2bob2o3bob2o$3bo2b2o2bobobobo2bo"
-            "2b2o4bo$bob5obo5bo3bobob3obo$3o3bob2o2b3o7bo2b2obo$bo2b3obo3bo4bo2bobo4b3o$obobobo2b"
-            "2o4bobo4b3o2bo$2b4o2b2o3b2ob2ob3obob2obo$3b3ob2ob2ob2o6bo3bo$2b4ob2o2bo2bobobob3o4b2"
-            "o$o3b2o3bobobobobo2bob2obo$o3bo2b4o2bob3obob3obo2bo$bob2o2bo4b5ob2o2b3ob4o$2obo3b5o2"
-            "bo5b3obo2b2o!"),
+            "5b3o4bobob4ob3ob3obo$b2ob3ob3o2bo4bo2b4obobo$2ob2o4bo2bobobo2bobo3b2o2bo$bo2b2ob2o3b"
+            "o3bo3b5ob4o$b3o2bob2o5bob2ob2obo3b2o$b2o5b4o2bob4o2b4o$bo2bob2ob3o2bo4bob4ob2o$6obob"
+            "2o3b5ob2o5bobo$2o2bo6bo2b2o4b3o2bobo$bo2bo2b2ob2o2bob2ob3ob2o2bobo$bob3o2bob4ob2o2b2"
+            "obo2bobobo$2b2obo2bobobo3b2o4b2o4bo$3b2o2bo6b4o2b3o2bob2o$ob2obob5obo3bo3b2ob2o2bo$2"
+            "bob2obo3b7ob6ob4o$3bobo4bo4b3o2b3ob2obo$2obo2b2obo2bob2o3bo2b2ob2obo$2b3o4b2o4b4obob"
+            "3obobo$3o5bob2obobob7obobo$o2b3ob2o4b3o2bo3b5o$2ob4obo5b2o3bo2b7o$4bob3o2b3o2bo4b2o2"
+            "b4o$bo2b2o3b5obo8b2obobo$2obo3bo3b3o3b2o2b6o$4b2o2bo2bob4ob2ob4o2b2o$o3b4obo2bob2ob2"
+            "o2bo2bobobo$b3o4bo2b5obo3bobo2bo2bo$bobo4bo4bob2obob6o2b2o$4obob2o5b3ob2ob3obobo!"),
+    Classic("tall-test-card", "settles", "", "",
+            "x = 29, y = 30, rule = B3/S23:T29,30\n"
+            "2bo4b2o4bo2bob3o2bobo2bo$b10o5bobobob2o2b3o$bo2b2obo3bob2o2b2o7bobo$2bobo2bo2b4ob3ob"
+            "2o2bo2b3o$b3o2b5obobo2bob4ob2o$2obo3bo2b2ob3o3b2obob2o2bo$2o2bobo9bo3b2o3bo$o2bo2b2o"
+            "bo2b3obo2bobobobo2bo$bob3o3b3obo4b4o2bob3o$b2ob4o5bo2b2o4bo2bo$bo3b3ob3obobob2o3bo$5"
+            "b2ob3o2b2o3bo2b4obo$ob2o6b2o2bobo4b3ob2o$bo8bo2b2o3b2ob4ob2o$obo2b5o2bobobo2b2o3b3ob"
+            "o$4bo2b2obobob7obob5o$ob2obobob4ob2obo3bo2bo2b2o$o3b2obobob5ob2o4bob2o$2o2b2obo9b3o3"
+            "b3ob2o$obo2b2o2b2o3bobobobo3bo3bo$3b2o2b4obob2ob2o8bo$5ob4o2b4o2bo2bob6o$2obob2obob1"
+            "2ob2o2b2o$2ob4o2bobo2bob5o2b2ob3o$bobob2o2bo3b3obob2ob4obo$obo2bo2bobob2ob2ob6o3b2o$"
+            "4o2bo7bob2ob3obob2o$o2b2ob5obob2o2bob3obo3bo$bob2o6b4ob2o2b2o2b2obo$ob2o3bob2o3bo7bo"
+            "3b2o!"),
 )  # fmt: skip
 NAME_OF = {classic.apgcode: classic.name for classic in CLASSICS if classic.apgcode}
 # Only suggested, and spelt as keys are.

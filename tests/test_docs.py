@@ -62,7 +62,7 @@ def test_the_code_runs_and_prints_what_is_shown(page, refresh):
         command = ["sh", "-ec", code] if language == "sh" else python
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         assert done.returncode == 0, done.stdout
-        printed = done.stdout.rpartition("---\n")[2]
+        printed = done.stdout.rpartition("---\n")[2] if language == "python" else done.stdout
         return block[0].removesuffix(f"{shown}```") + f"{printed}```" if shown else block[0]
 
     text = BLOCK.sub(with_its_output, page.read_text(encoding="utf-8"))

@@ -161,6 +161,14 @@ def test_open_edges_are_no_bug_and_get_no_advice():
     assert with_open_edges([CARD] * 3) == "the board never changes"
 
 
+def test_a_program_that_draws_in_colour_alone_is_not_read_as_blank(cli):
+    marks = np.array(["  ", "\x1b[47m  \x1b[49m"])
+    boards = boards_of(program(around=AROUND[1:]), 7)[4:]
+    text = "".join(f"{''.join(row)}\n" for board in boards for row in marks[board])
+    done = cli("run", ":test-card", "-n", 6, "--from", 4, "--expect-each", "-", stdin=text)
+    assert "likely cause: it leaves out the upper left neighbour" in done.err
+
+
 def test_a_shared_buffer(cause):
     boards = [CARD, *boards_of(program(in_place=True), 3, RIGHT[1])]
     assert "in place after the first step, as" in cause(boards)

@@ -187,25 +187,30 @@ class _Trial(NamedTuple):
     boards: int
     right_boards: int
     wrong_cells: int
+    tells_cells_apart: bool = False  # Some board has both live and dead cells.
 
     @property
-    def rank(self) -> tuple[int, int, int]:
-        """The least is the best."""
-        return -self.right_boards, -self.boards, self.wrong_cells
+    def rank(self) -> tuple[int, int, bool, int]:
+        """The least is the best. A reading that sees no marks may well have fewer wrong cells."""
+        return -self.right_boards, -self.boards, not self.tells_cells_apart, self.wrong_cells
 
 
 def _trial(layout: Layout, lines: list[Line], wanted: Wanted) -> _Trial:
     boards = 0
     right_boards = 0
     wrong_cells = 0
+    tells_cells_apart = False
     for expected, board in zip(wanted.first_boards, layout.boards(lines), strict=False):
         if isinstance(board, Misfit):
             break
         boards += 1
         if (board.width, board.height) != (wanted.width, wanted.height):
             wrong_cells += wanted.width * wanted.height
-        elif board.cells == expected:
+            continue
+        population = int.from_bytes(board.cells).bit_count()
+        tells_cells_apart |= 0 < population < wanted.width * wanted.height
+        if board.cells == expected:
             right_boards += 1
         else:
             wrong_cells += (int.from_bytes(board.cells) ^ int.from_bytes(expected)).bit_count()
-    return _Trial(boards, right_boards, wrong_cells)
+    return _Trial(boards, right_boards, wrong_cells, tells_cells_apart)

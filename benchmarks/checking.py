@@ -1,5 +1,6 @@
 """Checking what another program printed: one long output, and a folder of short ones."""
 
+from functools import cache
 from pathlib import Path
 
 from benchmarks.harness import LIFEBATCH, best, ours, output, within
@@ -21,6 +22,46 @@ def in_another_style(text):
     return "\n".join(lines) + "\n"
 
 
+def rows_drawn(dead, live, between="", left="", right=""):
+    def draw(rows):
+        drawn = (between.join([live if mark == "O" else dead for mark in row]) for row in rows)
+        return "".join(f"{left}{row}{right}\n" for row in drawn) + "\n"
+
+    return draw
+
+
+def as_lists(rows):
+    return f"{[[mark == 'O' for mark in row] for row in rows]}\n"
+
+
+def as_a_set(rows):
+    cells = {(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "O"}
+    return f"{cells}\n"
+
+
+STYLES = {
+    "after a prompt": lambda rows: "Press Enter..." + "\n".join(rows) + "\n",
+    "stripped spaces": lambda rows: (
+        "Next\n" + "".join(row.replace(".", " ").rstrip() + "\n" for row in rows)
+    ),
+    "numbered rows": lambda rows: "".join(f"{y:2} {row}\n" for y, row in enumerate(rows)),
+    "emoji": rows_drawn("\N{BLACK LARGE SQUARE}\ufe0f", "\N{LARGE GREEN SQUARE}"),
+    "live cells coloured": rows_drawn(".", "\x1b[32mO\x1b[0m"),
+    "colour alone": rows_drawn("\x1b[40m  ", "\x1b[47m  ", right="\x1b[0m"),
+    "a list for each row": rows_drawn("0", "1", ", ", "[", "]"),
+    "lists of booleans": as_lists,
+    "sets of coordinates": as_a_set,
+}
+
+
+def in_each_style(own):
+    yield "our own text", own
+    yield "framed and spaced", in_another_style(own)
+    boards = [board.splitlines()[1:] for board in own.split("!")[1:]]
+    for style, draw in STYLES.items():
+        yield style, "".join(map(cache(draw), (tuple(filter(None, rows)) for rows in boards)))
+
+
 def printed_by(run):
     return output(LIFEBATCH, *run.split(), "--text", "-")
 
@@ -33,8 +74,8 @@ def fill_folder(name, text):
 
 def measure(peers):
     own = printed_by(LONG_RUN)
-    for style, text in (("our own text", own), ("framed and spaced", in_another_style(own))):
-        Path("printed.txt").write_text(text)
+    for style, text in in_each_style(own):
+        Path("printed.txt").write_text(text, "utf-8")
         mine, theirs = best(
             ours(f"{LONG_RUN} --expect-each printed.txt"), ours(f"{LONG_RUN} --text written.txt")
         )

@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from pprint import pformat
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,10 +17,11 @@ MARKS = [
     (".", "O"), (" ", "#"), ("0", "1"), ("-", "X"), ("□", "■"), ("  ", "██"), ("  ", "[]"),
     ("⬜\ufe0f", "🟥"), ("  ", "🦠"), ("·", "o"), ("False", "True"), ("o", "x"), ("_", "@"),
     (".", "\x1b[1;32m*\x1b[0m"), ("\x1b[40m \x1b[0m", "\x1b[48;5;15m \x1b[0m"),
-    ("\x1b[31m●\x1b[39m", "\x1b[32m●\x1b[39m"), ("0.0", "1.0"),
+    ("\x1b[31m●\x1b[39m", "\x1b[32m●\x1b[39m"), ("0.0", "1.0"), ("#", " "),
 ]  # fmt: skip
 FRAMES = [None, None, ("|", "|", "+", "="), ("║ ", " ║", "╬", "═"), ("[", "]", "", "")]
 TITLES = ["", "t={n}\n", "\x1b[2J\x1b[H", "\f", "=== Round {n} ===\n\n", "\x1b[HGeneration {n}:\n"]
+TITLES += ["Press Enter to continue...", "Next? ", "Hit any key", "\x1b[2J\x1b[E"]
 FOOTERS = ["", "\n", "\n\n", "=" * 40 + "\n", "Alive: 12\n"]
 styles = st.fixed_dictionaries(
     {
@@ -84,8 +86,17 @@ def test_only_the_right_output_passes(check, style, width, height, count, densit
     assume(right[0].sum() > 1)
     frame_marks = set("".join(style["frame"] or "")) - {" "}
     assume(frame_marks.isdisjoint("".join(style["marks"]).replace("\x1b[", "")))
+    # A row's number is known only at the start of a line, or after a prompt's punctuation.
+    assume(
+        not (
+            style["title"] == "Hit any key"
+            and (style["numbers"] or "True" in style["marks"] or "0.0" in style["marks"])
+        )
+    )
     done = check(right, printed(right, **style))
     assert done.status == 0, done.err
+    # A further row of dashes is the very same text as a ruled line.
+    assume(not (style["marks"][0] in "-_" and not (style["separator"] or style["frame"])))
 
     at = chance.randrange(count)
     changed = right[at].copy()
@@ -118,7 +129,40 @@ def stripped(text):
     return "".join(line.rstrip() + "\n" for line in text.splitlines())
 
 
+def with_the_dying(boards, dead, live, dying):
+    before = [boards[0], *boards]
+    states = [new + 2 * (old > new) for old, new in zip(before, boards, strict=False)]
+    return printed(states, (dead, live, dying), footer="\n")
+
+
+def cells_of(board):
+    return [(x, y) for y, x in np.argwhere(board).tolist()]
+
+
 OTHER_STYLES = {
+    "next line": lambda boards: printed(boards, title="\x1b[H").replace("\n", "\x1b[E"),
+    "a prompt of dots": lambda boards: printed(boards, ".#", title="Press Enter to continue..."),
+    "a prompt with no stop": lambda boards: printed(boards, " #", " ", title="Press a key"),
+    "a third background": lambda boards: with_the_dying(
+        boards, *(f"\x1b[{colour}m  \x1b[0m" for colour in (40, 42, 41))
+    ),
+    "the dying in red": lambda boards: with_the_dying(boards, ".", "O", "\x1b[31mO\x1b[0m"),
+    "live cells blank": lambda boards: printed(boards, "# ", footer="\n"),
+    "a rule below": lambda boards: printed(boards, "-X", footer="-" * boards[0].shape[1] + "\n"),
+    "a rule above": lambda boards: printed(
+        boards, "_#", title="t={n}\n" + "_" * boards[0].shape[1] + "\n"
+    ),
+    "a rule between": lambda boards: ("-" * boards[0].shape[1] + "\n").join(
+        printed([b], "-X") for b in boards
+    ),
+    "sets": lambda boards: "".join(f"{set(cells_of(board))}\n" for board in boards),
+    "sets after titles": lambda boards: (
+        "Life\n\n"
+        + "".join(f"t={n}: {frozenset(cells_of(board))}\n" for n, board in enumerate(boards))
+    ),
+    "lists of pairs": lambda boards: "".join(
+        f"Step {n}\n{pformat(cells_of(board))}\n" for n, board in enumerate(boards)
+    ),
     "numpy, wrapped": lambda boards: "".join(f"{board.astype(float)}\n" for board in boards),
     "numpy, booleans": lambda boards: "".join(f"{board > 0!r}\n" for board in boards),
     "lists of marks": lambda boards: "".join(
@@ -153,8 +197,43 @@ def test_other_styles(check, style, right):
     wrong[5][2, 3] ^= 1
     done = check(right, draw(wrong))
     assert done.status == 1
-    # Among nothing but empty lines, which generation a lone cell is in cannot be told.
-    assert "generation 5 differs" in done.err or ("stripped" in style and right is DYING)
+    # Among lines that are all alike, which generation a lone cell is in cannot be told.
+    is_all_alike = right is DYING and ("stripped" in style or "rule" in style)
+    assert "generation 5 differs" in done.err or is_all_alike
+
+
+@settings(phases=[Phase.generate], report_multiple_bugs=False)
+@given(style=st.sampled_from(sorted(OTHER_STYLES)), chance=st.randoms())
+def test_no_other_style_hides_a_fault(check, style, chance):
+    draw = OTHER_STYLES[style]
+    right = history(noise(9, 7, chance.randrange(1000), 0.4), 5)
+    assume(right[-1].any())
+    at = chance.randrange(5)
+    changed = right[at].copy()
+    changed[chance.randrange(7), chance.randrange(9)] ^= 1
+    taller = np.pad(right[at], ((0, 1), (0, 0)), constant_values=1)
+    for boards in (
+        [changed],
+        [],
+        [right[at]] * 2,
+        *([] if "third" in style or "red" in style else [[taller]]),
+    ):
+        assert check(right, draw([*right[:at], *boards, *right[at + 1 :]])).status != 0
+
+
+def test_right_sets_do_not_excuse_a_wrong_drawing(check):
+    text = "".join(f"{set(cells_of(board))}\n{printed(RIGHT[:1])}" for board in RIGHT)
+    assert check(RIGHT, text).status == 1
+
+
+def test_a_full_board_is_not_an_empty_one_with_blanks_for_live_cells(check):
+    full = printed([np.ones_like(DYING[0])] * 8, " #", footer="\n")
+    assert check(DYING, full, "--from", 1).status == 1
+
+
+@pytest.mark.parametrize("start", ["", printed(RIGHT)], ids=["alone", "after the boards"])
+def test_blank_lines_are_not_read_for_ever(check, start):
+    assert check(RIGHT, start + "\n" * 200_000).status == 2
 
 
 def test_a_mark_that_has_a_meaning_keeps_it(check):

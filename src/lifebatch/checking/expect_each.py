@@ -5,6 +5,7 @@ its own. If any reading finds every board right, the program passes. Otherwise t
 furthest says what is wrong, and only then is the file read once more, to look for the cause.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +17,7 @@ import numpy as np
 
 from lifebatch.checking import common_bugs
 from lifebatch.checking.differences import difference
-from lifebatch.checking.printed import Printed, finding, sections
+from lifebatch.checking.printed import Printed, StalledError, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
 from lifebatch.core import PLANE, Box, Schedule, Topology
 from lifebatch.core.cells import BitStore, Grid
@@ -30,6 +31,8 @@ from lifebatch.sizing import Chosen
 
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
 LEAST_CELLS = 1 << 10  # what a board counts as towards that, however small it is
+FIRST_PATIENCE = 1.0  # seconds of waiting on a pipe, before what has come is judged
+MOST_PATIENCE = 8.0
 _SIDE = rb"([1-9]\d{0,9})"
 _OWN_TORUS = re.compile(
     rb"\s*+! generation \d++, rule \S*:T%s,%s\s" % (_SIDE, _SIDE)
@@ -78,6 +81,7 @@ class Verdict(NamedTuple):
     right_boards: int
     mismatch: str | None = None
     is_wrong_size: bool = False  # The first wrong board is not the size of the grid.
+    line: int = 0  # of the first wrong board, if there is one
 
 
 class Attempt(NamedTuple):
@@ -112,14 +116,33 @@ class PrintedCheck:
         return comparison.best_attempt().verdict.right_boards > 0
 
     def mismatch(self, chosen: Chosen, schedule: Schedule, resources: Resources) -> str | None:
-        comparison = _Comparison(self._printed, self._options, chosen, schedule, resources)
-        best = comparison.best_attempt()
+        """A slow program is judged now and then on what it has printed, in case it is wrong."""
+        compare = partial(
+            _Comparison,
+            options=self._options,
+            chosen=chosen,
+            schedule=schedule,
+            resources=resources,
+        )
+        patience = FIRST_PATIENCE
+        while True:
+            self._printed.patience = patience
+            with suppress(StalledError):
+                whole = compare(self._printed)
+                return self._told(whole, whole.best_attempt())
+            so_far = self._printed.so_far()
+            start = compare(Printed(self._printed.name, io.BytesIO(so_far)))
+            if wrong := start.attempt_past_mending(so_far.count(b"\n")):
+                return self._told(start, wrong)
+            patience = min(2 * patience, MOST_PATIENCE)
+
+    def _told(self, comparison: "_Comparison", best: Attempt) -> str | None:
         if best.error:
             raise best.error
-        for warning in best.warnings:
-            self._warn(warning)
         mismatch = best.verdict.mismatch
         diagnosis = mismatch and comparison.diagnosis(best.reading)
+        for warning in best.warnings:
+            self._warn(warning)
         return f"{mismatch}\n{diagnosis}" if diagnosis else mismatch
 
 
@@ -145,15 +168,43 @@ class _Comparison:
 
     def best_attempt(self) -> Attempt:
         """The first reading that passes, or else the one that gets furthest."""
+        attempts = self._attempts()
+        last = attempts[-1]
+        # The last reading is the strictest, and has the best message, so it wins a tie.
+        return max([last, *attempts], key=_how_far) if last.verdict.mismatch else last
+
+    def attempt_past_mending(self, lines: int) -> Attempt | None:
+        """One that shows output of this many lines so far to be wrong, whatever comes next."""
+        attempts = self._attempts()
+        if not attempts[-1].verdict.mismatch:
+            return None
+        furthest = max(map(_how_far, attempts))
+        leaders = (each for each in attempts if _how_far(each) == furthest)
+        return next((each for each in leaders if self._is_past_mending(each, lines)), None)
+
+    def _attempts(self) -> list[Attempt]:
+        """As far as the first that passes."""
         attempts = []
         for attempt in chain(self._in_each_style(), self._in_sections()):
             attempts.append(attempt)
-            if not attempt.verdict.mismatch:
-                return attempt
-            if self._printed.is_spent:
+            if not attempt.verdict.mismatch or self._printed.is_spent:
                 break
-        # The last reading is the strictest, and has the best message, so it wins a tie.
-        return max([attempts[-1], *attempts], key=_how_far)
+        return attempts
+
+    def _is_past_mending(self, attempt: Attempt, lines: int) -> bool:
+        verdict = attempt.verdict
+        if not verdict.line:
+            return False
+        if self._wanted and lines > verdict.line + self._wanted.sampled_lines:
+            return True
+        with suppress(LifebatchError):
+            wrong, *later = islice(
+                attempt.reading(), verdict.right_boards, verdict.right_boards + 3
+            )
+            if not verdict.right_boards:  # What seems a wrong first board may be a banner.
+                return len(later) == 2
+            return isinstance(wrong, Board) or bool(later)
+        return False
 
     def _in_each_style(self) -> Iterator[Attempt]:
         if not self._wanted:
@@ -220,19 +271,22 @@ class _Comparison:
                 ending = f"{name} ends before generation {correct.generation}; check -n"
                 return Verdict(right_boards, ending)
             if how := _difference(expected, shown, name):
-                if reads_on:
+                if reads_on and not self._printed.is_spent:
                     for _ in islice(boards, self._schedule.count - right_boards):
                         pass
                 place = f"generation {correct.generation} differs from {name}:{shown.line}"
-                return Verdict(right_boards, f"{place}: {how}", _is_wrong_size(correct, shown))
+                is_wrong_size = _is_wrong_size(correct, shown)
+                return Verdict(right_boards, f"{place}: {how}", is_wrong_size, shown.line)
             right_boards += 1
         extra = next(boards, None)
         if extra is None:
             return Verdict(right_boards)
         going_on = f"{name} goes on after generation {correct.generation}"
         if isinstance(extra, Misfit):
-            return Verdict(right_boards, f"{going_on}, with {extra.what} at line {extra.line}")
-        return Verdict(right_boards, f"{going_on}; check -n")
+            going_on += f", with {extra.what} at line {extra.line}"
+        else:
+            going_on += "; check -n"
+        return Verdict(right_boards, going_on, line=extra.line)
 
     def diagnosis(self, reading: Reading) -> str | None:
         """Nothing is said of a file that is too long to be tried whole."""

@@ -218,18 +218,25 @@ def plain_text(data: bytes) -> bytes:
 
 def as_text(data: bytes) -> str:
     """This is the one place where bytes become text."""
-    if data.isascii():  # Most files are, and so are spared the import of the library.
+    if data.isascii():
         return data.decode()
+    try:  # Most other files are UTF-8, and so are spared the library, which is slow.
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = _in_another_encoding(data)
+    for mark, meaning in _PASTED.items():
+        text = text.replace(mark, meaning)
+    return text
+
+
+def _in_another_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Rows of marks look like no language, so no reading is refused or preferred for its looks.
     readings = from_bytes(
         data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
-    for mark, meaning in _PASTED.items():
-        text = text.replace(mark, meaning)
-    return text
+    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
 
 
 def _unfenced(text: bytes) -> bytes:

@@ -4,13 +4,18 @@ There are two ways to read such a file, and each gives one board at a time.
 
 - ``sections`` cuts it at titles and empty lines, and reads each part as it would a seed. That takes
   our own text and JSON, lists of coordinates and any number of states, on any grid.
+  ``cell_sets`` reads Python's sets of coordinates for it.
 - ``finding`` knows the size of the board, and looks for it in any text at all. It rests on
   ``views``, which cleans the lines, ``rows``, which reads one, and ``layouts``, which groups them.
 """
 
 import io
 import re
+import select
+import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from lifebatch.errors import naming
@@ -18,6 +23,10 @@ from lifebatch.files import decoding
 from lifebatch.limits import MAX_FILE_BYTES
 
 KEPT_BYTES = 8 << 20  # of a pipe, besides what its reader asks for
+
+
+class StalledError(Exception):
+    """A pipe has been waited on for as long as its reader would. It can be read again."""
 
 
 class Printed:
@@ -33,6 +42,7 @@ class Printed:
         self._kept = bytearray()
         self._most_kept = KEPT_BYTES
         self.is_spent = False
+        self.patience: float | None = None  # the seconds of waiting that are left, if limited
 
     def keep_more(self, size: int) -> None:
         self._most_kept = max(self._most_kept, KEPT_BYTES + size)
@@ -61,16 +71,45 @@ class Printed:
     def opens_like(self, pattern: bytes) -> bool:
         return not self.is_spent and bool(re.match(pattern, self.opening()))
 
+    def so_far(self) -> bytes:
+        """The whole lines that had come when the patience ran out."""
+        blocks = []
+        with suppress(StalledError), naming(self.name):
+            for block in self.blocks(MAX_FILE_BYTES):
+                blocks.append(block)
+        return b"".join(blocks)
+
+    def _next_piece(self, size: int) -> bytes:
+        if self.patience is None or self.is_spent:
+            return decoding.read_arrived(self._stream, size)
+        started = time.monotonic()
+        if self.patience <= 0 or not _has_more_within(self._stream, self.patience):
+            self.patience = 0
+            raise StalledError
+        piece = decoding.read_arrived(self._stream, size)
+        self.patience -= time.monotonic() - started
+        return piece
+
     def piece_at(self, offset: int, size: int) -> bytes:
         if offset < len(self._kept):
             return bytes(self._kept[offset : offset + size])
-        piece = decoding.read_arrived(self._stream, size)
+        piece = self._next_piece(size)
         if len(self._kept) + len(piece) > self._most_kept:
             self.is_spent = True
             self._kept.clear()
         if not self.is_spent:
             self._kept += piece
         return piece
+
+
+def _has_more_within(stream: IO[bytes], seconds: float) -> bool:
+    if sys.platform == "win32":  # There, select takes only sockets, so the read itself waits.
+        return True
+    try:
+        ready, _, _ = select.select([stream], [], [], seconds)
+    except io.UnsupportedOperation:  # A stream in memory has no descriptor, and never waits.
+        return True
+    return bool(ready)
 
 
 class _Replay(io.BufferedIOBase):

@@ -7,14 +7,22 @@ from typing import NamedTuple
 
 from lifebatch.checking.printed import Printed
 from lifebatch.checking.printed.layouts import Board, Layout, Line, Misfit
-from lifebatch.checking.printed.rows import Drawing, Template, drawings_in, templates_for
+from lifebatch.checking.printed.rows import (
+    Drawing,
+    Template,
+    drawings_in,
+    templates_for,
+    three_mark_drawings_in,
+    three_mark_templates_for,
+)
 from lifebatch.checking.printed.views import Cleaner, Lines, View, views_for
 from lifebatch.errors import LifebatchError
 from lifebatch.files import decoding
 
 CHARACTERS_AT_A_TIME = 1 << 18
 
-_NUMPY_ELLIPSIS = r"\[ *[\dTF][^\]\n]* \.\.\.,? [^\]\n]*\]|\],?\n +\.\.\.,?\n +\["
+_PROMPT_SIGN = re.compile(r"[>?]|[^\W\d_OoXx]")
+_NUMPY_ELLIPSIS = r"\[ *+[\dTF][^\]\n]{0,200} \.\.\.,? [^\]\n]{0,200}\]|\],?\n ++\.\.\.,?\n ++\["
 
 
 class Candidate(NamedTuple):
@@ -48,24 +56,50 @@ def candidates_in(
     may_be_blank: bool = False,
 ) -> Iterator[Candidate]:
     """The plainest first. With no width, they are of any."""
+    seen: list[list[str]] = []
     for view in views_for(start, height):
         cleaner = Cleaner(view)
         lines = _sample(cleaner, start, most_lines)
-        drawings = drawings_in(lines.texts, width)
-        if width and may_be_blank:
-            # A program may print an empty board as nothing but empty lines.
-            drawings = chain(drawings, [Drawing(width, "", "", "", frozenset(" "))])
-        for drawing in drawings:
-            if view.has_colours and not _differ_in_colour(drawing, cleaner):
-                continue
-            for template in templates_for(drawing, live_mark, in_colour=view.has_colours):
-                # A list ends in a bracket. Without this, each cell drawn as "[]" could be a row.
-                if not (view.has_lists and template.is_trimmed):
-                    yield Candidate(view, cleaner, template, list(_read(template, lines)))
+        if lines.texts in seen and not view.has_colours:
+            continue
+        seen.append(lines.texts)
+        for template in _templates(
+            view, cleaner, lines, width, live_mark, may_be_blank=may_be_blank
+        ):
+            plain = list(_read(template, lines))
+            yield Candidate(view, cleaner, template, plain)
+            if not (template.is_trimmed or view.prompts) and _rows_after_prompts(template, plain):
+                prompted = template._replace(follows_prompts=True)
+                yield Candidate(view, cleaner, prompted, _with_prompts_apart(template, plain))
+
+
+def _templates(
+    view: View,
+    cleaner: Cleaner,
+    lines: Lines,
+    width: int | None,
+    live_mark: str | None,
+    *,
+    may_be_blank: bool,
+) -> Iterator[Template]:
+    drawings = drawings_in(lines.texts, width)
+    if width and may_be_blank:
+        # A program may print an empty board as nothing but empty lines.
+        drawings = chain(drawings, [Drawing(width, "", "", "", frozenset(" "))])
+    for drawing in drawings:
+        if view.has_colours and not _differ_in_colour(drawing, cleaner):
+            continue
+        for template in templates_for(drawing, live_mark, in_colour=view.has_colours):
+            # A list ends in a bracket. Without this, each cell drawn as "[]" could be a row.
+            if not (view.has_lists and template.is_trimmed):
+                yield template
+    if view.has_colours:
+        for drawing in three_mark_drawings_in(lines.texts, width):
+            yield from three_mark_templates_for(drawing, cleaner.uncoloured)
 
 
 def check_nothing_is_left_out(start: str) -> None:
-    if re.search(_NUMPY_ELLIPSIS, start):
+    if " ..." in start and re.search(_NUMPY_ELLIPSIS, start):
         raise LifebatchError(
             "NumPy has left cells out, as '...'; "
             "call np.set_printoptions(threshold=sys.maxsize) before printing"
@@ -76,7 +110,37 @@ def _read(template: Template, lines: Lines) -> Iterator[Line]:
     count = max(1, CHARACTERS_AT_A_TIME // template.width)
     parts = (lines.texts[start : start + count] for start in range(0, len(lines.texts), count))
     rows = chain.from_iterable(map(template.read, parts))
-    return zip(lines.numbers, lines.texts, rows, strict=True)
+    read = zip(lines.numbers, lines.texts, rows, strict=True)
+    return iter(_with_prompts_apart(template, list(read))) if template.follows_prompts else read
+
+
+def _rows_after_prompts(template: Template, lines: list[Line]) -> dict[int, list[Line]]:
+    """By its index, each line that is a prompt and a row, as two lines."""
+    length = template.length
+    guesses = [
+        (index, prompt)
+        for index, (_, text, row) in enumerate(lines)
+        if row is None and len(text) > length and _PROMPT_SIGN.search(text)
+        for prompt in template.prompts_in(text)
+    ]
+    if not guesses:
+        return {}
+    texts = [lines[index][1].removeprefix(prompt) for index, prompt in guesses]
+    found: dict[int, list[Line]] = {}
+    for (index, prompt), text, row in zip(guesses, texts, template.read(texts), strict=True):
+        if row is not None:
+            number = lines[index][0]
+            found.setdefault(index, [(number, prompt, None), (number, text, row)])
+    return found
+
+
+def _with_prompts_apart(template: Template, lines: list[Line]) -> list[Line]:
+    apart: list[Line] = []
+    done = 0
+    for index, pair in _rows_after_prompts(template, lines).items():
+        apart += lines[done:index] + pair
+        done = index + 1
+    return apart + lines[done:]
 
 
 def _sample(cleaner: Cleaner, start: str, most: int) -> Lines:

@@ -24,6 +24,7 @@ from lifebatch.checking.printed.layouts import Layout, Line, Misfit, layouts_for
 from lifebatch.checking.printed.rows import (
     DEAD_MARKS,
     LIVE_MARKS,
+    Template,
 )
 from lifebatch.files import decoding
 
@@ -31,7 +32,7 @@ MOST_CELLS = 1 << 20  # in a board
 SAMPLED_BOARDS = 4
 BYTES_PER_CELL = 48  # at the most, as when each has two colours of its own
 MOST_PREAMBLE = 10_000  # lines before the first board
-MOST_RANKED = 12  # templates whose layouts are all tried, when none is exact
+MOST_RANKED = 24  # templates whose layouts are all tried, when none is exact
 
 
 class Wanted(NamedTuple):
@@ -113,7 +114,14 @@ def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[Candi
     found = candidates_in(
         start, most_lines, width, wanted.height, wanted.live_mark, may_be_blank=wanted.is_empty
     )
+    if wanted.is_empty:
+        # With no live cell to go by, a board full of live marks must not be read as an empty one.
+        found = (each for each in found if not _is_negative(each.template))
     return (each for each in found if width or each.template.width != wanted.width)
+
+
+def _is_negative(template: Template) -> bool:
+    return template.live.isspace() and not set(template.dead) <= set(DEAD_MARKS)
 
 
 def _layouts(candidate: Candidate, wanted: Wanted) -> list[Layout]:

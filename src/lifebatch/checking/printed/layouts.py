@@ -13,8 +13,10 @@ import numpy as np
 from lifebatch.checking.printed.rows import Template
 from lifebatch.checking.printed.views import NUMBERED
 from lifebatch.core.cells.bit_store import pack, unpack
+from lifebatch.errors import LimitError
 
 MOST_GAP = 3  # empty lines before a board whose rows may be empty lines too
+MOST_PASSED_OVER = 100_000  # lines together, so that endless ones do not hold a check for ever
 
 Line = tuple[int, str, bytes | None]  # its number, its text, and its cells if it is a row
 
@@ -40,6 +42,8 @@ class Layout(NamedTuple):
     first_gap: int = 0
     gap: int = 0
     is_titled: bool = False  # Some other line comes between every two boards.
+    # A ruled line that reads as a row of dead cells lies "above" or "below" each board.
+    ruled: str = ""
 
     def boards(self, lines: Iterable[Line]) -> Iterator[Board | Misfit]:
         read = _among_empty_lines if self.template.empty_line_is_a_row else _in_runs
@@ -49,7 +53,9 @@ class Layout(NamedTuple):
 
 def layouts_for(template: Template, height: int, *, is_walled: bool = False) -> list[Layout]:
     if not template.empty_line_is_a_row:
-        return [Layout(template, height, spacing, is_walled) for spacing in (0, 1)]
+        plain = [Layout(template, height, spacing, is_walled) for spacing in (0, 1)]
+        sides = ("below", "above") if template.dead_row_is_a_rule and not is_walled else ()
+        return plain + [Layout(template, height, ruled=side) for side in sides]
     # A longer gap than this before the first board could hide an empty board.
     first_gaps = range(min(MOST_GAP + 1, height))
     choices = product((True, False), range(MOST_GAP + 1), first_gaps)
@@ -57,6 +63,13 @@ def layouts_for(template: Template, height: int, *, is_walled: bool = False) -> 
         Layout(template, height, first_gap=first_gap, gap=gap, is_titled=is_titled)
         for is_titled, gap, first_gap in choices
     ]
+
+
+def check_passed_over(lines: int) -> None:
+    if lines > MOST_PASSED_OVER:
+        raise LimitError(
+            f"the lines with no board are past the limit of {MOST_PASSED_OVER:,} together"
+        )
 
 
 class _Strays:
@@ -86,9 +99,11 @@ def _in_runs(layout: Layout, lines: Iterable[Line]) -> Iterator[Board | Misfit]:
     boards_in_run = 0
     first_line = 0
     between = 0  # lines since the last row
+    is_rule_due = layout.ruled == "above"
     for index, (number, text, row) in enumerate(lines):
         if row is None:
             between += 1
+            check_passed_over(between)
             if rows and between > layout.spacing:
                 break
             if between > layout.spacing:
@@ -98,6 +113,12 @@ def _in_runs(layout: Layout, lines: Iterable[Line]) -> Iterator[Board | Misfit]:
                 return
             continue
         if not rows:
+            if is_rule_due and any(row):
+                yield Misfit(number, "a row where a ruled line is elsewhere")
+                return
+            if is_rule_due:
+                is_rule_due = False
+                continue
             first_line = number
         elif between != layout.spacing:
             break
@@ -107,6 +128,7 @@ def _in_runs(layout: Layout, lines: Iterable[Line]) -> Iterator[Board | Misfit]:
             yield Board(first_line, b"".join(rows), layout.template.width, layout.height)
             rows = []
             boards_in_run += 1
+            is_rule_due = bool(layout.ruled)
     if rows:
         yield _short_board(first_line, boards_in_run * layout.height + len(rows))
 
@@ -124,10 +146,12 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
     gap_left = gap
     rest: int | None = None  # empty lines since a titled board ended
     rests: set[int] = set()
+    last_end = 0  # the index at which the last board ended
     for index, (number, text, row) in enumerate(lines):
         if row is None:
             if any(map(any, rows)):
                 break
+            check_passed_over(index - last_end)
             if misfit := strays.misfit_at(index, number, text):
                 yield misfit
                 return
@@ -157,6 +181,7 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
                 return
             yield Board(first_line, b"".join(rows), layout.template.width, layout.height)
             rows = []
+            last_end = index
             gap = layout.gap
             gap_left = gap
             rest = 0 if layout.is_titled else None

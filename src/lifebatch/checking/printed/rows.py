@@ -7,7 +7,7 @@ neither may hold a mark, and where dead cells are blank the padding must be alik
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE
 
 LIVE_MARKS = (LIVE + BLOCK).decode()
 DEAD_MARKS = DEAD.decode()
+RULE_MARKS = "-_=\N{BOX DRAWINGS LIGHT HORIZONTAL}"
 # The characters in a mark and in a separator, the commonest first.
 CELL_SHAPES = ((1, 0), (1, 1), (2, 0), (1, 2), (2, 1), (1, 3), (3, 0), (2, 2), (2, 3), (1, 4))
 LONGEST_LEAD = 16  # past the indent
@@ -38,6 +39,19 @@ class Template(NamedTuple):
     dead: str
     live: str  # This is empty if the program has shown only one mark.
     is_trimmed: bool = False  # Spaces have been stripped from the end of each line.
+    also_dead: str = ""  # A third colour, as for cells that have just died.
+    follows_prompts: bool = False  # A row may end a line that starts with a prompt.
+
+    @property
+    def length(self) -> int:
+        pitch = len(self.dead or self.live) + len(self.separator)
+        return len(self.lead) + self.width * pitch - len(self.separator) + len(self.tail)
+
+    @property
+    def dead_row_is_a_rule(self) -> bool:
+        """Whether a ruled line between boards could not be told from a row of dead cells."""
+        is_bare = not (self.lead.strip() or self.separator or self.tail)
+        return is_bare and bool(self.dead) and set(self.dead) <= set(RULE_MARKS)
 
     @property
     def ends_in_blanks(self) -> bool:
@@ -58,11 +72,16 @@ class Template(NamedTuple):
         codes[codes == 0] = ord(" ")  # A short line was padded with zeros.
         could_be_dead = codes == dead_row
         could_be_live = codes == live_row
+        if self.also_dead:
+            could_be_dead |= codes == self._drawn(self.also_dead)
         is_row = (could_be_dead | could_be_live).all(axis=1) & self._have_fit_lengths(texts, length)
 
         # Each character in which the two marks differ must say the same of its cell.
         pitch = len(self.dead or self.live) + len(self.separator)
-        telling = np.flatnonzero(dead_row != live_row)
+        tells = dead_row != live_row
+        if self.also_dead:
+            tells &= self._drawn(self.also_dead) != live_row
+        telling = np.flatnonzero(tells)
         cells = np.full((len(texts), self.width), not self.dead)
         for index, first in enumerate(telling[: len(telling) // self.width].tolist()):
             said = could_be_live[:, first::pitch][:, : self.width]
@@ -92,6 +111,21 @@ class Template(NamedTuple):
         fits = stripped_lengths <= length
         return fits & (stripped_lengths == lengths) if self.is_trimmed else fits
 
+    def prompts_in(self, text: str) -> list[str]:
+        """What the prompt could be, if the line ends in a row."""
+        endings = [text if self.ends_in_blanks else text.rstrip()]
+        if self.ends_in_blanks and self.separator and text.endswith(self.separator):
+            endings.append(text.removesuffix(self.separator) + self.tail)
+        return list(filter(self._is_a_prompt, (each[: -self.length] for each in endings)))
+
+    def _is_a_prompt(self, text: str) -> bool:
+        """One that ends in the live mark could hide a cell."""
+        live = self.live.strip()
+        if live and text.rstrip(self.separator).endswith(live):
+            return False
+        letters = set(filter(str.isalpha, set(text))) - set(self.dead + self.live)
+        return len(letters) > 2 or text.rstrip().endswith((">", "?"))
+
     def looks_like_a_row(self, text: str) -> bool:
         """Whether a line is drawn in this way, whatever its width and its indent."""
         lead = _closed_up(self.lead)
@@ -100,7 +134,7 @@ class Template(NamedTuple):
         if not (inside.startswith(lead) and inside[len(lead) :].endswith(tail)):
             return False
         inside = inside[len(lead) : len(inside) - len(tail)]
-        marks = set(self.dead + self.live)
+        marks = set(self.dead + self.live + self.also_dead)
         strangers = set(inside) - marks - set(self.separator) - {" "}
         if not (self.dead and self.live) and len(strangers) == 1:
             # The stranger may be the other mark, which the program has not shown before.
@@ -130,12 +164,13 @@ class Drawing(NamedTuple):
 
 def drawings_in(texts: Sequence[str], width: int | None) -> Iterator[Drawing]:
     """The ways in which these lines could be rows: of a width, or else of any."""
-    examples = _examples(texts)
+    examples = [text for text in _examples(texts) if width or not text.isspace()]
     seen = set()
+    indents = {} if width else {text: _least_indent(text, texts) for text in examples}
     lone_marks: dict[Drawing, list[str]] = {}
     for (mark_length, separator_length), text in product(CELL_SHAPES, examples):
-        for drawing in _readings(text, mark_length, separator_length, width):
-            if drawing in seen:
+        for drawing in _readings(text, mark_length, separator_length, width, most_marks=2):
+            if drawing in seen or not (width or _shows_a_width(drawing, indents[text])):
                 continue
             seen.add(drawing)
             if len(drawing.marks) == 1:
@@ -151,6 +186,37 @@ def drawings_in(texts: Sequence[str], width: int | None) -> Iterator[Drawing]:
             drawing = key._replace(marks=frozenset(chosen))
             if _hides_no_column(drawing):
                 yield drawing
+
+
+def _least_indent(example: str, texts: Sequence[str]) -> int:
+    """Among the lines that have no other characters than the example's, and are not blank."""
+    characters = "".join(set(example))
+    alike = (text for text in texts if text.strip() and not text.strip(characters))
+    return min((len(text) - len(text.lstrip()) for text in alike), default=0)
+
+
+def _shows_a_width(drawing: Drawing, least_indent: int) -> bool:
+    """Blanks can be cut into cells in hundreds of ways, and few of those are worth trying."""
+    if drawing.lead.strip():
+        return True
+    is_blank = not "".join([*drawing.marks, drawing.separator, drawing.tail]).strip()
+    return not is_blank and len(drawing.lead) <= least_indent
+
+
+def three_mark_drawings_in(texts: Sequence[str], width: int | None) -> Iterator[Drawing]:
+    """As ``drawings_in``. It may be that no one line has all three marks."""
+    examples = _examples(texts)
+    for mark_length, separator_length in CELL_SHAPES:
+        marks_in: dict[Drawing, dict[str, None]] = {}
+        for text in examples:
+            for drawing in _readings(text, mark_length, separator_length, width, most_marks=3):
+                marks = marks_in.setdefault(drawing._replace(marks=frozenset()), {})
+                marks.update(dict.fromkeys(sorted(drawing.marks)))
+        for frame, marks in marks_in.items():
+            for chosen in combinations(list(marks)[:4], 3):
+                pairs = (frame._replace(marks=frozenset(pair)) for pair in combinations(chosen, 2))
+                if all(map(_hides_no_column, pairs)):
+                    yield frame._replace(marks=frozenset(chosen))
 
 
 def _examples(texts: Sequence[str]) -> list[str]:
@@ -171,7 +237,7 @@ def _examples(texts: Sequence[str]) -> list[str]:
 
 
 def _readings(
-    text: str, mark_length: int, separator_length: int, width: int | None
+    text: str, mark_length: int, separator_length: int, width: int | None, *, most_marks: int
 ) -> Iterator[Drawing]:
     pitch = mark_length + separator_length
     indent = min(len(text) - len(text.lstrip()), LONGEST_INDENT)
@@ -188,7 +254,7 @@ def _readings(
             if any(len(set(column)) > 1 for column in columns[mark_length:]):
                 continue
             marks = set(zip(*columns[:mark_length], strict=True))
-            if len(marks) <= 2:
+            if len(marks) <= most_marks:
                 separator = body[mark_length:pitch]
                 yield Drawing(cells, text[:start], separator, tail, frozenset(map("".join, marks)))
 
@@ -239,10 +305,34 @@ def templates_for(drawing: Drawing, live_mark: str | None, *, in_colour: bool) -
         pairs.append((first, second))
     if leaning >= 0:
         pairs.append((second, first))
+    dead, live = pairs[0]
+    is_named = bool(live_mark and live_mark in live)
+    if len(pairs) == 1 and dead.isspace() and live and not is_named:
+        pairs.append((live, dead))  # Some programs draw the dead cells, and leave the live blank.
     frame = drawing.width, drawing.lead, drawing.separator, drawing.tail
     templates = [Template(*frame, dead, live) for dead, live in pairs]
     trimmed = [each._replace(is_trimmed=True) for each in templates if each.ends_in_blanks]
     return templates if drawing.tail else templates + trimmed
+
+
+def three_mark_templates_for(drawing: Drawing, uncoloured: Callable[[str], str]) -> list[Template]:
+    """One mark is alive, and it differs from a dead one only in colour."""
+    frame = drawing.width, drawing.lead, drawing.separator, drawing.tail
+    templates = []
+    for live in sorted(drawing.marks):
+        dead, also_dead = sorted(drawing.marks - {live})
+        shape = uncoloured(live)
+        other_shapes = {uncoloured(dead), uncoloured(also_dead)}
+        is_liveliest = all(
+            _liveliness(shape, other, None) >= _liveliness(other, shape, None)
+            for other in other_shapes
+        )
+        can_be_told = any(
+            one not in others for one, *others in zip(live, dead, also_dead, strict=True)
+        )
+        if shape in other_shapes and is_liveliest and can_be_told:
+            templates.append(Template(*frame, dead, live, also_dead=also_dead))
+    return templates
 
 
 def _liveliness(mark: str, other: str, live_mark: str | None) -> int:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from lifebatch import formats
-from lifebatch.checking.printed import Printed
+from lifebatch.checking.printed import Printed, cell_sets
+from lifebatch.checking.printed.layouts import check_passed_over
 from lifebatch.core.cells import NO_CELLS
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming
 from lifebatch.formats.source import WORD_LETTER, ReadOptions
@@ -68,6 +69,10 @@ def generations_in(
 ) -> Iterator[tuple[int, Pattern]]:
     """Each with the line on which it begins. No generation may take more than ``most_bytes``."""
     name = printed.name
+    with naming(name):
+        if cell_sets.opens_with_one(_lines_of(printed, most_bytes)):
+            yield from cell_sets.generations_in(_lines_of(printed, most_bytes), most_bytes)
+            return
     is_empty = True
     for section in _named(name, _sections(_lines_of(printed, most_bytes), most_bytes)):
         is_empty = False
@@ -105,7 +110,11 @@ def _named(name: str, sections: Iterator[_Section]) -> Iterator[_Section]:
 
 def _sections(lines: Iterable[bytes], most_bytes: int) -> Iterator[_Section]:
     section = _Section()
+    passed_over = 0
     for number, line in enumerate(lines, 1):
+        is_idle = line == b"\n" or not (section.line or line.lstrip().startswith((b"[", b"{")))
+        passed_over = passed_over + 1 if is_idle else 0
+        check_passed_over(passed_over)
         # Our own rows may have any letters in them, and so could look like a title.
         is_title = (_OWN_TITLE if section.is_own else _TITLE).match(line)
         if section.line and (is_title or section.is_ended_by(line)):

@@ -16,20 +16,28 @@ NUMBERED = "\N{NUMERO SIGN}"  # It takes the place of a row's number.
 # While a block is cleaned, these stand for a break within a line, and for a line that has gone.
 _BREAK = "\f"
 _GONE = "\0"
+_EMPTY = "\x01"  # an empty row after a prompt
 _FIRST_COLOURED = 0xF0000  # Characters from here on are for private use.
 _MOST_COLOURED = 4096
+_MOST_REMEMBERED = 1 << 23  # characters of coloured text
+_MOST_REPLACED = 8  # kinds of colour escape that are each taken out in one quick pass
+_LONGEST_PROMPT = 200
 
 _NEW_SCREEN_OR_ROW = re.compile(r"\x1b(?:\[(?:\d*(?:;[01]?)?[Hf]|[23]J)|c)")
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])")
 _COLOUR = re.compile(r"\x1b\[([\d;:]*)m")
 _SETTING = re.compile(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]+\d+){3})|\d+")
-_EMOJI_EXTRAS = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.")
-_TRUE = re.compile(r" *(?:[Tt]rue|TRUE)")
-_FALSE = re.compile(r" *(?:[Ff]alse|FALSE)")
+_EMOJI_EXTRAS = "\ufe0e\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+_JOINED_EMOJI = re.compile("\u200d.")
+_DIGIT_OF = {"False": "0", "True": "1", "false": "0", "true": "1", "FALSE": "0", "TRUE": "1"}
 _DECIMALS = re.compile(r"(?<![^\s,;\[|])([01])\.0+(?![^\s,;\]|])")
-_INNER_LIST = re.compile(r"\[[\[ ]*+([^\[\]]*+)\][\], ]*+")
+_INNER_LIST = re.compile(r"\[[\[ ]*+([^\[\]]*+)(\][\], ]*+)?")
 _ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|(\d+)\.0*|([^\s,]+)")
-_PROMPT = re.compile(r"(?m)^(.*[A-Za-z]{3}.*?(?:[:?>]|\.\.\.) )(?=\S)")
+# A word, and the first thing after it that could end a prompt, if no more words follow.
+_PROMPT_END = re.compile(
+    r"[a-np-wyzA-NP-WYZ][A-Za-z]{1,2}[^A-Za-z]*?(?:[:?>]|\.\.\.)(?!.*[a-np-wyz]{2})"
+)
+_COUNT = re.compile(r" *\d{0,4} *")
 _ROW_NUMBER = re.compile(r" *(?:[Rr]ow *|y ?= ?)?\[?(\d{1,6}|[A-Z]\b)(?:,?\]|[:.)](?= ))?")
 
 
@@ -38,7 +46,7 @@ class View(NamedTuple):
     numbers: str = ""  # A row's number is "cut" out, or is "blanked" where numbers are padded.
     has_wide_marks: bool = False  # An emoji stands where the other mark has two characters.
     has_colours: bool = False  # A character in another colour is another character.
-    has_prompts: bool = False  # A row may follow a prompt on its line.
+    prompts: str = ""  # A row may follow a prompt on its line, "spaced" from it or "close" to it.
 
 
 class Lines(NamedTuple):
@@ -51,9 +59,9 @@ def views_for(start: str, height: int) -> Iterator[View]:
     yield View()
     plain = _plain(start)
     choices = product(
-        [False, True] if _PROMPT.search(start) else [False],
+        ["", "spaced", "close"] if _has_prompts(plain) else [""],
         [False, True] if _COLOUR.search(start) else [False],
-        [False, True] if any(map(_is_wide, set(plain))) else [False],
+        [False, True] if not plain.isascii() and any(map(_is_wide, set(plain))) else [False],
         ["", "cut", "blanked"] if _counts_rows(plain, height) else [""],
         [False, True] if "[" in plain else [False],
     )
@@ -64,7 +72,39 @@ def views_for(start: str, height: int) -> Iterator[View]:
 
 def _plain(text: str) -> str:
     """Without escapes or bells. A pattern that took both would be searched far more slowly."""
-    return _ESCAPE.sub("", text).replace("\a", "")
+    return _ESCAPE.sub("", _without_colours(text)).replace("\a", "")
+
+
+def _without_colours(text: str) -> str:
+    """There may be two escapes for every cell, but there are few kinds."""
+    for _ in range(_MOST_REPLACED):
+        found = _COLOUR.search(text)
+        if not found:
+            return text
+        text = text.replace(found[0], "")
+    return _COLOUR.sub("", text)
+
+
+def _prompt_length(line: str) -> int:
+    found = _PROMPT_END.search(line, 0, _LONGEST_PROMPT)
+    return found.end() if found else 0
+
+
+def _has_prompts(text: str) -> bool:
+    """Whether more than a count follows a prompt on some line."""
+    for line in _with_digits_for_words(text, keeps_columns=True).splitlines():
+        length = _prompt_length(line)
+        if length and not _COUNT.fullmatch(line, length):
+            return True
+    return False
+
+
+def _broken_after_prompt(line: str, way: str) -> str:
+    length = _prompt_length(line)
+    if not length:
+        return line
+    row = line[length:].removeprefix(" " if way == "spaced" else "")
+    return line[:length] + _BREAK + (row or _EMPTY)
 
 
 def _counts_rows(text: str, height: int) -> bool:
@@ -112,20 +152,23 @@ class Cleaner:
 
     def _without_escapes(self, text: str) -> str:
         if not text.isascii():
-            text = _EMOJI_EXTRAS.sub("", text)
+            for extra in _EMOJI_EXTRAS:
+                text = text.replace(extra, "")
+            text = _JOINED_EMOJI.sub("", text)
         if "\x1b" not in text and "\a" not in text and self._pen.is_plain:
             return text
-        text = _NEW_SCREEN_OR_ROW.sub(_BREAK, text)
-        return self._pen.coloured(text) if self._view.has_colours else _plain(text)
+        if self._view.has_colours:
+            return self._pen.coloured(text)
+        return _plain(_NEW_SCREEN_OR_ROW.sub(_BREAK, _without_colours(text)))
 
     def _lines_in(self, text: str) -> Lines:
         view = self._view
-        text = _with_digits_for_words(text)
+        text = _with_digits_for_words(text, keeps_columns=not view.has_lists)
         if view.has_wide_marks:
             for character in filter(_is_wide, set(text)):
                 text = text.replace(character, f"{character} ")
-        if view.has_prompts:
-            text = _PROMPT.sub(rf"\1{_BREAK}", text)
+        if view.prompts:
+            text = "\n".join(_broken_after_prompt(line, view.prompts) for line in text.split("\n"))
         if view.has_lists:
             text = _INNER_LIST.sub(_list_as_rows, text)
 
@@ -139,10 +182,19 @@ class Cleaner:
         return lines
 
 
-def _with_digits_for_words(text: str) -> str:
-    if "alse" in text or "rue" in text or "FALSE" in text:
-        text = _FALSE.sub(" 0", _TRUE.sub(" 1", text))
-    if "0.0" in text or "1.0" in text:
+def _with_digits_for_words(text: str, *, keeps_columns: bool) -> str:
+    """To keep columns, each digit has one space before it, however its word was padded."""
+    for word, digit in _DIGIT_OF.items():
+        if word[0] not in text or word[-2] not in text:  # One character is far quicker to seek.
+            continue
+        if not keeps_columns:
+            text = text.replace(word, digit)
+        elif f"   {word}" in text:
+            text = re.sub(f"(?<! ) *+{word}", f" {digit}", text)
+        else:
+            for padding in ("  ", " ", ""):
+                text = text.replace(padding + word, f" {digit}")
+    if "." in text and "0" in text and ("0.0" in text or "1.0" in text):
         text = _DECIMALS.sub(r"\1", text)
     return text
 
@@ -156,8 +208,12 @@ def _start_of_unfinished_list(text: str, most_held: int) -> int:
 
 
 def _list_as_rows(found: re.Match[str]) -> str:
-    inside = found[1]
-    bare = inside.replace(" ", "").replace(",", "").replace("\n", "")
+    inside, closing = found.groups()
+    if not closing:  # It is matched all the same, so that the search need not go over it again.
+        return found[0]
+    bare = inside.encode().translate(None, b" ,\n").decode()
+    if bare.isdigit() and "\n" not in inside:
+        return f"{_BREAK}[{bare}]{_BREAK}"
     if bare.isdigit():
         rows = [bare]
     else:
@@ -175,7 +231,7 @@ def _broken(lines: Lines) -> Lines:
     for index in [index for index, text in enumerate(lines.texts) if _BREAK in text]:
         # A break at either end of a line makes no empty line, but a line that is empty stays.
         parts = [part for part in lines.texts[index].split(_BREAK) if part] or [""]
-        kept = [part for part in parts if part != _GONE]
+        kept = ["" if part == _EMPTY else part for part in parts if part != _GONE]
         numbers += lines.numbers[done:index]
         numbers += [lines.numbers[index]] * len(kept)
         texts += lines.texts[done:index]
@@ -197,63 +253,106 @@ def _unnumbered(text: str, way: str) -> str:
     return NUMBERED.ljust(found.end() if way == "blanked" else 1) + rest
 
 
+class _Ink(NamedTuple):
+    front: str = ""
+    back: str = ""
+    effects: frozenset[int] = frozenset()  # bold, faint, reversed and so on
+
+    def after(self, setting: str) -> "_Ink":
+        code = int(re.split("[;:]", setting)[0][:9])
+        if code == 0:
+            return _PLAIN
+        if 30 <= code <= 39 or 90 <= code <= 97:
+            return self._replace(front="" if code == 39 else setting)
+        if 40 <= code <= 49 or 100 <= code <= 107:
+            return self._replace(back="" if code == 49 else setting)
+        if 22 <= code <= 29:
+            return self._replace(effects=self.effects - ({1, 2} if code == 22 else {code - 20}))
+        return self._replace(effects=self.effects | {code}) if code < 22 else self
+
+
+_PLAIN = _Ink()
+_REVERSED = 7
+
+
+class _Strokes(dict[str, tuple[str, "_Strokes"]]):
+    """For one ink: each piece of text met so far, as it is shown, and the strokes that follow."""
+
+    def __init__(self, ink: _Ink) -> None:
+        self.ink = ink
+
+
 class _Pen:
-    """Follows the terminal's colours, and gives a character a code of its own in each."""
+    """Follows the terminal's colours, and gives a character a code of its own in each.
+
+    A board repeats a few pieces many times, so each is worked out once.
+    """
 
     def __init__(self) -> None:
         self._codes: dict[tuple[str, object], str] = {}
         self._characters: dict[int, str] = {}
+        self._by_ink: dict[_Ink, _Strokes] = {}
+        self._remembered = 0
         self.reset()
 
     def reset(self) -> None:
-        self._front = ""
-        self._back = ""
-        self._effects: set[str] = set()  # bold, faint, reversed and so on
+        self._strokes = self._strokes_in(_PLAIN)
 
     @property
     def is_plain(self) -> bool:
-        return not (self._front or self._back or self._effects)
+        return self._strokes.ink == _PLAIN
 
     def coloured(self, text: str) -> str:
-        first, *rest = _COLOUR.split(text)
-        pieces = [self._inked(first)]
-        for settings, piece in zip(rest[::2], rest[1::2], strict=True):
-            self._set(settings)
-            pieces.append(self._inked(piece))
-        return "".join(pieces)
+        if self._remembered > _MOST_REMEMBERED:
+            self._remembered = 0
+            for strokes in self._by_ink.values():
+                strokes.clear()
+            self._by_ink = {self._strokes.ink: self._strokes}
+        strokes = self._strokes
+        shown = []
+        for line in text.split("\n"):
+            inked, strokes = strokes.get(line) or self._learn_line(strokes, line)
+            shown.append(inked)
+        self._strokes = strokes
+        return "\n".join(shown)
 
     def uncoloured(self, text: str) -> str:
         return text.translate(self._characters)
 
-    def _set(self, settings: str) -> None:
-        for setting in _SETTING.findall(settings) or ["0"]:
-            code = int(re.split("[;:]", setting)[0][:9])
-            if code == 0:
-                self.reset()
-            elif 30 <= code <= 39 or 90 <= code <= 97:
-                self._front = "" if code == 39 else setting
-            elif 40 <= code <= 49 or 100 <= code <= 107:
-                self._back = "" if code == 49 else setting
-            elif code == 22:
-                self._effects -= {"1", "2"}
-            elif 23 <= code <= 29:
-                self._effects.discard(str(code - 20))
-            else:
-                self._effects.add(str(code))
+    def _strokes_in(self, ink: _Ink) -> _Strokes:
+        return self._by_ink.setdefault(ink, _Strokes(ink))
 
-    def _inked(self, piece: str) -> str:
-        piece = _plain(piece)
-        return piece if self.is_plain else "".join(map(self._code_of, piece))
+    def _learn_line(self, at_start: _Strokes, line: str) -> tuple[str, _Strokes]:
+        strokes = at_start
+        shown = []
+        for piece in line.replace("\x1b[", "\n\x1b[").split("\n"):
+            inked, strokes = strokes.get(piece) or self._learn_piece(strokes, piece)
+            shown.append(inked)
+        self._remembered += len(line)
+        at_start[line] = "".join(shown), strokes
+        return at_start[line]
 
-    def _code_of(self, character: str) -> str:
-        is_reversed = "7" in self._effects
-        if character in f"\n{_BREAK}" or (character == " " and not (self._back or is_reversed)):
+    def _learn_piece(self, strokes: _Strokes, piece: str) -> tuple[str, _Strokes]:
+        """A piece changes the ink only at its start."""
+        ink = strokes.ink
+        if found := _COLOUR.match(piece):
+            for setting in _SETTING.findall(found[1]) or ["0"]:
+                ink = ink.after(setting)
+        text = _plain(_NEW_SCREEN_OR_ROW.sub(_BREAK, piece))
+        if ink != _PLAIN:
+            text = text.translate(
+                {ord(each): self._code_of(each, ink) for each in dict.fromkeys(text)}
+            )
+        strokes[piece] = text, self._strokes_in(ink)
+        return strokes[piece]
+
+    def _code_of(self, character: str, ink: _Ink) -> str:
+        is_reversed = _REVERSED in ink.effects
+        if character == _BREAK or (character == " " and not (ink.back or is_reversed)):
             return character
-        key: tuple[str, object]
+        key: tuple[str, object] = character, ink
         if character == " ":
-            key = character, (self._front, "reversed") if is_reversed else self._back
-        else:
-            key = character, (self._front, self._back, frozenset(self._effects))
+            key = character, (ink.front, "reversed") if is_reversed else ink.back
         if key not in self._codes:
             code = _FIRST_COLOURED + len(self._codes)
             if len(self._codes) == _MOST_COLOURED:

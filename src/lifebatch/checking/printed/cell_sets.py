@@ -11,12 +11,13 @@ from itertools import islice
 import numpy as np
 
 from lifebatch.checking.printed.layouts import check_passed_over
-from lifebatch.core.cells import Grid
+from lifebatch.core.cells import Grid, Ints
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import in_bytes
 from lifebatch.patterns import Form, Hint, Pattern
 
 MOST_BANNER = 20  # lines before the first set
+SMALL_SIDE = 256
 
 _COLOUR_OR_MOVE = re.compile(rb"\x1b\[[\d;?]*+[A-Za-z]")
 _NUMPY_NUMBER = re.compile(rb"np\.u?int\d++\((-?\d++)\)")
@@ -73,4 +74,14 @@ def _pattern_from(
     if (pairs and not _PAIRS.fullmatch(pairs)) or _OPENING.search(text, closing.end()):
         raise LifebatchError(f"line {number} should have one set of (x, y) pairs")
     numbers = np.fromstring(pairs.translate(_SPACES_FOR_PUNCTUATION), np.int64, sep=" ")
-    return Pattern(grid=Grid.from_cells(numbers.reshape(-1, 2)), hint=Hint(Form.CELL_LIST))
+    return Pattern(grid=_grid_of(numbers.reshape(-1, 2)), hint=Hint(Form.CELL_LIST))
+
+
+def _grid_of(cells: Ints) -> Grid:
+    """Cells on a small board are kept as bits, since those are compared far more quickly."""
+    if not cells.size or cells.min() < 0 or cells.max() >= SMALL_SIDE:
+        return Grid.from_cells(cells)
+    xs, ys = cells.T
+    states = np.zeros((ys.max() + 1, xs.max() + 1), np.uint8)
+    states[ys, xs] = 1
+    return Grid.from_states(states)

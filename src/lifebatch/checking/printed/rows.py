@@ -164,7 +164,7 @@ class Drawing(NamedTuple):
 
 def drawings_in(texts: Sequence[str], width: int | None) -> Iterator[Drawing]:
     """The ways in which these lines could be rows: of a width, or else of any."""
-    examples = [text for text in _examples(texts) if width or not text.isspace()]
+    examples = _examples(texts, width)
     seen = set()
     indents = {} if width else {text: _least_indent(text, texts) for text in examples}
     lone_marks: dict[Drawing, list[str]] = {}
@@ -205,7 +205,7 @@ def _shows_a_width(drawing: Drawing, least_indent: int) -> bool:
 
 def three_mark_drawings_in(texts: Sequence[str], width: int | None) -> Iterator[Drawing]:
     """As ``drawings_in``. It may be that no one line has all three marks."""
-    examples = _examples(texts)
+    examples = _examples(texts, width)
     for mark_length, separator_length in CELL_SHAPES:
         marks_in: dict[Drawing, dict[str, None]] = {}
         for text in examples:
@@ -219,7 +219,7 @@ def three_mark_drawings_in(texts: Sequence[str], width: int | None) -> Iterator[
                     yield frame._replace(marks=frozenset(chosen))
 
 
-def _examples(texts: Sequence[str]) -> list[str]:
+def _examples(texts: Sequence[str], width: int | None) -> list[str]:
     """A line of each of the commonest sets of characters. A row has few, and a title has many."""
     counts: Counter[frozenset[str]] = Counter()
     longest: dict[frozenset[str], str] = {}
@@ -233,7 +233,13 @@ def _examples(texts: Sequence[str]) -> list[str]:
         has_words = sum(map(str.isalpha, characters)) > 2
         return has_words, -counts[characters]
 
-    return [longest[characters] for characters in sorted(counts, key=rank)[:EXAMPLES]]
+    def suits_any_width(characters: frozenset[str]) -> bool:
+        """A line of blanks, or a title, can be cut into a few cells in very many ways."""
+        has_words, _ = rank(characters)
+        return characters != {" "} and not (has_words and counts[characters] == 1)
+
+    chosen = sorted(counts if width else filter(suits_any_width, counts), key=rank)
+    return [longest[characters] for characters in chosen[:EXAMPLES]]
 
 
 def _readings(
@@ -244,19 +250,31 @@ def _readings(
     for start in range(min(len(text), indent + LONGEST_LEAD + 1)):
         widest = (len(text) - start + separator_length) // pitch
         narrowest = max(2, widest - LONGEST_TAIL // pitch)
-        for cells in [width] if width else range(widest, narrowest - 1, -1):
+        found = []
+        for cells in [width] if width else range(narrowest, widest + 1):
             end = start + cells * pitch - separator_length
             tail = text[end:].rstrip()
             if len(tail) > LONGEST_TAIL:
                 continue
             body = text[start:end].ljust(end - start)
-            columns = [body[offset::pitch] for offset in range(pitch)]
-            if any(len(set(column)) > 1 for column in columns[mark_length:]):
-                continue
-            marks = set(zip(*columns[:mark_length], strict=True))
-            if len(marks) <= most_marks:
-                separator = body[mark_length:pitch]
-                yield Drawing(cells, text[:start], separator, tail, frozenset(map("".join, marks)))
+            marks = _marks_in(body, mark_length, pitch)
+            if not 0 < len(marks) <= most_marks:
+                break  # More cells would not mend it.
+            if not set("".join(marks)).isdisjoint(text[:start].replace(" ", "")):
+                break  # The lead would hide a cell.
+            found.append(Drawing(cells, text[:start], body[mark_length:pitch], tail, marks))
+        yield from reversed(found)
+
+
+def _marks_in(body: str, mark_length: int, pitch: int) -> frozenset[str]:
+    """There are none unless the same separator lies between every two."""
+    for offset in range(mark_length, pitch):
+        column = body[offset::pitch]
+        if column.strip(column[:1]):
+            return frozenset()
+    if mark_length == 1:
+        return frozenset(body[::pitch])
+    return frozenset([body[at : at + mark_length] for at in range(0, len(body), pitch)])
 
 
 def _hides_no_column(drawing: Drawing) -> bool:

@@ -30,6 +30,8 @@ _SETTING = re.compile(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]+\d+){3})|\d+")
 _EMOJI_EXTRAS = "\ufe0e\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 _JOINED_EMOJI = re.compile("\u200d.")
 _DIGIT_OF = {"False": "0", "True": "1", "false": "0", "true": "1", "FALSE": "0", "TRUE": "1"}
+_WORDS = tuple(_DIGIT_OF)
+_DIGIT_FOR_INITIAL = bytes.maketrans(b"FfTt", b"0011")
 _DECIMALS = re.compile(r"(?<![^\s,;\[|])([01])\.0+(?![^\s,;\]|])")
 _INNER_LIST = re.compile(r"\[[\[ ]*+([^\[\]]*+)(\][\], ]*+)?")
 _ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|(\d+)\.0*|([^\s,]+)")
@@ -92,7 +94,7 @@ def _prompt_length(line: str) -> int:
 
 def _has_prompts(text: str) -> bool:
     """Whether more than a count follows a prompt on some line."""
-    for line in _with_digits_for_words(text, keeps_columns=True).splitlines():
+    for line in _with_digits_for_words(text).splitlines():
         length = _prompt_length(line)
         if length and not _COUNT.fullmatch(line, length):
             return True
@@ -163,8 +165,9 @@ class Cleaner:
 
     def _lines_in(self, text: str) -> Lines:
         view = self._view
-        text = _with_digits_for_words(text, keeps_columns=not view.has_lists)
-        if view.has_wide_marks:
+        if not view.has_lists:
+            text = _with_digits_for_words(text)
+        if view.has_wide_marks and not text.isascii():
             for character in filter(_is_wide, set(text)):
                 text = text.replace(character, f"{character} ")
         if view.prompts:
@@ -182,14 +185,12 @@ class Cleaner:
         return lines
 
 
-def _with_digits_for_words(text: str, *, keeps_columns: bool) -> str:
-    """To keep columns, each digit has one space before it, however its word was padded."""
+def _with_digits_for_words(text: str) -> str:
+    """Each digit has one space before it, however its word was padded."""
     for word, digit in _DIGIT_OF.items():
         if word[0] not in text or word[-2] not in text:  # One character is far quicker to seek.
             continue
-        if not keeps_columns:
-            text = text.replace(word, digit)
-        elif f"   {word}" in text:
+        if f"   {word}" in text:
             text = re.sub(f"(?<! ) *+{word}", f" {digit}", text)
         else:
             for padding in ("  ", " ", ""):
@@ -211,13 +212,16 @@ def _list_as_rows(found: re.Match[str]) -> str:
     inside, closing = found.groups()
     if not closing:  # It is matched all the same, so that the search need not go over it again.
         return found[0]
-    bare = inside.encode().translate(None, b" ,\n").decode()
+    if inside.startswith(_WORDS):
+        bare = inside.encode().translate(_DIGIT_FOR_INITIAL, b" ,\nruealsRUEALS").decode()
+    else:
+        bare = inside.encode().translate(None, b" ,\n").decode()
     if bare.isdigit() and "\n" not in inside:
         return f"{_BREAK}[{bare}]{_BREAK}"
     if bare.isdigit():
         rows = [bare]
     else:
-        items = ["".join(forms) for forms in _ITEM.findall(inside)]
+        items = ["".join(forms) for forms in _ITEM.findall(_with_digits_for_words(inside))]
         are_rows = inside.startswith(("'", '"')) and max(map(len, items), default=0) > 2
         rows = items if are_rows else ["".join(items)]
     lines_gone = f"{_BREAK}{_GONE}\n" * inside.count("\n")

@@ -23,7 +23,7 @@ from lifebatch.core import PLANE, Box, Schedule, Topology
 from lifebatch.core.cells import BitStore, Grid
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
-from lifebatch.errors import LifebatchError, Warn, naming, printable
+from lifebatch.errors import LifebatchError, LimitError, Warn, naming, printable
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import MAX_FILE_BYTES
 from lifebatch.patterns import Form, Hint, Pattern
@@ -254,6 +254,8 @@ class _Comparison:
         if not wanted or self._printed.opens_like(sections.A_FORMAT):
             return error
         is_empty = self._printed.opens_like(rb"\s*+\Z")
+        if is_empty and isinstance(error, LimitError):  # It has only blank lines so far.
+            return error
         what = "the file is empty" if is_empty else "no board was found"
         return LifebatchError(
             f"{self._printed.name}: {what}; a {wanted.width}x{wanted.height} board is "

@@ -26,6 +26,7 @@ CELL_SHAPES = ((1, 0), (1, 1), (2, 0), (1, 2), (2, 1), (1, 3), (3, 0), (2, 2), (
 LONGEST_LEAD = 16  # past the indent
 LONGEST_INDENT = 64
 LONGEST_TAIL = 4
+LONGEST_OF_ANY_WIDTH = 1 << 14  # characters in a row whose width is not known
 MOST_PADDING = 2
 MOST_KINDS_OF_CHARACTER = 16  # in a row, with its lead and its tail
 EXAMPLES = 6
@@ -236,6 +237,8 @@ def _examples(texts: Sequence[str], width: int | None) -> list[str]:
     def suits_any_width(characters: frozenset[str]) -> bool:
         """A line of blanks, or a title, can be cut into a few cells in very many ways."""
         has_words, _ = rank(characters)
+        if len(longest[characters]) > LONGEST_OF_ANY_WIDTH:
+            return False
         return characters != {" "} and not (has_words and counts[characters] == 1)
 
     chosen = sorted(counts if width else filter(suits_any_width, counts), key=rank)

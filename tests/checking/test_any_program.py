@@ -221,6 +221,13 @@ def test_no_other_style_hides_a_fault(check, style, chance):
         assert check(right, draw([*right[:at], *boards, *right[at + 1 :]])).status != 0
 
 
+def test_an_extra_dead_row_is_seen_where_live_cells_are_blank(check):
+    right = history(np.pad(np.ones((2, 2), int), 2), 3)
+    taller = [np.pad(board, ((0, 1), (0, 0))) for board in right]
+    assert check(right, printed(right, "# ", title="t={n}\n")).status == 0
+    assert check(right, printed(taller, "# ", title="t={n}\n")).status == 1
+
+
 def test_right_sets_do_not_excuse_a_wrong_drawing(check):
     text = "".join(f"{set(cells_of(board))}\n{printed(RIGHT[:1])}" for board in RIGHT)
     assert check(RIGHT, text).status == 1

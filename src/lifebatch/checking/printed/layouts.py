@@ -142,6 +142,7 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
     strays = _Strays(layout)
     rows: list[bytes] = []
     first_line = 0
+    has_marks = False  # whether those rows are more than empty lines
     gap = layout.first_gap
     gap_left = gap
     rest: int | None = None  # empty lines since a titled board ended
@@ -149,7 +150,7 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
     last_end = 0  # the index at which the last board ended
     for index, (number, text, row) in enumerate(lines):
         if row is None:
-            if any(map(any, rows)):
+            if has_marks:
                 break
             check_passed_over(index - last_end)
             if misfit := strays.misfit_at(index, number, text):
@@ -173,6 +174,7 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
         else:
             first_line = first_line if rows else number
             rows.append(row)
+            has_marks = has_marks or bool(text)
             if len(rows) < layout.height:
                 continue
             # Only the last board may be followed by a gap unlike the others.
@@ -181,11 +183,12 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
                 return
             yield Board(first_line, b"".join(rows), layout.template.width, layout.height)
             rows = []
+            has_marks = False
             last_end = index
             gap = layout.gap
             gap_left = gap
             rest = 0 if layout.is_titled else None
-    if any(map(any, rows)):
+    if has_marks:
         yield _short_board(first_line, len(rows))
 
 

@@ -11,6 +11,7 @@ import click
 import lifebatch
 from benchmarks import (
     analysis,
+    arrays,
     batches,
     checking,
     choice,
@@ -26,7 +27,7 @@ from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
 MODULES = (kernel, files, pictures, batches, plane, choice, watching, analysis)
-MODULES += (families, tables, checking)
+MODULES += (families, tables, checking, arrays)
 SUITES = {suite.__name__.partition(".")[2]: suite for suite in MODULES}
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 

@@ -33,12 +33,14 @@ __all__ = [
     "read",
     "simulate",
     "soup",
+    "step",
     "write",
 ]
 
 if TYPE_CHECKING:
     from lifebatch.analysis.classify import Classification
     from lifebatch.api import census, classify, encode, export, simulate, soup, write
+    from lifebatch.arrays import step
     from lifebatch.checking.assert_evolves import assert_evolves
     from lifebatch.core.box import Box
     from lifebatch.core.cells.grid import Grid
@@ -57,6 +59,7 @@ else:
     _HOMES = {
         "analysis.classify": ("Classification",),
         "api": ("census", "classify", "encode", "export", "simulate", "soup", "write"),
+        "arrays": ("step",),
         "core.box": ("Box",),
         "engines.cycles": ("Cycle",),
         "errors": ("LifebatchError", "LifebatchWarning", "LimitError"),
@@ -75,7 +78,9 @@ else:
     def __getattr__(name):
         for module, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
+                # It is kept, so that a loop that calls `lifebatch.step` does not search each time.
+                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():

@@ -53,6 +53,9 @@ bool dense_tally(struct dense *dense, size_t stride, size_t rows, struct count *
  * cell is on the border, so that the next generation might not be the plane's. */
 size_t dense_advance_inside(struct dense *dense, size_t most);
 
+/* dense_each.c: advances each of `count` boards of the grid's size, in place. A cell is a byte, 0 or 1. */
+void dense_advance_each(struct dense *dense, uint8_t *boards, size_t count, size_t generations);
+
 /* dense_cycle.c: for a small grid, finds the first generation that comes again, and stays there. If none
  * is found within `limit` generations, the cells are left as they were and the period is 0. */
 struct cycle {

@@ -8,7 +8,7 @@ from time import monotonic
 import numpy as np
 
 from lifebatch.core import Topology
-from lifebatch.core.cells import BitStore, Grid
+from lifebatch.core.cells import BitStore, Bytes, Grid
 from lifebatch.core.cells.bit_store import words_for
 from lifebatch.engines import compiled
 from lifebatch.engines.base import Engine, Tally, unpacked
@@ -102,6 +102,14 @@ class DenseEngine(Engine):
             left -= done
             self.progress(done)
         return most - left
+
+    def advance_each(self, boards: Bytes, generations: int) -> None:
+        """Advances boards, indexed ``[number, y, x]``, in place. It loses its cells."""
+        while ticks := min(generations, self._ticks_per_call):
+            per_call = self._ticks_per_call // ticks
+            for first in range(0, len(boards), per_call):
+                compiled.dense_advance_each(self._dense, boards[first : first + per_call], ticks)
+            generations -= ticks
 
     def fingerprint(self) -> int:
         return int.from_bytes(compiled.dense_fingerprints(self._dense, 0, 1), "little")

@@ -110,6 +110,21 @@ FUNCTION(dense_advance_inside)
     return PyLong_FromSize_t(done);
 }
 
+FUNCTION(dense_advance_each)
+{
+    struct call call;
+    Py_buffer boards;
+    unsigned int generations;
+    if (!PyArg_ParseTuple(args, "O&w*I", as_dense, &call, &boards, &generations))
+        return NULL;
+    size_t count = (size_t)boards.len / (call.dense->width * call.dense->height);
+    release_gil(&call);
+    dense_advance_each(call.dense, boards.buf, count, generations);
+    take_gil(&call);
+    PyBuffer_Release(&boards);
+    return Py_NewRef(Py_None);
+}
+
 FUNCTION(dense_fingerprints)
 {
     struct call call;
@@ -161,5 +176,5 @@ PyMethodDef dense_methods[] = {
     METHOD(dense_new),   METHOD(dense_load),    METHOD(dense_save),
     METHOD(dense_ticks), METHOD(dense_advance), METHOD(dense_fingerprints),
     METHOD(dense_tally), METHOD(dense_find_cycle), METHOD(dense_use_bands_of),
-    METHOD(dense_advance_inside), {0},
+    METHOD(dense_advance_inside), METHOD(dense_advance_each), {0},
 };

@@ -54,6 +54,8 @@ def lives(rule, picture):
         ("23/3H", "B3/S23H"),
         ("b2/s013v", "B2/S013V"),
         ("B2H", "B2/SH"),
+        ("w110", "W110"),
+        ("W030", "W30"),
         (LIFE_MAP + "==", LIFE_MAP),
         ("mapARYXfh", "MAPARYXfg"),
     ],
@@ -103,7 +105,8 @@ def test_the_canonical_spelling_reads_back(rule):
         ("LifeSuper", "a Super rule"),
         ("B36/S23Investigator", "an Investigator rule"),
         ("HighLfie", "did you mean 'highlife'"),
-        ("W110", "Wolfram"),
+        ("W31", "is odd"),
+        ("W256", "W0 to W254"),
         ("B2o/S2m34H", "isotropic hexagonal"),
         ("B9/S23", "a cell has 8"),
         ("B2/S5V", "a cell has 4"),
@@ -129,3 +132,21 @@ def test_any_text_is_a_rule_or_a_refusal(text):
     except LifebatchError:
         return
     assert len(rule.table) == 512
+
+
+@pytest.mark.parametrize("number", [0, 2, 30, 90, 110, 184, 254])
+def test_wolframs_rule_adds_a_row_each_generation(number):
+    rows = [{0, 1, 3, 7}]
+    for _ in range(6):
+        above = {
+            x: sum(2 ** (1 - d) for d in (-1, 0, 1) if x + d in rows[-1]) for x in range(-9, 19)
+        }
+        rows.append({x for x, three in above.items() if number >> three & 1})
+    history = {(x, y) for y, row in enumerate(rows) for x in row}
+    assert oracle.evolve({(x, 0) for x in rows[0]}, 6, Rule(f"W{number}").table) == history
+
+
+@pytest.mark.parametrize("format", ["rle", "cells", "json", "mc", "lif"])
+def test_wolframs_rule_is_written_back(cli, format):
+    cli.ok("run", "-", "--rule", "w30", "-n", 3, "--final", f"a.{format}", stdin="o!")
+    assert "W30" in cli.ok("info", f"a.{format}")

@@ -24,6 +24,7 @@ TABLES = [b"\x6b" + random.Random(size).randbytes(size - 1) for size in (4, 16, 
 # bgolly 3.3 turns a MAP rule upside down when it reads any macrocell file, its own too.
 CASES = [(rule, "ours.mc") for rule in RULES]
 RULES += ["MAP" + base64.b64encode(table).decode() for table in TABLES]
+RULES += ["W30", "W110"]
 CASES += [(rule, "ours.rle") for rule in RULES]
 
 

@@ -72,7 +72,6 @@ OTHER_FAMILIES = {
     r"r\d+b\d+t.*": "a Larger than Life rule in apgsearch's spelling",
     r".+super": "a Super rule",
     r".+investigator": "an Investigator rule",
-    r"w\d+": "one of Wolfram's one-dimensional rules",
     r"b[-\domp]*/s[-\domp]*h": "an isotropic hexagonal rule",
     r"m[s,][d,\d;]+": "a Margolus rule",
 }
@@ -97,6 +96,8 @@ class LifeLike(SpelledFamily):
         digits = _map_digits(text)
         if len(digits) in MAP_ORDERS:
             return _from_map(digits)
+        if wolfram := re.fullmatch(r"[wW]([0-9]+)", text):
+            return _from_wolfram(int(wolfram[1]))
         parts = _split(text.lower())
         return _from_counts(*parts) if parts else None
 
@@ -179,6 +180,22 @@ def as_generations_reads(rule: LifeLike) -> LifeLike:
     indexes = (f"{index:07b}" for index in range(len(outcomes)))
     swapped = (index[5:] + index[2:5] + index[:2] for index in indexes)
     return _from_map(_digits("".join(outcomes[int(index, 2)] for index in swapped)))
+
+
+def _from_wolfram(number: int) -> LifeLike:
+    """No cell dies, and the three above a cell decide its birth, so each generation adds a row."""
+    if number > 255:
+        raise ValueError("is none of Wolfram's, which run as the even numbers from W0 to W254")
+    if number % 2:
+        raise ValueError(
+            "is odd, so every empty row would come alive at once; only Wolfram's even rules run"
+        )
+
+    def lives(cells: int) -> bool:
+        row_above = cells >> 6
+        return bool(cells & CENTRE or number >> row_above & 1)
+
+    return LifeLike(bytes(map(lives, range(512))), f"W{number}")
 
 
 def _from_counts(birth: str, survival: str, shape: str) -> LifeLike:

@@ -1,6 +1,7 @@
 """Patterns that need no file."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -9,14 +10,20 @@ from lifebatch.formats.named_patterns import CLASSICS
 
 from helpers import GLIDER_CELLS, GUN, cells, files, needs_speed, save, slow_if
 
+LONG_LIVED = ("acorn", "rabbits", "switch-engine", "puffer-2")
+
 
 @pytest.mark.parametrize(
     "classic",
-    [slow_if(c.name in ("acorn", "rabbits") or "card" in c.name, c, id=c.name) for c in CLASSICS],
+    [slow_if(c.name in LONG_LIVED or "card" in c.name, c, id=c.name) for c in CLASSICS],
 )
 def test_a_classic_does_what_its_row_says(classic):
     found = lifebatch.classify(lifebatch.read(f":{classic.name}"))
+    if found.kind == "oscillator" and found.since and classic.states == 2:  # That is its ash.
+        found = replace(found, kind="settles", apgcode=None, period=None)
     assert (found.kind, found.apgcode or "") == (classic.kind, classic.apgcode)
+    assert classic.period == (0 if found.apgcode else found.period or 0)
+    assert found.known_as == (None if "card" in classic.name else classic.name)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +38,10 @@ def test_a_classic_does_what_its_row_says(classic):
         pytest.param("acorn", None, 5206, marks=needs_speed),
         pytest.param("rabbits", None, 17331, marks=needs_speed),
         ("diehard", None, 130),
+        ("pi-heptomino", 2, 173),
+        ("thunderbird", 2, 243),
+        pytest.param("switch-engine", None, 3911, marks=needs_speed),
+        pytest.param("puffer-2", 140, None, marks=needs_speed),
     ],
 )
 def test_one_with_no_apgcode_has_its_published_figure(name, period, since):

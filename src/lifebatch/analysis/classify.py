@@ -1,12 +1,13 @@
 """What a pattern does on the plane, in a word and a few figures."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, pairwise
 
 from lifebatch.analysis.growth.guns_and_puffers import Growth, Rise
 from lifebatch.analysis.growth.population_curves import LINEAR, QUADRATIC
+from lifebatch.analysis.names import name_of
 from lifebatch.analysis.repeats.orbits import Orbit
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.analysis.settles_or_grows import USUAL_EFFORT, Fate, fate_of, kind_of
@@ -30,7 +31,8 @@ class Classification:
     ``"gun"``, ``"puffer"``, ``"grows"`` or ``"unknown"``. What does not apply to it is None.
 
     ``growth`` is ``"linear"`` or ``"quadratic"``, on the evidence of the generations up to
-    ``seen_to``. ``reason`` says why the kind is unknown.
+    ``seen_to``. ``reason`` says why the kind is unknown. ``known_as`` is the name, among
+    ``lifebatch patterns``, that the pattern has as it stands.
     """
 
     kind: str
@@ -43,11 +45,16 @@ class Classification:
     growth: str | None = None
     seen_to: int | None = None
     reason: str | None = None
+    known_as: str | None = None
 
 
 def classification(start: Pattern, limit: int | None, resources: Resources) -> Classification:
     try:
-        return _described(fate_of(start, limit, resources), start, limit, resources)
+        found = _described(fate_of(start, limit, resources), start, limit, resources)
+        # What only turns into an object does not have that object's name.
+        code = found.apgcode if found.since == start.generation else None
+        name = name_of(start.grid, Plane.of(start, resources), code, found.period)
+        return replace(found, known_as=name)
     except (LimitError, MemoryError):
         reason = "it outgrew the memory or the plane before it was known; -n cannot look further"
         return Classification(kind="unknown", reason=reason)

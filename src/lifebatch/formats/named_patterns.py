@@ -12,10 +12,12 @@ from lifebatch.patterns import Pattern
 @dataclass(frozen=True)
 class Classic:
     name: str
-    kind: str  # as --classify says, which calls ash with no spaceship in it an oscillator
+    kind: str  # as --classify says, but a methuselah settles even if its ash is an oscillator
     discoverer: str  # empty if none is known
     apgcode: str = ""
     rle: str = ""  # for one with no apgcode, or that is usually drawn another way round
+    period: int = 0  # for one that repeats and has no apgcode
+    states: int = 2  # of its rule
 
 
 _STILL_LIFES = {
@@ -44,33 +46,67 @@ CLASSICS = (
     Classic("figure-eight", "oscillator", "Simon Norton", "xp8_gk2gb3z11",
             "3o$3o$3o$3b3o$3b3o$3b3o!"),
     Classic("pentadecathlon", "oscillator", _CONWAY, "xp15_4r4z4r4", "2bo4bo$2ob4ob2o$2bo4bo!"),
+    Classic("caterer", "oscillator", "Dean Hickerson", "xp3_4hh186z07",
+            "2bo$o3b4o$o3bo$o$3bo$b2o!"),
+    Classic("mold", "oscillator", "Achim Flammenkamp", "xp4_37bkic",
+            "3b2o$2bo2bo$o2bobo$4bo$ob2o$bo!"),
+    Classic("pinwheel", "oscillator", "Simon Norton", "xp4_gg0g88bbgz11078c9a7066zy033",
+            "6b2o$6b2o2$4b4o$2obo4bo$2obo2bobo$3bo3b2ob2o$3bobo2bob2o$4b4o2$4b2o$4b2o!"),
+    Classic("octagon-2", "oscillator", "Sol Goodman and Arthur Taber", "xp5_idiidiz01w1",
+            "3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"),
+    Classic("unix", "oscillator", "David Buckingham", "xp6_ccb7w66z066",
+            "b2o$b2o2$bo$obo$o2bo2b2o$4bob2o$2b2o!"),
+    Classic("koks-galaxy", "oscillator", "Jan Kok", "xp8_4b23021eaz57840c4d2",
+            "2bo2bobo$2obob3o$bo6bo$2o5bo2$bo5b2o$o6bo$b3obob2o$bobo2bo!"),
+    Classic("tumbler", "oscillator", "George Collins", "xp14_j9d0d9j",
+            "bo5bo$obo3bobo$o2bobo2bo$2bo3bo$2b2ob2o!"),
+    Classic("queen-bee-shuttle", "oscillator", _GOSPER, "xp30_w33z8kqrqk8zzzw33",
+            "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"),
+    Classic("twin-bees-shuttle", "oscillator", _GOSPER, "xp46_033y133zzzckgsxsgkczz0cc",
+            "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!"),
     Classic("glider", "spaceship", "Richard K. Guy", "xq4_153", "bo$2bo$3o!"),
     Classic("lwss", "spaceship", _CONWAY, "xq4_6frc", "bo2bo$o$o3bo$4o!"),
     Classic("mwss", "spaceship", _CONWAY, "xq4_27dee6", "3bo$bo3bo$o$o4bo$5o!"),
     Classic("hwss", "spaceship", _CONWAY, "xq4_27deee6", "3b2o$bo4bo$o$o5bo$6o!"),
     Classic("copperhead", "spaceship", "zdr", "xq10_o5995ozes88sezw33",
             "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"),
+    Classic("loafer", "spaceship", "Josh Ball", "xq7_3nw17862z6952",
+            "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!"),
+    Classic("weekender", "spaceship", "David Eppstein", "xq7_7dfxg88gxfd7zw123u2222u321",
+            "bo12bo$bo12bo$obo10bobo$bo12bo$bo12bo$2bo3b4o3bo$6b4o$2b4o4b4o2$4bo6bo$5b2o2b2o!"),
+    Classic("dart", "spaceship", "David Bell", "xq3_mhqkzarahh0heezdhb5",
+            "7bo$6bobo$5bo3bo$6b3o2$4b2o3b2o$2bo3bobo3bo$b2o3bobo3b2o$o5bobo5bo$bob2obobob2obo!"),
+    Classic("canada-goose", "spaceship", "Jason Summers", "xq4_3518ow8c4624zwgc2e0kt288zw33",
+            "3o$o9b2o$bo6b3obo$3b2o2b2o$4bo$8bo$4b2o3bo$3bobob2o$3bobo2bob2o$2bo4b2o$2b2o$2b2o!"),
+    Classic("schick-engine", "spaceship", "Paul Schick", "xq12_fh1i0i1hfzw8sms8zxfjf",
+            "bo2bo$o$o3bo$4o9b2o$6b3o5b2o$6b2ob2o6b3o$6b3o5b2o$4o9b2o$o3bo$o$bo2bo!"),
     Classic("gosper-glider-gun", "gun", _GOSPER, "",
             "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
-            "11bo3bo$12b2o!"),
+            "11bo3bo$12b2o!", period=30),
     Classic("simkin-glider-gun", "gun", "Michael Simkin", "",
             "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$"
-            "21b3o$23bo!"),
+            "21b3o$23bo!", period=120),
     Classic("puffer-1", "puffer", _GOSPER, "",
             "b3o6bo5bo6b3o$o2bo5b3o3b3o5bo2bo$3bo4b2obo3bob2o4bo$3bo19bo$3bo2bo13bo2bo$"
-            "3bo2b2o11b2o2bo$2bo3b2o11b2o3bo!"),
+            "3bo2b2o11b2o2bo$2bo3b2o11b2o3bo!", period=128),
+    Classic("puffer-2", "puffer", _GOSPER, "",
+            "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!", period=140),
     Classic("space-rake", "puffer", "", "",
             "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$"
-            "8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"),
+            "8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!", period=20),
     Classic("r-pentomino", "settles", _CONWAY, "", "b2o$2o$bo!"),
     Classic("b-heptomino", "settles", _CONWAY, "", "ob2o$3o$bo!"),
+    Classic("pi-heptomino", "settles", _CONWAY, "", "3o$obo$obo!"),
+    Classic("thunderbird", "settles", "Hugh Thompson", "", "3o2$bo$bo$bo!"),
+    Classic("switch-engine", "settles", "Charles Corderman", "", "bobo$o$bo2bo$3b3o!"),
     Classic("acorn", "settles", "Charles Corderman", "", "bo$3bo$2o2b3o!"),
     Classic("rabbits", "settles", "Andrew Trevorrow", "", "o3b3o$3o2bo$bo!"),
     Classic("diehard", "dies", "", "", "6bo$2o$bo3b3o!"),
     # A loop of wire sends a pulse to two diodes, of which only the upper one lets it through.
     Classic("wireworld-clock", "oscillator", "", "",
             "x = 21, y = 7, rule = WireWorld\n"
-            "14.AC$10.3CBA.5C$.BA3C3.C4.AC$C5.3C$.5C3.C4.AC$10.3CB.6C$14.AC!"),
+            "14.AC$10.3CBA.5C$.BA3C3.C4.AC$C5.3C$.5C3.C4.AC$10.3CB.6C$14.AC!",
+            period=12, states=4),
     # A torus on which all 512 neighbourhoods occur, and its transpose. tools/find_test_card.py
     # finds them.
     Classic("test-card", "settles", "", "",

@@ -75,7 +75,7 @@ def test_published_lifespans(name, kind, since):
     ],
 )
 def test_the_facts_of_each_kind(seed, facts):
-    *found, growth, seen_to, reason = astuple(lifebatch.classify(parse(seed)))
+    *found, growth, seen_to, reason, _ = astuple(lifebatch.classify(parse(seed)))
     assert tuple(found) == facts
     grows = facts[0] in ("gun", "puffer")
     assert (growth == "linear", seen_to is not None, reason) == (grows, grows, None)

@@ -6,7 +6,8 @@ import lifebatch
 from lifebatch import Box, Pattern, World
 from lifebatch.analysis.loop import find_loop
 from lifebatch.analysis.repeats.orbits import Orbits
-from lifebatch.analysis.settles_or_grows import kind_within, why_unknown
+from lifebatch.analysis.settles_or_grows import kind_within
+from lifebatch.analysis.settling.search import can_settle
 from lifebatch.analysis.settling.until_settled import census_of, ending_of, quick_census
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.box import bounds_of
@@ -83,8 +84,8 @@ def test_progress_is_told_of_the_main_run_and_not_of_a_side_run():
 def test_a_whole_that_comes_again_by_the_limit_is_found():
     start = placed(parse("x = 9, y = 2, rule = /2/3\nA6.BA$7.BA!"))
     assert [kind_within(start, limit, Resources()) for limit in (1, 2)] == ["unknown", "spaceship"]
-    assert "whole" in why_unknown(start.rule)
-    assert why_unknown(named("block").rule) == ""
+    assert not can_settle(start.rule)
+    assert can_settle(named("block").rule)
 
 
 def test_a_loop_starts_once_the_stream_has_passed_through_every_view():

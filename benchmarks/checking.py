@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.harness import LIFEBATCH, best, ours, output, within
 
 LONG_RUN = "run --soup 1 --size 64 -n 9999"
-SHORT_RUN = "run :test-card -n 99"
+SHORT_RUN = "run :test-card -n 3"
 SMALLEST_RUN = "run :glider -n 1"
 OUTPUTS = 300
 
@@ -76,21 +76,17 @@ def measure(peers):
     own = printed_by(LONG_RUN)
     for style, text in in_each_style(own):
         Path("printed.txt").write_text(text, "utf-8")
-        mine, theirs = best(
-            ours(f"{LONG_RUN} --expect-each printed.txt"), ours(f"{LONG_RUN} --text written.txt")
+        expecting, checking, writing = best(
+            ours(f"{LONG_RUN} --expect-each printed.txt"),
+            ours("check printed.txt"),
+            ours(f"{LONG_RUN} --text written.txt"),
+            rounds=3,
         )
-        yield within(f"10,000 boards of 64x64, {style}", mine, "writing them", theirs)
+        for command, mine in (("`--expect-each`", expecting), ("`check`", checking)):
+            yield within(f"{command}, 10,000 boards of 64x64, {style}", mine, "`--text`", writing)
 
-    right = printed_by(SHORT_RUN)
-    wrong = printed_by(f"{SHORT_RUN} --rule B36/S23")
-    folders = (
-        ("our own text", right, 0),
-        ("framed and spaced", in_another_style(right), 0),
-        ("framed and spaced, each with a bug to name", in_another_style(wrong), 1),
-    )
-    for style, text, status in folders:
-        fill_folder("class", text)
-        marking = ours(f"{SHORT_RUN} --expect-each class", statuses=(status,))
-        mine, theirs = best(marking, ours(SMALLEST_RUN), rounds=3)
-        case = f"{OUTPUTS} outputs of 100 test cards, {style}"
+    fill_folder("class", in_another_style(printed_by(f"{SHORT_RUN} --rule B36/S23")))
+    for command in (f"{SHORT_RUN} --expect-each class", "check class"):
+        mine, theirs = best(ours(command, statuses=(1,)), ours(SMALLEST_RUN), rounds=3)
+        case = f"`{command}`, {OUTPUTS} wrong outputs of four boards"
         yield within(case, mine, f"`{SMALLEST_RUN}`", theirs)

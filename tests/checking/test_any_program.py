@@ -37,6 +37,15 @@ styles = st.fixed_dictionaries(
 )
 
 
+def is_readable(style):
+    """A row's number, or a word for a cell, cannot be told from a prompt that runs into it."""
+    frame_marks = set("".join(style["frame"] or "")) - {" "}
+    has_words = style["numbers"] or "True" in style["marks"] or "0.0" in style["marks"]
+    runs_together = style["title"] == "Hit any key" and has_words
+    marks = "".join(style["marks"]).replace("\x1b[", "")
+    return frame_marks.isdisjoint(marks) and not runs_together
+
+
 def printed(boards, marks=".O", separator="", frame=None, numbers="", indent="", **around):
     text = around.get("banner", "")
     left, right, corner, flat = frame or ("", "", "", "")
@@ -84,15 +93,7 @@ def check(cli):
 def test_only_the_right_output_passes(check, style, width, height, count, density, chance):
     right = history(noise(width, height, chance.randrange(1000), density), count)
     assume(right[0].sum() > 1)
-    frame_marks = set("".join(style["frame"] or "")) - {" "}
-    assume(frame_marks.isdisjoint("".join(style["marks"]).replace("\x1b[", "")))
-    # A row's number is known only at the start of a line, or after a prompt's punctuation.
-    assume(
-        not (
-            style["title"] == "Hit any key"
-            and (style["numbers"] or "True" in style["marks"] or "0.0" in style["marks"])
-        )
-    )
+    assume(is_readable(style))
     done = check(right, printed(right, **style))
     assert done.status == 0, done.err
     # A further row of dashes is the very same text as a ruled line.

@@ -10,6 +10,7 @@ import pytest
 
 import lifebatch
 from lifebatch.checking import common_bugs, miscounts
+from lifebatch.checking.case import LEAST_CELLS, Case
 
 from helpers import ROOT, lit, noise, save
 
@@ -151,7 +152,7 @@ def test_a_slip_is_named_with_the_other_edges(cause, words, slip):
 def with_open_edges(boards):
     patterns = [lifebatch.Pattern.from_numpy(board) for board in boards[1:]]
     seed = lifebatch.read(":test-card")
-    case = common_bugs.Case(seed, range(1, len(boards)), patterns, edges_are_open=True)
+    case = Case(seed, range(1, len(boards)), patterns, edges_are_open=True)
     return common_bugs.likely_cause(case)
 
 
@@ -239,7 +240,7 @@ def test_nothing_is_guessed(cause):
 
 
 def test_the_search_has_a_bound_and_a_passing_check_makes_none(cause, cli, monkeypatch):
-    monkeypatch.setattr(common_bugs, "MOST_WORK", 3 * common_bugs.LEAST_CELLS)
+    monkeypatch.setattr("lifebatch.checking.case.MOST_WORK", 3 * LEAST_CELLS)
     assert cause(boards_of(program(dead_edges))) == ""
     monkeypatch.delattr(common_bugs, "diagnosis")
     text = cli.ok("run", ":test-card", "-n", 1, "--text", "-")

@@ -116,7 +116,7 @@ def grading_tasks(tasks: Tasks, templates: Sequence[str], *, several: bool) -> l
             path = _path_for(seed, template)
             if not os.path.isdir(path):
                 graded.append(Task(seed, inputs, path))
-            elif files := _files_in(path):
+            elif files := files_in(path):
                 graded += [Task(seed, _unless_a_pipe(file, inputs), file) for file in files]
             elif several:
                 graded.append(Task(seed, _refusing(path, NO_FILES, inputs), path))
@@ -139,6 +139,6 @@ def _unless_a_pipe(file: str, inputs: Inputs) -> Inputs:
     return _refusing(file, IRREGULAR, inputs) if is_direct(file) else inputs
 
 
-def _files_in(folder: str) -> list[str]:
+def files_in(folder: str) -> list[str]:
     names = names_under(folder, lambda name: True)
     return [posixpath.join(folder.replace(os.sep, "/"), name) for name in names]

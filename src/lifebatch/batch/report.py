@@ -2,19 +2,35 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import BinaryIO, cast
+from operator import attrgetter
+from typing import BinaryIO, NamedTuple, Protocol, cast
 
-from lifebatch.batch.tasks import Tasks
 from lifebatch.errors import CAUSE, printable
 from lifebatch.files import extension_of, is_direct
 from lifebatch.files.staging import StagedFiles, blaming
 from lifebatch.files.tables import Cell, aligned_line, csv_lines, inert, json_lines, width_on_screen
-from lifebatch.run.rows import Row
 
-COLUMNS = ("seed", "status", "generation", "population", "cycle_start", "period", "digest", "error")
-GRADING_COLUMNS = (*COLUMNS, "checked")
+
+class Reported(Protocol):
+    """A row. It also has an attribute for each column."""
+
+    @property
+    def status(self) -> str: ...
+
+    @property
+    def test_name(self) -> str: ...
+
+    @property
+    def details(self) -> str:
+        """What went wrong, in any number of lines."""
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    columns_on_screen: Sequence[str]  # One that may be of any length comes last.
+    longest: Mapping[str, Sequence[str]]  # some texts of each column, among which is the longest
 
 
 class Report(ABC):
@@ -27,7 +43,7 @@ class Report(ABC):
         self._is_live = is_direct(path)
         self._heading = ""  # It waits for the first rows.
 
-    def add(self, rows: Sequence[Row]) -> None:
+    def add(self, rows: Sequence[Reported]) -> None:
         text = self._heading + self._text_of(rows)
         self._heading = ""
         with blaming(self._path):
@@ -39,7 +55,7 @@ class Report(ABC):
         """Called after the last row."""
 
     @abstractmethod
-    def _text_of(self, rows: Sequence[Row]) -> str: ...
+    def _text_of(self, rows: Sequence[Reported]) -> str: ...
 
 
 class _Csv(Report):
@@ -47,30 +63,21 @@ class _Csv(Report):
         super().__init__(path, stream, columns)
         self._heading = csv_lines([columns])
 
-    def _text_of(self, rows: Sequence[Row]) -> str:
-        return csv_lines(_cells(row, inert) for row in rows)
+    def _text_of(self, rows: Sequence[Reported]) -> str:
+        return csv_lines(_cells(row, self._columns, inert) for row in rows)
 
 
 class _JsonLines(Report):
-    def _text_of(self, rows: Sequence[Row]) -> str:
-        return json_lines(self._columns, (_cells(row, str) for row in rows))
+    def _text_of(self, rows: Sequence[Reported]) -> str:
+        return json_lines(self._columns, (_cells(row, self._columns, str) for row in rows))
 
 
 class _Aligned(Report):
-    """For a terminal. The widths are chosen beforehand, so no row waits for a later one.
+    """For a terminal. The widths are chosen beforehand, so no row waits for a later one."""
 
-    The digest is left out, and the error comes last, since it may be of any length.
-    """
-
-    def __init__(self, path: str, stream: BinaryIO, tasks: Tasks, generations: int) -> None:
-        longest = {
-            "seed": tasks.longest_labels(),
-            "checked": [task.graded_file for task in tasks.listed],
-            "status": ["unsettled"],
-            "generation": [str(generations)],
-        }
-        names = ("seed", "checked") if tasks.are_graded else ("seed",)
-        columns = (*names, "status", "generation", "population", "cycle_start", "period", "error")
+    def __init__(self, path: str, stream: BinaryIO, table: Table) -> None:
+        columns = table.columns_on_screen
+        longest = table.longest
         super().__init__(path, stream, columns)
         self._widths = [
             max(width_on_screen(printable(text)) for text in [column, *longest.get(column, ())])
@@ -78,12 +85,9 @@ class _Aligned(Report):
         ]
         self._heading = aligned_line(columns, self._widths)
 
-    def _text_of(self, rows: Sequence[Row]) -> str:
-        return "".join(map(self._line, rows))
-
-    def _line(self, row: Row) -> str:
-        cells = dict(zip(GRADING_COLUMNS, _cells(row, printable), strict=False))
-        return aligned_line(map(cells.get, self._columns), self._widths)
+    def _text_of(self, rows: Sequence[Reported]) -> str:
+        lines = (_cells(row, self._columns, printable) for row in rows)
+        return "".join(aligned_line(cells, self._widths) for cells in lines)
 
 
 class _JUnit(Report):
@@ -100,7 +104,7 @@ class _JUnit(Report):
         self._file = stream
         self._statuses: Counter[str] = Counter()
 
-    def _text_of(self, rows: Sequence[Row]) -> str:
+    def _text_of(self, rows: Sequence[Reported]) -> str:
         self._statuses.update(row.status for row in rows)
         return "".join(map(_case, rows))
 
@@ -127,28 +131,27 @@ def open_report(
     path: str,
     staged: StagedFiles,
     cleanup: ExitStack,
-    tasks: Tasks,
+    table: Table,
     *,
-    generations: int,
-    as_json_lines: bool,
+    as_json_lines: bool = False,
 ) -> Report:
-    """``generations`` is the most that a seed is run for."""
     stream = cleanup.enter_context(staged.open(path))
-    columns = GRADING_COLUMNS if tasks.are_graded else COLUMNS
+    columns = table.columns
     if as_json_lines or extension_of(path) == ".jsonl":
         return _JsonLines(path, stream, columns)
     if extension_of(path) == ".xml":
         return _JUnit(path, stream, columns, cleanup)
     if stream.isatty():
-        return _Aligned(path, stream, tasks, generations)
+        return _Aligned(path, stream, table)
     return _Csv(path, stream, columns)
 
 
-def _cells(row: Row, as_text: Callable[[str], str]) -> tuple[Cell, ...]:
-    error = as_text(_in_a_line(row.error)) if row.error else None
-    figures = row.generation, row.population, row.cycle_start, row.period
-    cells = as_text(row.seed), row.status, *figures, row.digest, error
-    return (*cells, as_text(row.checked)) if row.checked else cells
+def _cells(row: Reported, columns: Sequence[str], as_text: Callable[[str], str]) -> list[Cell]:
+    cells = list(attrgetter(*columns)(row))
+    for index, cell in enumerate(cells):
+        if isinstance(cell, str):
+            cells[index] = as_text(_in_a_line(cell) if columns[index] == "error" else cell)
+    return cells
 
 
 def _in_a_line(error: str) -> str:
@@ -156,16 +159,15 @@ def _in_a_line(error: str) -> str:
     return "; ".join([headline, *(line for line in details if line.startswith(CAUSE))])
 
 
-def _case(row: Row) -> str:
-    opening = f'<testcase classname="lifebatch" name="{_xml(row.checked or row.seed)}"'
-    if row.status == "unsettled":
-        message = f"unsettled at generation {row.generation}"
-        return f'{opening}><skipped message="{message}"/></testcase>\n'
-    if row.error is None:
+def _case(row: Reported) -> str:
+    opening = f'<testcase classname="lifebatch" name="{_xml(row.test_name)}"'
+    if row.status == "ok":
         return f"{opening}/>\n"
+    message = _xml(_in_a_line(row.details))
+    if row.status == "unsettled":
+        return f'{opening}><skipped message="{message}"/></testcase>\n'
     tag = "failure" if row.status == "mismatch" else "error"
-    details = "\n".join(map(_xml, row.error.split("\n")))
-    message = _xml(_in_a_line(row.error))
+    details = "\n".join(map(_xml, row.details.split("\n")))
     return f'{opening}><{tag} message="{message}">{details}</{tag}></testcase>\n'
 
 

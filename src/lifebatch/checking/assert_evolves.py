@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lifebatch.checking.common_bugs import Case, can_afford, diagnosis
+from lifebatch.checking.case import Case, can_afford
+from lifebatch.checking.common_bugs import diagnosis
 from lifebatch.checking.differences import difference
 from lifebatch.core import Box, Topology
 from lifebatch.core.cells import Grid

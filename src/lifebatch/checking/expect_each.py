@@ -16,6 +16,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from lifebatch.checking import common_bugs
+from lifebatch.checking.case import Case, can_afford
 from lifebatch.checking.differences import difference
 from lifebatch.checking.printed import Printed, StalledError, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
@@ -301,11 +302,11 @@ class _Comparison:
         going_on = chain(schedule, count(schedule.last + schedule.every, schedule.every))
         with suppress(LifebatchError):
             for shown, generation in zip(reading(), going_on, strict=False):
-                if isinstance(shown, Misfit) or not common_bugs.can_afford(seed, generation):
+                if isinstance(shown, Misfit) or not can_afford(seed, generation):
                     return None
                 generations.append(generation)
                 boards.append(_pattern_of(shown))
-            return common_bugs.diagnosis(common_bugs.Case(seed, generations, boards))
+            return common_bugs.diagnosis(Case(seed, generations, boards))
         return None
 
 

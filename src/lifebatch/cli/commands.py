@@ -14,7 +14,7 @@ import click
 from lifebatch import __version__, option_values
 from lifebatch.errors import brief
 
-SUBCOMMANDS = ("run", "convert", "compose", "info", "patterns", "exporters")
+SUBCOMMANDS = ("run", "check", "convert", "compose", "info", "patterns", "exporters")
 FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix or rows"
 PATH = click.Path(allow_dash=True, readable=False)  # It checks nothing, but shells complete it.
 
@@ -108,7 +108,7 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
-Exit status: 0 done, 1 an --expect check failed, 2 any other failure,
+Exit status: 0 done, 1 a check failed, 2 any other failure,
 130 Ctrl-C, 141 a closed pipe, 143 SIGTERM.""",
 )
 @click.option(
@@ -126,6 +126,7 @@ def lifebatch() -> None:
     Examples:
       lifebatch run gun.rle --generations 100 --gif out.gif
       lifebatch run :copperhead --loop --gif ship.gif
+      python life.py | lifebatch check -
       lifebatch convert gun.rle gun.cells
       lifebatch info --classify gun.rle
       lifebatch run -h

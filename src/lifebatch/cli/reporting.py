@@ -17,6 +17,7 @@ from lifebatch.run.rows import Row
 if TYPE_CHECKING:
     from lifebatch.batch.report import Report
 
+FIGURES = ("status", "generation", "population", "cycle_start", "period")
 MOST_NAMED_FILES = 4  # in the summary
 
 
@@ -36,20 +37,9 @@ class Reporting:
         self._said: set[str] = set()
 
     def __enter__(self) -> Self:
-        request = self._request
         with ExitStack() as files:
-            for path in request.reports:
-                from lifebatch.batch.report import open_report  # It loads csv and json.
-
-                report = open_report(
-                    path,
-                    self._staged,
-                    files,
-                    request.tasks,
-                    generations=request.recipe.goal.limit,
-                    as_json_lines=path in request.json_lines,
-                )
-                self._reports.append(report)
+            for path in self._request.reports:
+                self._reports.append(self._open_report(path, files))
             self._open_files = files.pop_all()
         return self
 
@@ -90,6 +80,25 @@ class Reporting:
         tables = [*self._request.reports, *self._request.recipe.shared_censuses]
         files = files + [path for path in tables if not is_direct(path)]
         self._console.summary(f"{line}; wrote {', '.join(files)}" if files else line)
+
+    def _open_report(self, path: str, files: ExitStack) -> "Report":
+        from lifebatch.batch.report import Table, open_report  # It loads csv and json.
+
+        tasks = self._request.tasks
+        checked = ["checked"] if tasks.are_graded else []
+        longest = {
+            "seed": tasks.longest_labels(),
+            "checked": [task.graded_file for task in tasks.listed],
+            "status": ["unsettled"],
+            "generation": [str(self._request.recipe.goal.limit)],
+        }
+        table = Table(
+            columns=["seed", *FIGURES, "digest", "error", *checked],
+            columns_on_screen=["seed", *checked, *FIGURES, "error"],
+            longest=longest,
+        )
+        as_json_lines = path in self._request.json_lines
+        return open_report(path, self._staged, files, table, as_json_lines=as_json_lines)
 
     def _tell_of(self, row: Row) -> None:
         self._file_count += len(row.written)

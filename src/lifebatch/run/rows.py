@@ -31,6 +31,14 @@ class Row(NamedTuple):
     ran_a_table_afar: bool = False  # Its worker could not see what its files will replace.
 
     @property
+    def test_name(self) -> str:
+        return self.checked or self.seed
+
+    @property
+    def details(self) -> str:
+        return self.error or f"{self.status} at generation {self.generation}"
+
+    @property
     def has_nothing_to_tell(self) -> bool:
         return not (self.error or self.warnings or self.written)
 

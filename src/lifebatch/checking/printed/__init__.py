@@ -39,6 +39,7 @@ class Printed:
         self.name = name
         self._stream = stream
         self._start = stream.tell() if stream.seekable() else None
+        self.is_a_pipe = self._start is None
         self._kept = bytearray()
         self._most_kept = KEPT_BYTES
         self.is_spent = False

@@ -224,9 +224,11 @@ def _examples(texts: Sequence[str], width: int | None) -> list[str]:
     """A line of each of the commonest sets of characters. A row has few, and a title has many."""
     counts: Counter[frozenset[str]] = Counter()
     longest: dict[frozenset[str], str] = {}
+    first: dict[frozenset[str], str] = {}
     for text in filter(None, texts):
         characters = frozenset(text)
         if len(characters) <= MOST_KINDS_OF_CHARACTER:
+            first.setdefault(characters, text)
             counts[characters] += 1
             longest[characters] = max(longest.get(characters, ""), text, key=len)
 
@@ -242,7 +244,11 @@ def _examples(texts: Sequence[str], width: int | None) -> list[str]:
         return characters != {" "} and not (has_words and counts[characters] == 1)
 
     chosen = sorted(counts if width else filter(suits_any_width, counts), key=rank)
-    return [longest[characters] for characters in chosen[:EXAMPLES]]
+    examples = [longest[characters] for characters in chosen[:EXAMPLES]]
+    # A wrong program may print a wider board later, so the first row has its say too.
+    if chosen and not width and len(first[chosen[0]]) != len(examples[0]):
+        examples.append(first[chosen[0]])
+    return examples
 
 
 def _readings(

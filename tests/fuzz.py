@@ -47,6 +47,8 @@ SAMPLES = {
         "t\nGeneration 1:\n2 3\n.@.\n@@.\n",
         "x,y\n9,9\n(1, 2)\n",
         "0,1,0\n,,\n1,1,0\n",
+        "A title\n250\n3 4\n.*..\n.*..\n.*..\n75\nquit\n",
+        "rows=3\ntrue false\nFalse True\nTRUE,TRUE\n",
     ],
     "list": [
         "A title\n12 9\n2\n3 1\n4.0 1.0e+01\n",
@@ -60,6 +62,7 @@ SAMPLES = {
         '{"grid": [[0, 1, true]], "rows": 1, "cols": 3}',
         '[{"x": 1, "y": 2}]',
         '[".O"]',
+        "a = {(1, 0), (-1, 1),}",
         'a = [["x", "."]];',
         '{"wrap": false, "birth": [3], "survival": [], "cells": [{"x": 1, "y": 2, "on": 1}]}',
         r'{"rule": "A", "cells": [], "table": "@RULE A\n@TREE\nnum_states=2\n"}',

@@ -33,7 +33,7 @@ BOARDS = [
     ("# mine\n4\n6\n" + typed("#"), ""),
     ("6 4\n X\n  X\nXXX\n\n", ""),
     ("4 6 20\n" + typed(), "third number"),
-    ("A glider\n4 6\n" + typed(), "skipped line 1"),
+    ("A glider\n4 6\n" + typed(), "'A glider'"),
     ("Generation 0:\n" + typed(), ""),
     (typed("@", "-"), ""),
     (typed("+", " "), ""),

@@ -107,7 +107,7 @@ def test_a_close_reading_of_a_list_is_warned_of():
         ("1,2,3 4,5,6\n", "two whole numbers to a line"),
         ("3,0;1,0\n4,0;2,0\n", "two whole numbers to a line"),
         (pairs("{x},{y},ship"), "a heading that names x and y"),
-        ("a,b,c,d,e,f\n" + table(), "a matrix holds only 0 and 1"),
+        ("0,1,2,3,4,5\n" + table(), "a matrix holds only 0 and 1"),
         (pairs() + "step 4\n", ":6: 'step 4' is not a pair"),
         ("x,y\n1,1\n3.5,1\n", ":3: a coordinate is a whole number, not '3.5'"),
         ("x,y,id\n# a note\n\n3,,1\n", ":4: a coordinate is a whole number, not ''"),

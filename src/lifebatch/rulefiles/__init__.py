@@ -113,16 +113,20 @@ def _rule_at(path: str) -> Family:
     """The rule in a file that the user chose. As in Golly, its name is that of the file."""
     rule_files = RuleFiles.beside(path)
     text = rule_files.text_at(path)
-    stem = os.path.basename(path)[: -len(EXTENSION)]
+    stem, _, kind = os.path.basename(path).rpartition(".")
+    # Golly's older files, NAME.table and NAME.tree, are that one section without its heading.
+    is_bare = kind.upper() in sections.READERS and not re.search(r"(?m)^@", text)
+    if is_bare:
+        text = f"@{kind.upper()}\n{text}"
     stated = re.search(RULE_HEADING.decode(), text)
     names = [stem, stated[1] if stated else "", re.sub(r"[^\w+-]", "_", stem)]
     name = next((name for name in names if re.fullmatch(TABLE_NAME, name)), None)
     if not name:
         raise LifebatchError(f"{path}: a rule's name is letters, digits and _-+.; rename the file")
-    rule = _rule_in_file(path, text, name, rule_files)
+    rule = _rule_in_file(path, text, name, rule_files, added_lines=int(is_bare))
     if not rule:
         raise LifebatchError(f"{path}: there is no @TABLE or @TREE in it")
-    if name == stem:
+    if name == stem and kind.upper() not in sections.READERS:
         rule = copy(rule)  # The original may also have been found by its name.
         rule.is_given_by_path = True
         return rule
@@ -164,15 +168,17 @@ def _advice(name: str, rule_files: RuleFiles) -> str:
     return (
         f"; did you mean {spellings[close]!r}?"
         if close
-        else "; the path of its file serves as a rule too"
+        else "; the path of its .rule, .table or .tree file serves as a rule too"
     )
 
 
-def _rule_in_file(path: str, text: str, name: str, rule_files: RuleFiles) -> Family | None:
+def _rule_in_file(
+    path: str, text: str, name: str, rule_files: RuleFiles, added_lines: int = 0
+) -> Family | None:
     try:
         return sections.read(text, name, rule_files.shared_colours(name, text))
     except LineError as fault:
-        raise type(fault.error)(f"{path}:{fault.number}: {fault.error}") from None
+        raise type(fault.error)(f"{path}:{fault.number - added_lines}: {fault.error}") from None
 
 
 @lru_cache(maxsize=8)

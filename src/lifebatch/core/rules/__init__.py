@@ -58,7 +58,7 @@ def built_in_names() -> list[str]:
 
 
 def is_rule_file(text: str) -> bool:
-    return text.lower().endswith(".rule")
+    return text.lower().endswith((".rule", ".table", ".tree"))
 
 
 def is_history(text: str) -> bool:

@@ -34,10 +34,12 @@ _SIZE_KEYS = (("width", "height"), ("columns", "rows"), ("cols", "rows"))
 _OPENING = re.compile(
     rb"""(?x)
     \s*+
-    (?: (?:(?:const|let|var)[ ]++)? (?P<variable>[A-Za-z_]\w*+) [ \t]*+ = \s*+ (?=\[) )?
+    (?: (?:(?:const|let|var)[ ]++)? (?P<variable>[A-Za-z_]\w*+) [ \t]*+ = \s*+ (?=\[|\{\s*+\() )?
     (?=[\[{])
     """
 )
+_TUPLES = rb"[\[{](?:\s*+\(\s*+-?\d++\s*+,\s*+-?\d++\s*+\)\s*+,?)++\s*+[\]}]"
+_AS_BRACKETS = bytes.maketrans(b"(){}", b"[][]")
 # An item is a list or an object with no other inside it.
 _FLAT = rb'(?:[^][{}"]++|"[^][{}"\\]*+")*+'
 _ITEM = rb"(?:\[%s\]|\{%s\})" % (_FLAT, _FLAT)
@@ -97,12 +99,17 @@ def _key_of_cells(fields: dict[str, Any]) -> str:
 
 
 def _parse(source: Source) -> Any:
-    data = source.data
+    data = source.data if b'"' in source.data else source.data.lower()  # Python prints True.
     opening = _OPENING.match(data)
-    if opening and opening["variable"]:
+    assert opening
+    key = opening["variable"]
+    array = data[opening.end() :].rstrip(b"; \t\n")
+    if re.fullmatch(_TUPLES, array):  # Python's pairs are never the rows of a matrix.
+        key = b"alive"
+        array = array[:-1].rstrip(b", \t\n").translate(_AS_BRACKETS) + b"]"
+    if key:
         line_ends = b"\n" * opening[0].count(b"\n")  # These keep an error's line number right.
-        array = data[opening.end() :].rstrip(b"; \t\n")
-        data = b'%s{"%s":%s}' % (line_ends, opening["variable"], array)
+        data = b'%s{"%s":%s}' % (line_ends, key, array)
     try:
         return json.loads(_in_blocks(data).decode(), object_pairs_hook=_fields)
     except json.JSONDecodeError as error:

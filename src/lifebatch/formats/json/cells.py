@@ -13,10 +13,9 @@ array that could still be either is refused.
 import json
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,13 +24,9 @@ from lifebatch.core.cells import Bytes, Grid, Ints
 from lifebatch.core.cells.states import of_cells
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.formats.plaintext.marks import (
-    IS_ALIVE,
-    STATE_NAMES,
-    RowError,
-    live_mark_in,
-    read_drawing,
-)
+from lifebatch.formats.plaintext import spreadsheet
+from lifebatch.formats.plaintext.marks import RowError, live_mark_in, read_drawing
+from lifebatch.formats.plaintext.spreadsheet import STATE_NAMES, Answers
 from lifebatch.formats.source import ReadOptions
 from lifebatch.limits import TOO_FAR
 from lifebatch.patterns import Form, Hint
@@ -56,15 +51,6 @@ def whole(value: Any, what: str) -> int:
     raise LifebatchError(f"{what} is a whole number, not {quoted(value)}")
 
 
-class Items(Enum):
-    """What an array holds."""
-
-    OBJECTS = auto()
-    STRINGS = auto()
-    LISTS_OF_MARKS = auto()
-    LISTS_OF_NUMBERS = auto()
-
-
 class Block:
     """Consecutive items of an array, made compact: as ``rows`` of text, or as flat ``values``.
 
@@ -75,8 +61,10 @@ class Block:
     def __init__(self, items: list[Any]) -> None:
         self.fault: LifebatchError | None = None
         self.widths: set[int] = set()  # The lengths of the items, if they are lists.
+        self.holds: Literal["objects", "strings", "marks", "numbers"]
+        self.rows: list[str] = []
         self.has_booleans = False
-        self.other_keys: dict[str, set[bool | None]] = {}
+        self.other_keys: Answers = {}
         try:
             self._read(items)
         except LifebatchError as fault:
@@ -85,11 +73,11 @@ class Block:
     def _read(self, items: list[Any]) -> None:
         types = set(map(type, items))
         if types == {dict}:
-            self.holds = Items.OBJECTS
+            self.holds = "objects"
             self.values = _points(items)
             self.other_keys = _answers_of_other_keys(items)
         elif types == {str}:
-            self.holds = Items.STRINGS
+            self.holds = "strings"
             self.rows = items
         elif types == {list}:
             self._read_lists(items)
@@ -101,10 +89,10 @@ class Block:
         values = list(chain.from_iterable(lists))
         types = set(map(type, values))
         if types == {str} and max(map(len, values)) <= 1:
-            self.holds = Items.LISTS_OF_MARKS
+            self.holds = "marks"
             self.rows = list(map(",".join, lists))
         else:
-            self.holds = Items.LISTS_OF_NUMBERS
+            self.holds = "numbers"
             self.has_booleans = bool in types
             self.values = _integers(values, types - {bool})
 
@@ -124,16 +112,21 @@ def read(array: list[Any], reading: Reading) -> tuple[Grid, Hint]:
     blocks = _blocks_of(array)
     if not blocks:
         return _cell_list(np.empty((0, 2), np.int64))
-    _check_alike(blocks)
+    if len({block.holds for block in blocks}) > 1:
+        raise LifebatchError("the array should hold rows or cells, not a mixture")
+    widths = {width for block in blocks for width in block.widths}
+    if len(widths) > 1:
+        raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
+    rows = [row for block in blocks for row in block.rows]
     match blocks[0].holds:
-        case Items.OBJECTS:
+        case "objects":
             _check_other_keys(blocks)
             return _cell_list(np.concatenate([block.values for block in blocks]))
-        case Items.STRINGS:
-            return _row_strings(_rows_of(blocks), reading)
-        case Items.LISTS_OF_MARKS:
-            return _read_marks(blocks, reading)
-        case Items.LISTS_OF_NUMBERS:
+        case "strings":
+            return _row_strings(rows, reading)
+        case "marks":
+            return _read_marks(rows, widths, reading)
+        case "numbers":
             return _read_numbers(blocks, reading)
 
 
@@ -151,22 +144,9 @@ def _blocks_of(array: list[Any]) -> list[Block]:
     return blocks
 
 
-def _check_alike(blocks: list[Block]) -> None:
-    if len({block.holds for block in blocks}) > 1:
-        raise LifebatchError("the array should hold rows or cells, not a mixture")
-    widths = {width for block in blocks for width in block.widths}
-    if len(widths) > 1:
-        raise LifebatchError(f"the array mixes lists of {min(widths)} and of {max(widths)} values")
-
-
-def _rows_of(blocks: list[Block]) -> list[str]:
-    return [row for block in blocks for row in block.rows]
-
-
-def _read_marks(blocks: list[Block], reading: Reading) -> tuple[Grid, Hint]:
+def _read_marks(rows: list[str], widths: set[int], reading: Reading) -> tuple[Grid, Hint]:
     """A drawing, unless each list is two digits in quotes, which could be a cell's place."""
-    rows = _rows_of(blocks)
-    if blocks[0].widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
+    if widths == {2} and all(re.fullmatch(r"\d,\d", row) for row in rows):
         pairs = [list(map(int, row.split(","))) for row in rows]
         return _read_numbers([Block(pairs)], reading)
     return _row_strings(rows, reading)
@@ -249,12 +229,8 @@ def _integers(values: list[Any], types: set[type]) -> Ints:
 
 def _points(points: list[dict[str, Any]]) -> Ints:
     # A list of every cell with its state must not read as all alive.
-    states = set(STATE_NAMES) & set(chain.from_iterable(points))
-    for state in states:
-        said = [str(point.get(state, True)).lower() for point in points]
-        if odd := set(said) - IS_ALIVE.keys():
-            raise LifebatchError(f"a cell's {state!r} is true or false, not {brief(min(odd))!r}")
-        points = [point for point, word in zip(points, said, strict=True) if IS_ALIVE[word]]
+    for name in set(STATE_NAMES) & set(chain.from_iterable(points)):
+        points = [point for point in points if spreadsheet.is_alive(point.get(name, True), name)]
     for keys in _POINT_KEYS:
         try:
             values = list(chain.from_iterable(map(itemgetter(*keys), points)))
@@ -267,30 +243,25 @@ def _points(points: list[dict[str, Any]]) -> Ints:
     raise LifebatchError("every cell needs 'x' and 'y', or else every cell 'row' and 'column'")
 
 
-def _answers_of_other_keys(points: list[dict[str, Any]]) -> dict[str, set[bool | None]]:
+def _answers_of_other_keys(points: list[dict[str, Any]]) -> Answers:
     """What each would say of the cells' being alive, with None for a value that could not."""
     keys = set(chain.from_iterable(points))
     if not keys.isdisjoint(STATE_NAMES):
         return {}
-    answers: dict[str, set[bool | None]] = {}
+    answers: Answers = {}
     others = keys.difference(*_POINT_KEYS, ("id", "index"))
     for point in points if others else ():
         for key in others & point.keys():
-            word = str(point[key]).lower().removesuffix(".0")
-            answers.setdefault(key, set()).add(IS_ALIVE.get(word))
+            answers.setdefault(key, set()).add(spreadsheet.answer(point[key]))
     return answers
 
 
 def _check_other_keys(blocks: list[Block]) -> None:
-    answers: dict[str, set[bool | None]] = {}
+    answers: Answers = {}
     for block in blocks:
         for key, seen in block.other_keys.items():
             answers.setdefault(key, set()).update(seen)
-    if doubtful := [key for key, seen in answers.items() if seen == {True, False}]:
-        raise LifebatchError(
-            f"{brief(min(doubtful))!r} may say which cells live, or every one may be alive; "
-            "for the first, name it 'alive', and for the second, take it out"
-        )
+    spreadsheet.check_says_nothing({repr(brief(key)): seen for key, seen in answers.items()})
 
 
 def _cell_list(pairs: Ints) -> tuple[Grid, Hint]:

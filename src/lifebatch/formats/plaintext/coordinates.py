@@ -5,6 +5,7 @@ import re
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import number_arrays
 from lifebatch.formats.number_arrays import DECIMAL
+from lifebatch.formats.plaintext import spreadsheet
 from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.plaintext.list_heading import Head, head_of, heading_in, listed
 from lifebatch.formats.plaintext.marks import marks_in
@@ -72,7 +73,12 @@ def _is_ungrouped(text: Text, body: bytes) -> bool:
 def read(text: Text) -> Pattern:
     source = text.header.source
     head = head_of(text.rows.text)
-    rows = text.rows.after(head.end)
+    rows = text.rows.without(0, head.end)
+    heading = head.heading
+    # Empty columns beside plain pairs do not make a spreadsheet.
+    if heading and len(heading.names) > 2 and (heading.has_other_names or not are_pairs(rows.text)):
+        pairs = spreadsheet.pairs_in(source, rows, heading)
+        return listed(text.header, head.lines, pairs, is_row_first=heading.y < heading.x)
     if not rows.text:
         raise LifebatchError("there are no cells in the file, only a heading")
     end = _end_of_pairs(text, rows.text)
@@ -104,5 +110,5 @@ def _is_row_first(text: Text, head: Head) -> bool:
     if head.heading:
         headings.append(head.heading)
     if headings:
-        return any(heading.is_row_first for heading in headings)
+        return any(heading.y < heading.x for heading in headings)
     return text.header.source.options.is_row_first

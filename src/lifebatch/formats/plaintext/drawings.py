@@ -1,23 +1,12 @@
 """The two forms of text that are only a drawing: a run's own, and anyone else's."""
 
-from lifebatch.core import PLANE, Box
+from lifebatch.core import PLANE
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Rows, Text
-from lifebatch.formats.plaintext.marks import (
-    GAP_WARNING,
-    DrawnCells,
-    RowError,
-    live_mark_in,
-    read_drawing,
-)
-from lifebatch.formats.source import Source
+from lifebatch.formats.plaintext.marks import DrawnCells, RowError, live_mark_in, read_drawing
 from lifebatch.patterns import Form, Hint, Pattern
-
-
-def is_own(text: Text) -> bool:
-    return text.header.is_opened
 
 
 def read_own(text: Text) -> Pattern:
@@ -28,7 +17,12 @@ def read_own(text: Text) -> Pattern:
         if drawing.box.height < grid.height:
             # If dead cells were written as spaces, an editor may have trimmed whole rows away.
             drawing = draw(header, text.rows, keep_empty_rows=True)
-        _check_fills(drawing, grid, ends_its_line=header.source.data.endswith(b"\n"))
+        is_cut = drawing.last_width < grid.width and not header.source.data.endswith(b"\n")
+        if drawing.box.width > grid.width or drawing.box.height != grid.height or is_cut:
+            raise LifebatchError(
+                f"the drawing is {drawing.box.size_text}, cut short or edited, "
+                f"but the file states a {grid.size_text} grid"
+            )
     return _pattern(text, drawing)
 
 
@@ -46,7 +40,7 @@ def read(text: Text) -> Pattern:
 def _pattern(text: Text, drawing: DrawnCells) -> Pattern:
     """A drawing is a whole board, unless it states a grid or is a shape as LifeWiki gives them."""
     header = text.header
-    warn_of_gap(header.source, text.rows, drawing)
+    text.rows.warn_of_gap(header.source, drawing.gap)
     is_named_cells = header.source.name.lower().endswith((".cells", ".cells.gz"))
     looks_like_lifewiki = is_named_cells or any(note.mark == "!" for note in text.notes)
     is_cropped = drawing.grid.bounds == drawing.box
@@ -74,17 +68,3 @@ def draw(
     except RowError as error:
         source.line = rows.line_of(error.row)
         raise LifebatchError(str(error)) from None
-
-
-def warn_of_gap(source: Source, rows: Rows, drawing: DrawnCells) -> None:
-    if drawing.gap is not None:
-        source.warn(GAP_WARNING.format(line=rows.line_of(drawing.gap)))
-
-
-def _check_fills(drawing: DrawnCells, grid: Box, *, ends_its_line: bool) -> None:
-    last_row_is_cut = drawing.last_width < grid.width and not ends_its_line
-    if drawing.box.width > grid.width or drawing.box.height != grid.height or last_row_is_cut:
-        raise LifebatchError(
-            f"the drawing is {drawing.box.size_text}, cut short or edited, "
-            f"but the file states a {grid.size_text} grid"
-        )

@@ -6,19 +6,11 @@ comment only as the banner above or below one.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifebatch.formats.header import Header
-from lifebatch.formats.plaintext.marks import (
-    BLOCK,
-    DEAD,
-    LIVE,
-    SEPARATORS,
-    SPREADSHEET_ERROR,
-    marks_in,
-)
+from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE, SEPARATORS, SHEET_ERROR, marks_in
 from lifebatch.formats.source import Source
 
 _Lines = dict[int, re.Match[bytes]]  # The key is the line's number.
@@ -48,27 +40,27 @@ class Rows(NamedTuple):
                 line += 1
         return line
 
-    def line_numbers(self) -> Iterator[int]:
-        dropped = set(self.dropped)
-        kept = (number for number in count(1) if number not in dropped)
-        return islice(kept, self.text.count(b"\n") + 1)
-
     def line_at(self, offset: int) -> int:
         return self.line_of(self.text.count(b"\n", 0, offset))
 
     def without_separator_line(self) -> "Rows":
         """Excel's ``sep=;`` says nothing that the rows do not."""
         line = _SEPARATOR_LINE.match(self.text)
-        return self.after(line.end()) if line else self
+        return self.without(0, line.end()) if line else self
 
-    def after(self, offset: int) -> "Rows":
-        """Without the rows before an offset."""
-        skipped = range(1, self.line_at(offset))
-        return Rows(self.text[offset:], sorted({*self.dropped, *skipped}))
+    def without(self, start: int, end: int) -> "Rows":
+        """Without the rows between two offsets."""
+        skipped = range(self.line_at(start), self.line_at(end))
+        return Rows(self.text[:start] + self.text[end:], sorted({*self.dropped, *skipped}))
+
+    def warn_of_gap(self, source: Source, row: int | None) -> None:
+        if row is not None:
+            gaps = f"blank lines in the table, such as line {self.line_of(row)},"
+            source.warn(f"{gaps} are skipped; a dead row has its 0s")
 
 
 class Text(NamedTuple):
-    """A file with its comments read and its titles taken off: what each form is offered."""
+    """A file with its comments read and the lines round it taken off: what each form is offered."""
 
     header: Header
     rows: Rows
@@ -112,7 +104,7 @@ def sorted_lines(source: Source) -> tuple[Rows, list[Note]]:
 def _holds_words(line: bytes, used: bytes, live_mark: str | None) -> bool:
     """``used`` is the marks of the rows that do not start with a hash."""
     words = line.strip(b"#").replace(BLOCK, b"O")
-    if re.match(SPREADSHEET_ERROR + rb"[,;\t]", line):
+    if re.match(SHEET_ERROR + rb"[,;\t]", line):
         return False
     if live_mark:
         return bool(re.search(rb"\w", words.translate(None, used + live_mark.encode() + DEAD)))

@@ -36,14 +36,7 @@ class Heading(NamedTuple):
     separator: str
     x: int  # The index of a column, as is ``y``.
     y: int
-
-    @property
-    def is_row_first(self) -> bool:
-        return self.y < self.x
-
-    @property
-    def has_other_names(self) -> bool:
-        return len(list(filter(None, self.names))) > 2
+    has_other_names: bool
 
 
 class Head(NamedTuple):
@@ -66,8 +59,9 @@ def heading_in(line: bytes) -> Heading | None:
         names = [name.strip(" \t\"'(),;") for name in text.split(separator)]
     across = [index for index, name in enumerate(names) if name in _ACROSS]
     down = [index for index, name in enumerate(names) if name in _DOWN]
-    if len(across) == len(down) == 1:
-        return Heading(names, separator, across[0], down[0])
+    is_setting = re.search(r"\b(?:rows|cols|columns)\W++\d", text)  # as in "rows 3 columns 4"
+    if len(across) == len(down) == 1 and not is_setting:
+        return Heading(names, separator, across[0], down[0], sum(map(bool, names)) > 2)
     return None
 
 
@@ -132,11 +126,16 @@ def listed(header: Header, lines: list[bytes], pairs: Ints, *, is_row_first: boo
     if _starts_with_size(lines, pairs) and (not known or known == tuple(pairs[0, ::step])):
         size: _Size | None = (int(pairs[0, 0]), int(pairs[0, 1]))
         pairs = pairs[1:]
-        _warn_of_skipped(source, _without_count(lines, len(pairs)))
+        unused = _without_count(lines, len(pairs))
         warning = "the first pair is taken as the size, {}x{}; if it is a cell, move it down"
     else:
-        size = _read_size(source, lines, pairs)
+        size, unused = _size_in(_without_count(lines, len(pairs)), pairs)
+        size_if_no_count, _ = _size_in(lines, pairs)
+        if size_if_no_count not in (None, size) and not source.options.size:
+            count = len(pairs)
+            source.warn(f"{count} is taken as the count of cells; if it is a size, give --size")
         warning = "the size is taken to be {}x{}, from above the cells"
+    warn_skipped(source, unused)
     if size:
         width, height = size[::step]
         if stated and (stated.width, stated.height) != (width, height):
@@ -156,16 +155,6 @@ def _starts_with_size(lines: list[bytes], pairs: Ints) -> bool:
         return False
     size, _ = _size_in(_without_count(lines, len(rest)), pairs)
     return size is None
-
-
-def _read_size(source: Source, lines: list[bytes], pairs: Ints) -> _Size | None:
-    others = _without_count(lines, len(pairs))
-    size, unused = _size_in(others, pairs)
-    size_if_no_count, _ = _size_in(lines, pairs)
-    if size_if_no_count not in (None, size) and not source.options.size:
-        source.warn(f"{len(pairs)} is taken as the count of cells; if it is a size, give --size")
-    _warn_of_skipped(source, unused)
-    return size
 
 
 def _without_count(lines: list[bytes], count: int) -> list[bytes]:
@@ -204,7 +193,7 @@ def _sides_in(lines: list[bytes]) -> tuple[list[int], list[bytes]]:
     return sides, unused
 
 
-def _warn_of_skipped(source: Source, lines: list[bytes]) -> None:
+def warn_skipped(source: Source, lines: list[bytes]) -> None:
     if lines:
         quoted = ", ".join(repr(brief(line.decode().strip(" \t,;"))) for line in lines)
-        source.warn(f"skipped {quoted} above the cells")
+        source.warn(f"skipped {quoted}: not cells")

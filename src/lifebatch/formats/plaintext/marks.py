@@ -23,14 +23,7 @@ LIVE = b"OoXx*#1"
 DEAD = b".0_-"
 SEPARATORS = b",;\t "
 CHUNK = 1 << 18
-SPREADSHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
-GAP_WARNING = "blank lines in the table, such as line {line}, are skipped; a dead row has its 0s"
-# A list that has dead cells too says which are which under one of these names, in these words.
-STATE_NAMES = ("alive", "live", "state")
-IS_ALIVE = {
-    **dict.fromkeys(("true", "1", "alive", "live"), True),
-    **dict.fromkeys(("false", "0", "dead"), False),
-}
+SHEET_ERROR = rb"#(?:N/A|NV|[A-Z][A-Z/0]{2,15}[!?])"
 
 _IS_LIVE = bytes(byte in LIVE for byte in range(256))
 _ADVICE = "say which mark is alive with --live-mark"
@@ -76,7 +69,7 @@ def live_mark_in(text: bytes, options: ReadOptions) -> str | None:
     mark = options.live_mark
     if not mark or mark.encode() in text:
         return mark
-    others = set(_without_spreadsheet_dress(text).decode(errors="replace")) - set(",;\t \n")
+    others = set(undressed(text).decode(errors="replace")) - set(",;\t \n")
     has_blank_dead_cells = others and _spaces_are_cells(text, others) and not marks_in(text, DEAD)
     has_two_marks = len(others) > 1 or has_blank_dead_cells
     return None if has_two_marks or options.is_checked else mark
@@ -102,7 +95,9 @@ def read_drawing(
 
     A gap is a blank line inside a table that spells out every 0, and so is no row of it.
     """
-    as_typed = _without_spreadsheet_dress(text)
+    if b"#" in text and (error := re.search(SHEET_ERROR, text)):
+        raise _fault(text, error.start(), f"the spreadsheet error {error[0].decode()} is no cell")
+    as_typed = undressed(text)
     text = as_typed
     dying = marks_in(text, MARKS[2:states].replace(live_mark or "", "").encode())
     if live_mark:
@@ -112,7 +107,7 @@ def read_drawing(
             text = _with_states(text, dying, states)
         if not dying:
             text = _with_usual_marks(text)
-    plain = _plain(text, dying)
+    plain = _plain(text, dying, as_typed)
     if not dying:
         _check_is_two_valued(text, plain)
     widths = {len(row) for row in re.findall(_ROW, plain)}
@@ -145,10 +140,11 @@ def _first_gap(as_typed: bytes, plain: bytes) -> int | None:
     return plain.count(b"\n", 0, offset) + 1 if is_full else None
 
 
-def _without_spreadsheet_dress(text: bytes) -> bytes:
-    """Takes off a spreadsheet's quotes, and the decimals of pandas and ``np.savetxt``."""
-    if b"#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
-        raise _fault(text, error.start(), f"the spreadsheet error {error[0].decode()} is no cell")
+def undressed(text: bytes) -> bytes:
+    """Makes plain digits of quoted cells, of true and false, and of ``np.savetxt``'s decimals."""
+    if marks_in(text, b"uUsS"):
+        text = re.sub(rb"(?i)(?<=[us]e) ++(?=true|false)", b",", text)
+        text = re.sub(rb"(?i)\btrue\b", b"1", re.sub(rb"(?i)\bfalse\b", b"0", text))
     if b'"' in text:
         text = re.sub(_QUOTED_CELL, rb"\1", text)
     if re.match(_STARTS_WITH_DECIMAL, text):
@@ -210,10 +206,12 @@ def _advice(text: bytes, unknown: set[str]) -> str:
             "a matrix holds only 0 and 1, unless --rule has more states, and a list of cells "
             "has two whole numbers to a line, or a heading that names x and y"
         )
+    if len(unknown) > 2 and not unknown <= set("23456789"):
+        return "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
+    # A fault that the option would only uncover is raised in its place.
+    _plain(_with_marks(text, min(unknown), b""), b"", text)
     if unknown <= set("23456789"):
         return f"an unknown mark; {_ADVICE}, or give a --rule that has such a state"
-    if len(unknown) > 2:
-        return "prose, perhaps; draw cells as 'O' and '.', and start comments with '!'"
     return f"an unknown mark; {_ADVICE}"
 
 
@@ -229,7 +227,7 @@ def _check_is_two_valued(text: bytes, plain: bytes) -> None:
             raise RowError(f"either 'x' or 'o' could be the dead cells; {_ADVICE}")
 
 
-def _plain(text: bytes, dying: bytes) -> bytes:
+def _plain(text: bytes, dying: bytes, as_typed: bytes) -> bytes:
     """A character for each cell, with nothing between or around them."""
     dead = marks_in(text, DEAD)
     if b"0" in dead and not marks_in(text, LIVE + dying):
@@ -243,7 +241,7 @@ def _plain(text: bytes, dying: bytes) -> bytes:
     if not (separators or dead):
         separators = marks_in(text, b"\t")  # Where dead cells are blank, a tab at an end is one.
     if separators:
-        return _separated(text, separators[:1], has_dead_mark=bool(dead))
+        return _separated(text, separators[:1], as_typed, has_dead_mark=bool(dead))
     if not dead:
         rows = set(re.findall(_ROW, text))
         if len(rows) == 1 and re.fullmatch(_SPACED_ONES, rows.pop()):
@@ -254,7 +252,7 @@ def _plain(text: bytes, dying: bytes) -> bytes:
     text = _unindented(text)
     if b" " not in inside:
         return text
-    return _separated(re.sub(rb" +", b",", text), b",", has_dead_mark=True)
+    return _separated(re.sub(rb" +", b",", text), b",", as_typed, has_dead_mark=True)
 
 
 def _unindented(text: bytes) -> bytes:
@@ -267,7 +265,7 @@ def _unindented(text: bytes) -> bytes:
     return re.sub(_ROW, lambda row: row[0].strip(), text)
 
 
-def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
+def _separated(text: bytes, separator: bytes, as_typed: bytes, *, has_dead_mark: bool) -> bytes:
     """An empty field is a dead cell. Where dead cells have a mark, empty ends are only padding."""
     text = text.translate(None, b" " if separator == b"\t" else b" \t")
     if separator == b"," and b";" in text:
@@ -276,11 +274,11 @@ def _separated(text: bytes, separator: bytes, *, has_dead_mark: bool) -> bytes:
     is_mark = np.frombuffer(text.translate(by_byte), np.bool_)
     crowded = is_mark[1:] & is_mark[:-1]
     if crowded.any():
-        offset = int(crowded.argmax())
-        field = re.split(b"[\n%s]" % separator, text[offset : offset + 12])[0].decode()
-        raise _fault(
-            text, offset, f"{brief(field)!r} is not one cell, yet other cells are separated"
-        )
+        row = text.count(b"\n", 0, int(crowded.argmax()))
+        line = as_typed.split(b"\n")[row].decode()
+        fields = re.split("[,;\t]", line) if separator in as_typed else line.split()
+        field = brief(max(map(str.strip, fields), key=len))
+        raise RowError(f"{field!r} is not one cell, yet other cells are separated", row)
 
     def marks(line: re.Match[bytes]) -> bytes:
         row = line[0].rstrip(separator) if has_dead_mark else line[0]

@@ -8,54 +8,39 @@ from lifebatch.core import Box
 from lifebatch.errors import LifebatchError
 from lifebatch.formats.header import Header, Origin
 from lifebatch.formats.plaintext import coordinates
-from lifebatch.formats.plaintext.drawings import draw, warn_of_gap
+from lifebatch.formats.plaintext.drawings import draw
 from lifebatch.formats.plaintext.lines import Rows, Text
 from lifebatch.formats.plaintext.list_heading import head_of
 from lifebatch.formats.plaintext.marks import SEPARATORS, DrawnCells
 from lifebatch.patterns import Form, Hint, Pattern
 
-_LINE_END = rb"[ \t,;]*+\n"
-_SIZE = (
-    rb"""(?x)
-    [\s,;]*+ (?P<first>\d++)
-    (?: (?:%%s) (?P<second>\d++)                # A square has no second side.
-        (?: [ \t,;]++ (?P<third>\d++) )?        # Some exercises add a count of generations.
-    )?
-    %s
-"""
-    % _LINE_END
-)
+_END = rb"[ \t,;]*+\n"
+# A square has no second side, and some exercises add a count of generations as a third number.
+_SIZE = rb"[\s,;]*+(?P<first>\d++)(?:(?:%s)(?P<second>\d++)(?:[ \t,;]++(?P<third>\d++))?)?" + _END
 _ON_SAME_LINE = rb"[ \t,;xX]++"
-_ON_NEXT_LINE = rb"%s\s*+(?=\d++%s)" % (_LINE_END, _LINE_END)
-_SIZE_ON_ONE_LINE = re.compile(_SIZE % _ON_SAME_LINE)
-_SIZE_ON_ONE_OR_TWO_LINES = re.compile(_SIZE % (_ON_SAME_LINE + b"|" + _ON_NEXT_LINE))
+_ON_NEXT_LINE = rb"%s\s*+(?=\d++%s)" % (_END, _END)
+_LAYOUTS = (_SIZE % (_ON_SAME_LINE + b"|" + _ON_NEXT_LINE), _SIZE % _ON_SAME_LINE)
 _SIDE = re.compile(rb"[1-9]\d{0,8}")
 _DIGIT_ABOVE_ONE = re.compile(rb"[2-9]")
-_SIDE_ABOVE_ONE = re.compile(rb"[2-9]|10|11")
-_NEXT_ROW = re.compile(rb"\s*+(.*)")
 
 
 def size_above(text: bytes) -> re.Match[bytes] | None:
-    for layout in (_SIZE_ON_ONE_OR_TWO_LINES, _SIZE_ON_ONE_LINE):
-        size = layout.match(text)
-        if size and _has_sides(size) and not _is_first_row(size, text):
-            return size
-    return None
+    return next(filter(_is_size, (re.match(layout, text) for layout in _LAYOUTS)), None)
 
 
-def _has_sides(size: re.Match[bytes]) -> bool:
-    """A side is positive and has no leading zero. A size of nothing but ones is taken as cells."""
-    if not all(_SIDE.fullmatch(side) for side in size.group("first", "second") if side):
+def sides_of(size: re.Match[bytes]) -> tuple[int, int]:
+    return int(size["first"]), int(size["second"] or size["first"])
+
+
+def _is_size(size: re.Match[bytes] | None) -> bool:
+    """Nothing but ones is cells, and so are 0s and 1s that are shaped like the row below them."""
+    if not size or not all(_SIDE.fullmatch(side) for side in size.group("first", "second") if side):
         return False
-    return size["first"] != b"1" or bool(_SIDE_ABOVE_ONE.search(size[0]))
-
-
-def _is_first_row(size: re.Match[bytes], text: bytes) -> bool:
-    """Numbers that are shaped like the row below them, and could be cells, are cells."""
+    if size["first"] == b"1" and not re.search(rb"[2-9]|10|11", size[0]):
+        return False
     last_line = size[0].strip().rpartition(b"\n")[2]
-    below = _NEXT_ROW.match(text, size.end())
-    assert below
-    return not _DIGIT_ABOVE_ONE.search(last_line) and _shape(last_line) == _shape(below[1])
+    below = size.string[size.end() :].lstrip().partition(b"\n")[0]
+    return bool(_DIGIT_ABOVE_ONE.search(last_line)) or _shape(last_line) != _shape(below)
 
 
 def _shape(row: bytes) -> bytes:
@@ -83,20 +68,18 @@ def read(text: Text) -> Pattern | None:
     source = header.source
     size = size_above(text.rows.text)
     assert size
-    first = int(size["first"])
-    second = int(size["second"] or first)
-    below = text.rows.after(size.end()).without_separator_line()
+    first, second = sides_of(size)
+    below = text.rows.without(0, size.end()).without_separator_line()
     could_be_list = coordinates.applies(text)
     drawing = draw(header, below)
     if fitted := next(_fittings(header, below, drawing, first, second), None):
-        warn_of_gap(source, below, fitted)
+        below.warn_of_gap(source, fitted.gap)
         if size["third"]:
             source.warn(f"the third number of the size, {size['third'].decode()}, is not used")
         if could_be_list:
             source.warn("read as a size and a matrix; for a list of cells, put 'x,y' above it")
-        return header.pattern(
-            fitted.grid, Hint(Form.BOARD, fitted.box, has_size=True), Origin.CORNER
-        )
+        hint = Hint(Form.BOARD, fitted.box, has_size=True)
+        return header.pattern(fitted.grid, hint, Origin.CORNER)
     if could_be_list:
         return None
     shown = drawing.box.size_text

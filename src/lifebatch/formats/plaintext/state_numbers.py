@@ -1,6 +1,7 @@
 """States as separated numbers, which unlike marks may have several digits."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from lifebatch.formats.header import Origin
 from lifebatch.formats.plaintext import coordinates
 from lifebatch.formats.plaintext.lines import Text
 from lifebatch.formats.plaintext.list_heading import FILLED_LINE
-from lifebatch.formats.plaintext.marks import GAP_WARNING
 from lifebatch.patterns import Form, Hint, Pattern
 
 _AS_SPACES = bytes.maketrans(b",;\t", b"   ")
@@ -45,9 +45,7 @@ def read(text: Text) -> Pattern | None:
     header = text.header
     source = header.source
     spaced = text.rows.text.translate(_AS_SPACES)
-    lines = zip(text.rows.line_numbers(), spaced.split(b"\n"), strict=True)
-    is_filled = {number: bool(line.strip()) for number, line in lines}
-    filled = [number for number in is_filled if is_filled[number]]
+    filled = [row for row, line in enumerate(spaced.split(b"\n")) if line.strip()]
     states = number_arrays.integers(source, spaced).reshape(len(filled), -1)
     width = states.shape[1]
     wrong = np.argwhere(states >= header.states)
@@ -55,11 +53,10 @@ def read(text: Text) -> Pattern | None:
         return None  # Pairs that cannot be states are coordinates.
     if wrong.size:
         row, column = wrong[0]
-        source.line = filled[row]
+        source.line = text.rows.line_of(filled[row])
         raise LifebatchError(lacking(states[row, column], header.states))
-    gaps = [line for line in is_filled if filled[0] < line < filled[-1] and not is_filled[line]]
-    if gaps:
-        source.warn(GAP_WARNING.format(line=gaps[0]))
+    gaps = (row + 1 for row, below in pairwise(filled) if below > row + 1)
+    text.rows.warn_of_gap(source, next(gaps, None))
     if width == 2:
         source.warn("pairs of states are read as a matrix; for a list of cells, put 'x,y' above")
     hint = Hint(Form.BOARD, Box(0, 0, width, len(states)))

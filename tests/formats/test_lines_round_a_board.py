@@ -57,6 +57,7 @@ def test_other_lines_are_skipped_and_quoted(row, above, below, skipped):
     [
         *((".O..", slip) for slip in [".Q..", "QQQ.", "QQQQ", ".Q", ".O.Q.", ".O.. the last row"]),
         *(("0,1,0,0", slip) for slip in ["0,l,0,0", "0,2,2,2", "0,1,00", "0,one,one,one"]),
+        *((" X  ", slip) for slip in [" Q", " QR "]),
         *(("0100", slip) for slip in ["0200", "01200", "020", "0l00"]),
         *(("true false false", slip) for slip in ["ture false false", "true flase", "ture false"]),
     ],
@@ -64,6 +65,11 @@ def test_other_lines_are_skipped_and_quoted(row, above, below, skipped):
 def test_a_row_with_a_slip_is_refused(row, slip):
     assert refusal(f"Title\n{row}\n{row}\n{row}\n{slip}\nquit\n")
     assert refusal(f"Title\n{slip}\n{row}\n{row}\n{row}\n")
+
+
+def test_a_generation_counts_only_above_the_board():
+    assert read("Mine\nby me\nGeneration 3:\n" + ".O..\n" * 3)[0].generation == 3
+    assert read(".O..\n" * 3 + "Generation 3:\n")[0].generation == 0
 
 
 def test_a_slip_is_named_by_its_line():

@@ -130,11 +130,8 @@ def _in_blocks(data: bytes) -> bytes:
     """
     if len(data) < LARGE_BYTES:
         return data
-    return re.sub(_STRING_OR_ITEMS, _wrapped, data)
-
-
-def _wrapped(found: re.Match[bytes]) -> bytes:
-    return b'{"\\u0000":[%s]}' % found["items"] if found["items"] else found[0]
+    wrapper = b'{"\\u0000":[%s]}'
+    return re.sub(_STRING_OR_ITEMS, lambda run: wrapper % run[0] if run["items"] else run[0], data)
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Block:

@@ -24,8 +24,8 @@ class _Sample:
 
     def __init__(self, rows: list[bytes], known: set[str]) -> None:
         self.used = set(undressed(b" ".join(rows)).translate(None, SEPARATORS).decode())
-        self.marks = known | self.used
         has_blank_cells = len(self.used) == 1 and not self.used & set(DEAD.decode())
+        self.marks = known | self.used | set(" " * has_blank_cells)
         self.separators = b",;\t" if has_blank_cells else SEPARATORS
         self.width = len(self.cells(rows[0]))
         self.fields = len(_fields(rows[0]))
@@ -36,7 +36,7 @@ class _Sample:
         return undressed(line).translate(None, self.separators).decode()
 
     def is_all_marks(self, line: bytes) -> bool:
-        return set(self.cells(line)) <= {*self.marks, " "}
+        return set(self.cells(line)) <= self.marks
 
     def fits(self, lines: list[bytes]) -> bool:
         """Each has the width, but for any with a slip, which the drawing's reader will name."""
@@ -69,10 +69,11 @@ def without_other_lines(text: Text) -> Rows:
     opening = top[: _length_of_opening(top)]
     if opening:
         rows = rows.without(0, opening[-1].end() + 1).without_separator_line()
-    others = _round_a_drawing(text._replace(rows=rows))
+    others, start = _round_a_drawing(text._replace(rows=rows))
     skipped = []
     for line in opening + others:
-        if generation := _GENERATION.fullmatch(line[0].lstrip(SEPARATORS)):
+        generation = _GENERATION.fullmatch(line[0].lstrip(SEPARATORS))
+        if generation and (line in opening or line.start() < start):
             text.header.read_generation(generation[1].decode())
             if again := _GENERATION.search(line.string, line.end()):
                 searched = text.rows if line in opening else rows
@@ -96,14 +97,15 @@ def _length_of_opening(top: list[re.Match[bytes]]) -> int:
     return 1 if size_above(top[0].string[top[1].start() :]) else 0
 
 
-def _round_a_drawing(text: Text) -> list[re.Match[bytes]]:
+def _round_a_drawing(text: Text) -> tuple[list[re.Match[bytes]], int]:
+    """The lines round three or more rows of one width, and the offset of those rows."""
     known = set((LIVE + DEAD + BLOCK).decode() + MARKS[: text.header.states])
     known.update(text.header.source.options.live_mark or "")
     top = [line[0] for line in islice(FILLED_LINE.finditer(text.rows.text), _MOST_LINES)]
     samples = ((first, _Sample(top[first : first + 3], known)) for first in range(len(top) - 2))
     first, sample = next((each for each in samples if each[1].is_drawing), (0, None))
     if not sample or state_numbers.applies(text) or coordinates.applies(text):
-        return []
+        return [], 0
     found = list(FILLED_LINE.finditer(text.rows.text))
     lines = [line[0] for line in found]
     end = next(i + 1 for i in reversed(range(len(lines))) if sample.could_be_row(lines[i]))
@@ -118,7 +120,10 @@ def _round_a_drawing(text: Text) -> list[re.Match[bytes]]:
         if re.fullmatch(rb"1[01]*+", lines[end - 1]) and sample.used.isdisjoint("01"):
             text.header.source.warn("the last number is read as a row; '!' makes it a comment")
     others = [found[index] for index in range(start) if index not in size] + found[end:]
-    return others if 0 < len(others) <= _MOST_LINES and sample.fits(lines[start:end]) else []
+    is_sure = is_exact or not all(sample.is_all_marks(line[0]) for line in others)
+    if not (is_sure and 0 < len(others) <= _MOST_LINES and sample.fits(lines[start:end])):
+        return [], 0
+    return others, found[start].start()
 
 
 def _best_size(top: list[bytes], sample: _Sample, end: int) -> tuple[range, bool]:

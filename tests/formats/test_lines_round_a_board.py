@@ -77,7 +77,13 @@ def test_a_slip_is_named_by_its_line():
 
 
 @pytest.mark.parametrize(
-    "content", ["Title\n.O\n.O\n", "Title\n.O\n.O\n.O\nO\n", "Title\n5 5\n.O\n.O\n.O\n"]
+    "content",
+    [
+        "Title\n.O\n.O\n",
+        "Title\n.O\n.O\n.O\n\n..\n",
+        "Title\n.O\n.O\n.O\nO\n",
+        "Title\n5 5\n.O\n.O\n.O\n",
+    ],
 )
 def test_nothing_is_skipped_round_a_doubtful_board(content):
     assert refusal(content)

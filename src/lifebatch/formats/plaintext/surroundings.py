@@ -121,9 +121,11 @@ def _round_a_drawing(text: Text) -> tuple[list[re.Match[bytes]], int]:
             text.header.source.warn("the last number is read as a row; '!' makes it a comment")
     others = [found[index] for index in range(start) if index not in size] + found[end:]
     is_sure = is_exact or not all(sample.is_all_marks(line[0]) for line in others)
-    if not (is_sure and 0 < len(others) <= _MOST_LINES and sample.fits(lines[start:end])):
-        return [], 0
-    return others, found[start].start()
+    # An empty line may part two boards. In a table, it gets a warning of its own.
+    board = slice(found[start].start(), found[end - 1].end())
+    is_whole = sample.fields > 1 or b"\n\n" not in text.rows.text[board]
+    can_skip = is_sure and is_whole and 0 < len(others) <= _MOST_LINES
+    return others if can_skip and sample.fits(lines[start:end]) else [], board.start
 
 
 def _best_size(top: list[bytes], sample: _Sample, end: int) -> tuple[range, bool]:

@@ -23,7 +23,7 @@ class _Sample:
     """Three lines in a row, which if they are a drawing show what its other rows are like."""
 
     def __init__(self, rows: list[bytes], known: set[str]) -> None:
-        self.used = set(undressed(b" ".join(rows)).translate(None, SEPARATORS).decode())
+        self.used = set(b"".join(map(undressed, rows)).translate(None, SEPARATORS).decode())
         has_blank_cells = len(self.used) == 1 and not self.used & set(DEAD.decode())
         self.marks = known | self.used | set(" " * has_blank_cells)
         self.separators = b",;\t" if has_blank_cells else SEPARATORS

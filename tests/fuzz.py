@@ -10,9 +10,12 @@ import sys
 import tempfile
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import atheris
+import numpy as np
+from PIL import Image
 
 with atheris.instrument_imports(include=["lifebatch"]):
     from lifebatch import LifebatchError, Rule, World, encode, formats, read
@@ -25,7 +28,30 @@ with atheris.instrument_imports(include=["lifebatch"]):
 
     CODECS = [format.codec for format in formats.FORMATS]  # or they would be imported too late
 
+
+def saved(save):
+    file = io.BytesIO()
+    save(file)
+    return file.getvalue()
+
+
+def images():
+    own = read(b".O.\nOO.\n")._repr_png_()
+    lined = np.kron(np.eye(9), np.pad(np.ones((3, 3)), (0, 1))) > 0
+    small = Image.fromarray(np.eye(3, dtype=np.uint8) * 255)
+    kinds = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "PPM", "WEBP")
+    return [
+        own,
+        b"P2 2 1 9 0 9",
+        saved(partial(Image.fromarray(lined).save, format="GIF")),
+        saved(partial(small.save, format="GIF", transparency=0)),
+        *(saved(partial(small.save, format=kind)) for kind in kinds),
+    ]
+
+
 SAMPLES = {
+    "image": images(),
+    "npy": [saved(partial(np.save, arr=np.eye(2, 3, dtype=kind).T)) for kind in ("?", ">i2", "f4")],
     "rule": [
         "B2-a3/S12:K8*+1,6",
         "23/3H",
@@ -154,7 +180,8 @@ def main(target, *options):
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as corpus:
         for number, sample in enumerate(SAMPLES[target]):
-            Path(corpus, str(number)).write_text(sample)
+            data = sample.encode() if isinstance(sample, str) else sample
+            Path(corpus, str(number)).write_bytes(data)
         for path in Path(__file__).with_name("saved").glob("*/*"):
             if target in formats.BY_NAME and path.suffix in formats.BY_NAME[target].extensions:
                 shutil.copy(path, corpus)

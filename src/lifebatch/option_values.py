@@ -91,4 +91,9 @@ mark = parser(
     lambda mark: mark if mark.isprintable() else None,
     "one visible character",
 )
+live_mark = parser(
+    "(?s)(dark|light)|(\\S)\N{VARIATION SELECTOR-16}?",
+    lambda tone, mark: tone.lower() if tone else mark if mark.isprintable() else None,
+    "one visible character, or for an image dark or light",
+)
 is_row_first = parser("(row,col(?:umn)?|y,x)|x,y|col(?:umn)?,row", bool, "x,y or row,column")

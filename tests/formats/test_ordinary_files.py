@@ -252,27 +252,6 @@ def test_a_bitmap_with_stray_data_is_refused():
     assert "not the length" in refusal(b"P4 3 2 \x40\xe0\x40")
 
 
-@pytest.mark.parametrize(
-    ("content", "kind"),
-    [
-        (b"\x89PNG\r\n\x1a\n\0\0", "PNG"),
-        (b"\xff\xd8\xff\xe0\0", "JPEG"),
-        (b"GIF89a\1\0", "GIF"),
-        (b"BM\x46\0\0\0\0\0\0\0", "BMP"),
-        (b"RIFF\0\0\0\0WEBP", "WebP"),
-        (b"P5\n1 1\n255\n\0", "PGM"),
-        (b"P3\n# made by hand\n1 1\n255\n0 0 0", "PPM"),
-        (b"II*\0\x08", "TIFF"),
-        (b"MM\0*\0", "TIFF"),
-        (b"\0\0\0\nftypheic", "HEIF"),
-        (b"<svg/>", "SVG"),
-        (b'<?xml version="1.0"?>\n<svg/>', "SVG"),
-    ],
-)
-def test_a_picture_is_named(content, kind):
-    assert f"a picture ({kind}), not a pattern; save it as PBM" in refusal(content)
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["\xe9", "\N{FULL BLOCK}\xb7" * 40, "\N{LARGE GREEN SQUARE}"])
 def test_text_that_looks_like_no_language_is_not_taken_for_windows_1252(name, encoding):

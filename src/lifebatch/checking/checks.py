@@ -39,6 +39,7 @@ class Checks:
         self._options = ReadOptions(
             is_golden=True,
             live_mark=seed_options.live_mark,
+            columns=seed_options.columns,
             is_row_first=seed_options.is_row_first,
             rule=rule,
         )

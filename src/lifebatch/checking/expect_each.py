@@ -18,7 +18,7 @@ import numpy as np
 from lifebatch.checking import common_bugs
 from lifebatch.checking.case import Case, can_afford
 from lifebatch.checking.differences import difference
-from lifebatch.checking.printed import Printed, StalledError, finding, sections
+from lifebatch.checking.printed import Printed, StalledError, arrays, finding, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
 from lifebatch.core import PLANE, Box, Schedule, Topology
 from lifebatch.core.cells import BitStore, Grid
@@ -99,12 +99,12 @@ class PrintedCheck:
 
     def __init__(self, name: str, stream: IO[bytes], options: ReadOptions, warn: Warn) -> None:
         self._printed = Printed(name, stream)
-        self._options = options
+        self._options = options.without_tone()
         self._warn = warn
 
     def stated_torus(self) -> Topology | None:
         """The grid that our own text or JSON states at its start."""
-        found = _OWN_TORUS.match(self._printed.opening())
+        found = not self._printed.npy and _OWN_TORUS.match(self._printed.opening())
         if not found:
             return None
         width, height = (int(side) for side in found.groups() if side)
@@ -125,6 +125,9 @@ class PrintedCheck:
             schedule=schedule,
             resources=resources,
         )
+        if self._printed.npy:
+            whole = compare(self._printed)
+            return self._told(whole, whole.best_attempt())
         patience = FIRST_PATIENCE
         while True:
             self._printed.patience = patience
@@ -163,7 +166,7 @@ class _Comparison:
         self._chosen = chosen
         self._schedule = schedule
         self._resources = resources
-        self._wanted = self._what_to_look_for()
+        self._wanted = None if printed.npy else self._what_to_look_for()
         if self._wanted:
             printed.keep_more(finding.SAMPLED_BOARDS * self._wanted.most_bytes)
 
@@ -185,12 +188,18 @@ class _Comparison:
 
     def _attempts(self) -> list[Attempt]:
         """As far as the first that passes."""
+        if data := self._printed.npy:
+            boards = partial(arrays.generations_in, self._printed.name, data, self._options)
+            return [self._as_an_array(lambda: starmap(Section, boards()))]
         attempts = []
         for attempt in chain(self._in_each_style(), self._in_sections()):
             attempts.append(attempt)
             if not attempt.verdict.mismatch or self._printed.is_spent:
                 break
         return attempts
+
+    def _as_an_array(self, reading: Reading) -> Attempt:
+        return Attempt(reading, self._verdict(reading(), reads_on=True))
 
     def _is_past_mending(self, attempt: Attempt, lines: int) -> bool:
         verdict = attempt.verdict

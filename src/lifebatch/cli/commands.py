@@ -15,7 +15,7 @@ from lifebatch import __version__, option_values
 from lifebatch.errors import brief
 
 SUBCOMMANDS = ("run", "check", "convert", "compose", "info", "patterns", "exporters")
-FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix or rows"
+FORMAT_NAMES = "rle, text, json, life106, macrocell, csv, matrix, rows or npy"
 PATH = click.Path(allow_dash=True, readable=False)  # It checks nothing, but shells complete it.
 
 
@@ -37,8 +37,14 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options of every command that reads a seed."""
     live_mark = click.option(
         "--live-mark",
-        type=Parsed("CHAR", option_values.mark),
-        help="In a drawing of cells, this mark is alive and every other is dead.",
+        type=Parsed("CHAR", option_values.live_mark),
+        help="In a drawing of cells, this mark is alive and every other is dead. "
+        "For an image, dark or light.",
+    )
+    columns = click.option(
+        "--columns",
+        type=Parsed("N", option_values.positive),
+        help="Make an image N cells wide.",
     )
     pairs = click.option(
         "--pairs",
@@ -49,7 +55,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     quiet = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
     strict = click.option("--strict", is_flag=True, help="Make a warning an error.")
-    return live_mark(pairs(quiet(strict(command))))
+    return live_mark(columns(pairs(quiet(strict(command)))))
 
 
 def print_data(line: str) -> None:

@@ -1,5 +1,7 @@
 """What ``convert`` and ``compose`` share: they read patterns and write one, and run nothing."""
 
+from typing import Any
+
 from lifebatch.cli.console import Console
 from lifebatch.cli.option_hints import picture_flag
 from lifebatch.errors import LifebatchError, naming
@@ -16,11 +18,9 @@ from lifebatch.sizing.typed_patterns import as_pattern_if_known
 class Copier:
     """Reads and writes as the command's ``reading_options`` say."""
 
-    def __init__(
-        self, *, live_mark: str | None, is_row_first: bool, quiet: bool, strict: bool
-    ) -> None:
+    def __init__(self, *, quiet: bool, strict: bool, **reading: Any) -> None:
         self.warn = Console(quiet, strict).warn
-        self.options = ReadOptions(live_mark=live_mark, is_row_first=is_row_first)
+        self.options = ReadOptions(**reading)
 
     def read(self, path: str) -> Pattern:
         pattern, _ = read_seed(path, self.options, DISK, self.warn)

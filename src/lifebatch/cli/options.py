@@ -42,6 +42,7 @@ class RunOptions(NamedTuple):
     threads: int | None
     max_memory: int | None
     live_mark: str | None
+    columns: int | None
     is_row_first: bool
     quiet: bool
     strict: bool

@@ -53,6 +53,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         layout=layout,
         rule_name=_rule_name(options),
         live_mark=options.live_mark,
+        columns=options.columns,
         is_row_first=options.is_row_first,
         density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=None if symmetry is None else symmetry_named(symmetry, soup_size(layout)),

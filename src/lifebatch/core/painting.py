@@ -5,9 +5,11 @@ through the frames of its trail. Each age has a shade between the live colour an
 unless it is a state to which its rule gives a colour.
 """
 
+import struct
+import zlib
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,9 @@ from lifebatch.core.box import Box
 from lifebatch.core.cells import Grid
 from lifebatch.core.cells.states import each_state, in_state_one
 from lifebatch.core.rules.family import Colour, Family
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 Pixels = NDArray[np.uint8]
 Ages = NDArray[np.uint16]
@@ -32,6 +37,9 @@ FEW_STATES = 4  # The last of so many is still a third of the way to the live co
 AMBER = (255, 209, 102)
 SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
 INK = (24, 24, 27)
+# The case of its letters tells an editor that changes the pixels to drop this chunk of a PNG.
+CELL_CHUNK = b"lbCL"
+_CELL_CHUNK_START = struct.Struct(">8I")
 
 
 class Palette:
@@ -81,6 +89,12 @@ class Palette:
         fading = [FIRST_SHADE + age * shade_count // fading_ages for age in range(fading_ages)]
         self.of_age = np.array([*unfaded, *fading, DEAD], np.uint8)
         self.of_state = np.array([DEAD, *self.of_age[: states - 1]], np.uint8)
+
+    @property
+    def tells_states_apart(self) -> bool:
+        """Whether each state has a colour's number that no other state or trail shares."""
+        uses = np.bincount(self.of_age)
+        return bool((uses[self.of_state] == 1).all())
 
     def _nearest(self, colour: Colour, numbers: list[int]) -> int:
         """It is the colour itself, unless the rule has more than a palette can hold."""
@@ -185,11 +199,55 @@ def _luminance(colour: Colour) -> float:
     return float((linear * (0.2126, 0.7152, 0.0722)).sum())
 
 
-def save_png(pixels: Pixels, palette: Palette, stream: BinaryIO) -> None:
-    from PIL import Image
+class CellMap(NamedTuple):
+    """Where the cells of a PNG lie, which it says in a chunk of its own.
+
+    The chunk has the picture's width and height, its palette's CRC and these fields, each in four
+    bytes, and then the number of each state's colour, dead first, in one byte.
+    """
+
+    x: int  # the bottom right pixel of the first cell, which no grid line covers
+    y: int
+    scale: int
+    columns: int
+    rows: int
+
+    def chunk(self, image: "Image.Image", palette: Palette) -> bytes:
+        return _CELL_CHUNK_START.pack(*_identity(image), *self) + palette.of_state.tobytes()
+
+    @staticmethod
+    def states_in(image: "Image.Image") -> Pixels | None:
+        """None if an image has no such chunk, or has been changed so that it no longer holds."""
+        chunks = {kind: data for kind, data, *_ in getattr(image, "private_chunks", ())}
+        chunk = chunks.get(CELL_CHUNK, b"")
+        numbers = list(chunk[_CELL_CHUNK_START.size :])
+        if image.mode != "P" or not 2 <= len(numbers) <= 256:
+            return None
+        *identity, x, y, scale, columns, rows = _CELL_CHUNK_START.unpack_from(chunk)
+        if tuple(identity) != _identity(image) or not scale:
+            return None
+        cells = np.asarray(image)[y::scale, x::scale][:rows, :columns]
+        if cells.shape != (rows, columns) or not cells.size:
+            return None
+        state_of = np.zeros(256, np.uint8)  # The shades of a trail are dead.
+        state_of[numbers] = np.arange(len(numbers))
+        return state_of[cells]
+
+
+def _identity(image: "Image.Image") -> tuple[int, int, int]:
+    return image.width, image.height, zlib.crc32(bytes(image.getpalette() or ()))
+
+
+def save_png(
+    pixels: Pixels, palette: Palette, stream: BinaryIO, cells: CellMap | None = None
+) -> None:
+    from PIL import Image, PngImagePlugin
 
     image = Image.fromarray(pixels)
     image.putpalette(palette.colours.tobytes())
+    chunks = PngImagePlugin.PngInfo()
+    if cells and palette.tells_states_apart:
+        chunks.add(CELL_CHUNK, cells.chunk(image, palette))
     if palette.is_transparent:
         image.putpalette(palette.rgba.tobytes(), "RGBA")
-    image.save(stream, "PNG")
+    image.save(stream, "PNG", pnginfo=chunks)

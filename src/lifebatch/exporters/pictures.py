@@ -24,10 +24,10 @@ from lifebatch.exporters.drawing.raster import (
     least_size,
 )
 from lifebatch.files import check_extension, extension_of
+from lifebatch.limits import MAX_PIXELS
 from lifebatch.patterns import Pattern
 
 FEWEST_FRAMES = 2  # No step leaves out the first generation or the last.
-MAX_PIXELS = 1 << 28
 MAX_SIDE = 65_535  # pixels, unless the format allows fewer
 MAX_FPS = 50
 MAX_TRAIL = 250  # frames

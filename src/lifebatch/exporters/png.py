@@ -14,4 +14,5 @@ class PngExporter(PictureExporter):
 
     def add(self, pattern: Pattern) -> None:
         frame = self.raster.frame(pattern.grid, pattern.generation)
-        save_png(self.raster.enlarged(frame), self.raster.palette, self.stream)
+        cells = self.raster.cell_map(pattern.generation)
+        save_png(self.raster.enlarged(frame), self.raster.palette, self.stream, cells)

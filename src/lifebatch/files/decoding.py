@@ -18,6 +18,7 @@ from lifebatch.files import wait_for_pipes
 from lifebatch.limits import MAX_FILE_BYTES, in_bytes
 
 GZIP = b"\x1f\x8b"
+NPY = b"\x93NUMPY"
 BLOCK_BYTES = 1 << 16
 # The first that can read a file is taken. UTF-16 and UTF-32 need their byte order marks, and
 # Latin-1 is for the five bytes that Windows-1252 lacks.
@@ -33,22 +34,6 @@ _DOS_END_OF_FILE = b"\x1a"
 _MARKDOWN_OPENING = rb"\s*+```\w*+(?=\n)"
 _FORUM_OPENING = rb"(?i)\s*+\[code\]"
 _FORUM_CLOSING = rb"(?i)\[/code\]\s*+\Z"
-_NETPBM_SIZE = rb"\s++(?:#[^\n]*+\s++)*+\d++\s++\d++\s++\d"
-# Each kind of picture, the bytes that it starts with, and a regex for what follows those.
-_PICTURES = (
-    ("PNG", b"\x89PNG", b""),
-    ("JPEG", b"\xff\xd8\xff", b""),
-    ("GIF", b"GIF8", rb"[79]a"),
-    ("BMP", b"BM", rb".{4}\0{4}"),
-    ("TIFF", b"II*\0", b""),
-    ("TIFF", b"MM\0*", b""),
-    ("WebP", b"RIFF", rb".{4}WEBP"),
-    ("HEIF", b"\0", rb".{3}ftyp(?:hei[cx]|mif1|avif)"),
-    ("PGM", b"P", rb"[25]" + _NETPBM_SIZE),
-    ("PPM", b"P", rb"[36]" + _NETPBM_SIZE),
-    ("SVG", b"<svg", b""),
-    ("SVG", b"<?xml", rb".{0,300}?<svg"),
-)
 
 
 class MissingFileError(LifebatchError):
@@ -115,11 +100,15 @@ class _Waiting(io.RawIOBase):
         return len(piece)
 
 
+def unpacking(stream: IO[bytes]) -> Any:
+    """The stream with any gzip undone, and with ``peek``."""
+    data = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
+    return gzip.GzipFile(fileobj=data) if data.peek(len(GZIP)).startswith(GZIP) else data
+
+
 def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
     """A file too long to hold, as its whole lines arrive, for ``plain_text`` or ``as_text``."""
-    data: Any = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
-    if data.peek(len(GZIP)).startswith(GZIP):
-        data = gzip.GzipFile(fileobj=data)
+    data = unpacking(stream)
     stated = _stated_encoding(data)
     # With none stated, Latin-1 passes the bytes through as they are, to be decoded later.
     for block in _whole_lines(_decoded(data, stated or "latin-1"), longest_line):
@@ -191,15 +180,6 @@ def gunzipped(data: bytes) -> bytes:
         unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     check_size(len(unpacked))
     return unpacked
-
-
-def check_is_no_picture(data: bytes) -> None:
-    for kind, start, rest in _PICTURES:
-        if data.startswith(start) and re.compile(rest, re.DOTALL).match(data, len(start)):
-            raise LifebatchError(
-                f"a picture ({kind}), not a pattern; save it as PBM, which is read, "
-                "with one pixel for each cell and black for alive"
-            )
 
 
 def plain_text(data: bytes) -> bytes:

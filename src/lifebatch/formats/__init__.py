@@ -53,6 +53,7 @@ class Format(NamedTuple):
     holds_only_cells: bool = False
     carries_tables: bool = False  # A seed's own rule table is written in it.
     is_cropped: bool = False  # A shape loses its position in it.
+    is_image: bool = False
     takes_marks: bool = False  # Its ``write`` also takes the marks ``alive`` and ``dead``.
 
     @property
@@ -95,10 +96,27 @@ def _end_of_comments(data: bytes) -> int:
 
 _LIFE_SIGN = rb"#(?:P|[ \t]*+[Ll])"
 
+# Only a file that cannot be a seed of text is shown to Pillow: one with a control byte and no mark
+# of UTF-16 or UTF-32, or one with the header of Netpbm's greys or colours.
+_IMAGE_SIGN = (
+    rb"^(?!\xff\xfe|\xfe\xff|\0\0\xfe\xff)[^\0-\x08]{0,4095}+[\0-\x08]"
+    rb"|P[2356](?:(?:\s|#[^\n]*+)++\d++){3}"
+)
+
 # A file is offered to these in order. A PBM is a drawing, so it goes by the name "text".
 FORMATS = (
-    Format("text", ".pbm", sign=rb"^\s*+P4", is_binary=True, max_states=0, is_cropped=True),
-    Format("text", ".pbm", sign=rb"^\s*+P1", max_states=0, is_cropped=True),
+    Format("text", ".pbm", sign=rb"^\s*+P4", is_binary=True, max_states=0, is_image=True),
+    Format("text", ".pbm", sign=rb"^\s*+P1", max_states=0, is_image=True),
+    Format(
+        "npy",
+        ".npy",
+        (".npy",),
+        sign=b"^" + decoding.NPY,
+        is_binary=True,
+        holds_only_cells=True,
+        is_cropped=True,
+    ),
+    Format("image", ".images", sign=_IMAGE_SIGN, is_binary=True, max_states=0, is_image=True),
     Format("macrocell", ".macrocell", (".mc",), sign=rb"^\s*+\["),
     Format("mcell", ".mcell", sign=rb"^\s*+#[Mm]", max_states=0),
     Format(
@@ -207,7 +225,7 @@ def decode(
         if not rule_name:
             return format.codec.read(source), format
         rule = source.rule_for(rule_name)
-        source.options = options._replace(rule=rule)
+        source.options = source.options._replace(rule=rule)
         return replace(format.codec.read(source), rule=rule), format
 
 
@@ -216,7 +234,6 @@ def _format_of(source: Source) -> Format:
     for format in FORMATS:
         if format.is_binary and format.recognises(source):
             return format
-    decoding.check_is_no_picture(source.data)
     source.data = decoding.plain_text(source.data)
     source.check_opening_notes()
     format = next(each for each in FORMATS if not each.is_binary and each.recognises(source))

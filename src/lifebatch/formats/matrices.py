@@ -8,12 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifebatch.core import PLANE
+from lifebatch.core import PLANE, Box
+from lifebatch.core.cells import Bools, Bytes, Grid
 from lifebatch.core.cells.states import state_bands
 from lifebatch.formats import number_arrays
 from lifebatch.formats.plaintext import writing
 from lifebatch.formats.plaintext.writing import shown
-from lifebatch.patterns import LIFE, Pattern
+from lifebatch.patterns import LIFE, Form, Hint, Pattern, Rule
+
+
+def board(states: Bools | Bytes, rule: Rule) -> Pattern:
+    """The board of a file that holds only cells. ``rule`` is the one that is to run."""
+    height, width = states.shape
+    hint = Hint(Form.BOARD, Box(0, 0, width, height))
+    if rule.states == 2:
+        return Pattern(grid=Grid.from_numpy(states), hint=hint)
+    return Pattern(grid=Grid.from_states(states), rule=rule, hint=hint)
 
 
 class _BareCells:

@@ -1,7 +1,7 @@
 """Netpbm's bitmaps, which are read as the drawing that they are. Black is alive.
 
 After the header, P1 has a digit for each cell. P4 is binary: it has a bit for each cell, and each
-row is padded to whole bytes.
+row is padded to whole bytes. Pillow is not used, since it misreads a P4 whose header ends in CRLF.
 """
 
 import re
@@ -29,7 +29,12 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Pattern:
-    rows = np.frombuffer(b".O", np.uint8)[_cells(source)]
+    live = _cells(source) == (source.live_tone != "light")
+    if source.options.columns:
+        from lifebatch.formats.images import resized
+
+        live = resized(live, source.options.columns)
+    rows = np.frombuffer(b".O", np.uint8)[live.view(np.uint8)]
     source.data = np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
     return reading.read(source)
 

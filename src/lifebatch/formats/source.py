@@ -8,6 +8,7 @@ from lifebatch.errors import LifebatchError, LimitError, Warn
 from lifebatch.patterns import Rule
 
 MARKS = ".O23456789abcdefghijklmnopqrstuvwxyz"  # Text's mark for each state.
+TONES = ("dark", "light")  # As a live mark, these are for images.
 MAX_NOTES = 200_000
 SEVERAL = "several generations in one file; keep one, as --final writes"
 
@@ -25,6 +26,10 @@ class ReadOptions(NamedTuple):
     is_row_first: bool = False  # The order of pairs, where the file does not name one.
     is_golden: bool = False
     is_checked: bool = False  # It is the seed of a check, so a live mark may be for another file.
+    columns: int | None = None  # How many cells wide an image is.
+
+    def without_tone(self) -> "ReadOptions":
+        return self._replace(live_mark=None) if self.live_mark in TONES else self
 
 
 class Source:
@@ -40,7 +45,8 @@ class Source:
     ) -> None:
         self.name = name
         self.data = data
-        self.options = options
+        self.options = options.without_tone()
+        self.live_tone = options.live_mark if options.live_mark in TONES else None
         self._find_rule = find_rule
         self.line: int | None = None  # An error that is raised now will name this line.
         self.left_out: list[str] = []  # What the file holds besides the pattern that is read.

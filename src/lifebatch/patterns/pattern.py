@@ -15,7 +15,7 @@ from lifebatch.core.camera import ONE_CELL, default_zoom
 from lifebatch.core.cells import Grid
 from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.cells.states import highest_state
-from lifebatch.core.painting import AMBER, SLATE, Painter, Palette, save_png, state_colours
+from lifebatch.core.painting import AMBER, SLATE, CellMap, Painter, Palette, save_png, state_colours
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
 from lifebatch.patterns.rule import LIFE, Rule, RuleLike
@@ -131,7 +131,9 @@ class Pattern:
         palette = Palette(dead, alive, states=family.states, own=own)
         cells = Painter(palette, earlier=(), box_moves=False).cells(self.grid, box, shrink)
         file = io.BytesIO()
-        save_png(cells.repeat(scale, axis=0).repeat(scale, axis=1), palette, file)
+        cell_map = CellMap(scale - 1, scale - 1, scale, box.width, box.height)
+        pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
+        save_png(pixels, palette, file, cell_map if shrink == 1 else None)
         return file.getvalue()
 
     def __eq__(self, other: object) -> bool:

@@ -72,7 +72,9 @@ def check_outputs(topology: Topology, rule: Rule, seed: Seed, recipe: Recipe) ->
 
 def _placed_file(seed: FileSeed, recipe: Recipe, inputs: Inputs, warn: Warn) -> Placed:
     layout = recipe.layout
-    pattern, _ = read_seed(seed.path, recipe.read_options, inputs, warn, recipe.rule_name)
+    pattern, format = read_seed(seed.path, recipe.read_options, inputs, warn, recipe.rule_name)
+    if recipe.columns and not (format.is_image or recipe.expectations):
+        warn(f"{seed.label}: --columns has no effect, since it is for images; --size sets the grid")
     if recipe.rule_name:
         layout = replace(layout, rule=pattern.rule)
     if not recipe.expectations.has_each_generation:

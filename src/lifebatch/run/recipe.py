@@ -50,6 +50,7 @@ class Recipe(NamedTuple):
     # takes the place of the layout's rule.
     rule_name: str = ""
     live_mark: str | None = None
+    columns: int | None = None
     is_row_first: bool = False
     density: float = DEFAULT_DENSITY  # of soups
     symmetry: str | None = None  # of soups
@@ -114,6 +115,7 @@ class Recipe(NamedTuple):
             replaces_grid=self.layout.chooses_grid,
             size=self.layout.chosen_size,
             live_mark=self.live_mark,
+            columns=self.columns,
             is_row_first=self.is_row_first,
             is_checked=bool(self.expectations),
             rule=self.layout.rule,

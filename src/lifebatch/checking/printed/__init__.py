@@ -7,6 +7,8 @@ There are two ways to read such a file, and each gives one board at a time.
   ``cell_sets`` reads Python's sets of coordinates for it.
 - ``finding`` knows the size of the board, and looks for it in any text at all. It rests on
   ``views``, which cleans the lines, ``rows``, which reads one, and ``layouts``, which groups them.
+
+NumPy's file of boards is not text, and ``arrays`` reads it.
 """
 
 import io
@@ -16,6 +18,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import IO, Any
 
 from lifebatch.errors import naming
@@ -50,14 +53,26 @@ class Printed:
 
     def blocks(self, longest_line: int) -> Iterator[bytes]:
         """The whole lines that have arrived, as ``decoding.blocks_of`` gives them."""
+        with decoding.reading():
+            yield from decoding.blocks_of(self._from_the_start(), longest_line)
+
+    @cached_property
+    def npy(self) -> bytes | None:
+        """The whole file if it is NumPy's, which has no lines."""
+        with naming(self.name), decoding.reading():
+            data = decoding.unpacking(self._from_the_start())
+            if not data.peek(len(decoding.NPY)).startswith(decoding.NPY):
+                return None
+            whole = decoding.read_all(data)
+        self.is_spent = False  # All of it is held, however long the pipe was.
+        return whole
+
+    def _from_the_start(self) -> Any:
         assert not self.is_spent
         if self._start is None:
-            stream: Any = _Replay(self)
-        else:
-            self._stream.seek(self._start)
-            stream = self._stream
-        with decoding.reading():
-            yield from decoding.blocks_of(stream, longest_line)
+            return _Replay(self)
+        self._stream.seek(self._start)
+        return self._stream
 
     def opening(self) -> bytes:
         """The first lines, of which one at least is not blank, unless very many are."""

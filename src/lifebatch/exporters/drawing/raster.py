@@ -21,6 +21,7 @@ from lifebatch.core.painting import (
     LINE,
     SLATE,
     UNCHANGED,
+    CellMap,
     Painter,
     Palette,
     Pixels,
@@ -164,6 +165,20 @@ class Raster:
         if self._frames_are_pixels:
             return np.ascontiguousarray(frame)
         return self._zoomed(frame, left, top)
+
+    def cell_map(self, generation: int) -> CellMap | None:
+        """Where the cells lie in the picture, unless several share a pixel."""
+        scale, shrink = self._zoom
+        if shrink > 1:
+            return None
+        box = self._camera.box
+        caption_height = self._caption.height if self._caption else 0
+        left = (self.width - box.width * scale) // 2
+        top = (self.height - caption_height - box.height * scale) // 2
+        across, down = self._camera.offset(generation, scale)
+        x = left + scale - 1 - across % scale
+        y = top + scale - 1 - down % scale
+        return CellMap(x, y, scale, box.width, box.height)
 
     def _moving_view(self, grid: Grid, generation: int) -> Pixels:
         """Draws a cell more each way, and cuts off the part of one that the camera has passed."""

@@ -86,11 +86,6 @@ memory = parser(
     _memory,
     "a size like 512M or 4G, from 64K up",
 )
-mark = parser(
-    "(?s)(\\S)\N{VARIATION SELECTOR-16}?",
-    lambda mark: mark if mark.isprintable() else None,
-    "one visible character",
-)
 live_mark = parser(
     "(?s)(dark|light)|(\\S)\N{VARIATION SELECTOR-16}?",
     lambda tone, mark: tone.lower() if tone else mark if mark.isprintable() else None,

@@ -184,10 +184,10 @@ def test_an_image_that_is_cut_short_is_refused(cli, kind):
         assert "damaged" in cli.refused("run", save("a", data[:length]))
 
 
-def test_a_damaged_tiff_gets_one_line(cli):
+def test_damaged_compression_is_refused(cli):
     data = bytearray(file_of(picture(noise(99, 99)), "TIFF", compression="tiff_adobe_deflate"))
     data[8:40] = bytes(32)
-    assert len(cli.refused("run", save("a", data)).splitlines()) == 1
+    assert "TIFF image is damaged" in cli.refused("run", save("a", data))
 
 
 @pytest.mark.parametrize(("height", "cause"), [(16384, "damaged"), (16385, "limit of 2.28")])

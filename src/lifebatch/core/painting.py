@@ -231,7 +231,8 @@ class CellMap(NamedTuple):
             return None
         state_of = np.zeros(256, np.uint8)  # The shades of a trail are dead.
         state_of[numbers] = np.arange(len(numbers))
-        return state_of[cells]
+        states: Pixels = state_of[cells]
+        return states
 
 
 def _identity(image: "Image.Image") -> tuple[int, int, int]:
@@ -245,9 +246,9 @@ def save_png(
 
     image = Image.fromarray(pixels)
     image.putpalette(palette.colours.tobytes())
+    if palette.is_transparent:
+        image.putpalette(palette.rgba.tobytes(), "RGBA")
     chunks = PngImagePlugin.PngInfo()
     if cells and palette.tells_states_apart:
         chunks.add(CELL_CHUNK, cells.chunk(image, palette))
-    if palette.is_transparent:
-        image.putpalette(palette.rgba.tobytes(), "RGBA")
     image.save(stream, "PNG", pnginfo=chunks)

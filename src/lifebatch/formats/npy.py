@@ -65,7 +65,7 @@ def array_in(data: bytes) -> NDArray[Any]:
         raise LifebatchError(f"the array holds {brief(dtype.name)}, not booleans or whole numbers")
     body = memoryview(data)[stream.tell() :]
     length = math.prod(shape) * dtype.itemsize
-    if body[length:][: len(npy_format.MAGIC_PREFIX)] == npy_format.MAGIC_PREFIX:
+    if data.startswith(npy_format.MAGIC_PREFIX, stream.tell() + length):
         raise LifebatchError("several arrays in one file; save only one")
     if len(body) != length:
         raise LifebatchError(

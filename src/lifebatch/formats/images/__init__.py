@@ -111,7 +111,8 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
 def _shades_of(image: Image.Image) -> Shades:
     """Pillow would clip samples of more than 8 bits, so those stay as they are."""
     if image.mode.startswith(("I", "F")):
-        return np.nan_to_num(np.asarray(image))
+        samples: Shades = np.nan_to_num(np.asarray(image))
+        return samples
     return np.asarray(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
 
 

@@ -173,3 +173,9 @@ def test_a_saved_board_opens_whole(path):
         shifted(GLIDER_CELLS, 2, 5),
         ":T12,9",
     )
+
+
+@pytest.mark.parametrize("name", ["board.png", "board.npy"])
+def test_a_saved_picture_or_array_opens_whole(name):
+    pattern = lifebatch.read(SAVED / "4.0" / name)
+    assert (pattern.box.size_text, cells(pattern)) == ("12x9", shifted(GLIDER_CELLS, 2, 5))

@@ -178,6 +178,8 @@ def fuzz_printed(data):
 
 def main(target, *options):
     warnings.simplefilter("ignore")
+    # A few bytes can be a sound image of 2^28 pixels, which takes longer than the timeout.
+    formats.images.MAX_PIXELS = 1 << 20
     with tempfile.TemporaryDirectory() as corpus:
         for number, sample in enumerate(SAMPLES[target]):
             data = sample.encode() if isinstance(sample, str) else sample

@@ -141,6 +141,12 @@ def test_our_own_png_takes_the_options_too(cli):
     assert board_in(lifebatch.read(data)._repr_png_()) == block.tolist()
 
 
+def test_our_own_png_comes_back_from_a_moving_camera(cli):
+    cli.ok("run", ":glider", "--loop", "--grid-lines", "--png", "a.png", "--final", "a.rle")
+    drawn, saved = (lifebatch.read(name).grid for name in ("a.png", "a.rle"))
+    assert np.array_equal(drawn.to_numpy(), saved.to_numpy())
+
+
 def test_states_need_their_rule(cli):
     cli.ok("run", "--soup", 1, "--size", 9, "--rule", "345/2/4", "-n", 2, "--png", "a.png")
     assert "--rule" in cli.refused("run", "a.png")

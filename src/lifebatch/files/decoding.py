@@ -187,7 +187,7 @@ def plain_text(data: bytes) -> bytes:
     if not data.isascii():
         data = as_text(data).encode()
     if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
-        raise LifebatchError(_BINARY)
+        raise LifebatchError(f"{_BINARY}, nor PNG, GIF, BMP, JPEG, WebP, TIFF or Netpbm")
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = _unfenced(data.removesuffix(_DOS_END_OF_FILE))

@@ -120,3 +120,13 @@ def test_an_array_of_generations(cli, packed):
         done = check(boards)
         assert done.status == status
         assert cause in done.err
+
+
+def test_check_takes_an_array_of_generations(cli):
+    boards = generations(4)
+    np.save("a.npy", boards)
+    cli.ok("check", "a.npy")
+    cli.ok("check", "-", "--seed", save("seed", file_of(BOARD)), stdin=file_of(boards))
+    assert cli("check", "a.npy", "--size", 9).status != 0
+    boards[3, 2, 2] ^= True
+    assert cli("check", "-", stdin=file_of(boards)).status == 1

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import islice, pairwise
 from operator import or_
 
-from lifebatch.checking.printed import Printed, sections
+from lifebatch.checking.printed import Printed, arrays, sections
 from lifebatch.checking.printed.candidates import PrintStyle, check_nothing_is_left_out
 from lifebatch.checking.printed.discovery import SAMPLED_BOARDS, Clues, Guess, best_guess
 from lifebatch.checking.printed.layouts import Board, Misfit
@@ -46,6 +46,8 @@ class AnyBoards:
         return islice(self._without_repeats(self._as_printed()), self._most_boards)
 
     def _as_printed(self) -> Iterator[Board | Misfit]:
+        if self._printed.npy:
+            return self._from_an_array(self._printed.npy)
         enough = min(ENOUGH_BOARDS, self._most_boards or ENOUGH_BOARDS)
         guess = None
         start = ""
@@ -119,6 +121,12 @@ class AnyBoards:
                 yield shown
             last = shown
         self.repeats_last = held is not None
+
+    def _from_an_array(self, data: bytes) -> Iterator[Board]:
+        options = ReadOptions(rule=self._clues.rule)
+        for number, pattern in arrays.generations_in(self._printed.name, data, options):
+            box = pattern.box
+            yield Board(number, pattern.grid.packed(box).tobytes(), box.width, box.height)
 
     def _has_lists_of_cells(self, start: str) -> bool:
         sample = Printed(self._printed.name, io.BytesIO(start.encode()))

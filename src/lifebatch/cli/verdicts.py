@@ -42,7 +42,7 @@ def check_outputs(
     console = Console(reading.pop("quiet"), reading.pop("strict"))
     if [*paths, seed].count("-") > 1:
         raise LifebatchError("standard input can be only one of the outputs and the seed")
-    clues = Clues(Rule(rule), size, reading["live_mark"])
+    clues = Clues(Rule(rule), size, ReadOptions(**reading).without_tone().live_mark)
     if clues.rule.states > 2:
         raise LifebatchError(f"check reads two states, and {rule} has more; use run --expect-each")
     terms = Terms(clues, [edges] if edges else EDGES, generations=generations)

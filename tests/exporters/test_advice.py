@@ -19,15 +19,15 @@ VIEW = ", or show fewer cells with --view"
 @pytest.mark.parametrize(
     ("run", "given", "advice", "followed"),
     [
-        (APNG, "--fit 200", "lower --fit, raise --every, or use --gif", "--fit 100"),
-        (APNG, "--fit 200", "lower --fit, raise --every, or use --gif", "--fit 200 --every 9"),
-        (APNG, "--fit 400", "lower --fit, or use --gif", "--fit 100"),
-        (APNG, "--scale 20", "lower --scale, or use --gif", "--scale 5"),
-        (APNG, "", "set a smaller size with --fit, or use --gif", "--fit 100"),
+        (APNG, "--fit 200", "lower --fit, raise --every, or write a .gif", "--fit 100"),
+        (APNG, "--fit 200", "lower --fit, raise --every, or write a .gif", "--fit 200 --every 9"),
+        (APNG, "--fit 400", "lower --fit, or write a .gif", "--fit 100"),
+        (APNG, "--scale 20", "lower --scale, or write a .gif", "--scale 5"),
+        (APNG, "", "set a smaller size with --fit, or write a .gif", "--fit 100"),
         (
             "--size 300 -n 1 --video a.webp",
             "--scale 2",
-            "use --fit in place of --scale, or use --gif",
+            "use --fit in place of --scale, or write a .gif",
             "--fit 200",
         ),
         ("--size 20 --png a.png", "--scale 51", f"lower --scale{VIEW}", "--scale 50"),

@@ -32,6 +32,12 @@ class Raises(Counts):
 class Exits(Counts):
     def finish(self):
         sys.exit(1)
+
+class Tex(Counts):
+    extensions = (".TeX", ".both", ".gif")
+
+class Rival(Counts):
+    extensions = [".both"]
 """
 ENTRIES = {
     "counts": "Counts",
@@ -39,6 +45,8 @@ ENTRIES = {
     "exits": "Exits",
     "broken": "Absent",
     "odd": "sys",
+    "tex": "Tex",
+    "rival": "Rival",
 }
 
 
@@ -60,10 +68,15 @@ class TestInstalled:
         options = ("--export", "counts=-", "--set", "counts.end-mark=;")
         assert cli.ok("run", GUN, "-n", 2, *options) == "36;39;43;"
 
+    def test_an_extension_chooses_one_unless_it_is_built_in(self, cli):
+        cli.ok("run", GUN, "-n", 2, "-o", "a.tex", "-o", "a.gif", "--set", "tex.end-mark=;")
+        assert Path("a.tex").read_text() == "36;39;43;"
+        assert Path("a.gif").read_bytes().startswith(b"GIF89a")
+
     def test_the_listing(self, cli):
         listing = " ".join(cli.ok("exporters").split())
         assert "counts Populations." in listing
-        assert "shared with exits, raises: counts.end-mark ends a line (default: .)" in listing
+        assert "with exits, raises, rival, tex: counts.end-mark ends a line (default: .)" in listing
         assert "'broken' failed to load" in listing
         assert "gif.fps" in listing
 
@@ -77,6 +90,9 @@ class TestInstalled:
             ("--export odd=a", "not a lifebatch.Exporter"),
             ("--export cuonts=a", "did you mean 'counts'?"),
             ("--export counts=a --set counts.endmark=1", "did you mean 'end-mark'?"),
+            ("-o a.both", "rival and tex write .both; choose one, as with --export rival=PATH"),
+            ("-o a.xyz", ".tex"),
+            ("-o a.xyz", "'broken' failed to load"),
             ("--export counts={gen}", "{gen} is for"),
         ],
     )

@@ -130,8 +130,8 @@ def lifebatch() -> None:
 
     \b
     Examples:
-      lifebatch run gun.rle --generations 100 --gif out.gif
-      lifebatch run :copperhead --loop --gif ship.gif
+      lifebatch run gun.rle --generations 100 -o out.gif
+      lifebatch run :copperhead --loop -o ship.gif
       python life.py | lifebatch check -
       lifebatch convert gun.rle gun.cells
       lifebatch info --classify gun.rle

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lifebatch.cli.console import Console
-from lifebatch.cli.option_hints import picture_flag
+from lifebatch.cli.option_hints import is_made_by_a_run
 from lifebatch.errors import LifebatchError, naming
 from lifebatch.files.staging import StagedFiles
 from lifebatch.formats import Format, format_named
@@ -37,7 +37,6 @@ def format_for(path: str, name: str) -> Format:
         try:
             return format_named(name)
         except LifebatchError:
-            flag = picture_flag(path)
-            if not flag:
+            if not is_made_by_a_run(path):
                 raise
-            raise LifebatchError(f"pictures are made by 'lifebatch run' with {flag}") from None
+            raise LifebatchError("such a file is made by 'lifebatch run' with -o") from None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from lifebatch.errors import closest
-from lifebatch.exporters.text import FLAG_FOR_EXTENSION
+from lifebatch.exporters import built_in_for
 from lifebatch.files import extension_of
 from lifebatch.formats import BY_EXTENSION
 
@@ -32,9 +32,7 @@ _WORDS_FOR = {
     "--to json": "json",
     "--to csv": "csv",
     "--text": "txt ascii print",
-    "--gif": "animation animated",
-    "--png": "image img picture screenshot snapshot jpg jpeg",
-    "--video": "mp4 webm webp apng movie",
+    "-o": "animation animated image img picture screenshot snapshot mp4 webm webp apng movie",
     "--play": "show display watch animate interactive terminal",
     "--plot": "chart graph",
     "--stats": "statistic population",
@@ -59,7 +57,6 @@ _FLAG_FOR_SHAPE = {
     r"[0-9]+x[0-9]+": "--size",
     r"b[0-8]*/?s[0-8]*": "--rule",
 }
-_PICTURE_FLAGS = ("--gif", "--png", "--video")
 _SEED_NEEDS_NO_OPTION = "a seed needs no option before it"
 
 
@@ -70,10 +67,8 @@ def for_option(option: str, arguments: Sequence[str], flags: Sequence[str]) -> s
     if word in _WORDS_FOR_INPUT or (word == "seed" and names_a_seed):
         return _SEED_NEEDS_NO_OPTION
     flag: str | None
-    if word in _WORDS_FOR_OUTPUT and "--final" in flags:
-        flag = _flag_that_writes(value)
-    elif word in _WORDS_FOR_OUTPUT and "--output" in flags:
-        flag = "--output"
+    if word in _WORDS_FOR_OUTPUT and "-o" in flags:
+        flag = "-o"
     elif word in _WORDS_FOR_OUTPUT and "--to" in flags:
         return "OUT needs no option before it"
     elif word == "grid" and _flag_for_shape(value):
@@ -85,13 +80,14 @@ def for_option(option: str, arguments: Sequence[str], flags: Sequence[str]) -> s
 
 def for_stray_value(text: str) -> str | None:
     """The option that was meant, where a value was given in the place of a seed."""
-    flag = picture_flag(text) or _flag_for_shape(text)
+    flag = "-o" if is_made_by_a_run(text) else _flag_for_shape(text)
     return f"{flag} {text}" if flag and not os.path.lexists(text) else None
 
 
-def picture_flag(path: str) -> str | None:
-    flag = FLAG_FOR_EXTENSION.get(extension_of(path))
-    return flag if flag in _PICTURE_FLAGS else None
+def is_made_by_a_run(path: str) -> bool:
+    """Whether -o knows its extension, and it is not that of a pattern file."""
+    extension = extension_of(path)
+    return extension not in BY_EXTENSION and built_in_for(extension) is not None
 
 
 def _as_typed(option: str, arguments: Sequence[str]) -> tuple[str, str]:
@@ -102,13 +98,6 @@ def _as_typed(option: str, arguments: Sequence[str]) -> tuple[str, str]:
         if name == option or (is_word_with_one_dash and name.startswith(option)):
             return name.lstrip("-").lower().replace("_", "-"), attached or following
     return option.lstrip("-"), ""
-
-
-def _flag_that_writes(path: str) -> str | None:
-    extension = extension_of(path)
-    if not extension or extension in BY_EXTENSION:
-        return "--final"
-    return FLAG_FOR_EXTENSION.get(extension)
 
 
 def _flag_for_shape(text: str) -> str | None:

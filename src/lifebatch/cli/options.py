@@ -18,6 +18,7 @@ class RunOptions(NamedTuple):
     margin: int | None
     at: tuple[int, int] | None
     edges: str | None
+    output: tuple[str, ...]
     flagged: list[tuple[str, str]]  # a built-in exporter's name, and a path
     play: bool
     export: tuple[tuple[str, str], ...]
@@ -50,7 +51,7 @@ class RunOptions(NamedTuple):
 
     @property
     def names_an_exporter(self) -> bool:
-        return bool(self.flagged or self.play or self.export)
+        return bool(self.output or self.flagged or self.play or self.export)
 
     @property
     def names_no_output(self) -> bool:

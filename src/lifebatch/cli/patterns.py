@@ -6,7 +6,7 @@ from lifebatch.cli.commands import print_data
 @click.command(
     epilog="""\b
 Examples:
-  lifebatch run :copperhead --loop --gif ship.gif
+  lifebatch run :copperhead --loop -o ship.gif
   lifebatch convert :xp15_4r4z4r4 -"""
 )
 def patterns() -> None:

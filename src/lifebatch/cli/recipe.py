@@ -16,7 +16,7 @@ from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.exporters import is_built_in
 from lifebatch.exporters.stats import JsonStatsExporter
 from lifebatch.exporters.text import TerminalPreview
-from lifebatch.files import check_extension, extension_of
+from lifebatch.files import check_extension, extension_of, is_direct
 from lifebatch.formats import PATTERN_EXTENSIONS, format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
@@ -136,10 +136,21 @@ def _layout(options: RunOptions, goal: Goal) -> PlacementOptions:
 
 
 def _outputs(options: RunOptions) -> list[Output]:
-    outputs = [_output(name, path, options, is_flag=True) for name, path in options.flagged]
+    outputs = [_by_extension(path) for path in options.output]
+    outputs += [_output(name, path, options, is_flag=True) for name, path in options.flagged]
     if options.play:
         outputs.append(Output("play", "-", is_flag=True))
     return outputs + [_output(name, path, options, is_flag=False) for name, path in options.export]
+
+
+def _by_extension(path: str) -> Output:
+    extension = extension_of(path)
+    if not extension and is_direct(path):
+        return Output("final", path, is_flag=True)
+    if name := exporters.built_in_for(extension):
+        return Output(name, path, is_flag=True)
+    with naming(path):
+        return Output(exporters.plug_in_for(extension), path)
 
 
 def _output(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Output:

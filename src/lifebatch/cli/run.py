@@ -68,8 +68,8 @@ GROUPS = {
                 "Ticks to run, 100 by default. When looking for an end, 1e6. "
                 "'expected' runs to the --expect file's generation."),
         _option("--rule RULE", str,
-                "Instead of the file's: B36/S23, B2-a/S12, 345/2/4, Bosco, WireWorld, or a rule "
-                "table's name or .rule file."),
+                "Instead of the file's, as B36/S23 or HighLife. Also B2-a/S12, 345/2/4, Bosco, "
+                "WireWorld, or a rule table's name or .rule file."),
         _option("--until-stable", None, "Stop at the first generation that equals an earlier one."),
         _option("--until-settled", None,
                 "Stop once the pattern has settled on the plane. "
@@ -89,6 +89,10 @@ GROUPS = {
                 "A torus (the default), a dead border, or the unbounded plane."),
     ],
     "Outputs (with none, the final state is printed)": [
+        _option("-o --output PATH ...", PATH,
+                "By its extension, an animation (.gif, .mp4), a still (.png) or the last state "
+                "(.rle, .txt, .json). Also .webm, .webp and .apng; any extension of --final; and "
+                ".jsonl for each exported generation."),
         *EXPORTER_FLAGS,
         _option("--play", None, "Draw the run in the terminal."),
         _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),
@@ -137,17 +141,17 @@ OPTIONS = [option for group in GROUPS.values() for option in group]
 
 # What -h shows, which must fit 30 lines. Each option has the first sentence of its help there.
 COMMON_FLAGS = (
-    "--generations", "--until-settled", "--loop", "--size", "--edges",
-    "--final", "--gif", "--png", "--fit", "--theme", "--seconds", "--expect",
+    "--output", "--generations", "--rule", "--until-settled", "--loop", "--size", "--edges",
+    "--fit", "--theme", "--seconds", "--expect",
 )  # fmt: skip
 EXAMPLES = (
-    "gun.rle --generations 100 --gif out.gif",
-    ":copperhead --loop --grid-lines --gif ship.gif",
+    "gun.rle --generations 100 -o out.gif",
+    ":copperhead --loop --grid-lines -o ship.gif",
     ":acorn --until-settled --seconds 15 --gif acorn.gif",
     "--soup 1..10000 --census census.csv",
 )
 FURTHER_EXAMPLES = (
-    "gun.rle -n 50 | lifebatch run - -n 50 --final later.rle",
+    "gun.rle -n 50 | lifebatch run - -n 50 -o later.rle",
     "acorn.rle --edges none -n 5206 --expect-population 633",
     'patterns/ -n 1000 --expect "golden/{stem}.rle" --report junit.xml',
 )
@@ -210,9 +214,7 @@ def _show_short_help(context: click.Context, parameter: click.Parameter, wanted:
     with formatter.section("Common options"):
         formatter.write_dl([_brief_record(context, flag) for flag in COMMON_FLAGS])
     formatter.write_paragraph()
-    formatter.write_text(
-        "'lifebatch run --help' has the rest: rules, video, colours, soups, reports..."
-    )
+    formatter.write_text("'lifebatch run --help' has the rest: colours, charts, soups, reports...")
     click.echo(formatter.getvalue(), nl=False)
     context.exit()
 

@@ -5,10 +5,11 @@ a stream, a ``Plan`` of values that were all settled beforehand, and its setting
 each exported generation as a snapshot that it cannot change. Those that make pictures share their
 options in ``pictures``, and their pixels in ``drawing``.
 
-This module finds exporters by name, reads their settings, and names them when they fail.
+This module finds exporters, reads their settings, and names them when they fail.
 """
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -18,24 +19,43 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from lifebatch.core import Box, Schedule, Topology
-from lifebatch.errors import LifebatchError, LimitError, OutputError, StrictError, describe, suggest
+from lifebatch.errors import (
+    LifebatchError,
+    LimitError,
+    OutputError,
+    StrictError,
+    brief,
+    describe,
+    suggest,
+)
 from lifebatch.exporters.base import DrawingExporter, Exporter, Option
 from lifebatch.files import OutputPath, in_messages, is_closed_pipe
+from lifebatch.formats import BY_EXTENSION
 from lifebatch.limits import MAX_NUMBERED_FILES
 
 GROUP = "lifebatch.exporters"
-# Each is a module and a class in it. The module is imported only if a run uses it.
+
+
+class BuiltIn(NamedTuple):
+    """Where an exporter is. Its module is imported only if a run uses it."""
+
+    module: str
+    member: str
+    extensions: tuple[str, ...] = ()  # for which -o chooses it
+
+
+# If two rows have an extension, -o takes the first.
 BUILT_IN = {
-    "final": ("text", "FinalExporter"),
-    "text": ("text", "TextExporter"),
-    "jsonl": ("text", "JsonlExporter"),
-    "gif": ("gif", "GifExporter"),
-    "png": ("png", "PngExporter"),
-    "video": ("video", "VideoExporter"),
-    "stats": ("stats", "StatsExporter"),
-    "plot": ("plot", "PlotExporter"),
-    "play": ("play", "PlayExporter"),
-    "filmstrip": ("filmstrip", "FilmstripExporter"),
+    "gif": BuiltIn("gif", "GifExporter", (".gif",)),
+    "video": BuiltIn("video", "VideoExporter", (".mp4", ".webm", ".webp", ".apng")),
+    "png": BuiltIn("png", "PngExporter", (".png",)),
+    "filmstrip": BuiltIn("filmstrip", "FilmstripExporter"),
+    "play": BuiltIn("play", "PlayExporter"),
+    "jsonl": BuiltIn("text", "JsonlExporter", (".jsonl",)),
+    "final": BuiltIn("text", "FinalExporter", tuple(sorted(BY_EXTENSION))),
+    "text": BuiltIn("text", "TextExporter"),
+    "stats": BuiltIn("stats", "StatsExporter"),
+    "plot": BuiltIn("plot", "PlotExporter"),
 }
 
 
@@ -79,7 +99,7 @@ class Export(NamedTuple):
         with self.blaming(path):
             if self.path.is_numbered and not self.exporter.splittable:
                 raise LifebatchError(
-                    "{gen} is for --final, --text and --png, not for one file of them all"
+                    "{gen} is for a still, a pattern file or --text, not for one file of them all"
                 )
             self.exporter.check(path, self.settings, topology)
 
@@ -116,9 +136,46 @@ def load(name: str, *, built_in: bool = False) -> type[Exporter]:
         return _load_plug_in(name)
     if name not in BUILT_IN:
         raise LifebatchError(f"unknown exporter {name!r}; {suggest(name, names())}")
-    module, member = BUILT_IN[name]
+    module, member, _ = BUILT_IN[name]
     exporter: type[Exporter] = getattr(import_module(f"{__name__}.{module}"), member)
     return exporter
+
+
+def built_in_for(extension: str) -> str | None:
+    """The name of the built-in exporter that -o chooses for an extension."""
+    return next((name for name, row in BUILT_IN.items() if extension in row.extensions), None)
+
+
+def plug_in_for(extension: str) -> str:
+    """The name of the plug-in that declares an extension. It takes importing them all."""
+    claimants: dict[str, list[str]] = {}
+    failures = ""
+    for name in sorted(_plug_ins()):
+        try:
+            for declared in _extensions_of(name):
+                claimants.setdefault(declared, []).append(name)
+        except LifebatchError as error:
+            failures = failures or f"\n{error}"  # It may be the very one that is wanted.
+    match claimants.get(extension):
+        case [name]:
+            return name
+        case [first, *others]:
+            raise LifebatchError(
+                f"the plug-ins {first} and {', '.join(others)} write {extension}; choose one, as "
+                f"with --export {first}=PATH"
+            )
+    built_in = [each for row in BUILT_IN.values() for each in row.extensions]
+    known = ", ".join(dict.fromkeys([*built_in, *claimants]))
+    fault = f"-o cannot write {brief(extension)}" if extension else "-o needs an extension"
+    raise LifebatchError(f"{fault}; use {known}{failures}")
+
+
+def _extensions_of(plug_in: str) -> list[str]:
+    declared = load(plug_in).extensions
+    is_listed = isinstance(declared, list | tuple)
+    if not (is_listed and all(re.fullmatch(r"\.[^.]+", str(each)) for each in declared)):
+        raise LifebatchError(f"the extensions of exporter {plug_in!r} are not like ('.abc',)")
+    return sorted({str(each).lower() for each in declared})
 
 
 def _plug_ins() -> dict[str, Any]:

@@ -68,6 +68,8 @@ class Exporter(ABC):
     """
 
     options: ClassVar[Sequence[Option]] = ()
+    # Those for which ``-o`` chooses a plug-in, such as ".tex". The built-in ones have a table.
+    extensions: ClassVar[Sequence[str]] = ()
     # Whether ``add`` is given the last generation alone.
     last_only: ClassVar[bool] = False
     # Whether ``{gen}`` in the path is allowed. Each generation then gets a new exporter.

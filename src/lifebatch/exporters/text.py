@@ -20,7 +20,7 @@ MARK_OPTIONS = (
 MOST_CELLS = 20_000  # that a terminal is shown
 # These spell out every cell of the box, dead or alive.
 DRAWING_FORMATS = ("text", "rows", "csv", "matrix")
-FLAG_FOR_EXTENSION = {
+_FLAG_FOR_EXTENSION = {
     **dict.fromkeys((".rle", ".mc", ".lif", ".life", ".csv"), "--final"),
     **dict.fromkeys((".mp4", ".webm", ".webp", ".apng"), "--video"),
     ".jsonl": "--jsonl",
@@ -79,7 +79,7 @@ class TextExporter(_EncodingExporter):
     def start(self) -> None:
         super().start()
         extension = extension_of(self.plan.path)
-        if flag := FLAG_FOR_EXTENSION.get(extension):
+        if flag := _FLAG_FOR_EXTENSION.get(extension):
             self.plan.warn(f"--text writes text, not {extension}; for that, use {flag}")
 
 

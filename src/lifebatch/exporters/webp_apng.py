@@ -29,7 +29,7 @@ def check_fits_memory(
         ways.append(schedule.way_to_fewer)
     raise LimitError(
         f"{schedule.count:,} frames of {width}x{height} or more are past the limit of 2^28 pixels, "
-        f"since {extension_of(path)} is built in memory; {', '.join(ways)}, or use --gif"
+        f"since {extension_of(path)} is built in memory; {', '.join(ways)}, or write a .gif"
     )
 
 
@@ -71,6 +71,6 @@ class LosslessEncoder:
         if self._extension != ".apng" or len(self._frames) == 1:
             return milliseconds
         if milliseconds > 1000 * APNG_MAX_COUNT:
-            raise LimitError("a frame is past APNG's limit of 65,535 seconds; use --gif or .webp")
+            raise LimitError("a frame is past APNG's limit of 65,535 seconds; use .gif or .webp")
         unit = next((unit for unit in (1, 10, 100) if milliseconds <= unit * APNG_MAX_COUNT), 1000)
         return round(milliseconds / unit) * unit

@@ -74,7 +74,7 @@ def _too_large(format: Format) -> LimitError:
     roomier = {"macrocell": "--stats", "rle": ".mc"}.get(format.name, ".rle or .mc")
     return LimitError(
         f"one generation as {format.name} is past the limit of {in_bytes(format.max_bytes)}; "
-        f"write {roomier} instead, or draw a part with --png and --view"
+        f"write {roomier} instead, or draw a part as a .png, with --view"
     )
 
 

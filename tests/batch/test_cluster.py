@@ -99,6 +99,14 @@ def test_a_tables_name_is_checked_in_our_folders_and_not_the_workers(cli, cluste
         assert "finds no table" in cli(*run, path, *remote).err
 
 
+def test_a_worker_reverses_an_animation(cli, cluster):
+    cluster.add_worker()
+    run = ("run", "--soup", 1, "-n", 5, "--reverse", "-o")
+    cli.ok(*run, "a.gif", "--scheduler", cluster.address)
+    cli.ok(*run, "b.gif")
+    assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+
+
 def test_a_seeds_own_table_is_not_lost(cli, cluster):
     cluster.add_worker()
     own = "x = 1, y = 1, rule = Mine\nB!\n" + ant().text()

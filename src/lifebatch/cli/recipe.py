@@ -16,7 +16,7 @@ from lifebatch.errors import LifebatchError, Warn, naming
 from lifebatch.exporters import is_built_in
 from lifebatch.exporters.stats import JsonStatsExporter
 from lifebatch.exporters.text import TerminalPreview
-from lifebatch.files import check_extension, extension_of, is_direct
+from lifebatch.files import OutputPath, check_extension, extension_of, is_direct
 from lifebatch.formats import PATTERN_EXTENSIONS, format_named
 from lifebatch.formats.source import check_mark
 from lifebatch.limits import DEFAULT_MAX_MEMORY
@@ -145,7 +145,9 @@ def _outputs(options: RunOptions) -> list[Output]:
 
 def _by_extension(path: str) -> Output:
     extension = extension_of(path)
-    if not extension and is_direct(path):
+    # With a file for each generation, an array has one board, as --final writes it.
+    is_one_board = extension == ".npy" and OutputPath(path).is_numbered
+    if is_one_board or (not extension and is_direct(path)):
         return Output("final", path, is_flag=True)
     if name := exporters.built_in_for(extension):
         return Output(name, path, is_flag=True)
@@ -263,11 +265,14 @@ def _golden_format(path: str, options: RunOptions) -> str:
 
 
 def _recorded_outputs(options: RunOptions) -> list[Output]:
-    """With --update, the file of --expect-each is written as --text or --jsonl would write it."""
+    """With --update, the file of --expect-each is written as --text, --jsonl or -o writes it."""
     outputs = []
     for path in options.expect_each if options.update else ():
         if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
             outputs.append(Output("jsonl", path, is_flag=True))
+            continue
+        if extension_of(path) == ".npy":
+            outputs.append(Output("npy", path, is_flag=True))
             continue
         with naming(path):
             check_extension(path, ".txt", ".jsonl", ".cells")

@@ -60,6 +60,7 @@ LOOK_FLAGS = [
     _option("--view X,Y,W,H", str, "The cells that pictures show."),
     _option("--counter", None, "Show the generation and the population under the cells."),
     _option("--trail N", str, "Let a cell that dies fade over N frames."),
+    _option("--reverse", None, "Play from the last exported generation to the first."),
     _option("--hold SECONDS", str, "Keep the last frame that much longer."),
 ]  # fmt: skip
 GROUPS = {
@@ -92,7 +93,7 @@ GROUPS = {
         _option("-o --output PATH ...", PATH,
                 "By its extension, an animation (.gif, .mp4), a still (.png) or the last state "
                 "(.rle, .txt, .json). Also .webm, .webp and .apng; any extension of --final; and "
-                ".jsonl for each exported generation."),
+                ".jsonl or .npy for each exported generation."),
         *EXPORTER_FLAGS,
         _option("--play", None, "Draw the run in the terminal."),
         _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),

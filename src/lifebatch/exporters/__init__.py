@@ -52,6 +52,7 @@ BUILT_IN = {
     "filmstrip": BuiltIn("filmstrip", "FilmstripExporter"),
     "play": BuiltIn("play", "PlayExporter"),
     "jsonl": BuiltIn("text", "JsonlExporter", (".jsonl",)),
+    "npy": BuiltIn("npy", "NpyExporter", (".npy",)),
     "final": BuiltIn("text", "FinalExporter", tuple(sorted(BY_EXTENSION))),
     "text": BuiltIn("text", "TextExporter"),
     "stats": BuiltIn("stats", "StatsExporter"),

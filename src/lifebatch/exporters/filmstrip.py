@@ -12,6 +12,7 @@ from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
     MAX_SIDE,
+    REVERSE,
     PictureExporter,
     is_within,
     style_of,
@@ -30,6 +31,7 @@ GAP = 4
 class FilmstripExporter(PictureExporter):
     """The exported generations side by side in one PNG, each labelled."""
 
+    options = (*PictureExporter.options, REVERSE)
     max_sides: ClassVar = {".png": MAX_SIDE}
 
     @classmethod
@@ -96,7 +98,8 @@ class FilmstripExporter(PictureExporter):
                 f"2^28 in all; {advice}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
-        self._places = product(_starts(rows, down, height), _starts(columns, across, width))
+        places = list(product(_starts(rows, down, height), _starts(columns, across, width)))[:count]
+        self._places = reversed(places) if self.settings["reverse"] else iter(places)
 
     def _or_fewer(self) -> str:
         can_be_fewer = self.plan.count > FEWEST_FRAMES

@@ -23,6 +23,7 @@ from lifebatch.exporters.drawing.raster import (
     Style,
     least_size,
 )
+from lifebatch.exporters.frame_order import FrameOrder
 from lifebatch.files import check_extension, extension_of
 from lifebatch.limits import MAX_PIXELS
 from lifebatch.patterns import Pattern
@@ -104,6 +105,7 @@ _trail = option_values.counting(0, MAX_TRAIL, f"a number of frames, up to the li
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
 _hold = option_values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
 HOLD = Option("hold", "seconds more for the last frame", 0, _hold)
+REVERSE = Option("reverse", "go from the last generation to the first", False, option_values.switch)
 STILL_OPTIONS = (
     Option(
         "scale",
@@ -261,7 +263,7 @@ class PictureExporter(DrawingExporter):
 class AnimationExporter(PictureExporter):
     """Merges equal frames, so each is held back until it is known how long it lasts."""
 
-    options = (*STILL_OPTIONS, FPS, HOLD)
+    options = (*STILL_OPTIONS, FPS, HOLD, REVERSE)
     ticks_per_second: float
     _held: Pixels | None = None
     _frames = 0  # so far, the held one included
@@ -270,15 +272,24 @@ class AnimationExporter(PictureExporter):
     @abstractmethod
     def show(self, cells: Pixels, ticks: int) -> None: ...
 
+    def start(self) -> None:
+        super().start()
+        self._order = FrameOrder[Pixels](is_reversed=self.settings["reverse"])
+
     def add(self, pattern: Pattern) -> None:
-        cells = self.raster.frame(pattern.grid, pattern.generation)
+        for cells in self._order.due_with(self.raster.frame(pattern.grid, pattern.generation)):
+            self._take(cells)
+
+    def finish(self) -> None:
+        for cells in self._order.due_at_the_end():
+            self._take(cells)
+        self._release(self.settings["hold"])
+
+    def _take(self, cells: Pixels) -> None:
         if self._held is not None and not np.array_equal(cells, self._held):
             self._release()
         self._held = cells
         self._frames += 1
-
-    def finish(self) -> None:
-        self._release(self.settings["hold"])
 
     def _release(self, hold: float = 0) -> None:
         assert self._held is not None

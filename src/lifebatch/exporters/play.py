@@ -11,11 +11,13 @@ import numpy as np
 from lifebatch.core import Box, Schedule, Topology
 from lifebatch.core.painting import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters.base import DrawingExporter
+from lifebatch.exporters.base import DrawingExporter, check_frame_count
+from lifebatch.exporters.frame_order import FrameOrder
 from lifebatch.exporters.pictures import (
     COLOURS,
     FPS,
     HOLD,
+    REVERSE,
     TRAIL,
     VIEW,
     camera_for,
@@ -39,7 +41,7 @@ PLAIN = "\x1b[0m"
 class PlayExporter(DrawingExporter):
     """The run, drawn in the terminal."""
 
-    options = (FPS, VIEW, *COLOURS, TRAIL, HOLD)
+    options = (FPS, VIEW, *COLOURS, TRAIL, HOLD, REVERSE)
     _lines_drawn = 0
 
     @classmethod
@@ -48,7 +50,7 @@ class PlayExporter(DrawingExporter):
 
     @classmethod
     def check_frames(cls, schedule: Schedule) -> None:
-        """It keeps no frame, so it may go on for ever."""
+        """Unless it is reversed it keeps no frame, so it may go on for ever."""
 
     def start(self) -> None:
         if not self.stream.isatty():
@@ -67,6 +69,9 @@ class PlayExporter(DrawingExporter):
         self._has_colour = not os.environ.get("NO_COLOR")
         if self._has_colour:
             warn_of_faint_cells(self.plan, style, self.settings)
+        if self.settings["reverse"]:
+            check_frame_count(self.plan.scene.schedule)
+        self._order = FrameOrder[str](is_reversed=self.settings["reverse"])
         self._due = time.monotonic()
 
     def add(self, pattern: Pattern) -> None:
@@ -79,15 +84,23 @@ class PlayExporter(DrawingExporter):
         caption = f"generation {pattern.generation}, population {pattern.grid.population}"
         # Clearing after a full line would take its last character in some terminals.
         end = "\r\n" if box.width == columns else f"{CLEAR_RIGHT}\r\n"
-        back = f"\x1b[{self._lines_drawn}A\r" if self._lines_drawn else ""
-        frame = f"{back}{end.join(rows)}{end}{caption[: columns - 1]}{CLEAR_BELOW}\r\n"
-        time.sleep(max(0, self._due - time.monotonic()))
-        self._due = max(self._due, time.monotonic() - 0.01) + 1 / self.settings["fps"]
-        self._lines_drawn = len(rows) + 1
-        self.stream.write((HIDE_CURSOR + frame).encode())
+        frame = f"{end.join(rows)}{end}{caption[: columns - 1]}{CLEAR_BELOW}\r\n"
+        for due in self._order.due_with(frame):
+            self._show(due)
 
     def finish(self) -> None:
+        for frame in self._order.due_at_the_end():
+            self._show(frame)
         time.sleep(self.settings["hold"])
+
+    def _show(self, frame: str) -> None:
+        back = f"\x1b[{self._lines_drawn}A\r" if self._lines_drawn else ""
+        time.sleep(max(0, self._due - time.monotonic()))
+        # A frame that comes late, as the first of a reversed run does, still gets its whole time.
+        self._due = max(self._due, time.monotonic() - 0.01) + 1 / self.settings["fps"]
+        self._lines_drawn = frame.count("\n")
+        self.stream.write((HIDE_CURSOR + back + frame).encode())
+        self.stream.flush()
 
     def _row(self, upper: Pixels, lower: Pixels) -> str:
         has_shades = len(self._colours) > FIRST_SHADE

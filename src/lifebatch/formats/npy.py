@@ -10,7 +10,8 @@ import numpy as np
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from lifebatch.core.cells import NO_CELLS
+from lifebatch.core import Box
+from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.core.cells.states import state_bands
 from lifebatch.errors import LifebatchError, brief
 from lifebatch.formats import matrices
@@ -99,9 +100,17 @@ def least_bytes(pattern: Pattern) -> int:
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     box = shown(pattern)
+    yield header_of(box.height, box.width)
+    yield from rows_of(pattern.grid, box)
+
+
+def header_of(*shape: int) -> bytes:
     header = io.BytesIO()
-    facts = {"descr": "|u1", "fortran_order": False, "shape": (int(box.height), int(box.width))}
+    facts = {"descr": "|u1", "fortran_order": False, "shape": tuple(map(int, shape))}
     npy_format.write_array_header_1_0(header, facts)
-    yield header.getvalue()
-    for states in state_bands(pattern.grid, box):
+    return header.getvalue()
+
+
+def rows_of(grid: Grid, box: Box) -> Iterator[bytes]:
+    for states in state_bands(grid, box):
         yield states[:, :-1].tobytes()

@@ -100,10 +100,15 @@ def state_runs(grid: Grid) -> Iterator[tuple[Runs, Ints]]:
         top += len(band)
 
 
+def packed_within(grid: Grid, box: Box) -> Grid:
+    """The cells of a box, held as bits."""
+    return grid.map_stores(lambda plane: BitStore(plane.packed(box), box))
+
+
 def state_bands(grid: Grid, box: Box) -> Iterator[Bytes]:
     """Some rows of a box at a time, each with a 0 more at its end."""
     # Packed once, since each band of another store would cost a search.
-    grid = grid.map_stores(lambda plane: BitStore(plane.packed(box), box))
+    grid = packed_within(grid, box)
     rows = max(1, BAND_CELLS // (box.width + 1))
     for top in range(box.y, box.bottom, rows):
         yield grid.to_states(Box(box.x, top, box.width + 1, min(rows, box.bottom - top)))

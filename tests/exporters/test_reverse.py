@@ -111,11 +111,11 @@ def test_only_animations_are_reversed(cli):
 
 
 def test_memory_does_not_grow_with_the_length():
+    soup = lifebatch.soup(1, 256)
+
     def peak(generations):
         tracemalloc.start()
-        lifebatch.export(
-            lifebatch.soup(1, 256), "gif", "a.gif", generations=generations, reverse=True
-        )
+        lifebatch.export(soup, "gif", "a.gif", generations=generations, reverse=True)
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

@@ -20,13 +20,14 @@ from benchmarks import (
     kernel,
     pictures,
     plane,
+    player,
     tables,
     watching,
 )
 from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
-MODULES = (kernel, files, pictures, batches, plane, choice, watching, analysis)
+MODULES = (kernel, files, pictures, player, batches, plane, choice, watching, analysis)
 MODULES += (families, tables, checking, arrays)
 SUITES = {suite.__name__.partition(".")[2]: suite for suite in MODULES}
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)

@@ -109,6 +109,7 @@ def export(
     output, run_options = _output(exporter, path, options)
     goal = _goal(output, generations, every, **run_options)
     output.export.check(None)
+    seed_name = start.name if isinstance(start, Pattern) else ""
 
     if goal.needs_plane and not isinstance(start, World):
         start = World(start, edges="none")
@@ -127,7 +128,7 @@ def export(
     exports = [output.export]
     with staged:
         timeline = timeline_of(chosen, goal, exports, resources, python_warning)
-        last = ExportLoop(timeline, exports, resources, staged, python_warning).run()
+        last = ExportLoop(timeline, exports, resources, staged, python_warning, seed_name).run()
     if isinstance(run, GrowingRun):
         run.generation = last.generation
     elif isinstance(start, World):

@@ -35,7 +35,7 @@ def test_only_the_long_help_has_everything(cli):
 def test_a_shared_option_is_listed_once(cli):
     listing = " ".join(cli.ok("exporters").split())
     assert listing.count(".alive-color") == 1
-    assert "Options of gif, shared with video, play: gif.fps" in listing
+    assert "Options of gif, shared with video, html, play: gif.fps" in listing
 
 
 @needs_pty

@@ -48,6 +48,7 @@ class BuiltIn(NamedTuple):
 BUILT_IN = {
     "gif": BuiltIn("gif", "GifExporter", (".gif",)),
     "video": BuiltIn("video", "VideoExporter", (".mp4", ".webm", ".webp", ".apng")),
+    "html": BuiltIn("player.exporter", "HtmlExporter", (".html",)),
     "png": BuiltIn("png", "PngExporter", (".png",)),
     "filmstrip": BuiltIn("filmstrip", "FilmstripExporter"),
     "play": BuiltIn("play", "PlayExporter"),

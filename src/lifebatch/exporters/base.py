@@ -20,6 +20,7 @@ class Scene(NamedTuple):
     schedule: Schedule
     camera: Camera  # what pictures show by default; it is empty if no exporter needs it
     earlier: Sequence[Grid]  # frames before the first, for a trail. A loop's are its last.
+    name: str  # the seed's own, which may be empty
 
 
 @dataclass(frozen=True)

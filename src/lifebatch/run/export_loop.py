@@ -33,6 +33,7 @@ class ExportLoop:
         resources: Resources,
         staged: StagedFiles,
         warn: Warn,
+        seed_name: str,
     ) -> None:
         wants_only_the_last = not any(export.wants_every_generation for export in exports)
         if wants_only_the_last:
@@ -43,6 +44,7 @@ class ExportLoop:
         self._staged = staged
         self._warn = warn
         self._rule = timeline.start.rule
+        self._seed_name = seed_name
         self._topology = timeline.topology
         self._schedule = timeline.schedule
         self._stills = [export for export in exports if export.is_still]
@@ -115,7 +117,7 @@ class ExportLoop:
         gets_one = export.exporter.last_only or export.path.is_numbered
         count = 1 if gets_one else self._schedule.count
         schedule = self._schedule.last_alone() if export.is_still else self._schedule
-        scene = Scene(self._rule, schedule, camera, tuple(self._recent))
+        scene = Scene(self._rule, schedule, camera, tuple(self._recent), self._seed_name)
         return _feeding(export, self._staged, Plan(path, self._topology, count, self._warn, scene))
 
 

@@ -73,7 +73,7 @@ def run_seed(task: Task, recipe: Recipe, staged: StagedFiles, warn: Warn) -> Res
         findings = timeline.findings
         checks.check_printed(Chosen(timeline.start, None, chosen.stays_clear), schedule, resources)
 
-        export_loop = ExportLoop(timeline, exports, resources, staged, warn)
+        export_loop = ExportLoop(timeline, exports, resources, staged, warn, placed.name)
         del placed, chosen, timeline  # The loop has the cells now, and they are not held twice.
         last = export_loop.run()
         mismatches = checks.conclude(last, findings.period, origin, staged)

@@ -33,6 +33,7 @@ class Placed(NamedTuple):
     may_enlarge: bool = False  # The grid is ours to choose, and has the default margin so far.
     could_run_on_plane: bool = False
     origin: tuple[int, int] | None = None  # where the file's 0,0 is, if it gives a position
+    name: str = ""  # The seed's own. `start` lacks it, so that saved states do not repeat it.
 
     def origin_for(self, on_another_grid: Pattern) -> tuple[int, int] | None:
         if self.origin is None or on_another_grid is self.start:
@@ -88,6 +89,7 @@ def _placed_file(seed: FileSeed, recipe: Recipe, inputs: Inputs, warn: Warn) -> 
         may_enlarge=may_enlarge(pattern, layout),
         could_run_on_plane=not (pattern.stated_topology or start.rule.family.fills_empty_space),
         origin=_origin_of(pattern, move_onto(topology, pattern, layout)),
+        name=pattern.name,
     )
 
 

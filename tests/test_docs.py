@@ -109,7 +109,10 @@ def test_each_picture_in_the_gallery_is_what_its_line_makes(cli, refresh, line, 
     cli.ok("run", *arguments)
     if refresh:
         shutil.copy(made, ROOT / picture)
-    np.testing.assert_equal(frames(made), frames(ROOT / picture))
+    if made.endswith(".svg"):
+        assert Path(made).read_text() == (ROOT / picture).read_text()
+    else:
+        np.testing.assert_equal(frames(made), frames(ROOT / picture))
 
 
 @needs_speed

@@ -52,7 +52,9 @@ def test_a_moving_view_is_fitted_as_a_still_one_is():
     assert np.array_equal(fitted[:, :, 20:-20], expected)
 
 
-@pytest.mark.parametrize(("fit", "size"), [(59, (20, 59)), (10, (5, 10)), (1, (1, 1))])
+@pytest.mark.parametrize(
+    ("fit", "size"), [(53, (20, 53)), (59, (30, 59)), (10, (5, 10)), (1, (1, 1))]
+)
 def test_with_a_width_alone_the_height_follows_the_cells(fit, size):
     assert drawn(SOUP, "png", "a.png", fit=fit).shape[1:3] == size
 
@@ -61,7 +63,7 @@ def test_lone_cells_far_apart_show_in_a_small_picture():
     cells = np.zeros((900, 900), bool)
     cells[0, 0] = cells[-1, -1] = True
     [pixels] = drawn(Pattern.from_numpy(cells), "png", "a.png", 0, fit="50x30")
-    assert np.argwhere((pixels == AMBER).all(axis=2)).tolist() == [[0, 10], [29, 39]]
+    assert np.argwhere((pixels != SLATE).any(axis=2)).tolist() == [[0, 10], [29, 39]]
 
 
 @pytest.mark.parametrize(("name", "path"), PICTURES + SHEETS)

@@ -94,7 +94,7 @@ def test_the_default_scale(side, pixels):
     export(World(parse("o!"), size=(side, 1)), "png", "a.png")
     ((image, _),) = frames("a.png")
     assert image.shape[1] == pixels
-    assert dark(image)
+    assert image.min() < 200
 
 
 def test_the_default_colours_and_grid_lines():

@@ -1,11 +1,11 @@
 """Plug-ins, found through real entry points."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
@@ -110,28 +110,18 @@ def test_a_missing_extra_is_named_before_the_seed_is_read(cli, monkeypatch, outp
 
 
 def test_the_example_installs_and_runs():
-    shutil.copytree(EXAMPLES / "svg-exporter", "source")
+    shutil.copytree(EXAMPLES / "tikz-exporter", "source")
     install = "-m pip install -q --no-deps --no-index --no-build-isolation --target site ./source"
     subprocess.run([sys.executable, *install.split()], check=True, capture_output=True)
-    options = (
-        "-n",
-        4,
-        "--size",
-        8,
-        "--at",
-        "0,0",
-        "--export",
-        "svg=a.svg",
-        "--set",
-        "svg.color=red",
-    )
+    options = ("-n4", "--size=8", "--at=0,0", "-o", "a.tikz", "--set", "tikz.color=red")
     with spawn(
         "run", save("a.rle", GLIDER), *options, env={**os.environ, "PYTHONPATH": "site"}
     ) as run:
         assert run.communicate() == (b"", b"")
-    svg = ElementTree.parse(Path("a.svg")).getroot()
-    boxes = [[int(rect.get(key)) for key in ("x", "y", "width")] for rect in svg]
+    figure = Path("a.tikz").read_text()
+    fills = re.findall(r"fill\[red\] \((\d),(\d)\) rectangle \+\((\d),1\);", figure)
+    boxes = [map(int, fill) for fill in fills]
     assert {(x + i, y) for x, y, width in boxes for i in range(width)} == shifted(
         GLIDER_CELLS, 1, 1
     )
-    assert (svg.get("viewBox"), svg.get("fill")) == ("0 0 8 8", "red")
+    assert "(0,0) rectangle (8,8)" in figure

@@ -37,7 +37,7 @@ EXPORTER_FLAGS = [
     _option("--text PATH ...", PATH, "Each exported generation, as text."),
     _option("--jsonl PATH ...", PATH, "Each exported generation, as a line of JSON."),
     _option("--gif PATH ...", PATH, "An animation that loops."),
-    _option("--filmstrip PATH ...", PATH, "The exported generations side by side, as a PNG."),
+    _option("--filmstrip PATH ...", PATH, "The exported generations side by side: .png or .svg."),
     _option("--png PATH ...", PATH, "A picture of the last generation."),
     _option("--video PATH ...", PATH, "An animation: .mp4, .webm, .webp or .apng."),
     _option("--stats PATH ...", PATH, "Population, births and deaths: CSV, or .jsonl."),
@@ -61,6 +61,7 @@ LOOK_FLAGS = [
     _option("--counter", None, "Show the generation and the population under the cells."),
     _option("--trail N", str, "Let a cell that dies fade over N frames."),
     _option("--reverse", None, "Play from the last exported generation to the first."),
+    _option("--color-by age", str, "Colour a cell by how long it has lived, up to 16 frames."),
     _option("--hold SECONDS", str, "Keep the last frame that much longer."),
 ]  # fmt: skip
 GROUPS = {

@@ -48,11 +48,18 @@ def _nearest(numerator: int, denominator: int) -> int:
 
 
 class Zoom(NamedTuple):
-    scale: int  # pixels to a cell
-    shrink: int  # cells to a pixel
+    """So many pixels to so many cells."""
+
+    scale: int
+    shrink: int
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether each cell has whole pixels to itself."""
+        return self.shrink == 1
 
     def pixels(self, cells: int) -> int:
-        return -(-cells // self.shrink) * self.scale
+        return -(-cells * self.scale // self.shrink)
 
 
 def default_zoom(box: Box, fitted_side: int = FITTED_SIDE) -> Zoom:

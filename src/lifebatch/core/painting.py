@@ -3,6 +3,9 @@
 A cell's *age* is 0 while it lives. It then counts up through the rule's dying states, and on
 through the frames of its trail. Each age has a shade between the live colour and the dead one,
 unless it is a state to which its rule gives a colour.
+
+A live cell's *streak* is the number of frames for which it has lived without a break. It is what
+``--color-by age`` shows.
 """
 
 import struct
@@ -16,7 +19,6 @@ from numpy.typing import NDArray
 
 from lifebatch.core.box import Box
 from lifebatch.core.cells import Grid
-from lifebatch.core.cells.states import each_state, in_state_one
 from lifebatch.core.rules.family import Colour, Family
 
 if TYPE_CHECKING:
@@ -37,15 +39,30 @@ FEW_STATES = 4  # The last of so many is still a third of the way to the live co
 AMBER = (255, 209, 102)
 SLATE = (31, 42, 68)  # It stands out from a white page and from a black one.
 INK = (24, 24, 27)
+STEEL = (62, 134, 196)
+BRICK = (196, 78, 62)
+LONGEST_STREAK = 16  # frames
 # The case of its letters tells an editor that changes the pixels to drop this chunk of a PNG.
 CELL_CHUNK = b"lbCL"
 _CELL_CHUNK_START = struct.Struct(">8I")
 
 
-class Palette:
-    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be.
+class ColourTable:
+    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be."""
 
-    ``own`` has a colour for every state but 0, or for none. One of them is ``alive``.
+    colours: Pixels
+    rgba: Pixels
+    is_transparent: bool
+
+    def cell_key(self) -> bytes | None:
+        """What a ``CellMap`` says of the colours, or None if they do not tell each cell's state."""
+        return None
+
+
+class Palette(ColourTable):
+    """``own`` has a colour for every state but 0, or for none. One of them is ``alive``.
+
+    Each colour is an *ink* at some ``strength``. The inks are ``alive`` and those after the shades.
     """
 
     def __init__(
@@ -57,7 +74,9 @@ class Palette:
         *,
         own: Sequence[Colour] = (),
         is_transparent: bool = False,
+        by_streak: bool = False,
     ) -> None:
+        self.by_streak = by_streak
         self.is_transparent = is_transparent
         self.has_own_colours = bool(own)
         self.trail = trail
@@ -65,6 +84,8 @@ class Palette:
         shaded_states = 0 if own else self.dying
         fading_ages = shaded_states + trail
         others = [colour for colour in dict.fromkeys(own) if colour != alive]
+        if by_streak:
+            others = _streak_colours(dead, alive)
         room = max(LEAST_SHADES, MOST_SHADES - len(others))
         shade_count = min(fading_ages, room)  # Past that, neighbouring ages share a shade.
         others = others[: MOST_SHADES - shade_count]
@@ -84,54 +105,84 @@ class Palette:
             self.rgba[FIRST_SHADE:first_other, :ALPHA] = alive
             self.rgba[FIRST_SHADE:first_other, ALPHA] = np.ceil(brightness * OPAQUE)
 
-        solid = [ALIVE, *range(first_other, len(self.colours))]
-        unfaded = [self._nearest(colour, solid) for colour in own or [alive]]
+        self.inks = [ALIVE, *range(first_other, len(self.colours))]
+        self.strength = np.zeros(len(self.colours), np.float32)
+        self.strength[self.inks] = 1
+        self.strength[FIRST_SHADE:first_other] = brightness
+        self.of_streak = np.array([DEAD, *self.inks], np.uint8)
+        unfaded = [self.nearest(colour, self.inks) for colour in own or [alive]]
         fading = [FIRST_SHADE + age * shade_count // fading_ages for age in range(fading_ages)]
         self.of_age = np.array([*unfaded, *fading, DEAD], np.uint8)
         self.of_state = np.array([DEAD, *self.of_age[: states - 1]], np.uint8)
 
-    @property
-    def tells_states_apart(self) -> bool:
-        """Whether each state has a colour's number that no other state or trail shares."""
-        uses = np.bincount(self.of_age)
-        return bool((uses[self.of_state] == 1).all())
+    def cell_key(self) -> bytes | None:
+        is_shared = np.bincount(self.of_age)[self.of_state] > 1
+        if is_shared.any():
+            return None
+        streaks = self.of_streak.tobytes() if self.by_streak else b""
+        return self.of_state.tobytes() + streaks
 
-    def _nearest(self, colour: Colour, numbers: list[int]) -> int:
+    def nearest(self, colour: Colour, numbers: Sequence[int]) -> int:
         """It is the colour itself, unless the rule has more than a palette can hold."""
-        distances = np.abs(self.colours[numbers] - np.array(colour)).sum(axis=1)
+        distances = np.abs(self.colours[list(numbers)] - np.array(colour)).sum(axis=1)
         return numbers[int(distances.argmin())]
 
 
+def frames_remembered(trail: int, *, by_streak: bool) -> int:
+    """How many of the frames before it a frame depends on."""
+    return max(trail, LONGEST_STREAK - 1 if by_streak else 0)
+
+
+def _streak_colours(dead: Colour, alive: Colour) -> list[Colour]:
+    """From the second frame on. They change in hue, so that no trail can be taken for them."""
+
+    def distinctness(colour: Colour) -> int:
+        return int(np.abs(np.array([dead, alive]) - colour).sum(axis=1).min())
+
+    still = STEEL if 2 * distinctness(STEEL) >= distinctness(BRICK) else BRICK
+    # Most cells die young, so the first few frames take the largest steps.
+    progress = np.sqrt(np.arange(1, LONGEST_STREAK) / (LONGEST_STREAK - 1))
+    colours = alive + progress[:, None] * (np.array(still) - alive)
+    return [(red, green, blue) for red, green, blue in colours.round().astype(int).tolist()]
+
+
 class Painter:
-    """Is shown one frame after another, and remembers as many as the trail needs."""
+    """Is shown one frame after another, and remembers as many as trails and streaks need."""
 
     def __init__(self, palette: Palette, earlier: Iterable[Grid], *, box_moves: bool) -> None:
         self._palette = palette
         self._box_moves = box_moves
-        # For a fixed box the ages are carried from frame to frame. For one that moves they are
+        # For a fixed box the past is carried from frame to frame. For one that moves it is
         # worked out afresh each time, from the frames that are kept here.
-        self._ages: Ages | None = None
-        self._kept = deque(earlier, palette.trail)
+        self._past: tuple[Ages, Pixels] | None = None
+        self._kept = deque(earlier, frames_remembered(palette.trail, by_streak=palette.by_streak))
 
-    def cells(self, grid: Grid, box: Box, shrink: int = 1) -> Pixels:
+    def cells(self, grid: Grid, box: Box) -> Pixels:
         palette = self._palette
-        states = self._states(grid, box, shrink)
-        if not palette.trail:
+        if not self._kept.maxlen:
+            states = grid.to_states(box)
             return palette.of_state.take(states) if palette.dying else states
 
-        ages = self._ages
-        if ages is None:
-            long_dead = len(palette.of_age) - 1
-            ages = np.full(states.shape, long_dead, np.uint16)
-        for earlier in self._kept:
-            ages = self._aged(ages, self._states(earlier, box, shrink))
-        ages = self._aged(ages, states)
+        ages, streaks = self._past or self._no_past(box)
+        for frame in (*self._kept, grid):
+            states = frame.to_states(box)
+            ages = self._aged(ages, states)
+            if palette.by_streak:
+                streaks = np.minimum(streaks + 1, LONGEST_STREAK) * states
         if self._box_moves:
             self._kept.append(grid)
         else:
-            self._ages = ages
+            self._past = ages, streaks
             self._kept.clear()
-        return palette.of_age.take(ages)
+        cells = palette.of_age.take(ages)
+        if palette.by_streak:
+            return np.where(states, palette.of_streak.take(streaks), cells)
+        return cells
+
+    def _no_past(self, box: Box) -> tuple[Ages, Pixels]:
+        shape = box.height, box.width
+        long_dead = len(self._palette.of_age) - 1
+        return np.full(shape, long_dead, np.uint16), np.zeros(shape, np.uint8)
 
     def _aged(self, ages: Ages, states: Pixels) -> Ages:
         """One frame on: an empty cell's trail grows older, and any other goes by its state."""
@@ -141,24 +192,6 @@ class Painter:
         if dying:
             older += np.maximum(states, 1) - 1
         return older
-
-    def _states(self, grid: Grid, box: Box, shrink: int) -> Pixels:
-        """Where cells share a pixel, it shows the lowest of their states but 0.
-
-        If the states are only shades, the first dying state stands for them all.
-        """
-        if shrink == 1:
-            return grid.to_states(box)
-        occupied = grid.to_numpy(box, shrink=shrink).view(np.uint8)
-        if not grid.ages:
-            return occupied
-        if not self._palette.has_own_colours:
-            live = in_state_one(grid).to_numpy(box, shrink=shrink)
-            return np.where(live, np.uint8(1), 2 * occupied)
-        shown = np.zeros_like(occupied)
-        for state, cells in each_state(grid):
-            shown[cells.to_numpy(box, shrink=shrink)] = state
-        return shown
 
 
 def state_colours(
@@ -203,7 +236,8 @@ class CellMap(NamedTuple):
     """Where the cells of a PNG lie, which it says in a chunk of its own.
 
     The chunk has the picture's width and height, its palette's CRC and these fields, each in four
-    bytes, and then the number of each state's colour, dead first, in one byte.
+    bytes, and then the number of each state's colour, dead first, in one byte. If state 1 has
+    several colours, the dead one comes again, and then all of those.
     """
 
     x: int  # the bottom right pixel of the first cell, which no grid line covers
@@ -212,15 +246,17 @@ class CellMap(NamedTuple):
     columns: int
     rows: int
 
-    def chunk(self, image: "Image.Image", palette: Palette) -> bytes:
-        return _CELL_CHUNK_START.pack(*_identity(image), *self) + palette.of_state.tobytes()
+    def chunk(self, image: "Image.Image", key: bytes) -> bytes:
+        return _CELL_CHUNK_START.pack(*_identity(image), *self) + key
 
     @staticmethod
     def states_in(image: "Image.Image") -> Pixels | None:
         """None if an image has no such chunk, or has been changed so that it no longer holds."""
         chunks = {kind: data for kind, data, *_ in getattr(image, "private_chunks", ())}
         chunk = chunks.get(CELL_CHUNK, b"")
-        numbers = list(chunk[_CELL_CHUNK_START.size :])
+        key = chunk[_CELL_CHUNK_START.size :]
+        of_live_states, _, of_streaks = key[1:].partition(bytes([DEAD]))
+        numbers = [*key[:1], *of_live_states]
         if image.mode != "P" or not 2 <= len(numbers) <= 256:
             return None
         *identity, x, y, scale, columns, rows = _CELL_CHUNK_START.unpack_from(chunk)
@@ -231,6 +267,7 @@ class CellMap(NamedTuple):
             return None
         state_of = np.zeros(256, np.uint8)  # The shades of a trail are dead.
         state_of[numbers] = np.arange(len(numbers))
+        state_of[list(of_streaks)] = 1
         states: Pixels = state_of[cells]
         return states
 
@@ -240,7 +277,7 @@ def _identity(image: "Image.Image") -> tuple[int, int, int]:
 
 
 def save_png(
-    pixels: Pixels, palette: Palette, stream: BinaryIO, cells: CellMap | None = None
+    pixels: Pixels, palette: ColourTable, stream: BinaryIO, cells: CellMap | None = None
 ) -> None:
     from PIL import Image, PngImagePlugin
 
@@ -249,6 +286,6 @@ def save_png(
     if palette.is_transparent:
         image.putpalette(palette.rgba.tobytes(), "RGBA")
     chunks = PngImagePlugin.PngInfo()
-    if cells and palette.tells_states_apart:
-        chunks.add(CELL_CHUNK, cells.chunk(image, palette))
+    if cells and (key := palette.cell_key()):
+        chunks.add(CELL_CHUNK, cells.chunk(image, key))
     image.save(stream, "PNG", pnginfo=chunks)

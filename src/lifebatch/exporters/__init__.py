@@ -19,6 +19,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from lifebatch.core import Box, Schedule, Topology
+from lifebatch.core.painting import frames_remembered
 from lifebatch.errors import (
     LifebatchError,
     LimitError,
@@ -50,6 +51,7 @@ BUILT_IN = {
     "video": BuiltIn("video", "VideoExporter", (".mp4", ".webm", ".webp", ".apng")),
     "html": BuiltIn("player.exporter", "HtmlExporter", (".html",)),
     "png": BuiltIn("png", "PngExporter", (".png",)),
+    "svg": BuiltIn("svg", "SvgExporter", (".svg",)),
     "filmstrip": BuiltIn("filmstrip", "FilmstripExporter"),
     "play": BuiltIn("play", "PlayExporter"),
     "jsonl": BuiltIn("text", "JsonlExporter", (".jsonl",)),
@@ -80,9 +82,13 @@ class Export(NamedTuple):
 
     @property
     def trail(self) -> int:
-        """How many earlier frames it needs."""
+        """How many earlier frames it needs, for a trail or for ages."""
         trail = self.settings.get("trail") if issubclass(self.exporter, DrawingExporter) else 0
-        return trail if isinstance(trail, int) else 0
+        return frames_remembered(trail if isinstance(trail, int) else 0, by_streak=self._is_by_age)
+
+    @property
+    def _is_by_age(self) -> bool:
+        return issubclass(self.exporter, DrawingExporter) and self.settings.get("color-by") == "age"
 
     @property
     def view(self) -> Box | None:
@@ -104,6 +110,12 @@ class Export(NamedTuple):
                     "{gen} is for a still, a pattern file or --text, not for one file of them all"
                 )
             self.exporter.check(path, self.settings, topology)
+
+    def check_states(self, states: int) -> None:
+        if self._is_by_age and states > 2:
+            raise LifebatchError(
+                f"--color-by age is for two states, and this rule has {states}; leave it out"
+            )
 
     def check_length(self, schedule: Schedule) -> None:
         self.numbered_paths(schedule)

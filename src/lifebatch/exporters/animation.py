@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lifebatch.core.painting import Pixels
 from lifebatch.exporters import options_of
 from lifebatch.exporters.base import DrawingExporter
-from lifebatch.exporters.pictures import FIT, MAX_SIDE, REVERSE, THEME, AnimationExporter
+from lifebatch.exporters.pictures import COLOR_BY, FIT, MAX_SIDE, REVERSE, THEME, AnimationExporter
 from lifebatch.patterns import Pattern
 
 
@@ -28,7 +28,7 @@ class Animation(DrawingExporter):
 
     def start(self) -> None:
         settings = dict(self.settings)
-        for option in (FIT, REVERSE, THEME):
+        for option in (COLOR_BY, FIT, REVERSE, THEME):
             # A plug-in may have an option of the same name, with a meaning of its own.
             if options_of(type(self)).get(option.name) is not option:
                 settings[option.name] = None

@@ -9,6 +9,7 @@ from lifebatch.core import Box, Schedule
 from lifebatch.core.painting import LINE, save_png
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
+from lifebatch.exporters.drawing.vectors import save_svg
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
     MAX_SIDE,
@@ -18,6 +19,7 @@ from lifebatch.exporters.pictures import (
     style_of,
     way_to_smaller,
 )
+from lifebatch.files import extension_of
 from lifebatch.patterns import Pattern
 
 MAX_STRIP_FRAMES = 400
@@ -29,10 +31,10 @@ GAP = 4
 
 
 class FilmstripExporter(PictureExporter):
-    """The exported generations side by side in one PNG, each labelled."""
+    """The exported generations side by side in one PNG or SVG, each labelled."""
 
     options = (*PictureExporter.options, REVERSE)
-    max_sides: ClassVar = {".png": MAX_SIDE}
+    max_sides: ClassVar = {".png": MAX_SIDE, ".svg": MAX_SIDE}
 
     @classmethod
     def style(cls, settings: Mapping[str, Any]) -> Style:
@@ -111,7 +113,8 @@ class FilmstripExporter(PictureExporter):
         self._sheet[top : top + self.raster.height, left : left + self.raster.width] = frame
 
     def finish(self) -> None:
-        save_png(self._sheet, self.raster.palette, self.stream)
+        save = save_svg if extension_of(self.plan.path) == ".svg" else save_png
+        save(self._sheet, self.raster.palette, self.stream)
 
 
 def _columns(count: int, room: int) -> int:

@@ -85,7 +85,8 @@ def _likely_page(alive: Colour) -> Colour:
 def check_opaque(settings: Mapping[str, Any], name: str) -> None:
     if settings["dead-color"] == TRANSPARENT:
         raise LifebatchError(
-            f"{name} cannot be transparent; choose a --dead-color, or use GIF, PNG, WebP or APNG"
+            f"{name} cannot be transparent; choose a --dead-color, or use GIF, PNG, SVG, WebP "
+            "or APNG"
         )
 
 
@@ -103,6 +104,8 @@ COLOURS = (
 )
 _trail = option_values.counting(0, MAX_TRAIL, f"a number of frames, up to the limit of {MAX_TRAIL}")
 TRAIL = Option("trail", "frames over which a dead cell fades", 0, _trail)
+_color_by = option_values.parser("(age|state)", str.lower, "age or state")
+COLOR_BY = Option("color-by", "state, or age: how long a cell has lived", "state", _color_by)
 _hold = option_values.measuring(0, MAX_HOLD, f"a number of seconds, up to the limit of {MAX_HOLD}")
 HOLD = Option("hold", "seconds more for the last frame", 0, _hold)
 REVERSE = Option("reverse", "go from the last generation to the first", False, option_values.switch)
@@ -118,6 +121,7 @@ STILL_OPTIONS = (
     Option("grid-lines", "draw lines between the cells", False, option_values.switch),
     VIEW,
     TRAIL,
+    COLOR_BY,
     Option("counter", "show the generation and the population", False, option_values.switch),
 )
 
@@ -143,6 +147,7 @@ def style_of(settings: Mapping[str, Any]) -> Style:
         fit=fit,
         is_chosen=has_given_colour or bool(settings.get("theme")),
         is_transparent=is_transparent,
+        by_streak=settings.get("color-by") == "age",
     )
 
 
@@ -247,7 +252,7 @@ class PictureExporter(DrawingExporter):
 
         camera = camera_for(self.plan, self.settings["view"])
         style = self.frame_style(style, camera.box)
-        earlier = earlier_frames(self.plan, style.trail)
+        earlier = earlier_frames(self.plan, style.frames_remembered)
         self.raster = Raster(camera, style, rule.states, earlier, self.caption_digits(camera.box))
         size = self.raster.width, self.raster.height
         self.check_size(self.plan.path, self.settings, self.plan.scene.schedule, *size)

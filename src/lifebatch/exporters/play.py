@@ -14,6 +14,7 @@ from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import DrawingExporter, check_frame_count
 from lifebatch.exporters.frame_order import FrameOrder
 from lifebatch.exporters.pictures import (
+    COLOR_BY,
     COLOURS,
     FPS,
     HOLD,
@@ -41,7 +42,7 @@ PLAIN = "\x1b[0m"
 class PlayExporter(DrawingExporter):
     """The run, drawn in the terminal."""
 
-    options = (FPS, VIEW, *COLOURS, TRAIL, HOLD, REVERSE)
+    options = (FPS, VIEW, *COLOURS, TRAIL, COLOR_BY, HOLD, REVERSE)
     _lines_drawn = 0
 
     @classmethod
@@ -63,8 +64,11 @@ class PlayExporter(DrawingExporter):
         # With no colour, a dying cell is left out, but any state of a rule table is drawn.
         self._is_drawn = np.zeros(len(palette.colours), np.uint8)
         self._is_drawn[ALIVE if rule.family.decays else palette.of_state[1:]] = 1
+        if style.by_streak:
+            self._is_drawn[palette.inks] = 1
+        earlier = earlier_frames(self.plan, style.frames_remembered)
         # The window may be resized, so even a camera that is still gives no fixed box.
-        self._painter = Painter(palette, earlier_frames(self.plan, style.trail), box_moves=True)
+        self._painter = Painter(palette, earlier, box_moves=True)
         self._colours = [";".join(map(str, colour)) for colour in palette.colours]
         self._has_colour = not os.environ.get("NO_COLOR")
         if self._has_colour:

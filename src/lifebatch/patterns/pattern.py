@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifebatch.core import NOWHERE, Box, Topology
-from lifebatch.core.camera import ONE_CELL, default_zoom
+from lifebatch.core.camera import ONE_CELL, Camera, default_zoom
 from lifebatch.core.cells import Grid
 from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.cells.states import highest_state
 from lifebatch.core.painting import AMBER, SLATE, CellMap, Painter, Palette, save_png, state_colours
+from lifebatch.core.shading import shader_for
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
 from lifebatch.patterns.rule import LIFE, Rule, RuleLike
@@ -125,15 +126,19 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
         box = self.box or ONE_CELL
-        scale, shrink = default_zoom(box)
+        zoom = default_zoom(box)
         family = self.rule.family
         dead, alive, own = state_colours(family, family.colours, SLATE, AMBER)
         palette = Palette(dead, alive, states=family.states, own=own)
-        cells = Painter(palette, earlier=(), box_moves=False).cells(self.grid, box, shrink)
         file = io.BytesIO()
-        cell_map = CellMap(scale - 1, scale - 1, scale, box.width, box.height)
-        pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
-        save_png(pixels, palette, file, cell_map if shrink == 1 else None)
+        if zoom.is_whole:
+            cells = Painter(palette, earlier=(), box_moves=False).cells(self.grid, box)
+            scale = zoom.scale
+            cell_map = CellMap(scale - 1, scale - 1, scale, box.width, box.height)
+            save_png(cells.repeat(scale, axis=0).repeat(scale, axis=1), palette, file, cell_map)
+        else:
+            shader = shader_for(palette, (), Camera(box), zoom)
+            save_png(shader.pixels(self.grid, self.generation), shader.shades, file)
         return file.getvalue()
 
     def __eq__(self, other: object) -> bool:

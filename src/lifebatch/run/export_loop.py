@@ -39,6 +39,7 @@ class ExportLoop:
         if wants_only_the_last:
             timeline = timeline.last_alone()
         for export in exports:
+            export.check_states(timeline.start.rule.states)
             _check_can_write(export, timeline, staged)
         self._resources = resources
         self._staged = staged

@@ -29,7 +29,7 @@ def default_camera(timeline: Timeline, exports: Sequence[Export], resources: Res
 
 
 def lead_in(timeline: Timeline, count: int, resources: Resources) -> list[Grid]:
-    """For a trail: the frames before a loop's first. They are its last ones, moved back a lap."""
+    """For trails and ages: the frames before a loop's first. They are its last, a lap back."""
     period = timeline.findings.period
     if not (count and period and timeline.repeats):
         return []

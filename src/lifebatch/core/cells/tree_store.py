@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from lifebatch.core.cells.store import Bools, Ints, Runs, Store, Words, joined
 CENTRE_Y = 1  # Golly's trees meet at 0,1, and so do ours: its files then load with no shift
 BATCH = 1 << 14
 MOST_PACKED_LEAVES = 1 << 20
+MOST_COUNTED_SINGLY = 1 << 22  # live cells
 
 # Where each of a node's four children lies in it.
 _RIGHT = np.array([0, 1, 0, 1])
@@ -41,6 +42,33 @@ class _PlacedNodes:
 
     def __getitem__(self, chosen: Bools | Ints | slice) -> _PlacedNodes:
         return _PlacedNodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])
+
+
+class _Cuts:
+    """One side of a box, cut into parts."""
+
+    def __init__(self, origin: int, offsets: Sequence[int]) -> None:
+        self._origin = origin
+        self._bits = max(offsets[-1], abs(origin)).bit_length()
+        self._offsets = _exact(np.array(offsets, object), self._bits)
+        self.shortest = int(np.diff(self._offsets).min())
+
+    def part(self, places: Table) -> Ints:
+        """A place outside the box is given the nearest."""
+        return np.searchsorted(self._offsets[1:-1], self._offset(places), side="right")
+
+    def shared_out(self, first: Table, last: Table) -> Iterator[tuple[Ints, Table]]:
+        """For spans that touch at most two parts: each part, and how much of the span is in it."""
+        start = self._offset(first)
+        end = self._offset(last) + 1
+        near = self.part(first)
+        far = self.part(last)
+        for part, is_counted in ((near, True), (far, far != near)):
+            held = np.minimum(end, self._offsets[part + 1]) - np.maximum(start, self._offsets[part])
+            yield part, is_counted * (held / (end - start)).astype(np.float64)
+
+    def _offset(self, places: Table) -> Table:
+        return _exact(places, self._bits) - self._origin
 
 
 class TreeStore:
@@ -105,6 +133,44 @@ class TreeStore:
             shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
             lit[pixels(y[shown], box.y, box.height), pixels(x[shown], box.x, box.width)] = True
         return lit
+
+    def counts(self, box: Box, xs: Sequence[int], ys: Sequence[int]) -> Table:
+        """The live cells in each part of a box that is cut so far from its left and its top.
+
+        A node that lies across a cut is opened, and a vast tree has too many of those. There, one
+        that is no larger than a part is shared out as if it were evenly filled.
+        """
+        counts = np.zeros((len(ys) - 1, len(xs) - 1))
+        across = _Cuts(box.x, xs)
+        down = _Cuts(box.y, ys)
+        is_vast = self.population > MOST_COUNTED_SINGLY
+        shared_side = min(across.shortest, down.shortest) if is_vast else 0
+        populations = [np.bitwise_count(self.tree.leaves).astype(np.float64)]
+        for children in self.tree.branches:
+            populations.append(populations[-1][children].sum(axis=1))
+
+        def undecided(nodes: _PlacedNodes) -> Bools:
+            left, top, right, bottom = self._extents(nodes)
+            population = populations[nodes.level - LEAF_LEVEL][nodes.node]
+            if 1 << nodes.level <= shared_side:
+                for row, of_height in down.shared_out(top, bottom):
+                    for column, of_width in across.shared_out(left, right):
+                        np.add.at(counts, (row, column), population * of_height * of_width)
+                return np.zeros(len(population), np.bool_)
+            column = across.part(left)
+            row = down.part(top)
+            inside = (left >= box.x) & (right < box.right) & (top >= box.y) & (bottom < box.bottom)
+            single: Bools = inside & (column == across.part(right)) & (row == down.part(bottom))
+            np.add.at(counts, (row[single], column[single]), population[single])
+            return ~single
+
+        for leaves in self._leaves_near(box, undecided):
+            holder, bit = np.nonzero(_bits(self.tree.leaves[leaves.node]))
+            x = leaves.x[holder] + (bit & 7)
+            y = leaves.y[holder] + (bit >> 3)
+            shown = (x >= box.x) & (x < box.right) & (y >= box.y) & (y < box.bottom)
+            np.add.at(counts, (down.part(y[shown]), across.part(x[shown])), 1.0)
+        return counts
 
     def fewest_runs(self) -> int:
         leaves = self.tree.leaves

@@ -2,11 +2,12 @@
 
 A *frame* holds numbers of the palette's colours. Where it can, it has one element for each cell,
 and is enlarged to pixels later: an animation then compares small arrays, and enlarges only what
-changed. If the camera moves by parts of a cell, or there is a caption or a margin, it is pixels
-from the start.
+changed. If the camera moves by parts of a cell, or cells are shaded, or there is a caption or a
+margin, it is pixels from the start.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,20 @@ from lifebatch.core.painting import (
     SLATE,
     UNCHANGED,
     CellMap,
+    ColourTable,
     Painter,
     Palette,
     Pixels,
+    frames_remembered,
     state_colours,
 )
 from lifebatch.core.rules.family import Colour
+from lifebatch.core.shading import shader_for
 from lifebatch.errors import LifebatchError
 from lifebatch.patterns import Rule
 
 LEAST_LINED_SCALE = 3
+LEAST_FILLED = 0.75  # of a fitted picture's width or height, by cells of whole pixels
 
 
 class Theme(NamedTuple):
@@ -62,6 +67,11 @@ class Style(NamedTuple):
     is_transparent: bool = False  # Then `dead` only tints lines, the counter and a GIF's shades.
     is_chosen: bool = False  # A colour or a theme was given, which wins over a rule's colours.
     own: Sequence[Colour] = ()  # the rule's colour for each state but 0
+    by_streak: bool = False
+
+    @property
+    def frames_remembered(self) -> int:
+        return frames_remembered(self.trail, by_streak=self.by_streak)
 
     def for_rule(self, rule: Rule) -> "Style":
         colours = {} if self.is_chosen else rule.family.colours
@@ -76,6 +86,7 @@ class Style(NamedTuple):
             states,
             own=self.own,
             is_transparent=self.is_transparent,
+            by_streak=self.by_streak,
         )
 
 
@@ -86,7 +97,7 @@ def zoom_for(box: Box, style: Style) -> Zoom:
 
 
 def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
-    """The largest at which a box and its caption fit, or None if the caption leaves no room."""
+    """In whole pixels if they fill enough of the room. None if the caption leaves no room."""
     height = fit.height
     if digits:
         from lifebatch.exporters.drawing.caption import Caption
@@ -100,8 +111,9 @@ def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
     if height:
         sides.append((box.height, height))
     scale = min(pixels // cells for cells, pixels in sides)
-    shrink = max(-(-cells // pixels) for cells, pixels in sides)
-    return Zoom(max(1, scale), shrink)
+    if any(cells * scale >= LEAST_FILLED * pixels for cells, pixels in sides):
+        return Zoom(scale, 1)
+    return Zoom(*min(Fraction(pixels, cells) for cells, pixels in sides).as_integer_ratio())
 
 
 def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
@@ -118,19 +130,21 @@ class Raster:
         camera: Camera,
         style: Style,
         states: int,
-        earlier: Iterable[Grid],
+        earlier: Sequence[Grid],
         digits: Sequence[int] = (),
     ) -> None:
         """``earlier`` is the frames before the first. ``digits`` asks for a caption."""
-        self.palette = style.palette(states)
         self._camera = camera
-        self._painter = Painter(self.palette, earlier, box_moves=camera.moves)
         fit = style.fit
         zoom = zoom_to_fit(camera.box, fit, digits) if fit else zoom_for(camera.box, style)
         if not zoom:
             raise LifebatchError("the counter does not fit; raise --fit, or leave out --counter")
         self._zoom = zoom
-        self.has_lines = style.grid_lines and self._zoom.scale >= LEAST_LINED_SCALE
+        palette = style.palette(states)
+        self._painter = Painter(palette, earlier, box_moves=camera.moves)
+        self._shader = None if zoom.is_whole else shader_for(palette, earlier, camera, zoom)
+        self.palette: ColourTable = self._shader.shades if self._shader else palette
+        self.has_lines = style.grid_lines and zoom.is_whole and zoom.scale >= LEAST_LINED_SCALE
         self.width = fit.width if fit else self._zoom.pixels(camera.box.width)
         self.height = self._zoom.pixels(camera.box.height)
         exact_height = fit.height if fit else None
@@ -143,14 +157,16 @@ class Raster:
             self.height += self._caption.height
         self.height = exact_height or self.height
         self.is_fitted = fit is not None
-        self._frames_are_pixels = camera.moves or bool(digits) or self.is_fitted
+        self._frames_are_pixels = camera.moves or bool(digits or fit or self._shader)
         self.unit = 1 if self._frames_are_pixels else self._zoom.scale  # pixels to an element
 
     def frame(self, grid: Grid, generation: int) -> Pixels:
-        if self._camera.moves:
+        if self._shader:
+            frame = self._shader.pixels(grid, generation)
+        elif self._camera.moves:
             frame = self._moving_view(grid, generation)
         else:
-            frame = self._painter.cells(grid, self._camera.box, self._zoom.shrink)
+            frame = self._painter.cells(grid, self._camera.box)
             if self._frames_are_pixels:
                 frame = self._zoomed(frame, 0, 0)
         if self.is_fitted:
@@ -167,10 +183,10 @@ class Raster:
         return self._zoomed(frame, left, top)
 
     def cell_map(self, generation: int) -> CellMap | None:
-        """Where the cells lie in the picture, unless several share a pixel."""
-        scale, shrink = self._zoom
-        if shrink > 1:
+        """Where the cells lie in the picture, if each has whole pixels."""
+        if not self._zoom.is_whole:
             return None
+        scale = self._zoom.scale
         box = self._camera.box
         caption_height = self._caption.height if self._caption else 0
         left = (self.width - box.width * scale) // 2
@@ -188,7 +204,7 @@ class Raster:
         dx, left = divmod(across, zoom.scale)
         dy, top = divmod(down, zoom.scale)
         box = Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1)
-        pixels = self._zoomed(self._painter.cells(grid, box, zoom.shrink), 1, 1)
+        pixels = self._zoomed(self._painter.cells(grid, box), 1, 1)
         return pixels[top : top + zoom.pixels(view.height), left : left + zoom.pixels(view.width)]
 
     def _zoomed(self, cells: Pixels, left: int, top: int) -> Pixels:

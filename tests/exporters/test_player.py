@@ -273,6 +273,8 @@ class Frames(lifebatch.Animation):
         (Pattern.from_numpy(SOUP), {"fit": "151x77"}),
         (Pattern.from_numpy(SOUP), {"fit": 10}),
         (Pattern.from_numpy(SOUP), {"trail": 250}),
+        (Pattern.from_numpy(SOUP), {"color_by": "age", "reverse": True}),
+        (Pattern.from_numpy(noise(330, 185)), {"fit": "400x225"}),
         (Pattern.from_numpy(SOUP, rule="B2/S/C9"), {}),
         (lifebatch.read(":lwss"), {"loop": True, "grid_lines": True}),
         (lifebatch.read(":glider"), {"loop": True}),
@@ -286,6 +288,7 @@ def test_it_shows_the_frames_of_any_other_animation(browser, seed, options):
     Frames.shown.clear()
     lifebatch.export(seed, Frames, "nothing", **options)
     lifebatch.export(seed, "html", "a.html", **options)
+    browser.resize(500, 500)  # A picture larger than its window would be blended as it shrinks.
     browser.open("a.html", reduced_motion=True)
     assert len(Frames.shown) == int(browser.value("document.querySelector('input').max")) + 1
     for pixels in Frames.shown:

@@ -85,8 +85,8 @@ def _likely_page(alive: Colour) -> Colour:
 def check_opaque(settings: Mapping[str, Any], name: str) -> None:
     if settings["dead-color"] == TRANSPARENT:
         raise LifebatchError(
-            f"{name} cannot be transparent; choose a --dead-color, or use GIF, PNG, SVG, WebP "
-            "or APNG"
+            f"{name} cannot be transparent; choose a --dead-color, or use GIF, PNG, SVG, HTML, "
+            "WebP or APNG"
         )
 
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lifebatch.core import PLANE
-from lifebatch.core.cells import Bools, Bytes, Grid, Ints, Words
-from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.quadtree import LEAF_LEVEL, Quadtree, Table, numbered, zipped
+from lifebatch.core.cells import Bools, Grid, Ints, Words
+from lifebatch.core.cells.quadtree import LEAF_LEVEL, Quadtree, Table, numbered
+from lifebatch.core.cells.state_trees import tree_of_states
 from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
 from lifebatch.core.rules import looks_like_rule
 from lifebatch.errors import LifebatchError, LimitError, brief
@@ -205,14 +205,7 @@ def _two_state_lines(grid: Grid) -> Iterator[bytes]:
 
 
 def _state_lines(grid: Grid) -> Iterator[bytes]:
-    def states(live: Words, *ages: Words) -> Bytes:
-        cells = unpack(live[:, None], 64)
-        for bit, plane in enumerate(ages):
-            cells += unpack(plane[:, None], 64) << bit
-        return cells
-
-    planes = (grid.store, *grid.ages)
-    tree = zipped([canonical_tree(plane, LEAF_LEVEL + 1, grid.bounds) for plane in planes], states)
+    tree = tree_of_states(grid, LEAF_LEVEL + 1)
     squares = tree.leaves
     levels = []
     # Each 8x8 leaf is cut up into the three levels of nodes that the file has in its place.

@@ -58,6 +58,25 @@ int as_idle(PyObject *capsule, const char *name, struct call *call)
     return 0;
 }
 
+bool borrow_array(PyObject *owner, const char *name, Py_buffer *view)
+{
+    PyBuffer_Release(view);
+    PyObject *array = PyObject_GetAttrString(owner, name);
+    bool is_borrowed = array && !PyObject_GetBuffer(array, view, PyBUF_WRITABLE);
+    Py_XDECREF(array);
+    return is_borrowed;
+}
+
+int outcome_from(struct call *call, PyObject *diagram, const uint8_t *neighbourhood, int count)
+{
+    PyEval_RestoreThread(call->thread);
+    PyObject *answer = PyObject_CallMethod(diagram, "outcome", "y#", neighbourhood, (Py_ssize_t)count);
+    int state = answer ? (int)PyLong_AsLong(answer) : -1;
+    Py_XDECREF(answer);
+    call->thread = PyEval_SaveThread();
+    return state;
+}
+
 void release_gil(struct call *call)
 {
     PyCapsule_SetContext(call->capsule, call);

@@ -49,3 +49,9 @@ int as_idle(PyObject *capsule, const char *name, struct call *call);
 
 void release_gil(struct call *call);
 void take_gil(struct call *call);
+
+/* Views an array that is an attribute, in place of whatever `view` held. */
+bool borrow_array(PyObject *owner, const char *name, Py_buffer *view);
+
+/* Takes the GIL for a moment, to ask a `Diagram` for a cell's next state. Returns -1 on failure. */
+int outcome_from(struct call *call, PyObject *diagram, const uint8_t *neighbourhood, int count);

@@ -1,9 +1,6 @@
 #include "hashlife.h"
 
-#include "sparse.h"
-
 enum {
-    LOWEST_BRANCH = LEAF_LEVEL + 1,
     MAX_BATCH = MAX_BRANCHES / 5, /* A square's first stage looks up five branches. */
     NODES_PER_BATCHED_SQUARE = 1 << 12,
 };
@@ -16,30 +13,11 @@ static node_id child_of(const struct hashlife *hashlife, node_id node, int quadr
     return hashlife->store.nodes[node].child[quadrant];
 }
 
-/* The centre of four leaves, up to eight generations on, by the kernel that steps patches. */
-OWN_FRAME static node_id leaf_future(struct hashlife *hashlife, const node_id leaf[4],
-                                     uint64_t ticks)
-{
-    const union node *nodes = hashlife->store.nodes;
-    struct square cells;
-    for (int y = 0; y < 2 * LEAF_SIDE; y++) {
-        const node_id *pair = leaf + y / LEAF_SIDE * 2;
-        uint32_t west = nodes[pair[0]].rows[y % LEAF_SIDE];
-        uint32_t east = nodes[pair[1]].rows[y % LEAF_SIDE];
-        cells.rows[y % 4][y / 4] = west | east << LEAF_SIDE;
-    }
-    hashlife->kernel->patches->tick_square(&hashlife->rule, &cells, (unsigned)ticks);
-    uint16_t centre[LEAF_SIDE];
-    for (int y = 0; y < LEAF_SIDE; y++)
-        centre[y] = (uint16_t)(cells.rows[y % 4][(y + LEAF_SIDE / 2) / 4] >> LEAF_SIDE / 2);
-    return leaf_of(&hashlife->store, centre);
-}
-
 /* The node in the middle of four of the same level. */
 static node_id centre_of(struct hashlife *hashlife, int level, const node_id block[4])
 {
-    if (level == LEAF_LEVEL)
-        return leaf_future(hashlife, block, 0);
+    if (level == hashlife->store.leaf_level)
+        return leaf_future(&hashlife->store, &hashlife->rule, block, 0);
     node_id inner[4];
     for (int i = 0; i < 4; i++)
         inner[i] = child_of(hashlife, block[i], 3 - i);
@@ -137,9 +115,10 @@ static void learn(struct hashlife *hashlife, int level, int count, const node_id
         poll_interrupt(store);
     size_t held_before = store->held_count;
     node_id futures[MAX_BATCH];
-    if (level == LOWEST_BRANCH)
+    if (level == store->leaf_level + 1)
         for (int n = 0; n < count; n++)
-            futures[n] = leaf_future(hashlife, store->nodes[nodes[n]].child, ticks);
+            futures[n] =
+                leaf_future(store, &hashlife->rule, store->nodes[nodes[n]].child, (unsigned)ticks);
     else
         branch_futures(hashlife, level, count, nodes, ticks, futures);
     for (int n = 0; n < count; n++) {
@@ -207,7 +186,7 @@ static bool has_empty_border(const struct hashlife *hashlife, node_id node)
 
 static void set_root(struct hashlife *hashlife, int level, node_id root)
 {
-    while (level > LOWEST_BRANCH && has_empty_border(hashlife, root))
+    while (level > LOWEST_ROOT && has_empty_border(hashlife, root))
         root = centre_of(hashlife, --level, hashlife->store.nodes[root].child);
     hashlife->store.root = root;
     hashlife->level = level;
@@ -235,7 +214,8 @@ static enum outcome advance(struct hashlife *hashlife, uint64_t ticks)
 static enum outcome load(struct hashlife *hashlife, const struct layers *layers)
 {
     struct store *store = &hashlife->store;
-    if (layers->depth < 2 || layers->layer[layers->depth - 1].count > 1)
+    int root_level = store->leaf_level + layers->depth - 1;
+    if (root_level < LOWEST_ROOT || layers->layer[layers->depth - 1].count > 1)
         return MALFORMED;
     /* Each layer's nodes are held in order, so `held` is also the map from numbers to nodes. */
     size_t below = 0, below_count = 0;
@@ -251,13 +231,13 @@ static enum outcome load(struct hashlife *hashlife, const struct layers *layers)
                     return MALFORMED;
                 node.child[j] = node.child[j] ? store->held[below + node.child[j] - 1] : 0;
             }
-            if (!(i ? branch_of(store, LEAF_LEVEL + i, node.child) : leaf_of(store, node.rows)))
+            if (!(i ? branch_of(store, store->leaf_level + i, node.child) : leaf_of(store, &node)))
                 hold(store, 0);
         }
         below = start;
         below_count = layer->count;
     }
-    set_root(hashlife, LEAF_LEVEL + layers->depth - 1, below_count ? store->held[below] : 0);
+    set_root(hashlife, root_level, below_count ? store->held[below] : 0);
     return DONE;
 }
 
@@ -272,7 +252,7 @@ static enum outcome save(struct hashlife *hashlife, struct layers *layers)
             return OUT_OF_MEMORY;
     }
     hashlife->numbers_capacity = 0; /* until `numbers` is clean again */
-    layers->depth = hashlife->level - LEAF_LEVEL + 1;
+    layers->depth = hashlife->level - store->leaf_level + 1;
     if (store->root)
         hold(store, store->root);
     size_t next = 0;

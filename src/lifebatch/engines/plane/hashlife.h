@@ -12,9 +12,11 @@
  */
 #pragma once
 
-#include "nodes.h"
+#include "leaves.h"
 
-/* A tree as arrays, from the leaves up. A leaf is 16 rows of 16 bits. A branch is four 32-bit
+enum { LOWEST_ROOT = BIT_LEAF_LEVEL + 1 };
+
+/* A tree as arrays, from the leaves up. A leaf is a `union node`. A branch is four 32-bit
  * numbers that count from 1 into the layer below, or are 0. The top layer is the root alone. */
 struct layers {
     int depth;
@@ -26,12 +28,11 @@ struct layers {
 
 static inline size_t layer_node_bytes(int layer)
 {
-    return layer ? 4 * sizeof(node_id) : LEAF_SIDE * sizeof(uint16_t);
+    return layer ? 4 * sizeof(node_id) : sizeof(union node);
 }
 
 struct hashlife {
-    struct rule rule;
-    const struct kernel *kernel;
+    struct leaf_rule rule;
     struct store store;
     uint64_t ticks;   /* generations run so far */
     int level;        /* of the root */

@@ -1,4 +1,4 @@
-"""HashLife on the plane. hashlife.h explains it, and the layers in which trees cross."""
+"""HashLife on the plane, for every rule on the 3x3 neighbourhood. hashlife.h explains it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,24 +6,30 @@ from contextlib import contextmanager
 import numpy as np
 
 from lifebatch.core.cells import Grid
-from lifebatch.core.cells.quadtree import Quadtree
-from lifebatch.core.cells.tree_store import TreeStore, canonical_tree
+from lifebatch.core.rules.table import RuleTable
 from lifebatch.engines import compiled
 from lifebatch.engines.base import LARGEST, Engine, MemoryLimitError
 from lifebatch.engines.kernel.circuit import compile_rule
+from lifebatch.engines.plane import layers
 from lifebatch.limits import MAX_COORDINATE, in_bytes
 from lifebatch.patterns import Rule
 
-LOWEST_ROOT = 5
 NO_BUDGET = 0
 
 
 class HashLifeEngine(Engine):
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
         self._max_memory = max_memory
-        self._hashlife = compiled.hashlife_new(
-            compile_rule(rule), vectors, min(max_memory, LARGEST)
-        )
+        self._has_states = rule.states > 2
+        self._diagram = rule.family.diagram if isinstance(rule.family, RuleTable) else None
+        max_bytes = min(max_memory, LARGEST)
+        if self._diagram:
+            offsets = np.array(self._diagram.places, np.int8).tobytes()
+            self._hashlife = compiled.hashlife_of_diagram(offsets, self._diagram.root, max_bytes)
+        elif self._has_states:
+            self._hashlife = compiled.hashlife_of_generations(rule.table, rule.states, max_bytes)
+        else:
+            self._hashlife = compiled.hashlife_of_circuit(compile_rule(rule), vectors, max_bytes)
 
     @property
     def ticks(self) -> int:
@@ -35,22 +41,15 @@ class HashLifeEngine(Engine):
         return compiled.hashlife_bytes(self._hashlife)
 
     def load(self, grid: Grid) -> None:
-        tree = canonical_tree(grid.store, LOWEST_ROOT)
-        # The C's leaves are 16x16: the rows of four of ours, interleaved.
-        quarters = tree.leaves[tree.branches[0][1:]].view(np.uint8).reshape(-1, 2, 2, 8)
-        branches = (level[1:].astype(np.uint32).tobytes() for level in tree.branches[1:])
+        tree = layers.state_layers(grid) if self._has_states else layers.bit_layers(grid)
         with self.within_memory():
-            compiled.hashlife_load(self._hashlife, (quarters.swapaxes(2, 3).tobytes(), *branches))
+            compiled.hashlife_load(self._hashlife, tree)
 
     def snapshot(self) -> Grid:
-        squares, *layers = compiled.hashlife_save(self._hashlife)
-        quarters = np.frombuffer(squares, np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3)
-        leaves = np.frombuffer(bytes(8) + quarters.tobytes(), np.uint64)
-        # Each square has four leaves of its own, but an empty leaf must be node 0.
-        lowest = np.append([0, 0, 0, 0], np.arange(1, len(leaves)) * (leaves[1:] != 0))
-        above = (np.frombuffer(bytes(16) + layer, np.uint32).astype(np.int64) for layer in layers)
-        tree = Quadtree(leaves, [level.reshape(-1, 4) for level in (lowest, *above)])
-        return Grid(TreeStore.centred(tree))
+        tree = compiled.hashlife_save(self._hashlife)
+        if self._has_states:
+            return layers.grid_of_state_layers(tree)
+        return layers.grid_of_bit_layers(tree)
 
     def step(self, most: int) -> int:
         with self.within_memory():
@@ -63,7 +62,9 @@ class HashLifeEngine(Engine):
 
     def _leap(self, most: int, budget: int) -> tuple[int, int]:
         lowest_bit = most & -most  # A leap is a power of two.
-        ticks, work, level = compiled.hashlife_advance(self._hashlife, lowest_bit, budget)
+        ticks, work, level = compiled.hashlife_advance(
+            self._hashlife, lowest_bit, budget, self._diagram
+        )
         if 1 << level > MAX_COORDINATE:
             self.snapshot().bounds.check_reach()
         return ticks, work

@@ -51,13 +51,13 @@ static void rebuild_index(struct store *store)
     for (node_id id = (node_id)store->used - 1; id > 0; id--) {
         poll_interrupt(store);
         if (id > FORESIGHT) {
-            bool is_leaf = (store->levels[id - FORESIGHT] & ~MARK) == LEAF_LEVEL;
+            bool is_leaf = (store->levels[id - FORESIGHT] & ~MARK) == store->leaf_level;
             uint32_t hash = hash_of(&store->nodes[id - FORESIGHT], is_leaf);
             __builtin_prefetch(&store->index[first_slot(store, hash)]);
         }
         int level = store->levels[id] &= ~MARK;
         if (level) {
-            add_to_index(store, hash_of(&store->nodes[id], level == LEAF_LEVEL), id);
+            add_to_index(store, hash_of(&store->nodes[id], level == store->leaf_level), id);
         } else {
             store->nodes[id].next_free = store->first_free;
             store->first_free = id;
@@ -88,7 +88,7 @@ static size_t mark(struct store *store, node_id id, bool keep_futures)
     poll_interrupt(store);
     size_t marked = 1;
     union node *node = &store->nodes[id];
-    if (store->levels[id] > LEAF_LEVEL) {
+    if (store->levels[id] > store->leaf_level) {
         for (int i = 0; i < 4; i++)
             marked += mark(store, node->child[i], keep_futures);
         if (!keep_futures)
@@ -158,9 +158,9 @@ static inline node_id find_or_add(struct store *store, int level, const void *ke
     return hold(store, id);
 }
 
-node_id leaf_of(struct store *store, const uint16_t rows[LEAF_SIDE])
+node_id leaf_of(struct store *store, const union node *cells)
 {
-    return find_or_add(store, LEAF_LEVEL, rows, LEAF_SIDE * sizeof *rows, hash_of(rows, true));
+    return find_or_add(store, store->leaf_level, cells, sizeof *cells, hash_of(cells, true));
 }
 
 node_id branch_of(struct store *store, int level, const node_id child[4])
@@ -202,8 +202,9 @@ void store_begin(struct store *store)
         rebuild_index(store);
 }
 
-bool store_init(struct store *store, size_t max_bytes)
+bool store_init(struct store *store, int leaf_level, size_t max_bytes)
 {
+    store->leaf_level = leaf_level;
     store->max_capacity = smaller(larger(max_bytes / BYTES_PER_NODE, 16), INT32_MAX);
     if (!resize(store, smaller(FIRST_CAPACITY, store->max_capacity)))
         return false;

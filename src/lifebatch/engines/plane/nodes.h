@@ -1,6 +1,6 @@
 /* HashLife's store of quadtree nodes: each distinct square of cells is kept once.
  *
- * A node of level n is a square of side 2^n. Level 4 is the leaves, 16x16 cells as bits; a higher
+ * A node of level n is a square of side 2^n. The lowest level is the leaves (leaves.h); a higher
  * node has four children. Nodes are named by their place in one array, which may move as it grows,
  * so no pointer to a node outlives a call that makes one. Node 0 is the empty square of any level.
  *
@@ -16,13 +16,14 @@
 
 #include "../kernel/kernel.h"
 
-enum { LEAF_LEVEL = 4, LEAF_SIDE = 16, MAX_LEVEL = 80 };
+enum { MAX_LEVEL = 80 };
 enum outcome { DONE, OUT_OF_MEMORY, INTERRUPTED, OVER_BUDGET, MALFORMED };
 
 typedef uint32_t node_id;
 
 union node {
-    uint16_t rows[LEAF_SIDE];
+    uint16_t rows[16];    /* a leaf of bits */
+    uint8_t states[4][4]; /* a leaf of states, whose other bytes are 0 */
     struct {
         node_id child[4];     /* north-west, north-east, south-west, south-east */
         node_id future;       /* the centre, `future_ticks` generations on */
@@ -32,6 +33,7 @@ union node {
 };
 
 struct store {
+    int leaf_level;
     union node *nodes;
     uint8_t *levels; /* 0 for a free node */
     size_t used, capacity, max_capacity;
@@ -51,7 +53,7 @@ struct store {
     uint64_t work, deadline; /* in calls of poll_interrupt; a deadline of 0 is none */
 };
 
-bool store_init(struct store *store, size_t max_bytes);
+bool store_init(struct store *store, int leaf_level, size_t max_bytes);
 void store_free(struct store *store);
 size_t store_bytes(const struct store *store);
 
@@ -59,7 +61,7 @@ size_t store_bytes(const struct store *store);
 void store_begin(struct store *store);
 
 /* Each returns its node, already held. */
-node_id leaf_of(struct store *store, const uint16_t rows[LEAF_SIDE]);
+node_id leaf_of(struct store *store, const union node *cells);
 node_id branch_of(struct store *store, int level, const node_id child[4]);
 
 /* Several at once. A lookup is nearly all waiting for memory, and this way the waits overlap. */

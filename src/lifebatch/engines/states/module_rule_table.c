@@ -16,15 +16,6 @@ static int as_table(PyObject *capsule, struct call *call) { return as_idle(capsu
 
 static void drop_table(PyObject *capsule) { rule_table_free(PyCapsule_GetPointer(capsule, RULE_TABLE)); }
 
-static bool borrow_array(PyObject *owner, const char *name, Py_buffer *view)
-{
-    PyBuffer_Release(view);
-    PyObject *array = PyObject_GetAttrString(owner, name);
-    bool is_borrowed = array && !PyObject_GetBuffer(array, view, PyBUF_WRITABLE);
-    Py_XDECREF(array);
-    return is_borrowed;
-}
-
 static bool borrow_tiles(struct borrowing *borrowed)
 {
     PyObject *count = PyObject_GetAttrString(borrowed->tiles, "count");
@@ -66,13 +57,7 @@ static bool ask_to_link(struct loan *loan, uint32_t tile, int direction)
 static int ask_for_outcome(struct loan *loan, const uint8_t *neighbourhood, int count)
 {
     struct borrowing *borrowed = (struct borrowing *)loan;
-    PyEval_RestoreThread(borrowed->call.thread);
-    PyObject *answer =
-        PyObject_CallMethod(borrowed->diagram, "outcome", "y#", neighbourhood, (Py_ssize_t)count);
-    int state = answer ? (int)PyLong_AsLong(answer) : -1;
-    Py_XDECREF(answer);
-    borrowed->call.thread = PyEval_SaveThread();
-    return state;
+    return outcome_from(&borrowed->call, borrowed->diagram, neighbourhood, count);
 }
 
 FUNCTION(rule_table_new)
@@ -107,6 +92,8 @@ FUNCTION(rule_table_new)
 }
 
 GETTER(rule_table_ticks, as_table, PyLong_FromUnsignedLongLong(call.table->ticks))
+
+GETTER(rule_table_work, as_table, PyLong_FromSize_t(rule_table_work(call.table)))
 
 FUNCTION(rule_table_fingerprint)
 {
@@ -165,5 +152,5 @@ GETTER(rule_table_bounds, as_table, box_of(call.table->bounds))
 PyMethodDef rule_table_methods[] = {
     METHOD(rule_table_new),     METHOD(rule_table_ticks), METHOD(rule_table_fingerprint),
     METHOD(rule_table_advance), METHOD(rule_table_look),  METHOD(rule_table_bounds),
-    {0},
+    METHOD(rule_table_work),    {0},
 };

@@ -211,7 +211,7 @@ bool rule_table_tick(struct rule_table *table, struct loan *loan)
         for (unsigned spills = table->marks[tile].spills; spills; spills &= spills - 1)
             spill(table, loan, tile, __builtin_ctz(spills));
     }
-    table->work += table->visited.count + TILE_SPAN * awake;
+    table->work += rule_table_work(table);
     table->ticks++;
     mark_due_cells(table, loan);
     return true;

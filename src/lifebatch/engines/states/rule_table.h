@@ -98,6 +98,12 @@ static inline uint64_t *news_of(const struct rule_table *table, size_t tile)
     return table->news + tile * TILE_SPAN;
 }
 
+/* What a generation now costs, in cells visited. */
+static inline size_t rule_table_work(const struct rule_table *table)
+{
+    return table->awake.count ? table->visited.count + TILE_SPAN * table->awake.count : 0;
+}
+
 /* Makes every cell due. It and a tick return false if memory or the loan fails. */
 bool rule_table_start(struct rule_table *table, const struct loan *loan);
 bool rule_table_tick(struct rule_table *table, struct loan *loan);

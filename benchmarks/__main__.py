@@ -16,6 +16,7 @@ from benchmarks import (
     checking,
     choice,
     families,
+    far,
     files,
     kernel,
     pictures,
@@ -28,7 +29,7 @@ from benchmarks.harness import Peers
 from lifebatch.cli import tune_for_speed
 
 MODULES = (kernel, files, pictures, player, batches, plane, choice, watching, analysis)
-MODULES += (families, tables, checking, arrays)
+MODULES += (families, tables, far, checking, arrays)
 SUITES = {suite.__name__.partition(".")[2]: suite for suite in MODULES}
 PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 

@@ -6,13 +6,17 @@ from math import inf
 import lifebatch
 from benchmarks.harness import best, row
 from lifebatch.batch.folders import seeds_at
-from lifebatch.engines import chosen_vectors
+from lifebatch.core import PLANE
+from lifebatch.engines import Resources, chosen_vectors, new_engine
 from lifebatch.engines.plane.hashlife import HashLifeEngine
 from lifebatch.engines.plane.sparse import SparseEngine
-from lifebatch.engines.plane.switching import SwitchingEngine
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 LEAST_SECONDS = 0.02  # a tenth of the time that the command takes to start
+
+
+def switching(rule, vectors, max_memory):
+    return new_engine(rule, PLANE, Resources(max_memory=max_memory))
 
 
 def timer(kind, pattern, generations, most_seconds=inf):
@@ -54,9 +58,9 @@ def measure(peers):
     for generations in (1000, 10_000) if patterns else ():
         ratios = []
         for name, pattern in patterns:
-            mine = timer(SwitchingEngine, pattern, generations, 2)()
+            mine = timer(switching, pattern, generations, 2)()
             if LEAST_SECONDS < mine < inf:
-                kinds = (SwitchingEngine, SparseEngine, HashLifeEngine)
+                kinds = (switching, SparseEngine, HashLifeEngine)
                 timers = (timer(kind, pattern, generations, 1.5 * mine) for kind in kinds)
                 again, *theirs = best(*timers, rounds=2 if mine < 1 else 1)
                 mine = min(mine, again)

@@ -11,8 +11,9 @@ from table_oracle import KINDS, random_table
 
 import lifebatch
 from lifebatch import Grid, Pattern, Rule, World
+from lifebatch.engines import chosen_vectors
 
-from helpers import mottled, noise, table_rule
+from helpers import mottled, needs_speed, noise, table_rule
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly")
 
@@ -87,3 +88,30 @@ def test_golly_runs_rule_tables_alike(kind, count, grid, saved):
     world.advance(3)
     ours, theirs = world.snapshot(), lifebatch.read("golly.rle")
     assert np.array_equal(theirs.grid.to_states(), ours.grid.to_states())
+
+
+def random_rule(chance, algorithm):
+    if algorithm == "RuleLoader":
+        return table_rule(random_table(chance, *chance.choice(KINDS), states=4).text())
+    survivals = "".join(sorted(chance.sample("012345678", 3)))
+    births = "".join(sorted(chance.sample("2345678", 2)))
+    return Rule(f"{survivals}/{births}/{2 if algorithm == 'HashLife' else chance.randint(3, 9)}")
+
+
+@needs_speed
+@pytest.mark.parametrize("key", range(8))
+@pytest.mark.parametrize("algorithm", ["HashLife", "Generations", "RuleLoader"])
+def test_hashlife_agrees_with_golly_under_random_rules(algorithm, key):
+    from lifebatch.engines.plane.hashlife import HashLifeEngine
+
+    chance = random.Random(f"{algorithm}{key}")
+    rule = random_rule(chance, algorithm)
+    generations = chance.randrange(65, 128, 2)
+    seed = Pattern(grid=Grid.from_states(mottled(12, 12, rule.states, key)), rule=rule)
+    lifebatch.write(World(seed, edges="none").snapshot(), "ours.rle")
+    command = f"bgolly -a {algorithm} -s ./ -m {generations} -o golly.mc ours.rle"
+    subprocess.run(command.split(), check=True, capture_output=True)
+    engine = HashLifeEngine(rule, vectors=chosen_vectors(), max_memory=1 << 22)
+    engine.load(lifebatch.read("ours.rle").grid)
+    engine.advance(generations)
+    assert engine.snapshot() == lifebatch.read("golly.mc").grid

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifebatch.core import Topology
+from lifebatch.core import PLANE, Topology
 from lifebatch.engines.native import C_IS_MISSING as C_IS_MISSING
 from lifebatch.engines.native import chosen_vectors as chosen_vectors
 from lifebatch.engines.native import lacks_its_c as lacks_its_c
@@ -25,7 +25,7 @@ from lifebatch.errors import LifebatchError
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 
 if TYPE_CHECKING:  # These load NumPy, which --version does without.
-    from lifebatch.engines.base import Engine
+    from lifebatch.engines.base import DirectEngine, Engine
     from lifebatch.patterns.rule import Rule
 
 
@@ -58,7 +58,10 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
             f"{family.title} runs on a wrapped or dead-edged grid, or on the plane; "
             f"not on {topology.suffix}"
         )
-    engine = _best_engine(rule, topology, resources)
+    if topology.box:
+        engine = _bounded_engine(rule, topology, resources)
+    else:
+        engine = _plane_engine(rule, resources)
     # On the plane, the engine makes bounded ones of its own, and those see to the decay.
     if family.decays and topology.box:
         from lifebatch.engines.states.generations import GenerationsEngine
@@ -69,8 +72,38 @@ def new_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     return engine
 
 
-def _best_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
+def _plane_engine(rule: Rule, resources: Resources) -> Engine:
     """Each is imported only once it is chosen: all load NumPy, and some need the optional C."""
+    vectors = chosen_vectors()
+    family = rule.family
+    is_a_table = family.is_from_a_file and not family.table
+    max_memory = resources.max_memory
+    new_direct: Callable[[], DirectEngine]
+    if is_a_table and not vectors:
+        from lifebatch.engines.states.rule_table_numpy import NumpyRuleTableEngine
+
+        return NumpyRuleTableEngine(rule, PLANE, max_memory)
+    if is_a_table:
+        from lifebatch.engines.states.rule_table import RuleTableEngine
+
+        new_direct = partial(RuleTableEngine, rule, PLANE, max_memory)
+    elif vectors and family.has_objects:
+        from lifebatch.engines.plane.sparse import SparseEngine
+
+        new_direct = partial(SparseEngine, rule, vectors=vectors, max_memory=max_memory)
+    else:
+        from lifebatch.engines.plane.growing_grid import GrowingGridEngine
+
+        new_bounded = partial(new_engine, rule, resources=resources.quiet)
+        new_direct = partial(GrowingGridEngine, rule, new_bounded, max_memory)
+    if not (vectors and (family.table or is_a_table)):
+        return new_direct()
+    from lifebatch.engines.plane.switching import SwitchingEngine
+
+    return SwitchingEngine(rule, new_direct, vectors=vectors, max_memory=max_memory)
+
+
+def _bounded_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine:
     vectors = chosen_vectors()
     is_3x3 = bool(rule.family.table)
     if rule.family.is_from_a_file and not is_3x3:
@@ -81,15 +114,6 @@ def _best_engine(rule: Rule, topology: Topology, resources: Resources) -> Engine
         from lifebatch.engines.states.rule_table_numpy import NumpyRuleTableEngine
 
         return NumpyRuleTableEngine(rule, topology, resources.max_memory)
-    if topology.box is None:
-        if vectors and rule.family.has_objects:
-            from lifebatch.engines.plane.switching import SwitchingEngine
-
-            return SwitchingEngine(rule, vectors=vectors, max_memory=resources.max_memory)
-        from lifebatch.engines.plane.growing_grid import GrowingGridEngine
-
-        bounded = partial(new_engine, rule, resources=resources.quiet)
-        return GrowingGridEngine(rule, bounded, resources.max_memory)
     if not is_3x3:
         from lifebatch.engines.states.larger_than_life import LargerThanLifeEngine
 

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from lifebatch.core import NOWHERE, Box
 from lifebatch.core.cells import Grid
+from lifebatch.core.cells.set_operations import difference
 from lifebatch.engines.islands import FilmOf, Island, islands_of
 from lifebatch.errors import LimitError
 
 TALLY_SECONDS = 0.05
 LARGEST = 1 << 62  # of the numbers that the C is given
+PATCH_SIDE = 24
+PASS = 4  # generations that a patch is stepped at a time
 LAP = 12  # a multiple of the period of nearly all that a soup leaves
 
 
@@ -36,7 +39,7 @@ def tally_of(before: Grid, grids: Iterable[Grid]) -> Tally:
     bounds = NOWHERE
     for grid in grids:
         populations.append(grid.population)
-        births.append((grid - before).population)
+        births.append(difference(grid.store, before.store).population)
         bounds |= grid.bounds
         before = grid
     return Tally(populations, births, bounds)
@@ -160,3 +163,25 @@ class Engine(ABC):
             self.advance(1)
             swept |= self.snapshot()
         return islands_of(start, swept)
+
+
+class Activity(NamedTuple):
+    """How much of the plane an engine holds, and how much it steps, both as an area in patches."""
+
+    patches: float
+    awake: float
+
+
+class DirectEngine(Engine):
+    """One that runs the plane a generation at a time, and so can say what that costs.
+
+    If it runs out of memory, its cells and its ticks still agree.
+    """
+
+    @property
+    @abstractmethod
+    def activity(self) -> Activity: ...
+
+    def can_tally(self, stride: int) -> bool:
+        """Whether a stride is sure to fit in memory, and likely to be brief."""
+        return False

@@ -1,22 +1,21 @@
-"""The map of patches, and its handover to HashLife, against the oracle."""
+"""The map of patches, against the oracle."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import lifebatch
 from lifebatch import Grid, Pattern, Rule, World, engines
 from lifebatch.engines.base import Engine, joined_tally, tally_of
 from lifebatch.engines.islands import pairs_in
 from lifebatch.world import run_of
 
 import oracle
-from helpers import GLIDER_CELLS, GUN, cells, grid_of, in_a_tree, noise, shifted
+from helpers import GLIDER_CELLS, cells, grid_of, noise, shifted
 from strategies import cell_sets, rules
 
-plane = pytest.importorskip("lifebatch.engines.plane.switching", exc_type=ImportError)
-engine_costs = pytest.importorskip("lifebatch.engines.plane.engine_costs", exc_type=ImportError)
-SparseEngine = plane.SparseEngine
+SparseEngine = pytest.importorskip(
+    "lifebatch.engines.plane.sparse", exc_type=ImportError
+).SparseEngine
 
 LIFE = Rule("Life")
 each_vector_set = pytest.mark.parametrize("vectors", engines.vector_sets())
@@ -24,8 +23,8 @@ quiet_rules = rules.filter(lambda rule: not rule.table[0])
 BLINKER = {(0, 0), (1, 0), (2, 0)}
 
 
-def loaded(live, rule=LIFE, vectors=None, kind=SparseEngine, max_memory=1 << 30):
-    engine = kind(rule, vectors=vectors or engines.vector_sets()[0], max_memory=max_memory)
+def loaded(live, rule=LIFE, vectors=None, max_memory=1 << 30):
+    engine = SparseEngine(rule, vectors=vectors or engines.vector_sets()[0], max_memory=max_memory)
     engine.load(live if isinstance(live, Grid) else grid_of(live))
     return engine
 
@@ -104,68 +103,6 @@ def test_far_corners_and_long_runs():
     engine = loaded(live)
     engine.advance(5)
     assert cells(engine.snapshot()) == oracle.evolve(live, 5)
-
-
-@pytest.mark.parametrize("is_tree", [False, True])
-@pytest.mark.parametrize("turn_cost", [0.01, 4, 1000])
-def test_handing_over_and_back_changes_nothing(monkeypatch, turn_cost, is_tree):
-    for name, value in {
-        "TURN_COST": turn_cost,
-        "LEAF_COST": 0,
-        "MOVE_COST_PER_PATCH": 0,
-        "MOVE_COST": 10,
-        "LEARNING_TURNS_PER_PATCH": 0,
-        "COOLING": 0,
-    }.items():
-        monkeypatch.setattr(engine_costs, name, value)
-    soup = Grid.from_numpy(noise(200, 200))
-    engine, steady = (
-        loaded(in_a_tree(soup) if is_tree else soup, kind=plane.SwitchingEngine),
-        loaded(soup),
-    )
-    for step in (1500, 1, 1, 3000, 7):
-        engine.advance(step), steady.advance(step)
-        assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
-
-
-@pytest.mark.parametrize(("plenty", "is_kept"), [(engine_costs.PLENTY, True), (1 << 40, False)])
-def test_hashlife_keeps_its_table_between_turns_if_there_is_room(monkeypatch, plenty, is_kept):
-    from lifebatch.engines.plane.hashlife import HashLifeEngine
-
-    turns = []
-    load = HashLifeEngine.load
-
-    def watched_load(engine, grid):
-        turns.append(engine)
-        load(engine, grid)
-
-    monkeypatch.setattr(HashLifeEngine, "load", watched_load)
-    monkeypatch.setattr(engine_costs, "PLENTY", plenty)
-    monkeypatch.setattr(engine_costs, "COOLING", 0)
-    monkeypatch.setattr(engine_costs, "TURN_COST", 20)
-    monkeypatch.setattr(engine_costs, "MOVE_COST_PER_PATCH", 0)
-    monkeypatch.setattr(engine_costs, "MOVE_COST", 10)
-    monkeypatch.setattr(engine_costs, "LEARNING_TURNS_PER_PATCH", 0)
-    soup = Grid.from_numpy(noise(200, 200))
-    engine, steady = loaded(soup, kind=plane.SwitchingEngine), loaded(soup)
-    for step in (500, 20_000):
-        engine.advance(step)
-        steady.advance(step)
-    assert (engine.snapshot(), engine.ticks) == (steady.snapshot(), steady.ticks)
-    assert (turns[0] is turns[1]) == is_kept
-
-
-def test_when_patches_fill_the_memory_hashlife_goes_on():
-    gun = lifebatch.read(GUN).grid
-    engine, cramped = (
-        loaded(gun, kind=plane.SwitchingEngine, max_memory=200_000),
-        loaded(gun, max_memory=200_000),
-    )
-    with pytest.raises(MemoryError):
-        cramped.advance(30_000)
-    for _ in range(300):
-        engine.advance(100)
-    assert engine.snapshot().population == 36 + 5000
 
 
 @pytest.mark.parametrize("key", range(12))

@@ -14,7 +14,7 @@ from table_oracle import KINDS, NEIGHBOURS, Table, ant, random_table, tree_text
 import lifebatch
 from lifebatch import Box, Grid, LifebatchError, LimitError, Pattern, Rule, Topology, World
 from lifebatch.core.rules import transitions
-from lifebatch.engines import vector_sets
+from lifebatch.engines import chosen_vectors, vector_sets
 from lifebatch.engines.base import tally_of
 from lifebatch.engines.states import rule_table_numpy
 from lifebatch.rulefiles import sections
@@ -205,7 +205,7 @@ def test_a_spaceship_leaves_no_tiles_behind(monkeypatch):
 
 def test_at_the_limit_of_memory_the_last_generation_is_whole():
     line = Table(3, "oneDimensional", "none", {}, [[0, 1, 0, 1]])
-    world = world_of(line.text(), {(5, 5): 1}, max_memory=1 << 15)
+    world = world_of(line.text(), {(5, 5): 1}, "dead", (2000, 9), max_memory=1 << 15)
     with pytest.raises(LimitError, match="--max-memory"):
         world.advance(1000)
     assert states(world.snapshot()) == {(5 + x, 5): 1 for x in range(world.generation + 1)}
@@ -225,11 +225,17 @@ def test_a_macrocell_is_loaded_with_its_states():
 
 
 @pytest.mark.parametrize("level", [14, 27])
-def test_a_macrocell_past_the_limit_is_refused_before_it_is_listed(monkeypatch, level):
+def test_a_macrocell_past_the_limit_is_never_listed(monkeypatch, level):
     seed = diagonal(level)
     monkeypatch.delattr("lifebatch.core.cells.quadtree.overlaid")
-    with pytest.raises(LimitError, match="--max-memory"):
-        World(seed, edges="none", max_memory=1 << 20 if level < 20 else 1 << 31).advance()
+    max_memory = 1 << 20 if level < 20 else 1 << 31
+    if chosen_vectors():
+        world = World(seed, edges="none", max_memory=max_memory)
+        world.advance()
+        assert world.snapshot().grid.population == 2**level
+    else:
+        with pytest.raises(LimitError, match="--max-memory"):
+            World(seed, edges="none", max_memory=max_memory).advance()
 
 
 def test_an_interruption_while_learning_leaves_a_whole_generation(monkeypatch):

@@ -24,7 +24,7 @@ class Family(ABC):
     # Whatever tells two rules apart, besides their states, range and table.
     definition: Hashable = None
 
-    # Whether it has two states on the 3x3 neighbourhood, as HashLife and the census need.
+    # Whether it has two states on the 3x3 neighbourhood, as the census needs.
     has_objects = False
     # Whether a cell that would die passes through further states, which its engines leave out.
     decays = False

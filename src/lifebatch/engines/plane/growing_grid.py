@@ -5,17 +5,25 @@ from collections.abc import Callable
 
 from lifebatch.core import NOWHERE, Box, Topology
 from lifebatch.core.cells import NO_CELLS, Grid
-from lifebatch.engines.base import Engine, MemoryLimitError, Tally
+from lifebatch.engines.base import (
+    PATCH_SIDE,
+    Activity,
+    DirectEngine,
+    Engine,
+    MemoryLimitError,
+    Tally,
+)
 from lifebatch.engines.plane.cell_list import CellListEngine
 from lifebatch.limits import fits_in_memory, in_bytes
 from lifebatch.patterns import Rule
 
 LEAST_MARGIN = 60
+PATCHES_PER_CALL = 200  # Any generation costs as much as this many, in calls to NumPy.
 AREA_PER_LISTED_CELL = 1024  # A live cell in a list costs about as much as this many in a grid.
 LEAST_LISTED_AREA = 1 << 18  # A smaller grid is stepped as quickly as any list.
 
 
-class GrowingGridEngine(Engine):
+class GrowingGridEngine(DirectEngine):
     natural_stride = 32
 
     def __init__(self, rule: Rule, bounded: Callable[[Topology], Engine], max_memory: int) -> None:
@@ -30,6 +38,11 @@ class GrowingGridEngine(Engine):
     @property
     def ticks(self) -> int:
         return self._ticks_before + (0 if isinstance(self._cells, Grid) else self._cells.ticks)
+
+    @property
+    def activity(self) -> Activity:
+        patches = self._frame.area / PATCH_SIDE**2
+        return Activity(patches, patches + PATCHES_PER_CALL)
 
     def load(self, grid: Grid) -> None:
         # This is one assignment so that an interruption cannot part the cells from their count.

@@ -8,13 +8,19 @@ from lifebatch.core import Box
 from lifebatch.core.cells import BitStore, Grid, Runs, RunStore
 from lifebatch.core.cells.run_store import CHUNK
 from lifebatch.engines import compiled
-from lifebatch.engines.base import LARGEST, Engine, Tally, unpacked
+from lifebatch.engines.base import (
+    LARGEST,
+    PASS,
+    PATCH_SIDE,
+    Activity,
+    DirectEngine,
+    Tally,
+    unpacked,
+)
 from lifebatch.engines.islands import FilmOf, Island
 from lifebatch.engines.kernel.circuit import compile_rule
 from lifebatch.patterns import Rule
 
-PATCH_SIDE = 24
-PASS = 4  # generations that a patch is stepped at a time
 WORK_PER_CALL = 1 << 18  # patches stepped, so that a signal waits 20 ms or so
 
 
@@ -28,7 +34,7 @@ class Busyness(NamedTuple):
     room: int  # for so many patches
 
 
-class SparseEngine(Engine):
+class SparseEngine(DirectEngine):
     """Raises ``MemoryError`` when its patches would pass ``max_memory``."""
 
     def __init__(self, rule: Rule, *, vectors: str, max_memory: int) -> None:
@@ -41,6 +47,11 @@ class SparseEngine(Engine):
     @property
     def busyness(self) -> Busyness:
         return Busyness(*compiled.sparse_state(self._map))
+
+    @property
+    def activity(self) -> Activity:
+        busy = self.busyness
+        return Activity(busy.patches, busy.awake)
 
     @property
     def population(self) -> int:
@@ -91,7 +102,6 @@ class SparseEngine(Engine):
         return compiled.sparse_islands(self._map)
 
     def can_tally(self, stride: int) -> bool:
-        """Whether a stride is sure to fit in memory, and likely to be brief."""
         busy = self.busyness
         is_brief = busy.awake * stride <= 4 * PASS * WORK_PER_CALL
         return is_brief and busy.patches < self._crowded(stride)

@@ -7,14 +7,14 @@ import numpy as np
 from lifebatch.core import Box
 from lifebatch.core.cells import Grid
 from lifebatch.engines import compiled
-from lifebatch.engines.base import TALLY_SECONDS, Tally
+from lifebatch.engines.base import PATCH_SIDE, TALLY_SECONDS, Activity, DirectEngine, Tally
 from lifebatch.engines.states.rule_table_numpy import TiledEngine
-from lifebatch.engines.states.tiles import Tiles
+from lifebatch.engines.states.tiles import OWN, SPAN, Tiles
 
 WORK_PER_CALL = 1 << 21  # cells looked at, so that a signal waits 20 ms or so
 
 
-class RuleTableEngine(TiledEngine):
+class RuleTableEngine(TiledEngine, DirectEngine):
     def start(self, tiles: Tiles, ticks: int) -> None:
         diagram = self.diagram
         distances = np.array(self.distances, np.int8).tobytes()
@@ -25,6 +25,19 @@ class RuleTableEngine(TiledEngine):
     @property
     def ticks(self) -> int:
         return compiled.rule_table_ticks(self._table)
+
+    @property
+    def activity(self) -> Activity:
+        visited = compiled.rule_table_work(self._table)
+        return Activity(self.tiles.count * OWN**2 / PATCH_SIDE**2, visited / PATCH_SIDE**2)
+
+    def can_tally(self, stride: int) -> bool:
+        work = compiled.rule_table_work(self._table)
+        tiles_crossed = stride // OWN
+        is_brief = work * tiles_crossed <= WORK_PER_CALL
+        # Each tile that is awake counts for a row of work, and may spread every way.
+        most_added = work // SPAN * (3 + 2 * tiles_crossed) ** 2
+        return is_brief and self.tiles.count + most_added < self.tiles.room
 
     def fingerprint(self) -> int:
         return compiled.rule_table_fingerprint(self._table, self.tiles)
@@ -48,7 +61,7 @@ class RuleTableEngine(TiledEngine):
         populations: list[int] = []
         births = []
         compiled.rule_table_look(self._table, self.tiles, False)
-        while len(populations) < most and not (populations and time.monotonic() > deadline):
+        while len(populations) < most:
             left = stride
             while left:
                 done = self._step(left)
@@ -58,6 +71,8 @@ class RuleTableEngine(TiledEngine):
             population, born = compiled.rule_table_look(self._table, self.tiles, is_first)
             populations.append(population)
             births.append(born)
+            if time.monotonic() > deadline or not self.can_tally(stride):
+                break
         bounds = Box(*compiled.rule_table_bounds(self._table))
         bounds.check_reach()
         return Tally(populations, births, bounds)

@@ -54,7 +54,7 @@ class Tiles:
         self._box = topology.box
         self._wraps = topology.edges == "wrap"
         self._max_memory = max_memory
-        self._most = min(MOST_TILES, max_memory // BYTES_PER_TILE)
+        self.room = min(MOST_TILES, max_memory // BYTES_PER_TILE)  # in tiles
         self._numbers: dict[tuple[int, int], int] = {}  # by column and row, counted in tiles
         self.cells: Bytes = np.zeros((FEW_TILES, SPAN, SPAN), np.uint8)
         self.records = np.zeros(FEW_TILES, RECORD)
@@ -82,9 +82,9 @@ class Tiles:
         return number
 
     def _check_room(self, count: int) -> None:
-        if count > self._most:
+        if count > self.room:
             raise MemoryLimitError(
-                f"the pattern needs over {self._most:,} tiles of {OWN}x{OWN} cells, past the limit "
+                f"the pattern needs over {self.room:,} tiles of {OWN}x{OWN} cells, past the limit "
                 f"of --max-memory ({in_bytes(self._max_memory)}); raise it"
             )
 

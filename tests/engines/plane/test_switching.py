@@ -204,3 +204,10 @@ def test_counts_go_on_when_a_table_outgrows_its_tiles():
         for world in (cramped, roomy)
     )
     assert np.array_equal(mine, theirs)
+
+
+def test_a_cycle_is_found_in_a_tree_too_large_to_expand():
+    nodes = "".join(f"{n + 1} {n} 0 0 {n}\n" for n in range(1, 40))
+    wire = lifebatch.read(f"[M2]\n#R WireWorld\n1 2 0 0 3\n{nodes}".encode())
+    cycle = World(wire, edges="none").advance_until_stable(100)
+    assert (cycle.start, cycle.period) == (1, 1)

@@ -17,7 +17,9 @@ AREA_PER_LISTED_CELL = 4096
 def difference(store: Store, other: Store) -> Store:
     if isinstance(store, BitStore):
         return store.without(other)
-    if suits_bits(store.bounds, 0 if isinstance(store, TreeStore) else store.population):
+    is_tree = isinstance(store, TreeStore)
+    are_trees = is_tree and isinstance(other, TreeStore)
+    if not are_trees and suits_bits(store.bounds, 0 if is_tree else store.population):
         return BitStore(store.packed(store.bounds), store.bounds).without(other)
     return combined(store, other, lambda mine, theirs: mine & ~theirs, store.bounds)
 

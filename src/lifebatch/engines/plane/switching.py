@@ -36,7 +36,7 @@ class SwitchingEngine(Engine):
         self._engine: DirectEngine | HashLifeEngine | None = None
         self._waiting: Grid | None = None  # loaded, but not yet given to an engine
         self._ticks_before = 0  # run by other engines than this one
-        self._is_fingerprinted = False
+        self._on_fingerprinter: Callable[[], DirectEngine | HashLifeEngine] | None = None
         self.load(NO_CELLS)
 
     @property
@@ -62,12 +62,18 @@ class SwitchingEngine(Engine):
         return self._engine.snapshot()
 
     def fingerprint(self) -> int:
-        self._is_fingerprinted = True
-        return self._fingerprinter().fingerprint()
+        """Fingerprints are compared across a run, so from now on one engine does everything.
+
+        With more than two states the direct engine's are quicker, if it can hold the cells.
+        """
+        if not self._on_fingerprinter:
+            is_direct = not self._rule.family.has_objects and self._fits_direct()
+            self._on_fingerprinter = self._on_direct if is_direct else self._on_hashlife
+        return self._on_fingerprinter().fingerprint()
 
     def step(self, most: int) -> int:
-        if self._is_fingerprinted:
-            return self._fingerprinter().step(most)
+        if self._on_fingerprinter:
+            return self._on_fingerprinter().step(most)
         done = 0
         while not done:  # an engine does nothing if it runs out of budget or memory
             engine = self._chosen(most)
@@ -78,7 +84,7 @@ class SwitchingEngine(Engine):
         return done
 
     def tally(self, stride: int, most: int) -> Tally:
-        engine = self._fingerprinter() if self._is_fingerprinted else self._chosen(stride)
+        engine = self._on_fingerprinter() if self._on_fingerprinter else self._chosen(stride)
         if isinstance(engine, HashLifeEngine) or not engine.can_tally(stride):
             return super().tally(stride, most)
         tally = engine.tally(stride, most)
@@ -98,9 +104,11 @@ class SwitchingEngine(Engine):
     def islands(self, window: int) -> list[Island]:
         return self._on_direct().islands(window)
 
-    def _fingerprinter(self) -> DirectEngine | HashLifeEngine:
-        """Fingerprints are compared across a run, so one engine gives them all: the quicker."""
-        return self._on_hashlife() if self._rule.family.has_objects else self._on_direct()
+    def _fits_direct(self) -> bool:
+        grid = self.snapshot()
+        if isinstance(grid.store, TreeStore):
+            self._costs.record_new_tree(grid.store.busy_leaves)
+        return not self._costs.needs_a_tree
 
     def _chosen(self, generations: int) -> DirectEngine | HashLifeEngine:
         """The engine that should run the next generations, holding the cells."""

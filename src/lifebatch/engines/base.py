@@ -69,6 +69,8 @@ class Engine(ABC):
     natural_stride = 30
     # Whether ``settle`` looks for anything.
     can_settle = False
+    # Whether it reaches far generations by itself, as HashLife does.
+    can_leap = False
     # Told of generations as they are run.
     progress: Callable[[int], None] = staticmethod(lambda _: None)
     _ticks = 0  # for an engine that counts them in Python

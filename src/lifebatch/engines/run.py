@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
+from time import monotonic
 
 from lifebatch.core import PLANE, Schedule
 from lifebatch.core.cells import Grid
@@ -9,10 +11,12 @@ from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.engines.cycles import Cycle, advance_skipping, advance_to_cycle
 from lifebatch.engines.islands import Island
+from lifebatch.engines.plane.repeats import STRIDE, Leaper
 from lifebatch.limits import check_generation
 from lifebatch.patterns import Pattern
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
+WORTH_A_LOOK = 64  # the same on the plane, where a look is paid for by earlier leaps too
 ROWS_AT_A_TIME = 1 << 12
 
 
@@ -26,12 +30,14 @@ class Run:
         stepped = PLANE if stays_clear else self.topology
         self.engine = new_engine(self.rule, stepped, resources)
         self._skips_cycles = stepped != PLANE
+        self._needs_a_leaper = stepped == PLANE and not self.engine.can_leap
         self.restart(start.grid, start.generation)
 
     def restart(self, grid: Grid, generation: int) -> None:
         self.engine.load(grid)
         self.generation = generation
         self._lap: int | None = None  # a multiple of the period, once the grid is in a cycle
+        self._leaper: Leaper | None = None  # once there is a call for one
 
     def snapshot(self) -> Pattern:
         grid = self.engine.snapshot()
@@ -46,20 +52,45 @@ class Run:
 
     def advance(self, generations: int) -> None:
         target = check_generation(self.generation + generations)
-        if self._lap or generations < WORTH_A_SEARCH or not self._skips_cycles:
+        if self._lap or not self._may_skip(generations):
             with self._keeping_count():
                 self.engine.advance(generations % self._lap if self._lap else generations)
                 self.generation = target
-        else:
+        elif self._skips_cycles:
             with self._undoing():
                 self._lap = advance_skipping(self.engine, generations)
                 self.generation = target
+        else:
+            self._advance_leaping(target)
+
+    def _may_skip(self, generations: int) -> bool:
+        if self._skips_cycles:
+            return generations >= WORTH_A_SEARCH
+        return self._needs_a_leaper and generations >= WORTH_A_LOOK
+
+    def _advance_leaping(self, target: int) -> None:
+        side_engine = partial(new_engine, self.rule, PLANE, self.resources.quiet)
+        leaper = self._leaper = self._leaper or Leaper(self.rule.range, side_engine)
+        while (before := self.generation) < target:
+            leaper.look_if_due(self.engine, before, target)
+            if leap := leaper.leap(before, target):
+                with self._undoing():
+                    self.generation, grid = leap
+                    self.engine.load(grid)
+                self.engine.progress(self.generation - before)
+            else:
+                stride = min(STRIDE, target - before)
+                start = monotonic()
+                with self._keeping_count():
+                    self.engine.advance(stride)
+                    self.generation += stride
+                leaper.note_stride(stride, monotonic() - start)
 
     def tallies(self, stride: int, count: int) -> Iterator[Tally]:
         """A row after each of ``count`` strides, some at a time."""
         check_generation(self.generation + stride * count)
         while count:
-            if self._skips_cycles and stride >= WORTH_A_SEARCH:
+            if self._may_skip(stride):
                 before = self.engine.snapshot()
                 self.advance(stride)
                 tally = tally_of(before, [self.engine.snapshot()])

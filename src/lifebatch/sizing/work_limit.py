@@ -9,16 +9,20 @@ from lifebatch.patterns import Rule
 MOST_WORK = 1 << 36
 MOST_WORK_FOR_A_REPEAT = 1 << 29  # on a run so long that only a repeat could settle its grid
 LEAST_WORK = 1 << 12  # of a generation, however few its cells
-LEAST_AREA = 1 << 16  # of a plane that is stepped as one box
+# Generations and Larger than Life step the dead cells near the live ones too. A watch counts every
+# generation, so HashLife cannot spare it that.
+LEAST_AREA = 1 << 16
+MOST_AREA_PER_CELL = 1 << 12
 MOST_IN_A_BATCH = 1 << 12  # generations
 OTHER_GRIDS = "--edges none runs it on the unbounded plane, and --size on a grid that you choose"
 
 
 def work_of_a_generation(rule: Rule, population: int, bounds: Box) -> int:
     family = rule.family
-    is_stepped_as_one_box = family.decays or rule.range > 1
-    if is_stepped_as_one_box:
-        return family.step_cost * max(bounds.area, LEAST_AREA) // 2
+    is_stepped_by_area = family.decays or rule.range > 1
+    if is_stepped_by_area:
+        area = min(bounds.area, MOST_AREA_PER_CELL * population)
+        return family.step_cost * max(area, LEAST_AREA) // 2
     return LEAST_WORK + population
 
 

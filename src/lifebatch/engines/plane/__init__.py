@@ -5,5 +5,6 @@ Two are in C. ``sparse`` keeps small patches where there are cells, and lets set
 loses on chaos. ``switching`` moves the cells between the two, as ``engine_costs`` advises.
 
 For other rules, or without the C, ``growing_grid`` runs a bounded engine in a frame that is redrawn
-before the cells reach its edge. For a few cells in a vast frame, that engine is ``cell_list``.
+before the cells reach its edge. If most of the frame would be empty, it runs a ``mosaic`` of the
+``blocks`` that are not. Where there is no HashLife, ``repeats`` leaps ahead for whatever repeats.
 """

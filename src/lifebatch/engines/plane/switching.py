@@ -23,6 +23,7 @@ OUT_OF_ROOM = (MemoryError, MemoryLimitError)
 
 class SwitchingEngine(Engine):
     natural_stride = 32
+    can_leap = True
 
     def __init__(
         self, rule: Rule, new_direct: Callable[[], DirectEngine], *, vectors: str, max_memory: int

@@ -181,3 +181,9 @@ def test_golly_runs_scattered_soups_alike():
     ours, theirs = engine.snapshot(), read("golly.rle").grid
     assert ours.bounds.area > engine.stepped_area
     assert theirs.moved(ours.bounds.x - theirs.bounds.x, ours.bounds.y - theirs.bounds.y) == ours
+
+
+def test_a_tally_is_promised_only_where_it_fits():
+    assert loaded("/2/3", SHIP).can_tally(1)
+    assert not loaded("/2/3", SHIP).can_tally(1000)
+    assert not loaded("/2/3", SHIP, max_memory=1 << 10).can_tally(1)

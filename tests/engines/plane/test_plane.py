@@ -107,8 +107,9 @@ def test_the_ends_of_the_plane():
         after(GLIDER, 2**63)
 
 
-def test_without_the_native_engine_it_goes_as_far_as_a_dense_grid(monkeypatch):
+def test_without_the_native_engine_the_cells_must_fit_in_a_dense_grid(monkeypatch):
     monkeypatch.setenv("LIFEBATCH_ENGINE", "numpy")
     assert cells(after(GLIDER, 400)) == shifted(GLIDER_CELLS, 100, 100)
+    assert after("3o9999999$9999999b3o!", 1).population == 6
     with pytest.raises(LimitError, match="C compiler"):
-        after("3o9999999$9999999b3o!", 1)
+        after("4000000000o!", 1)

@@ -96,6 +96,14 @@ class GrowingGridEngine(DirectEngine):
         self._ticks_before += most
         return most
 
+    def can_tally(self, stride: int) -> bool:
+        """Only a new layout needs memory, so one that is due is made now."""
+        try:
+            stage = self._ready_stage()
+        except (MemoryError, MemoryLimitError):
+            return False
+        return stage is not None and stride <= stage.ticks_left
+
     def tally(self, stride: int, most: int) -> Tally:
         """The cells are counted in the bounded grid, for as long as its layout is safe."""
         stage = self._ready_stage()

@@ -90,6 +90,32 @@ def test_what_could_not_be_read_back_is_not_written(monkeypatch):
         encoded(far, "rle")
 
 
+CARRIED = "\n@RULE Mine\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n"
+
+
+@pytest.mark.parametrize("refused", ["text", "json"])
+@pytest.mark.parametrize(
+    ("rule", "table", "fits_rle", "advised"),
+    [
+        ("WireWorld", "", True, [".rle", ".mc"]),
+        ("WireWorld", "", False, [".mc"]),
+        ("Mine", CARRIED, True, [".rle"]),
+        ("Mine", CARRIED, False, []),
+    ],
+)
+def test_only_a_format_that_has_room_is_advised(
+    monkeypatch, refused, rule, table, fits_rle, advised
+):
+    seed = parse(f"x = 9, y = 1, rule = {rule}\nA7.B!{table}")
+    monkeypatch.setitem(formats.BY_NAME, refused, formats.BY_NAME[refused]._replace(max_bytes=5))
+    if not fits_rle:
+        monkeypatch.setattr("lifebatch.formats.rle.MAX_CELLS", 1)
+    with pytest.raises(LimitError, match=f"write {' or '.join(advised) or '--stats'} instead"):
+        encoded(seed, refused)
+    for extension in advised:
+        assert parse(encoded(seed, extension)).grid == seed.grid
+
+
 SAMPLES = [
     "#CXRLE Pos=-1,-1 Gen=2\n#N a\nx = 3, y = 3, rule = B3/S23:K8*,8\nbo$2bo$3o!\n",
     "!Name: a\n! generation 2, rule B3/S23, plane at 1,2\n.O\n..O\nOOO\n",

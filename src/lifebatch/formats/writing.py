@@ -40,11 +40,11 @@ def encode(
     if topology != pattern.topology:
         pattern = replace(pattern, topology=topology)
     if chosen.least_bytes(pattern) > chosen.max_bytes:
-        raise _too_large(chosen)
+        raise _too_large(chosen, pattern)
     if lost := dropped_by(chosen, pattern):
         warn(f"{chosen.name} drops {', '.join(lost)}, for which it has no room")
     marks = {"alive": alive, "dead": dead} if chosen.takes_marks else {}
-    return _within_limit(chosen.codec.write(pattern, **marks), chosen)
+    return _within_limit(chosen.codec.write(pattern, **marks), chosen, pattern)
 
 
 def dropped_by(format: Format, pattern: Pattern) -> list[str]:
@@ -61,21 +61,34 @@ def file_at(path: str, pattern: Pattern, format: str, warn: Warn) -> Iterator[by
     return pieces
 
 
-def _within_limit(pieces: Iterator[bytes], format: Format) -> Iterator[bytes]:
+def _within_limit(pieces: Iterator[bytes], format: Format, pattern: Pattern) -> Iterator[bytes]:
     size = 0
     for piece in pieces:
         size += len(piece)
         if size > format.max_bytes:
-            raise _too_large(format)
+            raise _too_large(format, pattern)
         yield piece
 
 
-def _too_large(format: Format) -> LimitError:
-    roomier = {"macrocell": "--stats", "rle": ".mc"}.get(format.name, ".rle or .mc")
+def _too_large(format: Format, pattern: Pattern) -> LimitError:
     return LimitError(
         f"one generation as {format.name} is past the limit of {in_bytes(format.max_bytes)}; "
-        f"write {roomier} instead, or draw a part as a .png, with --view"
+        f"write {_roomier(format, pattern)} instead, or draw a part as a .png, with --view"
     )
+
+
+def _roomier(refused: Format, pattern: Pattern) -> str:
+    """What to write in place of a refused format, leaving out what would be refused too."""
+    if refused.name == "macrocell":
+        return "--stats"
+    rle = format_named("rle")
+    choices = []
+    # The estimate is a lower bound, so RLE is offered only with room to spare.
+    if refused.name != "rle" and rle.least_bytes(pattern) <= rle.max_bytes // 4:
+        choices.append(".rle")
+    if not pattern.rule.family.carried_text:
+        choices.append(".mc")
+    return " or ".join(choices) or "--stats"
 
 
 def _check_marks(alive: str, dead: str, states: int) -> None:

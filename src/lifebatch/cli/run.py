@@ -33,7 +33,7 @@ _edges = click.Choice(["wrap", "dead", "none"], case_sensitive=False)
 # Each runs the built-in exporter of its name.
 EXPORTER_FLAGS = [
     _option("--final PATH ...", PATH,
-            "The last generation: .rle, .cells, .txt, .json, .lif, .mc or .csv."),
+            "The last generation: .rle, .cells, .txt, .json, .lif, .mc, .csv or .npy."),
     _option("--text PATH ...", PATH, "Each exported generation, as text."),
     _option("--jsonl PATH ...", PATH, "Each exported generation, as a line of JSON."),
     _option("--gif PATH ...", PATH, "An animation that loops."),
@@ -93,8 +93,8 @@ GROUPS = {
     "Outputs (with none, the final state is printed)": [
         _option("-o --output PATH ...", PATH,
                 "By its extension, an animation (.gif, .mp4), a still (.png) or the last state "
-                "(.rle, .txt, .json). Also .webm, .webp and .apng; any extension of --final; and "
-                ".jsonl or .npy for each exported generation."),
+                "(.rle, .txt, .json). Also .webm, .webp, .apng, a player as .html, and .svg; any "
+                "pattern file; and .jsonl or .npy for each exported generation."),
         *EXPORTER_FLAGS,
         _option("--play", None, "Draw the run in the terminal."),
         _option("--export NAME=PATH ...", _pair, "Any exporter that 'lifebatch exporters' lists."),

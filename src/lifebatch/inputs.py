@@ -38,7 +38,7 @@ class Inputs(NamedTuple):
     def read(
         self, path: str, options: ReadOptions, warn: Warn, rule_name: str = ""
     ) -> tuple[Pattern, formats.Format]:
-        name = "stdin" if path == "-" else path
+        name = decoding.input_name(path)
         fetch = partial(self.load, path)
         return formats.decode(
             name, fetch, warn, options, rule_name=rule_name, rule_files=self.rule_files

@@ -3,12 +3,11 @@
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
-from lifebatch.checking.differences import difference, in_the_seeds_frame
 from lifebatch.checking.expectations import Expectations, Golden
 from lifebatch.core import Schedule, Topology
 from lifebatch.engines import Resources
 from lifebatch.errors import LifebatchError, Warn, naming, printable
-from lifebatch.files.decoding import MissingFileError
+from lifebatch.files.decoding import MissingFileError, input_name
 from lifebatch.files.staging import StagedFiles
 from lifebatch.formats.source import ReadOptions
 from lifebatch.formats.writing import file_at
@@ -110,7 +109,7 @@ class Checks:
             if golden.has_each_generation:
                 from lifebatch.checking.expect_each import PrintedCheck
 
-                name = "stdin" if golden.path == "-" else golden.path
+                name = input_name(golden.path)
                 with naming(name):
                     stream = files.enter_context(self._inputs.open(golden.path))
                 self._printed.append(PrintedCheck(name, stream, self._options, self._warn))
@@ -141,12 +140,14 @@ class Checks:
         return [mismatch for mismatch in found if mismatch] + self._wrong_printed
 
     def _difference(self, last: Pattern, golden: Golden, origin: Origin) -> str | None:
+        from lifebatch.checking.differences import difference, in_the_seeds_frame
+
         wanted = self._finals[golden]
         if wanted.box != last.box:
             wanted = self._as_meant(golden)
         placed = in_the_seeds_frame(wanted, origin, last) if origin else None
         path = printable(golden.path)
-        name = "stdin" if path == "-" else path
+        name = input_name(path)
         how = difference(last, placed or wanted, in_place=placed is not None, theirs=f"in {name}")
         return f"generation {last.generation} differs from {path}: {how}" if how else None
 

@@ -79,7 +79,7 @@ def _files_to_check(paths: Sequence[str], reports: Sequence[str]) -> list[str]:
 
 
 def _verdict(path: str, terms: Terms, *, is_named: bool) -> Verdict:
-    name = "stdin" if path == "-" else path
+    name = decoding.input_name(path)
     try:
         if is_direct(path) and not is_named:
             raise IRREGULAR

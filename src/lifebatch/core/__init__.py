@@ -2,7 +2,8 @@
 
 x grows to the right and y downwards. A ``box`` is a rectangle of cells, and a ``topology`` is the
 size and the edges of a grid. ``cells`` says which cells live, and ``rules`` what a cell does next.
-For a picture, a ``camera`` says which cells are seen, and ``painting`` gives their colours.
+For a picture, a ``camera`` says which cells are seen, and ``painting`` gives their colours, or
+``shading`` where a pixel covers several. ``png`` encodes it. A notebook shows a ``thumbnail``.
 """
 
 from lifebatch.core.box import NOWHERE, Box

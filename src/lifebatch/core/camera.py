@@ -32,6 +32,14 @@ class Camera(NamedTuple):
         """To the nearest cell."""
         return self.box.moved(*self.offset(generation, 1)) if self.moves else self.box
 
+    def cells_touched(self, generation: int, scale: int) -> tuple[Box, int, int]:
+        """The view with a cell more each way, and the pixel of that at which the view starts."""
+        across, down = self.offset(generation, scale)
+        dx, left = divmod(across, scale)
+        dy, top = divmod(down, scale)
+        view = self.box
+        return Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1), left, top
+
     def held(self, box: Box, generation: int) -> Box:
         """The least box at the anchor that, moving with this camera, holds another later on."""
         dx, dy, period = self.velocity
@@ -60,6 +68,16 @@ class Zoom(NamedTuple):
 
     def pixels(self, cells: int) -> int:
         return -(-cells * self.scale // self.shrink)
+
+
+class CellMap(NamedTuple):
+    """Where the cells lie in a picture, if each has whole pixels."""
+
+    x: int  # the bottom right pixel of the first cell, which no grid line covers
+    y: int
+    scale: int
+    columns: int
+    rows: int
 
 
 def default_zoom(box: Box, fitted_side: int = FITTED_SIDE) -> Zoom:

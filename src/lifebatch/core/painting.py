@@ -8,11 +8,9 @@ A live cell's *streak* is the number of frames for which it has lived without a 
 ``--color-by age`` shows.
 """
 
-import struct
-import zlib
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +18,6 @@ from numpy.typing import NDArray
 from lifebatch.core.box import Box
 from lifebatch.core.cells import Grid
 from lifebatch.core.rules.family import Colour, Family
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 Pixels = NDArray[np.uint8]
 Ages = NDArray[np.uint16]
@@ -42,9 +37,6 @@ INK = (24, 24, 27)
 STEEL = (62, 134, 196)
 BRICK = (196, 78, 62)
 LONGEST_STREAK = 16  # frames
-# The case of its letters tells an editor that changes the pixels to drop this chunk of a PNG.
-CELL_CHUNK = b"lbCL"
-_CELL_CHUNK_START = struct.Struct(">8I")
 
 
 class ColourTable:
@@ -55,7 +47,7 @@ class ColourTable:
     is_transparent: bool
 
     def cell_key(self) -> bytes | None:
-        """What a ``CellMap`` says of the colours, or None if they do not tell each cell's state."""
+        """The number of each state's colour, for a PNG. None if colours do not tell the states."""
         return None
 
 
@@ -95,8 +87,7 @@ class Palette(ColourTable):
         on = np.array(alive)
         line = (5 * off + on) // 6
         brightness = brightest * np.arange(shade_count, 0, -1) / max(1, shade_count)
-        # Rounding towards the live colour keeps the faintest shade from vanishing.
-        shades = on + np.trunc((1 - brightness[:, None]) * (off - on))
+        shades = faded(on, off, brightness)
         self.colours: Pixels = np.vstack((off, on, line, off, shades, *others)).astype(np.uint8)
         self.rgba: Pixels = np.insert(self.colours, ALPHA, OPAQUE, axis=1)
         first_other = FIRST_SHADE + shade_count
@@ -126,6 +117,12 @@ class Palette(ColourTable):
         """It is the colour itself, unless the rule has more than a palette can hold."""
         distances = np.abs(self.colours[list(numbers)] - np.array(colour)).sum(axis=1)
         return numbers[int(distances.argmin())]
+
+
+def faded(on: NDArray[Any], off: NDArray[Any], strengths: NDArray[Any]) -> NDArray[Any]:
+    """A row for each strength. Rounding towards ``on`` keeps the faintest from vanishing."""
+    shades: NDArray[Any] = on + np.trunc((1 - strengths[:, None]) * (off - on))
+    return shades
 
 
 def frames_remembered(trail: int, *, by_streak: bool) -> int:
@@ -230,62 +227,3 @@ def _luminance(colour: Colour) -> float:
     parts = np.array(colour[:3]) / 255
     linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
     return float((linear * (0.2126, 0.7152, 0.0722)).sum())
-
-
-class CellMap(NamedTuple):
-    """Where the cells of a PNG lie, which it says in a chunk of its own.
-
-    The chunk has the picture's width and height, its palette's CRC and these fields, each in four
-    bytes, and then the number of each state's colour, dead first, in one byte. If state 1 has
-    several colours, the dead one comes again, and then all of those.
-    """
-
-    x: int  # the bottom right pixel of the first cell, which no grid line covers
-    y: int
-    scale: int
-    columns: int
-    rows: int
-
-    def chunk(self, image: "Image.Image", key: bytes) -> bytes:
-        return _CELL_CHUNK_START.pack(*_identity(image), *self) + key
-
-    @staticmethod
-    def states_in(image: "Image.Image") -> Pixels | None:
-        """None if an image has no such chunk, or has been changed so that it no longer holds."""
-        chunks = {kind: data for kind, data, *_ in getattr(image, "private_chunks", ())}
-        chunk = chunks.get(CELL_CHUNK, b"")
-        key = chunk[_CELL_CHUNK_START.size :]
-        of_live_states, _, of_streaks = key[1:].partition(bytes([DEAD]))
-        numbers = [*key[:1], *of_live_states]
-        if image.mode != "P" or not 2 <= len(numbers) <= 256:
-            return None
-        *identity, x, y, scale, columns, rows = _CELL_CHUNK_START.unpack_from(chunk)
-        if tuple(identity) != _identity(image) or not scale:
-            return None
-        cells = np.asarray(image)[y::scale, x::scale][:rows, :columns]
-        if cells.shape != (rows, columns) or not cells.size:
-            return None
-        state_of = np.zeros(256, np.uint8)  # The shades of a trail are dead.
-        state_of[numbers] = np.arange(len(numbers))
-        state_of[list(of_streaks)] = 1
-        states: Pixels = state_of[cells]
-        return states
-
-
-def _identity(image: "Image.Image") -> tuple[int, int, int]:
-    return image.width, image.height, zlib.crc32(bytes(image.getpalette() or ()))
-
-
-def save_png(
-    pixels: Pixels, palette: ColourTable, stream: BinaryIO, cells: CellMap | None = None
-) -> None:
-    from PIL import Image, PngImagePlugin
-
-    image = Image.fromarray(pixels)
-    image.putpalette(palette.colours.tobytes())
-    if palette.is_transparent:
-        image.putpalette(palette.rgba.tobytes(), "RGBA")
-    chunks = PngImagePlugin.PngInfo()
-    if cells and (key := palette.cell_key()):
-        chunks.add(CELL_CHUNK, cells.chunk(image, key))
-    image.save(stream, "PNG", pnginfo=chunks)

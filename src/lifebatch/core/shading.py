@@ -29,6 +29,7 @@ from lifebatch.core.painting import (
     Painter,
     Palette,
     Pixels,
+    faded,
     frames_remembered,
 )
 
@@ -50,7 +51,7 @@ class Shades(ColourTable):
         self._levels = min(MOST_LEVELS, MOST_SHADES // len(inks))
         strengths = np.tile(np.arange(1, self._levels + 1) / self._levels, len(inks))
         on = palette.colours[inks].repeat(self._levels, axis=0).astype(int)
-        shades = on + np.trunc((1 - strengths[:, None]) * (palette.colours[DEAD] - on))
+        shades = faded(on, palette.colours[DEAD], strengths)
         self.colours = np.vstack((palette.colours[:FIRST_SHADE], shades)).astype(np.uint8)
         self.is_transparent = palette.is_transparent
         self.rgba = np.insert(self.colours, ALPHA, OPAQUE, axis=1)
@@ -106,11 +107,7 @@ class _Resampler(Shader):
         self._boost = max(1, zoom.shrink / zoom.scale) ** 3
 
     def pixels(self, grid: Grid, generation: int) -> Pixels:
-        view = self._camera.box
-        across, down = self._camera.offset(generation, CELL_PARTS)
-        dx, left = divmod(across, CELL_PARTS)
-        dy, top = divmod(down, CELL_PARTS)
-        box = Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1)
+        box, left, top = self._camera.cells_touched(generation, CELL_PARTS)
         cells = self._painter.cells(grid, box)
         rows, columns = self._shape
         ink_of = self.shades.ink_of

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifebatch.core import Box, Schedule
-from lifebatch.core.painting import LINE, save_png
+from lifebatch.core.painting import LINE
+from lifebatch.core.png import save_png
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.drawing.vectors import save_svg

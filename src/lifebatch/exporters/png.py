@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from lifebatch.core.painting import save_png
+from lifebatch.core.png import save_png
 from lifebatch.exporters.pictures import MAX_SIDE, PictureExporter
 from lifebatch.patterns import Pattern
 

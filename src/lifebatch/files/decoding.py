@@ -1,7 +1,6 @@
 """From a path to its bytes, and from bytes to the text that every format of text is given."""
 
 import codecs
-import gzip
 import io
 import math
 import os
@@ -38,6 +37,11 @@ _FORUM_CLOSING = rb"(?i)\[/code\]\s*+\Z"
 
 class MissingFileError(LifebatchError):
     pass
+
+
+def input_name(path: str) -> str:
+    """What messages call a file that is read."""
+    return "stdin" if path == "-" else path
 
 
 def load_file(path: str) -> bytes:
@@ -103,7 +107,13 @@ class _Waiting(io.RawIOBase):
 def unpacking(stream: IO[bytes]) -> Any:
     """The stream with any gzip undone, and with ``peek``."""
     data = io.BufferedReader(_Waiting(stream), BLOCK_BYTES)
-    return gzip.GzipFile(fileobj=data) if data.peek(len(GZIP)).startswith(GZIP) else data
+    return _gunzipping(data) if data.peek(len(GZIP)).startswith(GZIP) else data
+
+
+def _gunzipping(stream: IO[bytes]) -> io.BufferedIOBase:
+    from gzip import GzipFile
+
+    return GzipFile(fileobj=stream)
 
 
 def blocks_of(stream: IO[bytes], longest_line: int) -> Iterator[bytes]:
@@ -177,7 +187,7 @@ def gunzipped(data: bytes) -> bytes:
     if not data.startswith(GZIP):
         return data
     with reading():
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        unpacked = _gunzipping(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     check_size(len(unpacked))
     return unpacked
 

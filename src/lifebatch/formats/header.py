@@ -1,7 +1,6 @@
 """What a file says about its cells: read into a pattern, and written from one."""
 
 from contextlib import suppress
-from dataclasses import replace
 from enum import Enum
 
 from lifebatch.core import Topology
@@ -123,7 +122,7 @@ class Header:
             }[origin]
             check_fit(grid, box, topology, dx, dy)
             grid = grid.moved(dx, dy)
-            hint = replace(hint, drawn=hint.drawn.moved(dx, dy))
+            hint = hint._replace(drawn=hint.drawn.moved(dx, dy))
         rule = self.rule or LIFE
         if self.states > rule.states:
             # The cells may have states that only the rule that is to run allows.
@@ -131,8 +130,7 @@ class Header:
         has_coordinates = hint.has_coordinates or hint.form is Form.CELL_LIST
         if self.history:
             self.source.left_out.append(f"the states of {brief(self.rule_text)}")
-        hint = replace(
-            hint,
+        hint = hint._replace(
             left_out=tuple(self.source.left_out),
             has_rule=self.rule is not None,
             has_generation=self.generation is not None,

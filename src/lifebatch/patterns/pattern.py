@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import io
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifebatch.core import NOWHERE, Box, Topology
-from lifebatch.core.camera import ONE_CELL, Camera, default_zoom
 from lifebatch.core.cells import Grid
 from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.cells.states import highest_state
-from lifebatch.core.painting import AMBER, SLATE, CellMap, Painter, Palette, save_png, state_colours
-from lifebatch.core.shading import shader_for
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
 from lifebatch.patterns.rule import LIFE, Rule, RuleLike
@@ -30,8 +26,7 @@ class Form(Enum):
     BOARD = "board"
 
 
-@dataclass(frozen=True, repr=False)
-class Hint:
+class Hint(NamedTuple):
     """What a file said, besides a grid, that bears on where its cells go."""
 
     form: Form = Form.SHAPE
@@ -125,21 +120,9 @@ class Pattern:
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
-        box = self.box or ONE_CELL
-        zoom = default_zoom(box)
-        family = self.rule.family
-        dead, alive, own = state_colours(family, family.colours, SLATE, AMBER)
-        palette = Palette(dead, alive, states=family.states, own=own)
-        file = io.BytesIO()
-        if zoom.is_whole:
-            cells = Painter(palette, earlier=(), box_moves=False).cells(self.grid, box)
-            scale = zoom.scale
-            cell_map = CellMap(scale - 1, scale - 1, scale, box.width, box.height)
-            save_png(cells.repeat(scale, axis=0).repeat(scale, axis=1), palette, file, cell_map)
-        else:
-            shader = shader_for(palette, (), Camera(box), zoom)
-            save_png(shader.pixels(self.grid, self.generation), shader.shades, file)
-        return file.getvalue()
+        from lifebatch.core.thumbnail import thumbnail  # It loads Pillow.
+
+        return thumbnail(self.grid, self.box, self.rule.family)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

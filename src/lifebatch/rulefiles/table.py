@@ -16,7 +16,8 @@ from lifebatch.core.rules.diagram import Diagram, places_at
 from lifebatch.core.rules.family import lacking
 from lifebatch.core.rules.transitions import Table, Term, Transition, Variable, any_of, diagram_of
 from lifebatch.errors import LifebatchError, LimitError, brief, closest
-from lifebatch.rulefiles.lines import NUMBER, SectionLines, count_of_states, number_in
+from lifebatch.rulefiles.lines import SectionLines
+from lifebatch.rulefiles.numbers import NUMBER, count_of_states, number_in
 
 MAX_LINES = 100_000
 

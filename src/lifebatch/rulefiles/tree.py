@@ -11,7 +11,8 @@ import numpy as np
 from lifebatch.core.rules.diagram import Diagram, Links, places_at
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError, brief
-from lifebatch.rulefiles.lines import MAX_NODES, SectionLines, count_of_states, setting_in
+from lifebatch.rulefiles.lines import MAX_NODES, SectionLines
+from lifebatch.rulefiles.numbers import count_of_states, setting_in
 
 # The order in which a walk reads the cells, by the number of neighbours.
 DIRECTIONS = {4: "n w e s c", 8: "nw ne sw se n w e s c"}

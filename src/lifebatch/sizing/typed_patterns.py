@@ -28,7 +28,7 @@ def as_pattern_if_known(seed: Pattern, rule: Rule | None = None) -> Pattern:
     from lifebatch.analysis.known_things import is_known
 
     if is_known(seed.grid, rule or seed.rule):
-        return replace(seed, hint=replace(seed.hint_or_default, form=Form.SHAPE))
+        return replace(seed, hint=seed.hint_or_default._replace(form=Form.SHAPE))
     return seed
 
 

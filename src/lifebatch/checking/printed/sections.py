@@ -94,7 +94,7 @@ def _pattern_in(section: _Section, name: str, warn: Warn, options: ReadOptions) 
     hint = pattern.hint_or_default
     if format.name == "text" and hint.form is Form.SHAPE and not pattern.topology:
         # A drawing here is always a whole board, so its cells are compared in place.
-        return replace(pattern, hint=replace(hint, form=Form.BOARD))
+        return replace(pattern, hint=hint._replace(form=Form.BOARD))
     return pattern
 
 

@@ -11,8 +11,7 @@ The trees made here are canonical: the same square of cells gives the same array
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +24,7 @@ LEAF_LEVEL = 3
 EACH_ROW = 0x0101010101010101
 
 
-@dataclass(frozen=True, eq=False)
-class Quadtree:
+class Quadtree(NamedTuple):
     leaves: Words
     branches: Sequence[Ints]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -31,14 +30,14 @@ def _exact(values: Table, bits: int) -> Table:
     return values.astype(object if bits > 60 else np.int64, copy=False)
 
 
-@dataclass(frozen=True)
 class _PlacedNodes:
     """Nodes of one level, each at its place."""
 
-    level: int
-    node: Ints
-    x: Table
-    y: Table
+    def __init__(self, level: int, node: Ints, x: Table, y: Table) -> None:
+        self.level = level
+        self.node = node
+        self.x = x
+        self.y = y
 
     def __getitem__(self, chosen: Bools | Ints | slice) -> _PlacedNodes:
         return _PlacedNodes(self.level, self.node[chosen], self.x[chosen], self.y[chosen])

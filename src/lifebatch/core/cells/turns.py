@@ -1,7 +1,6 @@
 """The seven ways to turn or mirror a grid."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -12,8 +11,7 @@ from lifebatch.core.cells.tree_store import TreeStore, as_tree
 from lifebatch.errors import LifebatchError, brief, suggest
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """First x and y may be swapped, and then each may be reversed."""
 
     swaps: bool

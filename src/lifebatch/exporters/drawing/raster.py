@@ -7,13 +7,13 @@ margin, it is pixels from the start.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.core import Box, Camera
-from lifebatch.core.camera import FITTED_SIDE, Zoom, default_zoom
+from lifebatch.core.camera import FITTED_SIDE, CellMap, Zoom, default_zoom
 from lifebatch.core.cells import Grid
 from lifebatch.core.painting import (
     AMBER,
@@ -22,7 +22,6 @@ from lifebatch.core.painting import (
     LINE,
     SLATE,
     UNCHANGED,
-    CellMap,
     ColourTable,
     Painter,
     Palette,
@@ -31,7 +30,6 @@ from lifebatch.core.painting import (
     state_colours,
 )
 from lifebatch.core.rules.family import Colour
-from lifebatch.core.shading import shader_for
 from lifebatch.errors import LifebatchError
 from lifebatch.patterns import Rule
 
@@ -113,7 +111,10 @@ def zoom_to_fit(box: Box, fit: Fit, digits: Sequence[int]) -> Zoom | None:
     scale = min(pixels // cells for cells, pixels in sides)
     if any(cells * scale >= LEAST_FILLED * pixels for cells, pixels in sides):
         return Zoom(scale, 1)
-    return Zoom(*min(Fraction(pixels, cells) for cells, pixels in sides).as_integer_ratio())
+    is_limited_by_height = height and height * box.width < fit.width * box.height
+    cells, pixels = sides[-1 if is_limited_by_height else 0]
+    common = gcd(pixels, cells)
+    return Zoom(pixels // common, cells // common)
 
 
 def least_size(least: Box, most: Box, style: Style) -> tuple[int, int]:
@@ -142,7 +143,11 @@ class Raster:
         self._zoom = zoom
         palette = style.palette(states)
         self._painter = Painter(palette, earlier, box_moves=camera.moves)
-        self._shader = None if zoom.is_whole else shader_for(palette, earlier, camera, zoom)
+        self._shader = None
+        if not zoom.is_whole:
+            from lifebatch.core.shading import shader_for
+
+            self._shader = shader_for(palette, earlier, camera, zoom)
         self.palette: ColourTable = self._shader.shades if self._shader else palette
         self.has_lines = style.grid_lines and zoom.is_whole and zoom.scale >= LEAST_LINED_SCALE
         self.width = fit.width if fit else self._zoom.pixels(camera.box.width)
@@ -183,7 +188,6 @@ class Raster:
         return self._zoomed(frame, left, top)
 
     def cell_map(self, generation: int) -> CellMap | None:
-        """Where the cells lie in the picture, if each has whole pixels."""
         if not self._zoom.is_whole:
             return None
         scale = self._zoom.scale
@@ -200,10 +204,7 @@ class Raster:
         """Draws a cell more each way, and cuts off the part of one that the camera has passed."""
         view = self._camera.box
         zoom = self._zoom
-        across, down = self._camera.offset(generation, zoom.scale)
-        dx, left = divmod(across, zoom.scale)
-        dy, top = divmod(down, zoom.scale)
-        box = Box(view.x + dx, view.y + dy, view.width + 1, view.height + 1)
+        box, left, top = self._camera.cells_touched(generation, zoom.scale)
         pixels = self._zoomed(self._painter.cells(grid, box), 1, 1)
         return pixels[top : top + zoom.pixels(view.height), left : left + zoom.pixels(view.width)]
 

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from lifebatch.core.cells import Bools, Bytes
-from lifebatch.core.painting import CellMap
+from lifebatch.core.png import states_in
 from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import matrices
@@ -49,12 +49,12 @@ def _kind_of(data: bytes) -> str | None:
 def read(source: Source) -> Pattern:
     rule = source.options.rule or LIFE
     board = matrices.board(_cells(source, rule), rule)
-    return replace(board, hint=replace(board.hint_or_default, left_out=("the image",)))
+    return replace(board, hint=board.hint_or_default._replace(left_out=("the image",)))
 
 
 def _cells(source: Source, rule: Rule) -> Bytes | Bools:
     with _opened(source.data) as image:
-        states = CellMap.states_in(image)
+        states = states_in(image)
         if states is None:
             ImageOps.exif_transpose(image, in_place=True)
             shades = _shades_of(image)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import starmap
 from typing import Any
@@ -83,7 +82,7 @@ def read(source: Source) -> Pattern:
     in_place = size or (hint.form is Form.CELL_LIST and min(grid.bounds.x, grid.bounds.y) >= 0)
     origin = Origin.CORNER if in_place else Origin.UNPLACED
     has_edges = "edges" in fields or wraps is not None
-    return header.pattern(grid, replace(hint, edges=edges, has_edges=has_edges), origin)
+    return header.pattern(grid, hint._replace(edges=edges, has_edges=has_edges), origin)
 
 
 def _key_of_cells(fields: dict[str, Any]) -> str:

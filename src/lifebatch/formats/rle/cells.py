@@ -39,7 +39,7 @@ _SAFE_TO_SUM = 1 << 40  # A chunk of counts up to this cannot overflow 64 bits.
 LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"
 PREFIXES = b"pqrstuvwxy"
 _LONE_PREFIX = rb"[p-y](?!\s*+[A-X])"
-_LIVE = re.compile(rb"(?:[p-y]\s*+)?[oA-X]")
+_LIVE = rb"(?:[p-y]\s*+)?[oA-X]"
 _NOT_LIVE = bytes(set(range(256)) - set(b"o" + LETTERS + PREFIXES))
 _WORTHS = np.zeros(256, np.uint16)
 _WORTHS[list(b"o" + LETTERS + PREFIXES)] = [1, *range(1, 25), *range(24, 241, 24)]
@@ -231,6 +231,6 @@ def _read_states(source: Source, body: bytes, start: int, count: int) -> Bytes:
         states = states[~is_prefix]
     wrong = np.flatnonzero(states >= count)
     if wrong.size:
-        tag = next(islice(_LIVE.finditer(body), int(wrong[0]), None))
+        tag = next(islice(re.finditer(_LIVE, body), int(wrong[0]), None))
         raise source.error(lacking(states[wrong[0]], count), start + tag.start())
     return states.astype(np.uint8)

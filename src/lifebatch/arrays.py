@@ -12,6 +12,7 @@ from lifebatch.engines.many_boards import stepped
 from lifebatch.errors import LifebatchError, brief, public_errors
 from lifebatch.limits import check_generation
 from lifebatch.patterns import Pattern, Rule, RuleLike
+from lifebatch.patterns.rule import as_rule
 
 
 @public_errors()
@@ -23,7 +24,7 @@ def step(
     The last two axes are a board's height and width. ``edges`` is ``"wrap"`` or ``"dead"``.
     """
     generations = check_generation(generations)
-    rule = rule if isinstance(rule, Rule) else Rule(rule)
+    rule = as_rule(rule)
     if edges not in ("wrap", "dead"):
         raise LifebatchError(f"edges is 'wrap' or 'dead', not {brief(repr(edges))}")
     states = _as_array(boards)

@@ -9,8 +9,8 @@ from operator import or_
 
 from lifebatch.checking.printed import Printed, arrays, sections
 from lifebatch.checking.printed.candidates import PrintStyle, check_nothing_is_left_out
-from lifebatch.checking.printed.discovery import SAMPLED_BOARDS, Clues, Guess, best_guess
 from lifebatch.checking.printed.layouts import Board, Misfit
+from lifebatch.checking.printed.unknown_size import SAMPLED_BOARDS, Clues, Guess, best_guess
 from lifebatch.core import Box
 from lifebatch.errors import LifebatchError
 from lifebatch.files import decoding
@@ -111,7 +111,7 @@ class AnyBoards:
             if held:
                 yield held
             held = None
-            is_a_repeat = isinstance(shown, Board) and shown[1:] == last[1:]
+            is_a_repeat = isinstance(shown, Board) and shown._replace(line=last.line) == last
             if is_a_repeat and not (has_changed or self.repeats_first):
                 self.repeats_first = True
             elif is_a_repeat and has_changed:
@@ -125,8 +125,7 @@ class AnyBoards:
     def _from_an_array(self, data: bytes) -> Iterator[Board]:
         options = ReadOptions(rule=self._clues.rule)
         for number, pattern in arrays.generations_in(self._printed.name, data, options):
-            box = pattern.box
-            yield Board(number, pattern.grid.packed(box).tobytes(), box.width, box.height)
+            yield Board.of(pattern.grid, pattern.box, number)
 
     def _has_lists_of_cells(self, start: str) -> bool:
         sample = Printed(self._printed.name, io.BytesIO(start.encode()))
@@ -147,7 +146,7 @@ class AnyBoards:
         if box.area > MOST_LISTED_AREA:
             raise LifebatchError(f"its cells span {box.size_text}, past the limit of 2^24 cells")
         for line, pattern in found:
-            yield Board(line, pattern.grid.packed(box).tobytes(), box.width, box.height)
+            yield Board.of(pattern.grid, box, line)
 
     def _sections(self, printed: Printed) -> Iterator[tuple[int, Pattern]]:
         options = ReadOptions(rule=self._clues.rule, is_golden=True)

@@ -13,15 +13,12 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain, count, islice, starmap
 from typing import IO, NamedTuple
 
-import numpy as np
-
 from lifebatch.checking import common_bugs
 from lifebatch.checking.case import Case, can_afford
 from lifebatch.checking.differences import difference
-from lifebatch.checking.printed import Printed, StalledError, arrays, finding, sections
+from lifebatch.checking.printed import Printed, StalledError, arrays, known_size, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
-from lifebatch.core import PLANE, Box, Schedule, Topology
-from lifebatch.core.cells import BitStore, Grid
+from lifebatch.core import PLANE, Schedule, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, LimitError, Warn, naming, printable
@@ -78,7 +75,7 @@ def _remembered(run: _ShortRun) -> list[Expected]:
     return list(map(Expected, Run(run.start, Resources()).snapshots(run.generations)))
 
 
-class Verdict(NamedTuple):
+class Outcome(NamedTuple):
     right_boards: int
     mismatch: str | None = None
     is_wrong_size: bool = False  # The first wrong board is not the size of the grid.
@@ -89,7 +86,7 @@ class Attempt(NamedTuple):
     """One way to read the file, and what came of it."""
 
     reading: Reading
-    verdict: Verdict
+    outcome: Outcome
     warnings: Sequence[str] = ()
     error: LifebatchError | None = None  # if the file cannot be read in this way
 
@@ -114,7 +111,7 @@ class PrintedCheck:
         """Whether its first board is that generation."""
         only_that = Schedule(generation, generation)
         comparison = _Comparison(self._printed, self._options, chosen, only_that, Resources())
-        return comparison.best_attempt().verdict.right_boards > 0
+        return comparison.best_attempt().outcome.right_boards > 0
 
     def mismatch(self, chosen: Chosen, schedule: Schedule, resources: Resources) -> str | None:
         """A slow program is judged now and then on what it has printed, in case it is wrong."""
@@ -143,7 +140,7 @@ class PrintedCheck:
     def _told(self, comparison: "_Comparison", best: Attempt) -> str | None:
         if best.error:
             raise best.error
-        mismatch = best.verdict.mismatch
+        mismatch = best.outcome.mismatch
         diagnosis = mismatch and comparison.diagnosis(best.reading)
         for warning in best.warnings:
             self._warn(warning)
@@ -168,19 +165,19 @@ class _Comparison:
         self._resources = resources
         self._wanted = None if printed.npy else self._what_to_look_for()
         if self._wanted:
-            printed.keep_more(finding.SAMPLED_BOARDS * self._wanted.most_bytes)
+            printed.keep_more(known_size.SAMPLED_BOARDS * self._wanted.most_bytes)
 
     def best_attempt(self) -> Attempt:
         """The first reading that passes, or else the one that gets furthest."""
         attempts = self._attempts()
         last = attempts[-1]
         # The last reading is the strictest, and has the best message, so it wins a tie.
-        return max([last, *attempts], key=_how_far) if last.verdict.mismatch else last
+        return max([last, *attempts], key=_how_far) if last.outcome.mismatch else last
 
     def attempt_past_mending(self, lines: int) -> Attempt | None:
         """One that shows output of this many lines so far to be wrong, whatever comes next."""
         attempts = self._attempts()
-        if not attempts[-1].verdict.mismatch:
+        if not attempts[-1].outcome.mismatch:
             return None
         furthest = max(map(_how_far, attempts))
         leaders = (each for each in attempts if _how_far(each) == furthest)
@@ -194,24 +191,24 @@ class _Comparison:
         attempts = []
         for attempt in chain(self._in_each_style(), self._in_sections()):
             attempts.append(attempt)
-            if not attempt.verdict.mismatch or self._printed.is_spent:
+            if not attempt.outcome.mismatch or self._printed.is_spent:
                 break
         return attempts
 
     def _as_an_array(self, reading: Reading) -> Attempt:
-        return Attempt(reading, self._verdict(reading(), reads_on=True))
+        return Attempt(reading, self._outcome(reading(), reads_on=True))
 
     def _is_past_mending(self, attempt: Attempt, lines: int) -> bool:
-        verdict = attempt.verdict
-        if not verdict.line:
+        outcome = attempt.outcome
+        if not outcome.line:
             return False
-        if self._wanted and lines > verdict.line + self._wanted.sampled_lines:
+        if self._wanted and lines > outcome.line + self._wanted.sampled_lines:
             return True
         with suppress(LifebatchError):
             wrong, *later = islice(
-                attempt.reading(), verdict.right_boards, verdict.right_boards + 3
+                attempt.reading(), outcome.right_boards, outcome.right_boards + 3
             )
-            if not verdict.right_boards:  # What seems a wrong first board may be a banner.
+            if not outcome.right_boards:  # What seems a wrong first board may be a banner.
                 return len(later) == 2
             return isinstance(wrong, Board) or bool(later)
         return False
@@ -220,19 +217,19 @@ class _Comparison:
         if not self._wanted:
             return
         with naming(self._printed.name):
-            for style in finding.find_styles(self._printed, self._wanted):
+            for style in known_size.find_styles(self._printed, self._wanted):
                 reading = partial(style.boards, self._printed, self._wanted.most_bytes)
-                yield Attempt(reading, self._verdict(reading(), reads_on=False))
+                yield Attempt(reading, self._outcome(reading(), reads_on=False))
 
     def _in_sections(self) -> Iterator[Attempt]:
         warnings: list[str] = []
         reading = partial(self._sections, warnings.append)
         try:
-            yield Attempt(reading, self._verdict(reading(), reads_on=True), tuple(warnings))
+            yield Attempt(reading, self._outcome(reading(), reads_on=True), tuple(warnings))
         except LifebatchError as error:
             # A fault in our own format matters more than a first board that is wrong in some style.
             right_boards = 0 if self._printed.opens_like(sections.OUR_OWN) else -1
-            yield Attempt(reading, Verdict(right_boards, str(error)), error=self._reworded(error))
+            yield Attempt(reading, Outcome(right_boards, str(error)), error=self._reworded(error))
 
     def _expected(self, resources: Resources) -> Iterator[Expected]:
         start = self._chosen.start
@@ -242,16 +239,20 @@ class _Comparison:
         run = Run(start, resources, stays_clear=self._chosen.stays_clear)
         return map(Expected, run.snapshots(self._schedule))
 
-    def _what_to_look_for(self) -> finding.Wanted | None:
+    def _what_to_look_for(self) -> known_size.Wanted | None:
         """None where the run gives no size of board, or its cells need more than two marks."""
         start = self._chosen.start
-        if start.topology == PLANE or start.rule.states > 2 or start.box.area > finding.MOST_CELLS:
+        if (
+            start.topology == PLANE
+            or start.rule.states > 2
+            or start.box.area > known_size.MOST_CELLS
+        ):
             return None
         if start.rule.family.carried_text and self._printed.opens_like(sections.OUR_OWN):
             return None  # Each generation has the table with it, which is no board.
-        first = islice(self._expected(Resources()), finding.SAMPLED_BOARDS)
+        first = islice(self._expected(Resources()), known_size.SAMPLED_BOARDS)
         boards = [expected.cells for expected in first]
-        return finding.Wanted(start.box.width, start.box.height, boards, self._options.live_mark)
+        return known_size.Wanted(start.box.width, start.box.height, boards, self._options.live_mark)
 
     def _sections(self, warn: Warn) -> Iterator[Shown]:
         most_bytes = self._wanted.most_bytes if self._wanted else MAX_FILE_BYTES
@@ -272,7 +273,7 @@ class _Comparison:
             f"{wanted.height} lines of {wanted.width} cells"
         )
 
-    def _verdict(self, boards: Iterator[Shown], *, reads_on: bool) -> Verdict:
+    def _outcome(self, boards: Iterator[Shown], *, reads_on: bool) -> Outcome:
         """With ``reads_on``, a fault later in the file is an error even after a mismatch."""
         name = printable(self._printed.name)
         right_boards = 0
@@ -281,24 +282,24 @@ class _Comparison:
             shown = next(boards, None)
             if shown is None:
                 ending = f"{name} ends before generation {correct.generation}; check -n"
-                return Verdict(right_boards, ending)
+                return Outcome(right_boards, ending)
             if how := _difference(expected, shown, name):
                 if reads_on and not self._printed.is_spent:
                     for _ in islice(boards, self._schedule.count - right_boards):
                         pass
                 place = f"generation {correct.generation} differs from {name}:{shown.line}"
                 is_wrong_size = _is_wrong_size(correct, shown)
-                return Verdict(right_boards, f"{place}: {how}", is_wrong_size, shown.line)
+                return Outcome(right_boards, f"{place}: {how}", is_wrong_size, shown.line)
             right_boards += 1
         extra = next(boards, None)
         if extra is None:
-            return Verdict(right_boards)
+            return Outcome(right_boards)
         going_on = f"{name} goes on after generation {correct.generation}"
         if isinstance(extra, Misfit):
             going_on += f", with {extra.what} at line {extra.line}"
         else:
             going_on += "; check -n"
-        return Verdict(right_boards, going_on, line=extra.line)
+        return Outcome(right_boards, going_on, line=extra.line)
 
     def diagnosis(self, reading: Reading) -> str | None:
         """Nothing is said of a file that is too long to be tried whole."""
@@ -320,15 +321,13 @@ class _Comparison:
 
 
 def _how_far(attempt: Attempt) -> tuple[int, bool]:
-    return attempt.verdict.right_boards, not attempt.verdict.is_wrong_size
+    return attempt.outcome.right_boards, not attempt.outcome.is_wrong_size
 
 
 def _pattern_of(shown: Board | Section) -> Pattern:
     if isinstance(shown, Section):
         return shown.pattern
-    box = Box(0, 0, shown.width, shown.height)
-    words = np.frombuffer(shown.cells, np.uint64).reshape(shown.height, -1)
-    return Pattern(grid=Grid(BitStore(words, box)), hint=Hint(Form.BOARD, box))
+    return Pattern(grid=shown.grid, hint=Hint(Form.BOARD, shown.box))
 
 
 def _is_wrong_size(correct: Pattern, shown: Shown) -> bool:

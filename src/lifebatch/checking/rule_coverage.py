@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lifebatch.checking.case import ALL_SIDES, COUNT, neighbourhoods
 from lifebatch.checking.printed.layouts import Board
 from lifebatch.core.cells.bit_store import unpack
-from lifebatch.core.cells.store import Bools, Bytes
+from lifebatch.core.cells.store import Bools
 from lifebatch.patterns.rule import LIFE, Rule
 
 BOARDS_AT_A_TIME = 256
@@ -40,7 +41,8 @@ class RuleCoverage:
         died = before & ~after
         cells = {"birth": after & ~before, "survival": after & before, "death": died}
         if self._is_life:
-            is_crowded = _with_neighbours(before, self._edges) > 4
+            joined_sides = ALL_SIDES if self._edges == "wrap" else frozenset()
+            is_crowded = COUNT.take(neighbourhoods(before.view(np.uint8), joined_sides)) > 3
             cells |= {"loneliness": died & ~is_crowded, "crowding": died & is_crowded}
         self._seen |= {kind for kind in self.kinds if cells[kind].any()}
         return self._seen
@@ -51,13 +53,3 @@ def _stacked(boards: Sequence[Board]) -> Bools:
     words = np.frombuffer(b"".join(board.cells for board in boards), np.uint64)
     rows = unpack(words.reshape(len(boards) * height, -1), width)
     return rows.reshape(-1, height, width).view(np.bool_)
-
-
-def _with_neighbours(boards: Bools, edges: str) -> Bytes:
-    """The live cells in the 3x3 round each cell."""
-    cells = boards.view(np.uint8)
-    rim = ((0, 0), (1, 1), (1, 1))
-    padded = np.pad(cells, rim, "wrap") if edges == "wrap" else np.pad(cells, rim)
-    across = padded[:, :, :-2] + padded[:, :, 1:-1] + padded[:, :, 2:]
-    counts: Bytes = across[:, :-2] + across[:, 1:-1] + across[:, 2:]
-    return counts

@@ -8,11 +8,11 @@ from lifebatch.checking.any_boards import AnyBoards
 from lifebatch.checking.case import Case, can_afford
 from lifebatch.checking.differences import difference
 from lifebatch.checking.printed import Printed
-from lifebatch.checking.printed.discovery import LEAST_HEIGHT, Clues
 from lifebatch.checking.printed.layouts import Board, Misfit
-from lifebatch.checking.printed.stepping import EDGES, following, grid_of
+from lifebatch.checking.printed.stepping import EDGES, following
+from lifebatch.checking.printed.unknown_size import LEAST_HEIGHT, Clues
 from lifebatch.checking.rule_coverage import RuleCoverage
-from lifebatch.core import PLANE, Box, Topology
+from lifebatch.core import PLANE, Topology
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.errors import CAUSE
@@ -64,17 +64,17 @@ def verdict_on(printed: Printed, terms: Terms) -> Verdict:
         return no_verdict(printed.name, why)
     if first.height < LEAST_HEIGHT and not terms.clues.size:
         return no_verdict(printed.name, f"no board of {LEAST_HEIGHT} rows or more was found")
-    return _Trial(printed.name, terms, source, first).verdict(shown)
+    return _Judge(printed.name, terms, source, first).verdict(shown)
 
 
-class _Trial:
+class _Judge:
     def __init__(self, name: str, terms: Terms, source: AnyBoards, first: Board) -> None:
         self._name = name
         self._terms = terms
         self._rule = terms.clues.rule
         self._source = source
         self._size = f"{first.width}x{first.height}"
-        self._box = Box(0, 0, first.width, first.height)
+        self._box = first.box
         self._edges = list(terms.edges)  # under which every board so far follows
         self._count = 1
         self._last = first
@@ -83,8 +83,8 @@ class _Trial:
 
     def verdict(self, later: Iterator[Board | Misfit]) -> Verdict:
         first = self._last
-        if self._terms.clues.size not in (None, (first.width, first.height)):
-            width, height = self._terms.clues.size or (0, 0)
+        width, height = self._terms.clues.size or (first.width, first.height)
+        if (width, height) != (first.width, first.height):
             return self._mismatch(f"its boards are {self._size}, not {width}x{height}")
         if self._terms.seed and not self._starts_from(self._terms.seed):
             return self._mismatch("its first board is neither the seed nor its next generation")
@@ -93,7 +93,7 @@ class _Trial:
                 return self._mismatch(
                     f"line {shown.line} has {shown.what}, where a board is {self._size}"
                 )
-            if (shown.width, shown.height) != (first.width, first.height):
+            if shown.box != self._box:
                 return self._mismatch(f"the board at line {shown.line} is not {self._size}")
             edges = [each for each in self._edges if self._next(each) == shown.cells]
             if not edges:
@@ -198,4 +198,4 @@ class _Trial:
 
     def _pattern_of(self, board: Board, edges: str) -> Pattern:
         topology = Topology(edges, board.width, board.height)
-        return Pattern(grid=grid_of(board), rule=self._rule, topology=topology)
+        return Pattern(grid=board.grid, rule=self._rule, topology=topology)

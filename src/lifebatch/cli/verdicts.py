@@ -8,8 +8,8 @@ from typing import Any
 from lifebatch.batch.folders import IRREGULAR, files_in
 from lifebatch.batch.report import Table, open_report
 from lifebatch.checking.printed import Printed
-from lifebatch.checking.printed.discovery import Clues
 from lifebatch.checking.printed.stepping import EDGES
+from lifebatch.checking.printed.unknown_size import Clues
 from lifebatch.checking.verdict import Terms, Verdict, no_verdict, verdict_on
 from lifebatch.cli import DONE, ERROR, MISMATCH
 from lifebatch.cli.commands import print_data

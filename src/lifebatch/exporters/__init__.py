@@ -2,8 +2,9 @@
 
 An exporter is a subclass of ``base.Exporter``, built in or installed as a plug-in. It is made with
 a stream, a ``Plan`` of values that were all settled beforehand, and its settings. It is then handed
-each exported generation as a snapshot that it cannot change. Those that make pictures share their
-options in ``pictures``, and their pixels in ``drawing``.
+each exported generation as a snapshot that it cannot change. Those that make pictures extend a
+class in ``pictures``, with options from ``picture_options`` and pixels from ``drawing``.
+Frames that must wait for the end of the run are kept in a ``spool``.
 
 This module finds exporters, reads their settings, and names them when they fail.
 """

@@ -13,7 +13,7 @@ from lifebatch.core.painting import ALIVE, DEAD, FIRST_SHADE, Painter, Pixels
 from lifebatch.errors import LifebatchError
 from lifebatch.exporters.base import DrawingExporter, check_frame_count
 from lifebatch.exporters.frame_order import FrameOrder
-from lifebatch.exporters.pictures import (
+from lifebatch.exporters.picture_options import (
     COLOR_BY,
     COLOURS,
     FPS,
@@ -21,12 +21,11 @@ from lifebatch.exporters.pictures import (
     REVERSE,
     TRAIL,
     VIEW,
-    camera_for,
     check_opaque,
-    earlier_frames,
     style_of,
     warn_of_faint_cells,
 )
+from lifebatch.exporters.pictures import camera_for, earlier_frames
 from lifebatch.patterns import Pattern
 
 # A character shows two cells. The upper one adds 1 to its place here, and the lower one 2.

@@ -7,7 +7,8 @@ from lifebatch.errors import LifebatchError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.base import CountingExporter
 from lifebatch.exporters.drawing.raster import THEMES, Fit
-from lifebatch.exporters.pictures import FIT, THEME, check_sides, in_hex
+from lifebatch.exporters.picture_options import FIT, THEME, in_hex
+from lifebatch.exporters.pictures import check_sides
 from lifebatch.files import check_extension
 
 BUCKETS = 2000  # more than the chart usually has pixels across

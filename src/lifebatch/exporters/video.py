@@ -8,7 +8,8 @@ from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters import require_extra
 from lifebatch.exporters.base import MAX_FRAMES
 from lifebatch.exporters.ffmpeg import CODECS, FfmpegEncoder, encoded_size
-from lifebatch.exporters.pictures import MAX_SIDE, AnimationExporter, check_opaque
+from lifebatch.exporters.picture_options import check_opaque
+from lifebatch.exporters.pictures import MAX_SIDE, AnimationExporter
 from lifebatch.exporters.webp_apng import LosslessEncoder, check_fits_memory
 from lifebatch.files import extension_of
 

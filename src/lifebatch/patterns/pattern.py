@@ -15,7 +15,7 @@ from lifebatch.core.cells.set_operations import lies_within
 from lifebatch.core.cells.states import highest_state
 from lifebatch.errors import LifebatchError
 from lifebatch.limits import check_generation
-from lifebatch.patterns.rule import LIFE, Rule, RuleLike
+from lifebatch.patterns.rule import LIFE, Rule, RuleLike, as_rule
 
 
 class Form(Enum):
@@ -80,7 +80,7 @@ class Pattern:
     @staticmethod
     def from_numpy(array: ArrayLike, *, rule: RuleLike = LIFE) -> Pattern:
         """A wrapped grid the size of a two-dimensional array of states, indexed ``[y, x]``."""
-        rule = rule if isinstance(rule, Rule) else Rule(rule)
+        rule = as_rule(rule)
         grid = Grid.from_states(array) if rule.states > 2 else Grid.from_numpy(array)
         height, width = np.shape(array)
         return Pattern(grid=grid, rule=rule, topology=Topology("wrap", width, height))

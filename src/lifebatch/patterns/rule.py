@@ -44,6 +44,10 @@ class Rule:
 RuleLike = Rule | str | os.PathLike[str]
 
 
+def as_rule(rule: RuleLike) -> Rule:
+    return rule if isinstance(rule, Rule) else Rule(rule)
+
+
 def rule_from(family: Family) -> Rule:
     rule = object.__new__(Rule)
     vars(rule).update(

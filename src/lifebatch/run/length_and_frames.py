@@ -67,7 +67,7 @@ def duration_for(seconds: float, exports: Iterable[Export], fps: object = None) 
     """``fps`` is the value of --fps, which counts here only if no output is an animation."""
     if slowest := slowest_fps(exports):
         return Duration(seconds, slowest)
-    from lifebatch.exporters.pictures import FPS
+    from lifebatch.exporters.picture_options import FPS
 
     return Duration(seconds, FPS.default if fps is None else parsed(FPS, fps, "--fps"))
 

@@ -40,7 +40,7 @@ class Result(NamedTuple):
 
 
 def run_seed(task: Task, recipe: Recipe, staged: StagedFiles, warn: Warn) -> Result:
-    """Its files are left in ``outputs``, for the caller to commit."""
+    """Its files are left in ``staged``, for the caller to commit."""
     seed = task.seed
     resources = recipe.resources
     exports = recipe.exports_for(seed)

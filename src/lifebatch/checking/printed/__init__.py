@@ -1,14 +1,15 @@
-"""What other programs print: many generations in one file, for ``--expect-each``.
+"""What other programs print: many generations in one file, for ``--expect-each`` and ``check``.
 
-There are two ways to read such a file, and each gives one board at a time.
+``Printed`` is such a file or pipe. Each of these ways to read it gives one board at a time.
 
 - ``sections`` cuts it at titles and empty lines, and reads each part as it would a seed. That takes
   our own text and JSON, lists of coordinates and any number of states, on any grid.
   ``cell_sets`` reads Python's sets of coordinates for it.
-- ``finding`` knows the size of the board, and looks for it in any text at all. It rests on
-  ``views``, which cleans the lines, ``rows``, which reads one, and ``layouts``, which groups them.
-
-NumPy's file of boards is not text, and ``arrays`` reads it.
+- ``known_size`` looks for the boards of a run in any text at all. ``unknown_size`` has no run to
+  go by, and asks under which reading each board follows from the one before (``stepping``).
+  Both choose among ``candidates``, in which ``views`` cleans the lines, ``rows`` reads each one,
+  and ``layouts`` groups the rows into boards.
+- ``arrays`` reads NumPy's file of boards.
 """
 
 import io

@@ -12,7 +12,9 @@ import numpy as np
 
 from lifebatch.checking.printed.rows import Template
 from lifebatch.checking.printed.views import NUMBERED
-from lifebatch.core.cells.bit_store import pack, unpack
+from lifebatch.core import Box
+from lifebatch.core.cells import BitStore, Bools, Grid
+from lifebatch.core.cells.bit_store import pack
 from lifebatch.errors import LimitError
 
 MOST_GAP = 3  # empty lines before a board whose rows may be empty lines too
@@ -26,6 +28,22 @@ class Board(NamedTuple):
     cells: bytes  # as packed words
     width: int
     height: int
+
+    @staticmethod
+    def of(grid: Grid, box: Box, line: int) -> "Board":
+        return Board(line, grid.packed(box).tobytes(), box.width, box.height)
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @property
+    def grid(self) -> Grid:
+        words = np.frombuffer(self.cells, np.uint64).reshape(self.height, -1)
+        return Grid(BitStore(words, self.box))
+
+    def to_numpy(self) -> Bools:
+        return self.grid.to_numpy(self.box)
 
 
 class Misfit(NamedTuple):
@@ -195,7 +213,7 @@ def _among_empty_lines(layout: Layout, lines: Iterable[Line]) -> Iterator[Board 
 def _without_wall(board: Board | Misfit) -> Board | Misfit:
     if isinstance(board, Misfit):
         return board
-    cells = unpack(np.frombuffer(board.cells, np.uint64).reshape(board.height, -1), board.width)
+    cells = board.to_numpy()
     if not (cells[[0, -1]].all() and cells[:, [0, -1]].all()):
         return board
     inside = pack(cells[1:-1, 1:-1])

@@ -8,7 +8,8 @@ from string import Template
 from typing import ClassVar
 
 from lifebatch.core.painting import ALIVE, DEAD, INK, Pixels, contrast
-from lifebatch.exporters.pictures import AnimationExporter, in_hex
+from lifebatch.exporters.picture_options import in_hex
+from lifebatch.exporters.pictures import AnimationExporter
 from lifebatch.exporters.player.groups import Group
 
 MAX_CANVAS_SIDE = 16_384

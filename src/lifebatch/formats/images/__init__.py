@@ -20,7 +20,7 @@ from lifebatch.core.rules.family import lacking
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.formats import matrices
 from lifebatch.formats.images import squares
-from lifebatch.formats.images.squares import Shades
+from lifebatch.formats.images.squares import Greys
 from lifebatch.formats.source import Source
 from lifebatch.limits import MAX_PIXELS
 from lifebatch.patterns import LIFE, Pattern, Rule
@@ -108,10 +108,10 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
             Image.MAX_IMAGE_PIXELS = usual_limit
 
 
-def _shades_of(image: Image.Image) -> Shades:
+def _shades_of(image: Image.Image) -> Greys:
     """Pillow would clip samples of more than 8 bits, so those stay as they are."""
     if image.mode.startswith(("I", "F")):
-        samples: Shades = np.nan_to_num(np.asarray(image))
+        samples: Greys = np.nan_to_num(np.asarray(image))
         return samples
     return np.asarray(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
 
@@ -125,7 +125,7 @@ def _opaque_in(image: Image.Image) -> Bools | None:
 
 
 def _live_cells(
-    shades: Shades, opaque: Bools | None, live_tone: str | None, columns: int | None
+    shades: Greys, opaque: Bools | None, live_tone: str | None, columns: int | None
 ) -> Bools:
     if opaque is not None and not live_tone:
         shades = opaque
@@ -143,7 +143,7 @@ def _part(opaque: Bools | None, places: squares.Places) -> Bools | None:
     return None if opaque is None else opaque[np.ix_(*places)]
 
 
-def _live_pixels(shades: Shades, opaque: Bools | None, live_tone: str | None) -> Bools:
+def _live_pixels(shades: Greys, opaque: Bools | None, live_tone: str | None) -> Bools:
     if opaque is None:
         is_dark = _dark_pixels(shades, shades)
         is_dark_alive = live_tone == "dark" if live_tone else not _has_dark_border(is_dark)
@@ -154,7 +154,7 @@ def _live_pixels(shades: Shades, opaque: Bools | None, live_tone: str | None) ->
     return opaque & (is_dark if live_tone == "dark" else ~is_dark)
 
 
-def _dark_pixels(shades: Shades, seen: Shades) -> Bools:
+def _dark_pixels(shades: Greys, seen: Greys) -> Bools:
     """An image of one shade has no range of its own, and is judged against middle grey."""
     darkest = float(seen.min())
     lightest = float(seen.max())

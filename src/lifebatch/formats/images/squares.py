@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifebatch.core.cells import Bools, Ints
 
-Shades = NDArray[Any]
+Greys = NDArray[Any]
 Places = tuple[Ints, Ints]  # the first row of each row of squares, and likewise the columns
 
 LARGEST_SPRITE = 32  # pixels a side, up to which a pixel is always a cell
@@ -24,12 +24,12 @@ def side_of(live: Bools) -> int:
     return math.gcd(*live.shape, *changes) if changes else 1
 
 
-def _changes(shades: Shades) -> Ints:
+def _changes(shades: Greys) -> Ints:
     """The rows that differ from the row above."""
     return np.flatnonzero((shades[1:] != shades[:-1]).any(axis=1)) + 1
 
 
-def between_lines(shades: Shades) -> Places | None:
+def between_lines(shades: Greys) -> Places | None:
     """The squares of an image that has lines or gaps between them, and perhaps a plain margin."""
     if max(shades.shape) <= LARGEST_SPRITE:
         return None
@@ -44,7 +44,7 @@ def between_lines(shades: Shades) -> Places | None:
     return (places[0] + rows[0], places[1] + columns[0]) if places else None
 
 
-def _lattice(shades: Shades) -> Places | None:
+def _lattice(shades: Greys) -> Places | None:
     """A line is of one shade from end to end, so the squares lie in the bands that are not."""
     views = (shades, shades.T)
     # A band at the image's edge may take in the place of a line, so it is no measure.
@@ -64,12 +64,12 @@ def _lattice(shades: Shades) -> Places | None:
     return (rows, columns) if fits else None
 
 
-def _is_line(shades: Shades) -> Bools:
+def _is_line(shades: Greys) -> Bools:
     is_line: Bools = shades.min(axis=1) == shades.max(axis=1)
     return is_line
 
 
-def _inner_bands(shades: Shades) -> Ints:
+def _inner_bands(shades: Greys) -> Ints:
     """The start and the end of each run of rows that has a line on both sides."""
     is_line = np.pad(_is_line(shades), 1, constant_values=True)
     bands = np.flatnonzero(np.diff(is_line)).reshape(-1, 2)
@@ -77,7 +77,7 @@ def _inner_bands(shades: Shades) -> Ints:
     return inner
 
 
-def _fits(shades: Shades, starts: Ints, side: int, pitch: int) -> bool:
+def _fits(shades: Greys, starts: Ints, side: int, pitch: int) -> bool:
     """Whether the rows change only at the sides of squares, and none is drawn far outside one."""
     is_on_a_side = np.isin(_changes(shades), [starts, starts + side])
     drawn = np.flatnonzero(~_is_line(shades))

@@ -18,7 +18,7 @@ import numpy as np
 
 from lifebatch.checking.printed.candidates import Candidate, PrintStyle, candidates_in
 from lifebatch.checking.printed.layouts import MOST_GAP, Board, Layout, Misfit, layouts_for
-from lifebatch.checking.printed.stepping import EDGES, following, grid_of
+from lifebatch.checking.printed.stepping import EDGES, following
 from lifebatch.core import Box
 from lifebatch.patterns import Rule
 
@@ -184,10 +184,9 @@ def _repeating_heights(candidate: Candidate, rule: Rule) -> list[int]:
         return []
     stack = Board(0, b"".join(rows), candidate.template.width, len(rows))
     later = stack._replace(cells=following(stack, rule, "dead"))
-    box = Box(0, 0, stack.width, stack.height)
     printed, foretold = (
         np.fft.rfft(cells - cells.mean(), 2 * stack.height, axis=0)
-        for cells in (grid_of(stack).to_numpy(box), grid_of(later).to_numpy(box))
+        for cells in (stack.to_numpy(), later.to_numpy())
     )
     agreement = np.fft.irfft((printed * foretold.conj()).sum(axis=1))
     heights = np.arange(LEAST_HEIGHT, (stack.height + MOST_GAP) // 2 + 1)
@@ -206,7 +205,7 @@ def _judged(
     # The sample may end in the middle of a board.
     rows_in_boards = sum(board.height for board in boards)
     has_misfit = len(boards) < len(shown) and len(texts) - rows_in_boards >= style.layout.height
-    pairs = [pair for pair in pairwise(boards) if pair[0][2:] == pair[1][2:]]
+    pairs = [pair for pair in pairwise(boards) if pair[0].box == pair[1].box]
     guess = Guess(style, len(texts), len(set(texts)), len(boards), has_misfit, is_cut)
     if not pairs:
         return guess
@@ -238,6 +237,6 @@ def _has_stretched_cells(boards: Sequence[Board]) -> bool:
     """As when a mark of two characters, or a mark and the space after it, is read as two cells."""
     first = boards[0]
     box = Box(0, 0, first.width // 2 * 2, first.height)
-    cells = np.concatenate([grid_of(board).to_numpy(box) for board in boards])
+    cells = np.concatenate([board.grid.to_numpy(box) for board in boards])
     left, right = cells[:, ::2], cells[:, 1::2]
     return bool(np.array_equal(left, right) or not left.any() or not right.any())

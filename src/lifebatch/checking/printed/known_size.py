@@ -63,11 +63,11 @@ def find_styles(printed: Printed, wanted: Wanted) -> list[PrintStyle]:
     best: list[PrintStyle] = []
     for most_lines in (wanted.sampled_lines, MOST_PREAMBLE + wanted.sampled_lines):
         start, is_whole = _start_of(printed, wanted, most_lines)
-        styles, trial = _best_styles(start, wanted)
-        if not trial.right_boards:
+        styles, agreement = _best_styles(start, wanted)
+        if not agreement.right_boards:
             check_nothing_is_left_out(start)
         best = styles or best
-        if is_whole or trial.boards >= 2:
+        if is_whole or agreement.boards >= 2:
             break
     return best
 
@@ -84,29 +84,29 @@ def _start_of(printed: Printed, wanted: Wanted, most_lines: int) -> tuple[str, b
     return "\n".join(lines) + "\n", True
 
 
-def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Trial"]:
+def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Agreement"]:
     scored: list[tuple[int, Candidate]] = []
     for width in (wanted.width, None):
         for candidate in _candidates(start, wanted, width):
             if exact := _exact_styles(candidate, wanted):
                 count = len(wanted.first_boards)
-                return exact, _Trial(count, count, 0)
+                return exact, _Agreement(count, count, 0)
             if score := _score(candidate, wanted):
                 scored.append((score, candidate))
     if not scored:
-        return [], _Trial(0, 0, 0)
+        return [], _Agreement(0, 0, 0)
     top_score = max(score for score, _ in scored)
     leaders = [candidate for score, candidate in scored if score == top_score]
-    trials = [
+    agreements = [
         (
-            _trial(layout, candidate.lines, wanted),
+            _agreement(layout, candidate.lines, wanted),
             PrintStyle(candidate.cleaner, layout),
         )
         for candidate in leaders[:MOST_RANKED]
         for layout in _layouts(candidate, wanted)
     ]
-    trial, style = min(trials, key=lambda pair: pair[0].rank)
-    return [style], trial
+    agreement, style = min(agreements, key=lambda pair: pair[0].rank)
+    return [style], agreement
 
 
 def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[Candidate]:
@@ -159,7 +159,7 @@ def _exact_styles(candidate: Candidate, wanted: Wanted) -> list[PrintStyle]:
     return [
         PrintStyle(candidate.cleaner, layout)
         for layout in _layouts(candidate, wanted)
-        if _trial(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
+        if _agreement(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
     ]
 
 
@@ -191,7 +191,7 @@ def _wrapped_lines(lines: list[Line]) -> int:
     return sum(step - 1 for step in steps if step > 1)
 
 
-class _Trial(NamedTuple):
+class _Agreement(NamedTuple):
     boards: int
     right_boards: int
     wrong_cells: int
@@ -203,7 +203,7 @@ class _Trial(NamedTuple):
         return -self.right_boards, -self.boards, not self.tells_cells_apart, self.wrong_cells
 
 
-def _trial(layout: Layout, lines: list[Line], wanted: Wanted) -> _Trial:
+def _agreement(layout: Layout, lines: list[Line], wanted: Wanted) -> _Agreement:
     boards = 0
     right_boards = 0
     wrong_cells = 0
@@ -221,4 +221,4 @@ def _trial(layout: Layout, lines: list[Line], wanted: Wanted) -> _Trial:
             right_boards += 1
         else:
             wrong_cells += (int.from_bytes(board.cells) ^ int.from_bytes(expected)).bit_count()
-    return _Trial(boards, right_boards, wrong_cells, tells_cells_apart)
+    return _Agreement(boards, right_boards, wrong_cells, tells_cells_apart)

@@ -212,8 +212,8 @@ def test_play_restores_the_cursor_when_it_is_stopped():
         ("--version", {"numpy", "PIL"}),
         (f"run {GUN}", {"PIL", "charset_normalizer", "importlib.metadata", "multiprocessing"}),
         (f"run {GUN} --gif a.gif", {"imageio", "matplotlib", "importlib.metadata"}),
-        (f"run {GUN} --gif a.gif", {"fractions", "gzip", "lifebatch.batch.dispatch"}),
-        (f"run {GUN} --gif a.gif", {"lifebatch.core.shading", "lifebatch.core.rules.table"}),
+        (f"run {GUN} --gif a.gif", {"gzip", "lifebatch.batch.dispatch"}),
+        (f"run {GUN} --gif a.gif", {"lifebatch.core.shading", "lifebatch.core.rules.diagram"}),
     ],
 )
 def test_start_up_imports_only_what_it_needs(line, unwanted):

@@ -1,4 +1,4 @@
-"""The boards of any program's output, less the quirks of printing that are no fault in its Life."""
+"""The boards of any program's output, without a repeated first or last one, or one cut off."""
 
 import io
 from collections.abc import Iterator, Sequence

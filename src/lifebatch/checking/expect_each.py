@@ -124,20 +124,20 @@ class PrintedCheck:
         )
         if self._printed.npy:
             whole = compare(self._printed)
-            return self._told(whole, whole.best_attempt())
+            return self._reported(whole, whole.best_attempt())
         patience = FIRST_PATIENCE
         while True:
             self._printed.patience = patience
             with suppress(StalledError):
                 whole = compare(self._printed)
-                return self._told(whole, whole.best_attempt())
+                return self._reported(whole, whole.best_attempt())
             so_far = self._printed.so_far()
             start = compare(Printed(self._printed.name, io.BytesIO(so_far)))
-            if wrong := start.attempt_past_mending(so_far.count(b"\n")):
-                return self._told(start, wrong)
+            if wrong := start.hopeless_attempt(so_far.count(b"\n")):
+                return self._reported(start, wrong)
             patience = min(2 * patience, MOST_PATIENCE)
 
-    def _told(self, comparison: "_Comparison", best: Attempt) -> str | None:
+    def _reported(self, comparison: "_Comparison", best: Attempt) -> str | None:
         if best.error:
             raise best.error
         mismatch = best.outcome.mismatch
@@ -174,17 +174,17 @@ class _Comparison:
         # The last reading is the strictest, and has the best message, so it wins a tie.
         return max([last, *attempts], key=_how_far) if last.outcome.mismatch else last
 
-    def attempt_past_mending(self, lines: int) -> Attempt | None:
-        """One that shows output of this many lines so far to be wrong, whatever comes next."""
+    def hopeless_attempt(self, lines: int) -> Attempt | None:
+        """An attempt by which the ``lines`` so far are wrong, whatever may be printed next."""
         attempts = self._attempts()
         if not attempts[-1].outcome.mismatch:
             return None
         furthest = max(map(_how_far, attempts))
         leaders = (each for each in attempts if _how_far(each) == furthest)
-        return next((each for each in leaders if self._is_past_mending(each, lines)), None)
+        return next((each for each in leaders if self._is_hopeless(each, lines)), None)
 
     def _attempts(self) -> list[Attempt]:
-        """As far as the first that passes."""
+        """Each way to read the file is tried in turn, until one passes."""
         if data := self._printed.npy:
             boards = partial(arrays.generations_in, self._printed.name, data, self._options)
             return [self._as_an_array(lambda: starmap(Section, boards()))]
@@ -198,7 +198,7 @@ class _Comparison:
     def _as_an_array(self, reading: Reading) -> Attempt:
         return Attempt(reading, self._outcome(reading(), reads_on=True))
 
-    def _is_past_mending(self, attempt: Attempt, lines: int) -> bool:
+    def _is_hopeless(self, attempt: Attempt, lines: int) -> bool:
         outcome = attempt.outcome
         if not outcome.line:
             return False

@@ -3,22 +3,18 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from lifebatch import exporters
 from lifebatch.checking.expectations import Expectations, Golden
 from lifebatch.cli import option_warnings
 from lifebatch.cli.options import RunOptions, check_options_agree
+from lifebatch.cli.outputs import named_outputs, recorded_outputs, with_their_options
 from lifebatch.core.rules import TABLE_NAME, is_rule_file
 from lifebatch.core.topology import parse_suffix
 from lifebatch.engines import Resources
-from lifebatch.errors import LifebatchError, Warn, naming
-from lifebatch.exporters import is_built_in
-from lifebatch.exporters.stats import JsonStatsExporter
+from lifebatch.errors import LifebatchError, Warn
 from lifebatch.exporters.text import TerminalPreview
-from lifebatch.files import OutputPath, check_extension, extension_of, is_direct
-from lifebatch.formats import PATTERN_EXTENSIONS, format_named
-from lifebatch.formats.source import check_mark
+from lifebatch.files import extension_of
+from lifebatch.formats import PATTERN_EXTENSIONS
 from lifebatch.limits import DEFAULT_MAX_MEMORY
 from lifebatch.patterns import Rule
 from lifebatch.patterns.placement import PlacementOptions, rule_and_suffix
@@ -35,13 +31,13 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
     layout = _layout(options, goal)
     check_options_agree(options)
 
-    outputs = _outputs(options)
+    outputs = named_outputs(options)
     expectations = _expectations(options)
     if options.names_no_output and not (expectations or several):
         preview = TerminalPreview if os.isatty(1) else None
         outputs = [Output("final", "-", is_flag=True, kind=preview)]
     reports = report_paths(options, several=several)
-    outputs = _with_their_options(outputs, [*reports, *options.census], options, warn)
+    outputs = with_their_options(outputs, [*reports, *options.census], options, warn)
     if options.seconds is not None:
         exports = [output.export for output in outputs]
         goal = goal._replace(
@@ -58,7 +54,7 @@ def recipe_from(options: RunOptions, *, several: bool, threads: int, warn: Warn)
         density=DEFAULT_DENSITY if options.density is None else options.density,
         symmetry=None if symmetry is None else symmetry_named(symmetry, soup_size(layout)),
         resources=Resources(threads, options.max_memory or DEFAULT_MAX_MEMORY),
-        outputs=(*outputs, *_recorded_outputs(options)),
+        outputs=(*outputs, *recorded_outputs(options)),
         censuses=options.census,
         expectations=expectations,
         has_report=bool(reports),
@@ -135,102 +131,6 @@ def _layout(options: RunOptions, goal: Goal) -> PlacementOptions:
     return PlacementOptions(options.size, options.margin, options.at, edges, rule, suffix)
 
 
-def _outputs(options: RunOptions) -> list[Output]:
-    outputs = [_by_extension(path) for path in options.output]
-    outputs += [_output(name, path, options, is_flag=True) for name, path in options.flagged]
-    if options.play:
-        outputs.append(Output("play", "-", is_flag=True))
-    return outputs + [_output(name, path, options, is_flag=False) for name, path in options.export]
-
-
-def _by_extension(path: str) -> Output:
-    extension = extension_of(path)
-    # With a file for each generation, an array has one board, as --final writes it.
-    is_one_board = extension == ".npy" and OutputPath(path).is_numbered
-    if is_one_board or (not extension and is_direct(path)):
-        return Output("final", path, is_flag=True)
-    if name := exporters.built_in_for(extension):
-        return Output(name, path, is_flag=True)
-    with naming(path):
-        return Output(exporters.plug_in_for(extension), path)
-
-
-def _output(name: str, path: str, options: RunOptions, *, is_flag: bool) -> Output:
-    is_json = name == "stats" and options.makes_json_lines(path)
-    return Output(name, path, is_flag=is_flag, kind=JsonStatsExporter if is_json else None)
-
-
-def _with_their_options(
-    outputs: list[Output], tables: Sequence[str], options: RunOptions, warn: Warn
-) -> list[Output]:
-    """A flag such as --scale is for every output that has the option. --set is for one.
-
-    ``tables`` are the paths of the reports and the censuses.
-    """
-    names = {output.name for output in outputs}
-    given: dict[Output, dict[str, object]] = {output: {} for output in outputs}
-    stats_paths = [output.path for output in outputs if output.name == "stats"]
-    used_elsewhere = _used_elsewhere([*tables, *stats_paths], options)
-    overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
-    for key, value in options.looks.items():
-        takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
-        if _passes_over_final(key, names, options):
-            takers = [output for output in takers if output.name != "final"]
-        for output in takers:
-            given[output][key] = value
-            if (output.name, key) not in overridden:
-                _check_flag(key, value, output)
-        if takers or key in used_elsewhere:
-            continue
-        if key == "to" and options.asks_for_json_lines:
-            warn(
-                "--to jsonl has no effect on these outputs, since it is for a --report, a --census "
-                "or --stats on standard output; --jsonl writes generations"
-            )
-        else:
-            warn(f"--{key} has no effect on these outputs")
-    for name, key, value in options.set:
-        for output in outputs:
-            if output.name == name:
-                given[output][exporters.spelled(key)] = value
-        if name not in names:
-            exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
-            warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
-    return [replace(output, given=given[output]) for output in outputs]
-
-
-def _passes_over_final(key: str, output_names: set[str], options: RunOptions) -> bool:
-    if key == "to":
-        return options.asks_for_json_lines  # That format is for tables.
-    # Marks are meant for a listing, so a state that is saved beside one keeps its own.
-    return "text" in output_names
-
-
-def _used_elsewhere(tables: Sequence[str], options: RunOptions) -> set[str]:
-    """The flags that have an effect even if no exporter takes them."""
-    used = set()
-    if options.seconds is not None:
-        used.add("fps")
-    formats_goldens = options.update and not options.asks_for_json_lines
-    if formats_goldens or any(map(options.makes_json_lines, tables)):
-        used.add("to")
-    return used
-
-
-def _check_flag(key: str, value: object, output: Output) -> None:
-    """Tries a flag's value here, where an error can still call it by the flag."""
-    flag = f"--{key}"
-    text = exporters.parsed(exporters.options_of(output.exporter)[key], value, flag)
-    if not is_built_in(output.exporter):
-        return
-    # These options take any text, and would be refused only when the output is checked.
-    with naming(flag):
-        if key == "to":
-            format_named(text)
-        elif key in ("alive", "dead"):
-            check_mark(text)
-
-
 def _expectations(options: RunOptions) -> Expectations:
     return Expectations(
         _goldens(options),
@@ -262,19 +162,3 @@ def _golden_format(path: str, options: RunOptions) -> str:
         return extension
     asked = None if options.asks_for_json_lines else options.looks.get("to")
     return str(asked or extension or "text")
-
-
-def _recorded_outputs(options: RunOptions) -> list[Output]:
-    """With --update, the file of --expect-each is written as --text, --jsonl or -o writes it."""
-    outputs = []
-    for path in options.expect_each if options.update else ():
-        if extension_of(path) in (".jsonl", ".json") or options.looks.get("to") == "json":
-            outputs.append(Output("jsonl", path, is_flag=True))
-            continue
-        if extension_of(path) == ".npy":
-            outputs.append(Output("npy", path, is_flag=True))
-            continue
-        with naming(path):
-            check_extension(path, ".txt", ".jsonl", ".cells")
-        outputs.append(Output("text", path, is_flag=True))
-    return outputs

@@ -52,11 +52,11 @@ def check_outputs(
 
     is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])
     files = _files_to_check(paths, reports)
-    verdicts = (_verdict(file, terms, is_named=file in paths) for file in files)
+    verdicts: Iterable[Verdict] = (_verdict(file, terms, is_named=file in paths) for file in files)
     if is_one_file and "-" not in reports:
         [verdict] = verdicts
         print_data("\n".join(map(printable, f"{verdict.file}: {verdict.details}".split("\n"))))
-        verdicts = (each for each in [verdict])
+        verdicts = [verdict]
     return _reported(verdicts, files, reports if is_one_file else reports or ["-"])
 
 

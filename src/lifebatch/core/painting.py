@@ -40,7 +40,7 @@ LONGEST_STREAK = 16  # frames
 
 
 class ColourTable:
-    """``colours`` are opaque even if dead cells are transparent. ``rgba`` are as they should be."""
+    """Each colour by its number: as opaque RGB in ``colours``, and with its alpha in ``rgba``."""
 
     colours: Pixels
     rgba: Pixels
@@ -114,7 +114,7 @@ class Palette(ColourTable):
         return self.of_state.tobytes() + streaks
 
     def nearest(self, colour: Colour, numbers: Sequence[int]) -> int:
-        """It is the colour itself, unless the rule has more than a palette can hold."""
+        """The number of the closest colour. It is exact unless the rule has too many colours."""
         distances = np.abs(self.colours[list(numbers)] - np.array(colour)).sum(axis=1)
         return numbers[int(distances.argmin())]
 
@@ -131,7 +131,7 @@ def frames_remembered(trail: int, *, by_streak: bool) -> int:
 
 
 def _streak_colours(dead: Colour, alive: Colour) -> list[Colour]:
-    """From the second frame on. They change in hue, so that no trail can be taken for them."""
+    """The colours of streaks from 2 up. They change in hue, so that none looks like a trail."""
 
     def distinctness(colour: Colour) -> int:
         return int(np.abs(np.array([dead, alive]) - colour).sum(axis=1).min())

@@ -4,7 +4,6 @@ Each is written under a temporary name beside its place. Once all the work is do
 all or none. Pipes and devices cannot be renamed onto, and are written directly.
 """
 
-import gzip
 import io
 import os
 import signal
@@ -78,8 +77,10 @@ class StagedFiles(AbstractContextManager["StagedFiles"]):
             if not path.lower().endswith(".gz"):
                 yield stream
                 return
+            from gzip import GzipFile
+
             # With no name and no time in it, the same data gives the same file.
-            packer = gzip.GzipFile("", "wb", 6, stream, mtime=0)
+            packer = GzipFile("", "wb", 6, stream, mtime=0)
             try:
                 yield cast(BinaryIO, packer)
                 with blaming(path):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from importlib import import_module
 
 from lifebatch.core.rules.family import Colour, Family
+from lifebatch.core.rules.table import RuleTable, TwoStateTable
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.limits import MIB, in_bytes
 from lifebatch.rulefiles.lines import MAX_NODES, Line, LineError, SectionLines
@@ -47,8 +48,6 @@ def read(text: str, name: str, shared: str = "") -> Family | None:
 
     ``shared`` is the text of another file, to take the colours from instead.
     """
-    from lifebatch.core.rules.table import RuleTable, TwoStateTable
-
     heading = _heading(text, "|".join(READERS))
     if not heading:
         return None

@@ -62,10 +62,10 @@ def best_guess(start: str, clues: Clues) -> Guess | None:
     guesses: list[Guess] = []
     seen = set()
     most_rows = 0
-    enough = None  # the template after which it is not worth looking further
+    decisive = None  # once a template reads well enough, only others with its marks are tried
     for candidate in _candidates(start, clues):
         template = candidate.template
-        if enough and {template.dead, template.live} != {enough.dead, enough.live}:
+        if decisive and {template.dead, template.live} != {decisive.dead, decisive.live}:
             break
         cells = tuple(row for _, _, row in candidate.lines)
         texts = [text for _, text, row in candidate.lines if text and row is not None]
@@ -77,7 +77,7 @@ def best_guess(start: str, clues: Clues) -> Guess | None:
         if any(guess.evidence for guess in found):
             most_rows = max(most_rows, len(texts))
         if any(_is_decisive(guess, candidate, texts) for guess in found):
-            enough = template
+            decisive = template
     if not guesses:
         return None
     best_evidence = max(guess.evidence for guess in guesses)
@@ -97,7 +97,7 @@ def _candidates(start: str, clues: Clues) -> Iterator[Candidate]:
 
 
 def _rank(guess: Guess, clues: Clues) -> tuple[object, ...]:
-    """The least is the best."""
+    """The guess whose rank sorts first is taken."""
     layout = guess.style.layout
     has_other_size = clues.size not in (None, (layout.template.width, layout.height))
     is_too_low = layout.height < LEAST_HEIGHT and (has_other_size or not clues.size)

@@ -3,14 +3,19 @@
 Such a rule has no spelling but its name, so ``rulefiles`` finds and reads its file.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lifebatch.core.cells import Bytes
-from lifebatch.core.rules.diagram import Diagram
 from lifebatch.core.rules.family import Colour, Family
 from lifebatch.core.rules.lifelike import LifeLike
+
+if TYPE_CHECKING:
+    from lifebatch.core.rules.diagram import Diagram
 
 CENTRE = 4  # of the nine cells, in reading order
 MOST_COMPARED_STATES = 4

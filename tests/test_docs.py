@@ -77,6 +77,14 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists()
 
 
+@each_page
+def test_links_to_a_section_name_a_heading(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
+        text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+        headings = re.findall(r"(?m)^#+ (.*)", text.lower())
+        assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
 def test_the_files_that_contributing_names_exist():
     page = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
     names = re.findall(r"`([\w/]+\.(?:py|pyi|c|h|txt))`", page)

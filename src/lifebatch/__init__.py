@@ -6,7 +6,7 @@ The names in ``__all__`` are the whole public API. Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 
 __all__ = [
     "Animation",

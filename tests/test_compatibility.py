@@ -1,18 +1,22 @@
 """The two promises: programs keep working, and saved files keep opening."""
 
 import inspect
+import json
 import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
+from table_oracle import Table
 
 import lifebatch
 from lifebatch import exporters as registry
 from lifebatch.cli.commands import lifebatch as group
 from lifebatch.core.topology import PLANE
 
-from helpers import GLIDER_CELLS, cells, shifted, states, subcommands
+from helpers import GLIDER_CELLS, cells, lit, shifted, states, subcommands
+from oracle import evolve, evolve_states
 
 SNAPSHOT = Path(__file__).with_name("public_api.txt")
 API_PAGE = Path(__file__).parents[1] / "docs" / "python.md"
@@ -28,6 +32,7 @@ GRIDS = {
     "plane": "",
     "pattern": "",
 }
+TWO_SHIPS = {(x, y): state for x, state in {0: 1, 1: 2, 8: 2, 9: 1}.items() for y in (0, 1)}
 
 
 def signature(function):
@@ -179,3 +184,68 @@ def test_a_saved_board_opens_whole(path):
 def test_a_saved_picture_or_array_opens_whole(name):
     pattern = lifebatch.read(SAVED / "4.0" / name)
     assert (pattern.box.size_text, cells(pattern)) == ("12x9", shifted(GLIDER_CELLS, 2, 5))
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("4.0/own-*")), ids=lambda path: path.name)
+def test_a_saved_file_runs_on_under_the_table_that_it_carries(path):
+    table = Table(
+        3, "vonNeumann", "none", {}, [[0, 0, 0, 0, 1, 1], [1, 0, 0, 0, 0, 2], [2] + [0] * 5]
+    )
+    grid = path.stem.partition("-")[2]
+    x, y, size = (2, 5, (12, 9)) if grid == "wrap" else (0, 0, None)
+    seed = {(x + 1, y): 1, (x + 2, y + 1): 2, (x, y + 2): 1, (x + 1, y + 2): 2, (x + 2, y + 2): 1}
+    generation = 0 if grid == "pattern" else 5
+
+    pattern = lifebatch.read(path)
+    assert (str(pattern.rule), pattern.generation) == ("Own", generation)
+    assert (pattern.topology or PLANE).suffix == GRIDS[grid]
+    assert states(pattern) == table.evolve(seed, generation, size)
+
+    world = lifebatch.World(pattern, edges="none" if grid == "pattern" else None)
+    world.advance(4)
+    assert states(world.snapshot()) == table.evolve(seed, generation + 4, size)
+
+
+def test_a_saved_lif_keeps_its_rule():
+    pattern = lifebatch.read(SAVED / "4.0" / "highlife.lif")
+    assert (str(pattern.rule), cells(pattern)) == ("B36/S23", evolve(GLIDER_CELLS, 4, "B36/S23"))
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("4.0/wolfram.*")), ids=lambda path: path.name)
+def test_a_saved_file_under_wolframs_rule_opens_whole(path):
+    # A live cell stays. A dead one is born by the three above it, which are the highest bits.
+    rule_30 = bytes(bool(block & 16 or 30 >> (block >> 6) & 1) for block in range(512))
+    pattern = lifebatch.read(path)
+    assert (str(pattern.rule), cells(pattern)) == ("W30", evolve({(0, 0)}, 5, rule_30))
+    assert pattern.generation == (0 if path.suffix == ".lif" else 5)
+
+
+def test_a_saved_far_macrocell_of_states_opens_whole():
+    def flown(distance):
+        return {(x + (distance if x > 4 else -distance), y): s for (x, y), s in TWO_SHIPS.items()}
+
+    assert evolve_states(TWO_SHIPS, 1, born={2}, stay=set(), count=3) == flown(1)
+    pattern = lifebatch.read(SAVED / "4.0" / "far.mc")
+    assert (str(pattern.rule), pattern.generation) == ("/2/3", 2**40)
+    listed = json.loads(b"".join(lifebatch.encode(pattern, "json")))["cells"]
+    assert {(x, y): state for x, y, state in listed} == flown(2**40)
+
+
+def test_a_saved_array_of_generations_is_still_a_golden_file(cli):
+    path, seed = SAVED / "4.0" / "generations.npy", shifted(GLIDER_CELLS, 2, 5)
+    assert list(map(lit, np.load(path))) == [evolve(seed, n, size=(12, 9)) for n in range(5)]
+    cli.ok("run", ":glider", "-n", "4", "--size", "12x9", "--at", "2,5", "--expect-each", str(path))
+
+
+def test_a_saved_picture_by_age_opens_without_its_trail_lines_and_counter():
+    pattern = lifebatch.read(SAVED / "4.0" / "age.png")
+    later = evolve(shifted(GLIDER_CELLS, 2, 5), 4, size=(12, 9))
+    assert (pattern.box.size_text, cells(pattern)) == ("12x9", later)
+
+
+@pytest.mark.parametrize("name", ["states.png", "states.npy"])
+def test_a_saved_picture_or_array_keeps_its_states(cli, name):
+    cli.ok("run", str(SAVED / "4.0" / name), "--rule", "/2/3", "-n", "0", "-o", "board.rle")
+    seed = {(x + 1, y + 3): state for (x, y), state in TWO_SHIPS.items()}
+    later = evolve_states(seed, 2, born={2}, stay=set(), count=3, size=(12, 9))
+    assert states(lifebatch.read("board.rle")) == later

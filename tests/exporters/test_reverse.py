@@ -62,15 +62,6 @@ def test_a_video(cli):
     assert lit("b.mp4") == lit("a.mp4")[::-1] != lit("a.mp4")
 
 
-def test_a_filmstrip(cli):
-    def frames(path):
-        return np.split(np.array(Image.open(path).convert("RGB"))[:, 4:], 3, axis=1)
-
-    cli.ok(*SOUP, "-n", 2, "--filmstrip", "a.png")
-    cli.ok(*SOUP, "-n", 2, "--filmstrip", "b.png", "--reverse")
-    assert np.array_equal(frames("b.png"), frames("a.png")[::-1])
-
-
 @needs_pty
 def test_the_terminal():
     def played(*options):
@@ -106,6 +97,7 @@ def test_a_plug_in_unless_it_has_its_own_option_of_that_name():
 
 def test_only_animations_are_reversed(cli):
     assert "--reverse has no effect" in cli(*SOUP, "--reverse", "-o", "a.png").err
+    assert "--reverse has no effect" in cli(*SOUP, "--reverse", "-n", 2, "--filmstrip", "b.png").err
     rows = cli.ok(*SOUP, "-n", 2, "--reverse", "-o", "a.gif", "--stats", "-", "--strict")
     assert [row[0] for row in rows.splitlines()] == ["g", "0", "1", "2"]
 

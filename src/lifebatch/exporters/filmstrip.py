@@ -33,7 +33,6 @@ GAP = 4
 class FilmstripExporter(PictureExporter):
     """The exported generations side by side in one PNG or SVG, each labelled."""
 
-    options = (*PictureExporter.options, REVERSE)
     max_sides: ClassVar = {".png": MAX_SIDE, ".svg": MAX_SIDE}
 
     @classmethod
@@ -100,8 +99,7 @@ class FilmstripExporter(PictureExporter):
                 f"2^28 in all; {advice}"
             )
         self._sheet = np.full((height, width), LINE, np.uint8)
-        places = list(product(_starts(rows, down, height), _starts(columns, across, width)))[:count]
-        self._places = reversed(places) if self.settings["reverse"] else iter(places)
+        self._places = product(_starts(rows, down, height), _starts(columns, across, width))
 
     def _or_fewer(self) -> str:
         can_be_fewer = self.plan.count > FEWEST_FRAMES

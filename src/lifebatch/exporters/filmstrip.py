@@ -11,7 +11,7 @@ from lifebatch.core.png import save_png
 from lifebatch.errors import LifebatchError, LimitError
 from lifebatch.exporters.drawing.raster import Fit, Style, zoom_for, zoom_to_fit
 from lifebatch.exporters.drawing.vectors import save_svg
-from lifebatch.exporters.picture_options import REVERSE, style_of
+from lifebatch.exporters.picture_options import style_of
 from lifebatch.exporters.pictures import (
     FEWEST_FRAMES,
     MAX_SIDE,

@@ -316,3 +316,47 @@ def test_what_cannot_run_says_so():
         world_of(filling.text(), ANT)
     with pytest.raises(LifebatchError, match="wrapped or dead"):
         world_of(ant().text(), ANT, "klein", (8, 8))
+
+
+def nine_variables(chance, outcome, words="abcdefghi"):
+    variables = {word: chance.sample(range(15), 8) for word in "abcdefghi"}
+    return Table(15, "Moore", "permute", variables, [[*words, outcome]])
+
+
+def test_many_different_variables_in_any_order_are_not_listed(monkeypatch):
+    table = nine_variables(random.Random(1), "e")
+    array = np.random.default_rng(1).integers(15, size=(12, 12))
+    seed = Pattern.from_numpy(array, rule=table_rule(table.text()))
+    diagram = seed.rule.family.diagram
+    matcher = Mock(wraps=diagram._without)
+    monkeypatch.setattr(diagram, "_without", matcher)
+    world = World(seed)
+    world.advance()
+    assert world.snapshot().grid != seed.grid
+    assert matcher.call_count < array.size
+
+
+@pytest.mark.parametrize("words", ["abcdefghi", "aabcdefgh", "abbccdefg", "hgfedcabb"])
+@pytest.mark.parametrize("outcome", [3, "a", "b", "c"])
+def test_tangled_transitions_give_what_their_lists_would(monkeypatch, words, outcome):
+    table = nine_variables(random.Random(words), outcome, words)
+    table.lines.append([*"ihgfedcba", 7])
+    array = np.random.default_rng(2).choice(15, (8, 8), p=[0.15] * 4 + [0.4 / 11] * 11)
+    results = []
+    for tangled in (transitions.TANGLED, 9):
+        monkeypatch.setattr(transitions, "TANGLED", tangled)
+        transitions.diagram_of.cache_clear()
+        sections.read.cache_clear()
+        world = World(Pattern.from_numpy(array, rule=table_rule(table.text())))
+        world.advance()
+        results.append(world.snapshot().grid.to_states(Box(0, 0, 8, 8)).tolist())
+    assert results[0] == results[1] != array.tolist()
+
+
+@pytest.mark.parametrize("neighbourhood", ["vonNeumann", "hexagonal"])
+@pytest.mark.parametrize("key", range(4))
+def test_any_transition_may_be_matched_as_a_tangled_one(monkeypatch, neighbourhood, key):
+    monkeypatch.setattr(transitions, "TANGLED", 1)
+    transitions.diagram_of.cache_clear()
+    sections.read.cache_clear()
+    check(random_table(random.Random(key), neighbourhood, "permute"), mottled(6, 5, 3), "wrap", 2)

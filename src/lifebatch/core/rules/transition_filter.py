@@ -10,7 +10,7 @@ still fail: by a bound variable, or because two states need the same term.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import and_, or_
 
 import numpy as np
@@ -61,3 +61,25 @@ def bits_in(number: int) -> Iterator[int]:
         lowest = number & -number
         yield lowest.bit_length() - 1
         number ^= lowest
+
+
+def can_share_out(terms: Sequence[int], states: bytes) -> bool:
+    """Whether each state can have a term of its own that allows it.
+
+    A subset of the terms is a number, and ``used`` has a bit for each subset that the states so far
+    could have taken. To add a term to all of those is then one shift.
+    """
+    used = 1
+    for state in states:
+        before = used
+        used = 0
+        for index, lacking in enumerate(_subsets_lacking_each(len(terms))):
+            if terms[index] >> state & 1:
+                used |= (before & lacking) << (1 << index)
+    return bool(used)
+
+
+@cache
+def _subsets_lacking_each(count: int) -> list[int]:
+    subsets = range(1 << count)
+    return [sum(1 << each for each in subsets if not each >> index & 1) for index in range(count)]

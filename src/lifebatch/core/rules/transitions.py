@@ -15,23 +15,27 @@ may use up any of the terms, and not only the first. Equal lists are one node, w
 diagram small. When every cell has been read, the first candidate gives the outcome.
 
 In a long table the first lists would be too long to make. So while a ``Sieve`` passes many
-transitions, a node is only the states that have been read, and its list is put off.
+transitions, a node is only the states that have been read, and its list is put off. The same is
+done while it passes a *tangled* transition: one under ``permute`` with so many different variables
+that it alone would leave dozens of candidates. That is matched once every cell has been read.
 """
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from lifebatch.core.rules.diagram import UNKNOWN, Diagram, Places
-from lifebatch.core.rules.transition_filter import Orders, Sieve, bits_in
+from lifebatch.core.rules.transition_filter import Orders, Sieve, bits_in, can_share_out
 
 # Past either of these the diagram stops growing, and new neighbourhoods are worked out each time.
 MOST_LINKS = 1 << 24
 MOST_CANDIDATES = 1 << 21
 MOST_LISTED = 32  # transitions in a node's list
+TANGLED = 5  # different variables among a transition's neighbours
 
 # A set of states has a bit for each. A negative term is a bound variable: ~term is its number.
 Term = int
@@ -103,6 +107,7 @@ class _GrowingDiagram(Diagram):
         self._lock = threading.Lock()
         allowed = [_allowed_by(transition) for transition in table.transitions]
         self._sieve = Sieve(allowed, len(table.places), table.orders)
+        self._tangled = 0 if table.orders else _tangled_among(table.transitions)
         self._node_at: dict[int, _Node] = {self.root: b""}
         self._start_of: dict[_Node, int] = {}
         self._room = MOST_CANDIDATES
@@ -159,7 +164,8 @@ class _GrowingDiagram(Diagram):
 
     def _node_after(self, read: bytes) -> _Node:
         passing = self._sieve.passing(read)
-        if passing.bit_count() <= MOST_LISTED or len(read) == len(self.places):
+        can_be_listed = passing.bit_count() <= MOST_LISTED and not passing & self._tangled
+        if can_be_listed or len(read) == len(self.places):
             return self._up_to_the_sure(self._candidates_among(bits_in(passing), read))
         return read if self._table.orders else read[:1] + bytes(sorted(read[1:]))
 
@@ -169,6 +175,11 @@ class _GrowingDiagram(Diagram):
         """Of some transitions, in order. The last keeps the cell as it is, and is sure to match."""
         cell = read[0]
         for number in numbers:
+            if self._tangled >> number & 1:
+                outcome = _outcome_in_any_order(self._table.transitions[number], read)
+                if outcome:
+                    yield _CandidateTransition(number, 0, (), outcome)
+                continue
             candidates = self._in_each_order(number, cell)
             for state in read[1:]:
                 candidates = self._after(candidates, state)
@@ -228,6 +239,30 @@ class _GrowingDiagram(Diagram):
             # The outcome is settled, and all the ways to it can share their nodes.
             return (kept[0]._replace(transition=0, rank=0),)
         return tuple(kept)
+
+
+def _tangled_among(transitions: Sequence[Transition]) -> int:
+    """It has a bit for each transition."""
+    tangled = 0
+    for number, (terms, _, _) in enumerate(transitions):
+        if sum(term < 0 or term.bit_count() > 1 for term in set(terms[1:])) >= TANGLED:
+            tangled |= 1 << number
+    return tangled
+
+
+def _outcome_in_any_order(transition: Transition, neighbourhood: bytes) -> Term | None:
+    """Under ``permute``, if it matches. Its variables try their states in the order of rank."""
+    terms, outcome, variables = transition
+    choices = [
+        [only(state) for state in states if neighbourhood.count(state) >= terms.count(~number)]
+        for number, (states, _) in enumerate(variables)
+    ]
+    # The last variable weighs most, so it comes first. A bound term then counts from the end.
+    for chosen in product(*reversed(choices)):
+        own, *others, result = (chosen[term] if term < 0 else term for term in (*terms, outcome))
+        if own & only(neighbourhood[0]) and can_share_out(others, neighbourhood[1:]):
+            return result
+    return None
 
 
 def _state_of(term: Term) -> int:

@@ -64,7 +64,7 @@ class Grid:
             raise LifebatchError("cells are [x, y] pairs of whole numbers")
         if max(int(pairs.max()), -int(pairs.min())) > MAX_COORDINATE:
             raise LimitError(TOO_FAR)
-        return Grid(RunStore.of_cells(pairs[:, 0].astype(np.int64), pairs[:, 1].astype(np.int64)))
+        return Grid(RunStore.of_cells(pairs[:, 0], pairs[:, 1]))
 
     @property
     def population(self) -> int:

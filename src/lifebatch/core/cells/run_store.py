@@ -27,7 +27,7 @@ class RunStore:
 
     @classmethod
     def of_cells(cls, x: Ints, y: Ints) -> RunStore:
-        """From cells in any order, some perhaps given twice."""
+        """From cells in any order, some perhaps given twice. The integers may be of any width."""
         if not ((y[1:] > y[:-1]) | ((y[1:] == y[:-1]) & (x[1:] > x[:-1]))).all():
             order = np.lexsort((x, y))
             x = x[order]
@@ -35,8 +35,13 @@ class RunStore:
             fresh = np.append(True, (x[1:] != x[:-1]) | (y[1:] != y[:-1]))
             x = x[fresh]
             y = y[fresh]
-        parts = (slice(start, start + CHUNK) for start in range(0, len(x), CHUNK))
-        return cls(joined(Runs(x[part], y[part], np.ones_like(x[part])) for part in parts))
+
+        def runs_from(start: int) -> Runs:
+            columns = x[start : start + CHUNK].astype(np.int64)
+            rows = y[start : start + CHUNK].astype(np.int64)
+            return Runs(columns, rows, np.ones_like(columns))
+
+        return cls(joined(map(runs_from, range(0, len(x), CHUNK))))
 
     @cached_property
     def population(self) -> int:

@@ -58,12 +58,14 @@ def changed(grid: Grid, other: Grid) -> Grid:
 
 def of_cells(pairs: Ints, states: Bytes) -> Grid:
     """From cells in any order, each with its state."""
-    grid = layered(states, lambda chosen: Grid.from_cells(pairs[chosen]).store)
-    places, _ = quadtree.distinct_rows(pairs)
-    cells, _ = quadtree.distinct_rows(np.column_stack((pairs, states)))
-    if len(cells) > len(places):
+    order = np.lexsort(pairs.T)
+    pairs = pairs[order]
+    states = states[order]
+    del order
+    is_repeated = (pairs[1:] == pairs[:-1]).all(axis=1)
+    if (is_repeated & (states[1:] != states[:-1])).any():
         raise LifebatchError("a cell is given twice, in different states")
-    return grid
+    return layered(states, lambda chosen: Grid.from_cells(pairs[chosen]).store)
 
 
 def of_runs(chunks: list[Runs], states: Bytes) -> Grid:

@@ -45,6 +45,7 @@ _ITEM = rb"(?:\[%s\]|\{%s\})" % (_FLAT, _FLAT)
 _STRING = rb'"(?:[^"\\]++|\\.)*+"?'
 # Strings are matched too, so that brackets inside them are passed over.
 _STRING_OR_ITEMS = rb"%s|(?P<items>%s(?:\s*+,\s*+%s){1,999}+)" % (_STRING, _ITEM, _ITEM)
+_WRAPPER = b'{"\\u0000":[%s]}'
 _KNOWN_KEYS = {
     *MATRIX_KEYS, *LIST_KEYS, *(key for pair in _SIZE_KEYS for key in pair),
     *settings.RULE_KEYS, *settings.WRAP_KEYS, "generation", "edges", "table",
@@ -97,8 +98,10 @@ def _key_of_cells(fields: dict[str, Any]) -> str:
     return keys[0]
 
 
-def _parse(source: Source) -> Any:
-    data = source.data if b'"' in source.data else source.data.lower()  # Python prints True.
+def _as_json(data: bytes) -> bytes:
+    """Rewrites what a program holds or prints: an assignment, ``True``, or pairs in parentheses."""
+    if b'"' not in data:
+        data = data.lower()
     opening = _OPENING.match(data)
     assert opening
     key = opening["variable"]
@@ -106,11 +109,15 @@ def _parse(source: Source) -> Any:
     if re.fullmatch(_TUPLES, array):  # Python's pairs are never the rows of a matrix.
         key = b"alive"
         array = array[:-1].rstrip(b", \t\n").translate(_AS_BRACKETS) + b"]"
-    if key:
-        line_ends = b"\n" * opening[0].count(b"\n")  # These keep an error's line number right.
-        data = b'%s{"%s":%s}' % (line_ends, key, array)
+    if not key:
+        return data
+    line_ends = b"\n" * opening[0].count(b"\n")  # These keep an error's line number right.
+    return b'%s{"%s":%s}' % (line_ends, key, array)
+
+
+def _parse(source: Source) -> Any:
     try:
-        return json.loads(_in_blocks(data).decode(), object_pairs_hook=_fields)
+        return json.loads(_in_blocks(_as_json(source.data)).decode(), object_pairs_hook=_fields)
     except json.JSONDecodeError as error:
         source.line = error.lineno
         if error.msg == "Extra data" and error.doc[error.pos] in "[{":
@@ -129,8 +136,16 @@ def _in_blocks(data: bytes) -> bytes:
     """
     if len(data) < LARGE_BYTES:
         return data
-    wrapper = b'{"\\u0000":[%s]}'
-    return re.sub(_STRING_OR_ITEMS, lambda run: wrapper % run[0] if run["items"] else run[0], data)
+    return re.sub(_STRING_OR_ITEMS, _wrapped, data)
+
+
+def _wrapped(run: re.Match[bytes]) -> bytes:
+    if not run["items"]:
+        return run[0]
+    if len(run[0]) < LARGE_BYTES:
+        return _WRAPPER % run[0]
+    # The rows of a wide matrix are a block each.
+    return re.sub(_ITEM, lambda item: _WRAPPER % item[0], run[0])
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Block:

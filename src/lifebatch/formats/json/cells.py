@@ -197,10 +197,10 @@ def _lists_states(values: Ints, reading: Reading) -> bool:
 
 
 def _checked(values: Ints, states: int) -> Bytes:
-    wrong = values[(values < 0) | (values >= states)]
-    if wrong.size:
+    if not _could_be_states(values, states):
+        wrong = values[(values < 0) | (values >= states)]
         raise LifebatchError(lacking(wrong[0], states))
-    return values.astype(np.uint8)
+    return values.view(np.uint8) if values.itemsize == 1 else values.astype(np.uint8)
 
 
 def _is_matrix(values: Ints, reading: Reading, *, has_booleans: bool) -> bool:
@@ -219,12 +219,15 @@ def _is_matrix(values: Ints, reading: Reading, *, has_booleans: bool) -> bool:
 
 
 def _integers(values: list[Any], types: set[type]) -> Ints:
+    """In the narrowest signed type, since eight bytes are several times a number's text."""
     if types - {int}:
         values = [v if type(v) is bool else whole(v, "a cell or a coordinate") for v in values]
     try:
-        return np.array(values, np.int64)
+        numbers = np.array(values, np.int64)
     except OverflowError:
         raise LimitError(TOO_FAR) from None
+    furthest = min(numbers.min(initial=0), ~numbers.max(initial=0))
+    return numbers.astype(np.min_scalar_type(furthest))
 
 
 def _points(points: list[dict[str, Any]]) -> Ints:

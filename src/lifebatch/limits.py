@@ -11,6 +11,7 @@ MAX_GENERATION = (1 << 63) - 1
 MAX_FILE_BYTES = 512 * MIB
 MAX_JSON_BYTES = 128 * MIB
 MAX_PIXELS = 1 << 28
+MAX_EXPORTED = 1 << 32  # generations in one output, which take hours even as bare counts
 MAX_NUMBERED_FILES = 100_000
 DEFAULT_MAX_MEMORY = 2048 * MIB
 MAX_DIGITS = 19

@@ -34,3 +34,8 @@ class Schedule:
 
     def last_alone(self) -> "Schedule":
         return Schedule(self.last, self.last, self.every, self.digits)
+
+    def last_few(self, count: int) -> "Schedule":
+        """The last so many of its generations, of which there are at least two."""
+        skipped = max(0, self.count - count)
+        return Schedule(self.first + skipped * self.every, self.last, self.every, self.digits)

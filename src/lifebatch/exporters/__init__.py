@@ -31,9 +31,9 @@ from lifebatch.errors import (
     suggest,
 )
 from lifebatch.exporters.base import DrawingExporter, Exporter, Option
-from lifebatch.files import OutputPath, in_messages, is_closed_pipe
+from lifebatch.files import OutputPath, in_messages, is_closed_pipe, is_direct
 from lifebatch.formats import BY_EXTENSION
-from lifebatch.limits import MAX_NUMBERED_FILES
+from lifebatch.limits import MAX_EXPORTED, MAX_NUMBERED_FILES
 
 GROUP = "lifebatch.exporters"
 
@@ -123,6 +123,17 @@ class Export(NamedTuple):
         if issubclass(self.exporter, DrawingExporter) and not self.exporter.last_only:
             with self.blaming(self.path.filled()):
                 self.exporter.check_frames(schedule)
+        if schedule.count > MAX_EXPORTED and not (self.exporter.last_only or self._is_watched):
+            with self.blaming(self.path.filled()):
+                raise LimitError(
+                    f"{schedule.count:,} generations are past the limit of 2^32 for one output; "
+                    f"{schedule.way_to_fewer}"
+                )
+
+    @property
+    def _is_watched(self) -> bool:
+        """Whether a reader sees it as it comes, and so may stop it. A chart comes at the end."""
+        return is_direct(self.path.filled()) and self.name != "plot"
 
     def numbered_paths(self, schedule: Schedule) -> list[str]:
         """The files that ``{gen}`` stands for, if it is in the path."""

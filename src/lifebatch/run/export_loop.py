@@ -41,6 +41,10 @@ class ExportLoop:
         for export in exports:
             export.check_states(timeline.start.rule.states)
             _check_can_write(export, timeline, staged)
+        longest_trail = max((export.trail for export in exports), default=0)
+        only_trails = all(each.is_still or not each.wants_every_generation for each in exports)
+        if longest_trail and only_trails and not timeline.repeats:
+            timeline = timeline._replace(schedule=timeline.schedule.last_few(longest_trail + 1))
         self._resources = resources
         self._staged = staged
         self._warn = warn
@@ -52,7 +56,6 @@ class ExportLoop:
         self._streamed = [export for export in exports if not export.is_still]
 
         self._camera = default_camera(timeline, self._streamed, resources)
-        longest_trail = max((export.trail for export in exports), default=0)
         self._recent = deque(lead_in(timeline, longest_trail, resources), longest_trail)
         self._timeline_ending_in = partial(
             Timeline,

@@ -18,6 +18,8 @@ from benchmarks.harness import (
 
 SOUPS = 50_000
 REPORTED_SOUPS = 10_000
+# Under B2-ak3ai/S12a soup 9663 grows for ever, and giving up on it outlasts all the rest.
+SETTLING_SOUPS = 9000
 
 
 def census(count, jobs):
@@ -45,10 +47,20 @@ def lifespans():
     yield within(f"`--until-settled --report` on {case}", report, "the census alone", alone)
 
 
+def long_periods():
+    """This rule's soups leave a spaceship of period 22, and oscillators of 3, 4, 12 and 38."""
+    rule = "B2-ak3ai/S12a"
+    life = census(SETTLING_SOUPS, 1)
+    mine, theirs = best(ours(f"{life} --rule {rule}"), ours(life), rounds=2)
+    case = f"a census of {SETTLING_SOUPS:,} soups under `{rule}`, 1 job"
+    return within(case, mine, "Life", theirs)
+
+
 def measure(peers):
     with_a_replicator = "run --soup 221 --size 16 --rule HighLife --census -"
     yield memory("giving up on a HighLife soup that never settles", with_a_replicator)
     yield from lifespans()
+    yield long_periods()
     rivals = [timed(peers.census, SOUPS)] if peers.census else []
     one, two, *theirs = best(ours(census(SOUPS, 1)), ours(census(SOUPS, 2)), *rivals, rounds=2)
     case = f"a census of {SOUPS:,} soups of 16x16"

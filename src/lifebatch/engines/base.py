@@ -15,7 +15,7 @@ TALLY_SECONDS = 0.05
 LARGEST = 1 << 62  # of the numbers that the C is given
 PATCH_SIDE = 24
 PASS = 4  # generations that a patch is stepped at a time
-LAP = 12  # a multiple of the period of nearly all that a soup leaves
+LAP = 12  # a multiple of the period of nearly all that Life leaves
 
 
 class MemoryLimitError(LimitError):
@@ -144,7 +144,7 @@ class Engine(ABC):
     def settle(self, most: int) -> tuple[int, list[Island] | None]:
         """A short cut, where there is one. Runs up to ``most`` generations, and says how many.
 
-        If it has settled with periods that divide ``LAP``, gives its islands of a lap ago too.
+        If it has settled into islands that come again in some laps, gives those too.
         """
         return 0, None
 

@@ -11,7 +11,7 @@ from lifebatch.core.cells import Grid, Ints
 
 # Its shape, which is its cells from its corner as pairs of int32 in reading order, and that corner.
 Island = tuple[bytes, int, int]
-# From a shape to its cells in each generation of a lap, as such pairs from that same corner.
+# From a shape to its cells in each generation of its period, as such pairs from that same corner.
 FilmOf = Callable[[bytes], tuple[bytes, ...]]
 
 

@@ -7,9 +7,10 @@ import pytest
 import lifebatch
 from lifebatch import Box, Rule
 from lifebatch.analysis.settling.lifespan import QuickLifespans
-from lifebatch.analysis.settling.until_settled import ending_of
+from lifebatch.analysis.settling.until_settled import ending_of, quick_census
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.engines import Resources
+from lifebatch.engines.plane.sparse import SparseEngine
 from lifebatch.patterns.soup import soups
 
 import oracle
@@ -53,7 +54,7 @@ def test_nothing_is_said_of_what_has_not_settled():
     assert quick.remains_of(named("pentadecathlon"), LIMIT) is None
 
 
-@pytest.mark.parametrize("rule", ["Life", "HighLife", "B3/S2-i34q"])
+@pytest.mark.parametrize("rule", ["Life", "HighLife", "B3/S2-i34q", "B2-ak3ai/S12a", "B2/S34H"])
 def test_soups_end_as_the_general_search_finds(rule):
     plane = Plane(Rule(rule), Resources())
     quick = QuickLifespans(plane)
@@ -91,3 +92,20 @@ def test_a_brush_that_leaves_no_mark_still_counts(gap):
     ash = ending(LIFE, both).ash
     assert both == ash.at(0)
     assert lifespan == lifespan_by_definition(cells(both), ash) > 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "long_lived"), [("B2-ak3ai/S12a", {"xq22_255", "xp38_50s"}), ("B3/S2-i34q", set())]
+)
+def test_the_engine_alone_settles_periods_that_life_lacks(monkeypatch, rule, long_lived):
+    plane = Plane(Rule(rule), Resources())
+    seeds = list(soups(range(160, 190), Box(0, 0, 16, 16), 0.5))
+    codes_of = quick_census(plane.pattern(seeds[0]), plane.resources)
+    censuses = [sorted(codes_of(soup, LIMIT)) for soup in seeds]
+    lifespans = [QuickLifespans(plane).remains_of(soup, LIMIT).last.generation for soup in seeds]
+    assert long_lived <= set().union(*censuses)
+
+    monkeypatch.setattr(SparseEngine, "settle", lambda self, most: (0, None))
+    endings = [ending(plane, soup) for soup in seeds]
+    assert censuses == [sorted(each.codes()) for each in endings]
+    assert lifespans == [each.generation for each in endings]

@@ -112,13 +112,12 @@ def test_looking_for_the_end_changes_no_cell(key):
     looking, plain = loaded(soup), loaded(soup)
     for most in (301, 700, 20_000):
         done, islands = looking.settle(most)
-        before = plain.advance(max(0, done - 12)) or plain.snapshot()
-        plain.advance(min(done, 12))
+        plain.advance(done)
         assert (looking.snapshot(), done <= most) == (plain.snapshot(), True)
         if islands is not None:
             assert set().union(
                 *(shifted(pairs_in(shape), x, y) for shape, x, y in islands)
-            ) == cells(before)
+            ) == cells(plain.snapshot())
     assert islands is not None
 
 

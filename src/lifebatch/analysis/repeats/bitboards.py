@@ -5,7 +5,7 @@ So a shift by 1 moves every cell one to the right, and a shift by ``stride`` one
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 from operator import or_
 
@@ -17,8 +17,11 @@ from lifebatch.core import Box
 from lifebatch.core.cells import Bools, Grid, Ints
 from lifebatch.core.cells.bit_store import unpack, words_for
 from lifebatch.core.rules.symmetries import symmetries_of
-from lifebatch.engines.kernel.circuit import compile_rule, next_cells
+from lifebatch.engines.kernel.circuit import Circuit, Logic, compile_rule, next_cells
 from lifebatch.patterns import Rule
+
+MOST_KEPT_STEPS = 1 << 12
+MOST_KEPT_BITS = 1 << 12
 
 
 def first_cell(cells: int) -> int:
@@ -33,6 +36,17 @@ def shape_of(cells: int) -> int:
 
 def _first_index(cells: int) -> int:
     return first_cell(cells).bit_length() - 1
+
+
+def _next(circuit: Circuit, stride: int, cells: int) -> int:
+    def rows(bits: int) -> tuple[int, int, int]:
+        """For each cell, the one above it, itself, and the one below."""
+        return bits << stride, bits, bits >> stride
+
+    return next_cells(circuit, cells << 1, cells, cells >> 1, rows)
+
+
+_remembered_next = lru_cache(MOST_KEPT_STEPS)(_next)
 
 
 class Bitboard:
@@ -70,7 +84,14 @@ class Bitboard:
         return np.column_stack((x + self.box.x, y + self.box.y))
 
     def next(self, cells: int) -> int:
-        return next_cells(self._circuit, cells << 1, cells, cells >> 1, self._rows)
+        if self._circuit.logic is Logic.LIFE or not cells:
+            return _next(self._circuit, self.stride, cells)
+        # Other rules take many gates, so what follows a small shape is remembered, wherever it lay.
+        shape = shape_of(cells)
+        step = _remembered_next if shape.bit_length() <= MOST_KEPT_BITS else _next
+        room = self.stride + 1
+        later = step(self._circuit, self.stride, shape << room)
+        return later << _first_index(cells) >> room
 
     def phases(self, cells: int, count: int) -> Iterator[int]:
         """So many generations, of which these cells are the first."""
@@ -146,7 +167,3 @@ class Bitboard:
             upper_half = cells & ((1 << bits) - 1)
             cells = upper_half | (cells >> bits)
         return cells
-
-    def _rows(self, cells: int) -> tuple[int, int, int]:
-        """For each cell, the one above it, itself, and the one below."""
-        return cells << self.stride, cells, cells >> self.stride

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count
 from math import inf
 
 import numpy as np
@@ -23,6 +24,7 @@ TINY_SHAPE = 800  # bytes, which are 100 cells
 TINY_WINDOW = 24  # generations for which a tiny shape is run on a bitboard
 MOST_KEPT_PHASES = 64
 MOST_KEPT_SHAPES = 1 << 14
+MOST_KEPT_RULES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,16 +149,22 @@ class Orbits:
         if known := self._known.get(shape):
             return known if known.period <= window else None
         orbit = self._search(shape, window)
-        if orbit:
-            if len(self._known) >= MOST_KEPT_SHAPES:
-                self._known.clear()
-            self._known[shape] = orbit
-        return orbit
+        return orbit and self._remembered(shape, orbit)
 
     def of_repeating(self, shape: bytes) -> Orbit:
-        """For a shape that an engine has shown to come again within a lap."""
-        orbit = self._known.get(shape) or self.of_shape(shape, LAP)
-        assert orbit
+        """For a shape that an engine has shown to come again."""
+        if orbit := self._known.get(shape) or self.of_shape(shape, LAP):
+            return orbit
+        grid = Grid.from_cells(cells_in(shape))
+        run = self.plane.run(grid)
+        motion = first_return(grid, ((age, run.grid_at(age)) for age in count(1)), anywhere)
+        assert motion
+        return self._remembered(shape, orbit_with(motion, grid, self.plane))
+
+    def _remembered(self, shape: bytes, orbit: Orbit) -> Orbit:
+        if len(self._known) >= MOST_KEPT_SHAPES:
+            self._known.clear()
+        self._known[shape] = orbit
         return orbit
 
     def _search(self, shape: bytes, window: int) -> Orbit | None:
@@ -177,3 +185,6 @@ class Orbits:
             return Orbit(shape, motion, box, self.plane)
         swept = board.swept(cells, motion.period + 1)
         return Orbit(shape, motion, board.bounds(swept), self.plane)
+
+
+orbits_on = lru_cache(MOST_KEPT_RULES)(Orbits)

@@ -21,16 +21,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lifebatch.analysis.repeats.bitboards import Bitboard
-from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, TINY_SHAPE
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, TINY_SHAPE, Orbits, orbits_on
 from lifebatch.analysis.repeats.paths import Span
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.side_runs import Plane
 from lifebatch.core.cells import NO_CELLS, Grid
 from lifebatch.engines import Resources
-from lifebatch.engines.base import LAP
-from lifebatch.engines.islands import FilmOf, as_shape, box_of, cells_in
+from lifebatch.engines.islands import FilmOf, as_shape, cells_in
 from lifebatch.engines.run import Run
-from lifebatch.patterns import Pattern, Rule
+from lifebatch.patterns import Pattern
 
 
 def lifespan_of(ash: Ash, start: Pattern, resources: Resources) -> int:
@@ -87,7 +86,7 @@ class QuickLifespans:
     def __init__(self, plane: Plane) -> None:
         self._plane = plane
         self._engine = plane.run(NO_CELLS).engine
-        self._film_of = _films_under(plane.rule)
+        self._film_of = _films_of(orbits_on(plane))
 
     def remains_of(self, soup: Grid, limit: int) -> Remains | None:
         """None unless the engine alone can settle the soup, as it can nearly all."""
@@ -103,23 +102,20 @@ class QuickLifespans:
 
 
 @lru_cache(maxsize=1)
-def _films_under(rule: Rule) -> FilmOf:
+def _films_of(orbits: Orbits) -> FilmOf:
     """The same small shapes keep coming, so their films are kept from one batch to the next."""
-    remembered = lru_cache(MOST_KEPT_SHAPES)(partial(_film_of, rule))
+    remembered = lru_cache(MOST_KEPT_SHAPES)(partial(_film_of, orbits))
 
     def film_of(shape: bytes) -> tuple[bytes, ...]:
-        return remembered(shape) if len(shape) <= TINY_SHAPE else _film_of(rule, shape)
+        return remembered(shape) if len(shape) <= TINY_SHAPE else _film_of(orbits, shape)
 
     return film_of
 
 
-def _film_of(rule: Rule, shape: bytes) -> tuple[bytes, ...]:
-    """For a shape that comes again in a lap. An oscillator is run for one period only."""
-    board = Bitboard.with_room(box_of(shape), LAP, rule)
-    first = board.of_array(cells_in(shape))
-    film = [shape]
-    cells = board.next(first)
-    while cells != first and len(film) < LAP:
-        film.append(as_shape(board.to_array(cells)))
-        cells = board.next(cells)
-    return tuple(film) * (LAP // len(film))
+def _film_of(orbits: Orbits, shape: bytes) -> tuple[bytes, ...]:
+    orbit = orbits.of_repeating(shape)
+    if orbit.period == 1:
+        return (shape,)
+    board = Bitboard(orbit.swept.grown(2), orbits.plane.rule)
+    phases = board.phases(board.of_array(cells_in(shape)), orbit.period)
+    return tuple(as_shape(board.to_array(cells)) for cells in phases)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lifebatch.analysis.repeats.bitboards import Bitboard, first_cell, shape_of
-from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbit
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_PHASES, MOST_KEPT_SHAPES, Orbit
 from lifebatch.analysis.repeats.paths import Velocity
 from lifebatch.core.cells import Grid
 from lifebatch.engines.islands import pairs_in
@@ -145,4 +145,7 @@ def _code(board: Bitboard, cells: int, longest_period: int) -> str:
     if len(_known_codes) >= MOST_KEPT_SHAPES:
         _known_codes.clear()
     _known_codes[key] = code
+    if 2 < motion.period <= MOST_KEPT_PHASES:  # It will be met in its other phases too.
+        for phase in board.phases(cells, motion.period):
+            _known_codes[_key(board, phase)] = code
     return code

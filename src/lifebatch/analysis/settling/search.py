@@ -171,7 +171,7 @@ def _watch(run: Run, checkpoint: int, orbits: Orbits) -> Ash | None:
         done, islands = run.settle(checkpoint - run.generation)
         if islands is not None:
             pieces = [Piece(orbits.of_repeating(shape), x, y) for shape, x, y in islands]
-            return Ash(run.generation - LAP, pieces)
+            return Ash(run.generation, pieces)
         if not done or checkpoint - run.generation < 4 * LAP:
             return None
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lifebatch.analysis.repeats.orbits import MOST_KEPT_SHAPES, Orbits
+from lifebatch.analysis.repeats.orbits import MOST_KEPT_RULES, MOST_KEPT_SHAPES, orbits_on
 from lifebatch.analysis.settling.ash import Ash
 from lifebatch.analysis.settling.lifespan import lifespan_of
 from lifebatch.analysis.settling.objects import objects_of
@@ -21,9 +21,7 @@ from lifebatch.patterns import Pattern, Rule
 
 UNSETTLED = "unsettled"
 SOUP_LOOK = 1 << 14  # A soup that the engine has not settled by now is nearly always still burning.
-MOST_KEPT_RULES = 64
 
-_orbits_on = lru_cache(MOST_KEPT_RULES)(Orbits)
 _objects_of = lru_cache(MOST_KEPT_SHAPES)(objects_of)
 
 
@@ -89,7 +87,7 @@ def quick_census(blank: Pattern, resources: Resources) -> Callable[[Grid, int], 
 
 @lru_cache(MOST_KEPT_RULES)
 def objects_by_shape(plane: Plane) -> Callable[[bytes], list[str]]:
-    orbits = _orbits_on(plane)
+    orbits = orbits_on(plane)
 
     @lru_cache(MOST_KEPT_SHAPES)
     def objects_in(shape: bytes) -> list[str]:
@@ -101,7 +99,7 @@ def objects_by_shape(plane: Plane) -> Callable[[bytes], list[str]]:
 def _fate(start: Pattern, limit: int, resources: Resources, is_soup: bool) -> Ash | Unsettled:
     check_can_settle(start.rule)
     effort = Effort(limit, first_look=SOUP_LOOK if is_soup else FIRST_LOOK)
-    return settle(start, effort, resources, _orbits_on(Plane.of(start, resources)))
+    return settle(start, effort, resources, orbits_on(Plane.of(start, resources)))
 
 
 def _ending(

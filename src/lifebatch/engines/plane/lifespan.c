@@ -11,6 +11,9 @@
  *     samples    |     |     |     |     |     | | | |
  *     population 93    120   87    74    66    66 ...
  *                                  ^ kept   ^ lifespan ^ islands
+ *
+ * If the islands took several laps to come again, the same holds of samples that far apart. No cells
+ * were kept of those, so the run is made again, but with nothing compared until then.
  */
 #include "sparse.h"
 
@@ -52,6 +55,7 @@ void sparse_remember(struct sparse *sparse, struct moment *moment)
 void history_free(struct history *history)
 {
     free(history->before_change.scraps);
+    free(history->first.scraps);
     free(history->latest.scraps);
 }
 
@@ -70,11 +74,11 @@ static void go_back_to(struct sparse *sparse, const struct moment *moment)
     sparse_touch_all(sparse);
 }
 
-static struct bounds swept_in(const struct island *island, int64_t lap)
+static struct bounds swept_in(const struct island *island, int64_t sweep)
 {
     struct bounds swept = island->swept;
-    int64_t dx = lap * island->dx;
-    int64_t dy = lap * island->dy;
+    int64_t dx = sweep * island->dx;
+    int64_t dy = sweep * island->dy;
     return (struct bounds){swept.left + dx, swept.top + dy, swept.right + dx, swept.bottom + dy};
 }
 
@@ -84,8 +88,8 @@ static bool are_in_reach(struct bounds a, struct bounds b)
            a.top <= b.bottom + ISLAND_REACH && b.top <= a.bottom + ISLAND_REACH;
 }
 
-/* Islands that keep pace were seen to stay apart for a lap, and so they do in every lap. */
-static bool may_meet(const struct islands *islands, int64_t lap)
+/* Islands that keep pace were seen to stay apart for a sweep, and so they do in every one. */
+static bool may_meet(const struct islands *islands, int64_t sweep)
 {
     const struct island *end = islands->list + islands->count;
     for (const struct island *ship = islands->list; ship < end; ship++) {
@@ -93,27 +97,38 @@ static bool may_meet(const struct islands *islands, int64_t lap)
             continue;
         for (const struct island *other = islands->list; other < end; other++) {
             bool keeps_pace = ship->dx == other->dx && ship->dy == other->dy;
-            if (!keeps_pace && are_in_reach(swept_in(ship, lap), swept_in(other, lap)))
+            if (!keeps_pace && are_in_reach(swept_in(ship, sweep), swept_in(other, sweep)))
                 return true;
         }
     }
     return false;
 }
 
-/* Whether the map holds the islands as they are in one phase of a lap, and nothing else. */
+static int64_t rounded_down(int64_t number, int64_t divisor)
+{
+    return number / divisor - (number % divisor < 0);
+}
+
+static const struct phase *phase_at(const struct film *film, int64_t elapsed)
+{
+    return &film->phases[elapsed - film->period * rounded_down(elapsed, film->period)];
+}
+
+/* Whether the map holds the islands as they are some time after their sweep began, and no more. */
 static bool is_guess_right(struct sparse *sparse, const struct islands *islands,
-                           const struct film *films, int64_t lap, int phase)
+                           const struct film *films, int64_t elapsed)
 {
     size_t population = 0;
     for (size_t i = 0; i < islands->count; i++)
-        population += films[i].phases[phase].count;
+        population += phase_at(&films[i], elapsed)->count;
     if (population != (size_t)sparse_look(sparse).count.population)
         return false;
     for (size_t i = 0; i < islands->count; i++) {
         const struct island *island = &islands->list[i];
-        const struct phase *guess = &films[i].phases[phase];
-        int64_t x = island->x + lap * island->dx;
-        int64_t y = island->y + lap * island->dy;
+        const struct phase *guess = phase_at(&films[i], elapsed);
+        int64_t whole_periods = films[i].period * rounded_down(elapsed, films[i].period);
+        int64_t x = island->x + island->dx * whole_periods / islands->window;
+        int64_t y = island->y + island->dy * whole_periods / islands->window;
         for (size_t k = 0; k < guess->count; k++)
             if (!sparse_cross_off(sparse, x + guess->cells[k].x, y + guess->cells[k].y))
                 return false;
@@ -124,18 +139,22 @@ static bool is_guess_right(struct sparse *sparse, const struct islands *islands,
 void sparse_go_to_lifespan(struct sparse *sparse, const struct history *history,
                            const struct islands *islands, const struct film *films)
 {
-    const struct moment *start = &history->before_change;
-    int64_t laps = (int64_t)((sparse->ticks - LAP - start->ticks) / LAP);
-    uint64_t generation = start->ticks;
-    uint64_t lifespan = generation;
+    int window = islands->window;
+    uint64_t swept_from = sparse->ticks - (uint64_t)window;
+    const struct moment *start = window == LAP ? &history->before_change : &history->first;
+    uint64_t lifespan = start->ticks;
+    if (window > LAP && sparse->ticks - start->ticks > history->steady_for)
+        lifespan = sparse->ticks - history->steady_for;
     bool must_be_right = false;
     go_back_to(sparse, start);
-    for (int64_t lap = -laps; lap < 0 && !sparse->is_full; lap++) {
-        bool are_apart = !may_meet(islands, lap);
-        for (int phase = 0; phase < LAP; phase++, generation++) {
+    int64_t elapsed = -(int64_t)(swept_from - lifespan);
+    for (int64_t sweep = rounded_down(elapsed, window); sweep < 0 && !sparse->is_full; sweep++) {
+        bool are_apart = !may_meet(islands, sweep);
+        for (; elapsed < (sweep + 1) * window; elapsed++) {
+            uint64_t generation = swept_from + (uint64_t)elapsed;
             if (!must_be_right) {
                 sparse_advance(sparse, generation - sparse->ticks, UINT64_MAX);
-                if (!is_guess_right(sparse, islands, films, lap, phase))
+                if (!is_guess_right(sparse, islands, films, elapsed))
                     lifespan = generation + 1;
             }
             /* While the islands are apart, a right guess is followed by a right one. */

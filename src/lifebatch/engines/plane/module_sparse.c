@@ -214,13 +214,24 @@ FUNCTION(sparse_settle)
     release_gil(&call);
     bool found = sparse_settle(call.sparse, generations, call.sparse->work + budget, &islands, NULL);
     take_gil(&call);
+    /* Python is given the islands where they are now. */
+    for (size_t i = 0; found && i < islands.count; i++) {
+        islands.list[i].x += islands.list[i].dx;
+        islands.list[i].y += islands.list[i].dy;
+    }
     return Py_BuildValue("KN", call.sparse->ticks - before, list_of(call.sparse, &islands, found));
 }
 
 /* The film points into the tuple's bytes, so the tuple must outlive it. */
 static bool read_film(PyObject *phases, struct film *film)
 {
-    for (int i = 0; i < LAP; i++) {
+    Py_ssize_t period = PyTuple_Size(phases);
+    if (period < 1 || period > LAP * MOST_LAPS)
+        return fail("a film is a tuple of one period"), false;
+    film->period = (int)period;
+    if (!(film->phases = malloc((size_t)period * sizeof *film->phases)))
+        return PyErr_NoMemory(), false;
+    for (int i = 0; i < period; i++) {
         PyObject *phase = PyTuple_GetItem(phases, i);
         char *cells;
         Py_ssize_t bytes;
@@ -249,7 +260,7 @@ static PyObject *ask_for_films(PyObject *film_of, const struct islands *islands,
 static bool go_to_lifespan(struct call *call, const struct history *history,
                            const struct islands *islands, PyObject *film_of)
 {
-    struct film *films = malloc((islands->count + 1) * sizeof *films);
+    struct film *films = calloc(islands->count + 1, sizeof *films);
     PyObject *answers = films ? ask_for_films(film_of, islands, films) : PyErr_NoMemory();
     bool has_films = answers != NULL;
     if (has_films) {
@@ -258,6 +269,8 @@ static bool go_to_lifespan(struct call *call, const struct history *history,
         take_gil(call);
         Py_DECREF(answers);
     }
+    for (size_t i = 0; films && i < islands->count; i++)
+        free(films[i].phases);
     free(films);
     return has_films;
 }
@@ -276,6 +289,7 @@ FUNCTION(sparse_lifespan)
     struct history history = {0};
     unsigned long long before = sparse->ticks;
     release_gil(&call);
+    sparse_remember(sparse, &history.first);
     sparse_remember(sparse, &history.before_change);
     bool found = sparse_settle(sparse, generations, sparse->work + budget, &islands, &history);
     take_gil(&call);

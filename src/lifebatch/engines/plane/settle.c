@@ -1,5 +1,8 @@
-/* The quick way to a soup's end, for when all that it leaves has a period that divides 12.
+/* The quick way to a soup's end, for when all that it leaves comes again in a few laps.
  * sparse.h declares it, and analysis/settling/search.py has the general way.
+ *
+ * The population is sampled a lap apart, and the samples suggest how many laps that is. A sweep of
+ * so many then proves it, or fails to.
  */
 #include "sparse.h"
 
@@ -26,6 +29,42 @@ struct escaped {
 struct place {
     int64_t x, y;
 };
+
+/* The latest samples of the population. Both arrays are indexed by a number of laps. */
+struct rhythm {
+    unsigned most_laps, count;
+    uint32_t ago[MOST_LAPS + 1];
+    uint32_t equals[MOST_LAPS + 1]; /* samples in a row that equalled the one so long before */
+};
+
+static void record(struct rhythm *rhythm, int64_t population)
+{
+    if (rhythm->count <= rhythm->most_laps)
+        rhythm->equals[rhythm->count++] = 0;
+    memmove(rhythm->ago + 1, rhythm->ago, (rhythm->count - 1) * sizeof *rhythm->ago);
+    uint32_t now = (uint32_t)population;
+    rhythm->ago[0] = now;
+    for (size_t laps = 1, count = rhythm->count; laps < count; laps++)
+        rhythm->equals[laps] = rhythm->ago[laps] == now ? rhythm->equals[laps] + 1 : 0;
+}
+
+static uint32_t equals_at(const struct rhythm *rhythm, unsigned laps)
+{
+    return laps < rhythm->count ? rhythm->equals[laps] : 0;
+}
+
+/* The period of the population that has held for longest, or 0 if none is confirmed. */
+static unsigned likeliest_laps(const struct rhythm *rhythm)
+{
+    unsigned likeliest = 0;
+    uint32_t longest = CONFIRMATIONS - 1;
+    for (unsigned laps = 1; laps < rhythm->count; laps++)
+        if (rhythm->equals[laps] > longest) {
+            longest = rhythm->equals[laps];
+            likeliest = laps;
+        }
+    return likeliest;
+}
 
 static int64_t sample(struct sparse *sparse, uint64_t since_pass)
 {
@@ -147,52 +186,79 @@ static void note_change(struct history *history)
     history->latest = older;
 }
 
-/* Runs until the population seems to repeat, which is not before `earliest`, or until `last`. */
-static bool calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64_t deadline,
-                 struct history *history)
+/* Runs until the population seems to repeat, which is not before `earliest`, or until `last`.
+ * Returns its period in laps, or 0 if it has none. */
+static unsigned calm(struct sparse *sparse, uint64_t earliest, uint64_t last, uint64_t deadline,
+                     struct rhythm *rhythm, struct history *history)
 {
     struct escaped escaped;
     escaped.count = 0;
-    int64_t before = sample(sparse, 0);
-    int equals = 0;
-    while ((equals < CONFIRMATIONS || sparse->ticks < earliest) && sparse->due_count) {
-        /* A sample is dear, so they are few while the population is still changing. */
-        uint64_t stride = equals ? LAP : 3 * LAP;
+    bool is_life = sparse->rule.logic == LIFE;
+    unsigned laps = 0;
+    while (!laps && sparse->due_count) {
+        /* A sample is dear beside Life's passes, so they are few while the population changes. */
+        uint64_t stride = is_life && !equals_at(rhythm, 1) ? 3 * LAP : LAP;
         uint64_t since = sparse->passes;
         if (sparse->ticks + stride > last || sparse->work >= deadline || sparse->is_full)
             break;
         if (history)
             remember(sparse, &escaped, &history->latest);
         sparse_advance(sparse, stride, UINT64_MAX);
-        int64_t population = sample(sparse, since) + GLIDER_CELLS * (int64_t)escaped.count;
-        equals = population == before ? equals + 1 : 0;
-        before = population;
-        if (history && !equals)
+        record(rhythm, sample(sparse, since) + GLIDER_CELLS * (int64_t)escaped.count);
+        bool has_changed = !equals_at(rhythm, 1);
+        if (history && has_changed)
             note_change(history);
-        if (sparse->rule.logic == LIFE && !equals)
+        if (is_life && has_changed)
             set_gliders_aside(sparse, &escaped);
+        if (sparse->ticks >= earliest)
+            laps = likeliest_laps(rhythm);
     }
-    bool is_calm = !sparse->due_count || (equals >= CONFIRMATIONS && sparse->ticks >= earliest);
+    if (!sparse->due_count)
+        laps = 1;
     put_gliders_back(sparse, &escaped);
-    return is_calm && !sparse->is_full;
+    return sparse->is_full ? 0 : laps;
 }
 
-/* Narrows the laps in which one span, moving by `speed` a lap, is within reach of another. */
-static void narrow(double laps[2], double low, double high, double other_low, double other_high,
+/* Sweeps for some laps. It gives up as soon as the population leaves its `period`, or if there are
+ * no generations or no budget left for another lap. */
+static bool sweep(struct sparse *sparse, unsigned laps, unsigned period, uint64_t last,
+                  uint64_t deadline, struct rhythm *rhythm)
+{
+    for (unsigned lap = 0; lap < laps; lap++) {
+        if (lap && (!equals_at(rhythm, period) || sparse->ticks > last || sparse->work >= deadline)) {
+            sparse->is_watching = false;
+            return false;
+        }
+        sparse_sweep(sparse, !lap, LAP / PASS, UINT64_MAX);
+        record(rhythm, sample(sparse, 0));
+    }
+    return !sparse->is_full;
+}
+
+/* An object may take several of its population's periods to come again, as one that turns does. So
+ * every second try is for a multiple: 1, 1, 2, 1, 3, 1, 4 and so on. */
+static unsigned laps_to_try(const struct rhythm *rhythm, unsigned period, unsigned failures)
+{
+    unsigned laps = failures % 2 ? period : period * (1 + failures / 2);
+    return laps <= rhythm->most_laps ? laps : period;
+}
+
+/* Narrows the sweeps in which one span, moving by `speed` a sweep, is within reach of another. */
+static void narrow(double sweeps[2], double low, double high, double other_low, double other_high,
                    int speed)
 {
     double least = other_low - high - ISLAND_REACH, most = other_high - low + ISLAND_REACH;
     if (!speed) {
-        laps[1] = least <= 0 && 0 <= most ? laps[1] : -1;
+        sweeps[1] = least <= 0 && 0 <= most ? sweeps[1] : -1;
         return;
     }
     double entry = (speed > 0 ? least : most) / speed, exit = (speed > 0 ? most : least) / speed;
-    laps[0] = entry > laps[0] ? entry : laps[0];
-    laps[1] = exit < laps[1] ? exit : laps[1];
+    sweeps[0] = entry > sweeps[0] ? entry : sweeps[0];
+    sweeps[1] = exit < sweeps[1] ? exit : sweeps[1];
 }
 
-/* The last lap of some encounter that is still to come, or 0 if there is none. */
-static double laps_to_wait(const struct islands *islands)
+/* The last sweep of some encounter that is still to come, or 0 if there is none. */
+static double sweeps_to_wait(const struct islands *islands)
 {
     const struct island *end = islands->list + islands->count;
     for (const struct island *a = islands->list; a < end; a++) {
@@ -201,13 +267,13 @@ static double laps_to_wait(const struct islands *islands)
         for (const struct island *b = islands->list; b < end; b++) {
             if (a->dx == b->dx && a->dy == b->dy)
                 continue;
-            double laps[2] = {1, 1e30};
-            narrow(laps, a->swept.left - a->x, a->swept.right - a->x, b->swept.left - a->x,
+            double sweeps[2] = {1, 1e30};
+            narrow(sweeps, a->swept.left - a->x, a->swept.right - a->x, b->swept.left - a->x,
                    b->swept.right - a->x, a->dx - b->dx);
-            narrow(laps, a->swept.top - a->y, a->swept.bottom - a->y, b->swept.top - a->y,
+            narrow(sweeps, a->swept.top - a->y, a->swept.bottom - a->y, b->swept.top - a->y,
                    b->swept.bottom - a->y, a->dy - b->dy);
-            if (laps[0] <= laps[1])
-                return laps[1];
+            if (sweeps[0] <= sweeps[1])
+                return sweeps[1];
         }
     }
     return 0;
@@ -233,17 +299,35 @@ bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadlin
         return false;
     uint64_t first = sparse->ticks, earliest = 0, last = first + generations - LAP;
     sparse_advance(sparse, (PASS - sparse->phase) % PASS, UINT64_MAX);
-    while (sparse->ticks <= last && calm(sparse, earliest, last, deadline, history)) {
-        sparse_sweep(sparse, true, LAP / PASS, UINT64_MAX);
+    /* Longer periods are so rare in Life's ash that looking for them would cost more than it saved. */
+    struct rhythm rhythm;
+    rhythm.most_laps = sparse->rule.logic == LIFE ? 1 : MOST_LAPS;
+    rhythm.count = 0;
+    record(&rhythm, sample(sparse, 0));
+    unsigned failures = 0;
+    while (sparse->ticks <= last) {
+        unsigned period = calm(sparse, earliest, last, deadline, &rhythm, history);
+        if (!period)
+            break;
+        bool is_asleep = !sparse->due_count;
+        unsigned laps = is_asleep ? 1 : laps_to_try(&rhythm, period, failures);
+        if (!sweep(sparse, laps, period, last, deadline, &rhythm))
+            continue;
         /* The next try is after the islands have met, or else when the run is an eighth older. */
         double wait = LAP + (double)(sparse->ticks - first) / 8;
         if (sparse_islands(sparse, true, islands)) {
-            wait = LAP * laps_to_wait(islands);
-            if (wait == 0)
+            islands->window = LAP * laps;
+            wait = islands->window * sweeps_to_wait(islands);
+            if (wait == 0) {
+                if (history)
+                    history->steady_for = LAP * ((uint64_t)equals_at(&rhythm, laps) + laps);
                 return true;
+            }
+        } else {
+            failures++;
         }
         earliest = wait < (double)generations ? sparse->ticks + (uint64_t)wait : last + 1;
-        if (!sparse->due_count)
+        if (is_asleep)
             break;
     }
     return false;

@@ -15,7 +15,8 @@
 
 enum { SIDE = 24, PASS = 4, OWN_COLUMNS = 0x0FFFFFF0 };
 enum {
-    LAP = 12,         /* generations: a multiple of the period of nearly all that a soup leaves */
+    LAP = 12,         /* generations: a multiple of the period of nearly all that Life leaves */
+    MOST_LAPS = 512,  /* in the longest period that is looked for */
     ISLAND_REACH = 2, /* Two cells further apart than this have no neighbour in common. */
 };
 
@@ -186,6 +187,7 @@ struct islands {
     struct cell *cells;
     struct piece *pieces; /* scratch */
     size_t count, cell_count, piece_count, capacity, cell_capacity, piece_capacity;
+    int window; /* the generations of the sweep, which only sparse_settle notes */
 };
 
 /* Ends a sweep. Cells of it that lie within 2 of each other are one island, so no island has had any
@@ -203,18 +205,21 @@ struct moment {
     size_t count, capacity;
 };
 
-/* Starts as all zeros, and then `before_change` is set to the first generation. */
+/* Starts as all zeros, and then `first` and `before_change` are set to the first generation. */
 struct history {
+    struct moment first;
     struct moment before_change; /* the last sample whose population the next one did not have */
     struct moment latest;
+    uint64_t steady_for; /* generations since the last sample unlike the one a window later */
 };
 
-/* An island in each generation of a lap, from the corner that it has in the first. */
+/* An island in each generation of its own period, from the corner that it has in the first. */
 struct film {
     struct phase {
         const struct cell *cells;
         size_t count;
-    } phases[LAP];
+    } *phases;
+    int period;
 };
 
 /* If memory runs out, the first sets `is_full` and the second returns false. */
@@ -226,8 +231,8 @@ void history_free(struct history *history);
 void sparse_go_to_lifespan(struct sparse *sparse, const struct history *history,
                            const struct islands *islands, const struct film *films);
 
-/* settle.c: runs until it is islands that come again in 12 generations and whose paths never meet,
- * and gives them as they were 12 ago. Returns false if it runs out of generations or of budget.
+/* settle.c: runs until it is islands that come again in some laps and whose paths never meet, and
+ * gives them as they were that window ago. Returns false if it runs out of generations or of budget.
  * `history` is NULL unless the lifespan will be wanted. */
 bool sparse_settle(struct sparse *sparse, uint64_t generations, uint64_t deadline,
                    struct islands *islands, struct history *history);

@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifebatch.checking.miscounts import CENTRE, NEIGHBOURHOODS
+from lifebatch.checking.miscounts import NEIGHBOURHOODS
 from lifebatch.core import Box, Topology
 from lifebatch.core.cells import Grid
+from lifebatch.core.rules.lifelike import CENTRE
 from lifebatch.engines import Resources
 from lifebatch.engines.run import Run
 from lifebatch.patterns import Pattern

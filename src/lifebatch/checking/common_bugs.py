@@ -26,9 +26,9 @@ from lifebatch.checking.case import (
     nines,
     with_rim,
 )
-from lifebatch.checking.miscounts import CENTRE
 from lifebatch.checking.wrong_cell import wrong_cell
 from lifebatch.core import Box
+from lifebatch.core.rules.lifelike import CENTRE
 from lifebatch.errors import CAUSE
 from lifebatch.patterns import Pattern
 

@@ -14,7 +14,7 @@ from itertools import chain, count, islice, starmap
 from typing import IO, NamedTuple
 
 from lifebatch.checking import common_bugs
-from lifebatch.checking.case import Case, can_afford
+from lifebatch.checking.case import LEAST_CELLS, Case, can_afford
 from lifebatch.checking.differences import difference
 from lifebatch.checking.printed import Printed, StalledError, arrays, known_size, sections
 from lifebatch.checking.printed.layouts import Board, Misfit
@@ -28,7 +28,6 @@ from lifebatch.patterns import Form, Hint, Pattern
 from lifebatch.sizing import Chosen
 
 MOST_REMEMBERED = 1 << 20  # cells times boards, of a run that is kept for the next file
-LEAST_CELLS = 1 << 10  # what a board counts as towards that, however small it is
 FIRST_PATIENCE = 1.0  # seconds of waiting on a pipe, before what has come is judged
 MOST_PATIENCE = 8.0
 _SIDE = rb"([1-9]\d{0,9})"
@@ -186,17 +185,14 @@ class _Comparison:
     def _attempts(self) -> list[Attempt]:
         """Each way to read the file is tried in turn, until one passes."""
         if data := self._printed.npy:
-            boards = partial(arrays.generations_in, self._printed.name, data, self._options)
-            return [self._as_an_array(lambda: starmap(Section, boards()))]
+            reading = partial(self._arrays, data)
+            return [Attempt(reading, self._outcome(reading(), reads_on=True))]
         attempts = []
         for attempt in chain(self._in_each_style(), self._in_sections()):
             attempts.append(attempt)
             if not attempt.outcome.mismatch or self._printed.is_spent:
                 break
         return attempts
-
-    def _as_an_array(self, reading: Reading) -> Attempt:
-        return Attempt(reading, self._outcome(reading(), reads_on=True))
 
     def _is_hopeless(self, attempt: Attempt, lines: int) -> bool:
         outcome = attempt.outcome
@@ -258,6 +254,9 @@ class _Comparison:
         most_bytes = self._wanted.most_bytes if self._wanted else MAX_FILE_BYTES
         found = sections.generations_in(self._printed, most_bytes, warn, self._options)
         return starmap(Section, found)
+
+    def _arrays(self, data: bytes) -> Iterator[Shown]:
+        return starmap(Section, arrays.generations_in(self._printed.name, data, self._options))
 
     def _reworded(self, error: LifebatchError) -> LifebatchError:
         """The error is from reading the file as a seed, which it may not be meant as."""

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 NEIGHBOURHOODS = np.arange(512)
-CENTRE = 0o020
 NEIGHBOURS = {
     "upper left": 0o400, "upper": 0o200, "upper right": 0o100, "left": 0o040, "right": 0o010,
     "lower left": 0o004, "lower": 0o002, "lower right": 0o001,

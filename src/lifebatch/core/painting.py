@@ -72,6 +72,7 @@ class Palette(ColourTable):
         self.is_transparent = is_transparent
         self.has_own_colours = bool(own)
         self.trail = trail
+        self.frames_remembered = frames_remembered(trail, by_streak=by_streak)
         self.dying = states - 2
         shaded_states = 0 if own else self.dying
         fading_ages = shaded_states + trail
@@ -152,7 +153,7 @@ class Painter:
         # For a fixed box the past is carried from frame to frame. For one that moves it is
         # worked out afresh each time, from the frames that are kept here.
         self._past: tuple[Ages, Pixels] | None = None
-        self._kept = deque(earlier, frames_remembered(palette.trail, by_streak=palette.by_streak))
+        self._kept = deque(earlier, palette.frames_remembered)
 
     def cells(self, grid: Grid, box: Box) -> Pixels:
         palette = self._palette

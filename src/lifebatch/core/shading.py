@@ -30,7 +30,6 @@ from lifebatch.core.painting import (
     Palette,
     Pixels,
     faded,
-    frames_remembered,
 )
 
 LONE_STRENGTH = 0.3  # of a pixel with one live cell among very many
@@ -133,7 +132,7 @@ class _Counter(Shader):
         self, palette: Palette, earlier: Iterable[Grid], camera: Camera, zoom: Zoom
     ) -> None:
         super().__init__(palette, camera, zoom)
-        self._kept = deque(earlier, frames_remembered(palette.trail, by_streak=palette.by_streak))
+        self._kept = deque(earlier, palette.frames_remembered)
         self._trail: tuple[Shares, Pixels] | None = None
         self._fading = palette.strength[palette.of_age[palette.dying + 1 :]]
 

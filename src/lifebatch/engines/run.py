@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from lifebatch.core import PLANE, Schedule
 from lifebatch.core.cells import Grid
@@ -11,9 +12,11 @@ from lifebatch.engines import Resources, new_engine
 from lifebatch.engines.base import Tally, joined_tally, tally_of
 from lifebatch.engines.cycles import Cycle, advance_skipping, advance_to_cycle
 from lifebatch.engines.islands import Island
-from lifebatch.engines.plane.repeats import STRIDE, Leaper
 from lifebatch.limits import check_generation
 from lifebatch.patterns import Pattern
+
+if TYPE_CHECKING:
+    from lifebatch.engines.plane.repeats import Leaper
 
 WORTH_A_SEARCH = 1 << 13  # generations; a shorter leap is simply run
 WORTH_A_LOOK = 64  # the same on the plane, where a look is paid for by earlier leaps too
@@ -69,6 +72,8 @@ class Run:
         return self._needs_a_leaper and generations >= WORTH_A_LOOK
 
     def _advance_leaping(self, target: int) -> None:
+        from lifebatch.engines.plane.repeats import STRIDE, Leaper
+
         side_engine = partial(new_engine, self.rule, PLANE, self.resources.quiet)
         leaper = self._leaper = self._leaper or Leaper(self.rule.range, side_engine)
         while (before := self.generation) < target:

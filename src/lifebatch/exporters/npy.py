@@ -39,7 +39,7 @@ class NpyExporter(Exporter):
     def add(self, pattern: Pattern) -> None:
         grid = pattern.grid
         if self._waiting is None:
-            self._write(grid)
+            self.stream.writelines(npy.rows_of(grid, self._box))
             return
         self._box |= grid.bounds
         self._check_size()
@@ -49,13 +49,10 @@ class NpyExporter(Exporter):
         if self._waiting is not None:
             self._write_header()
             for grid in self._waiting:
-                self._write(grid)
+                self.stream.writelines(npy.rows_of(grid, self._box))
 
     def _write_header(self) -> None:
         self.stream.write(npy.header_of(self.plan.count, self._box.height, self._box.width))
-
-    def _write(self, grid: Grid) -> None:
-        self.stream.writelines(npy.rows_of(grid, self._box))
 
     def _check_size(self) -> None:
         box = self._box

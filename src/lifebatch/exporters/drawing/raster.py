@@ -161,6 +161,7 @@ class Raster:
             self.width = self._caption.width
             self.height += self._caption.height
         self.height = exact_height or self.height
+        self._height_for_cells = self.height - (self._caption.height if self._caption else 0)
         self.is_fitted = fit is not None
         self._frames_are_pixels = camera.moves or bool(digits or fit or self._shader)
         self.unit = 1 if self._frames_are_pixels else self._zoom.scale  # pixels to an element
@@ -175,8 +176,7 @@ class Raster:
             if self._frames_are_pixels:
                 frame = self._zoomed(frame, 0, 0)
         if self.is_fitted:
-            caption_height = self._caption.height if self._caption else 0
-            frame = _centred(frame, self.width, self.height - caption_height)
+            frame = _centred(frame, self.width, self._height_for_cells)
         if self._caption:
             return self._caption.under(frame, (generation, grid.population))
         return frame
@@ -192,9 +192,8 @@ class Raster:
             return None
         scale = self._zoom.scale
         box = self._camera.box
-        caption_height = self._caption.height if self._caption else 0
         left = (self.width - box.width * scale) // 2
-        top = (self.height - caption_height - box.height * scale) // 2
+        top = (self._height_for_cells - box.height * scale) // 2
         across, down = self._camera.offset(generation, scale)
         x = left + scale - 1 - across % scale
         y = top + scale - 1 - down % scale

@@ -192,12 +192,15 @@ def gunzipped(data: bytes) -> bytes:
     return unpacked
 
 
-def plain_text(data: bytes) -> bytes:
-    """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern."""
+def plain_text(data: bytes, other_kinds: str = "") -> bytes:
+    """UTF-8 with LF line ends, and without what pasting leaves in and around a pattern.
+
+    ``other_kinds`` names what else the caller could have read, for the refusal of a binary file.
+    """
     if not data.isascii():
         data = as_text(data).encode()
     if b"\0" in data or re.search(_CONTROL_BYTE, data[:4096]):
-        raise LifebatchError(f"{_BINARY}, nor PNG, GIF, BMP, JPEG, WebP, TIFF or Netpbm")
+        raise LifebatchError(f"{_BINARY}, nor {other_kinds}" if other_kinds else _BINARY)
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = _unfenced(data.removesuffix(_DOS_END_OF_FILE))

@@ -96,6 +96,7 @@ def _end_of_comments(data: bytes) -> int:
 
 _LIFE_SIGN = rb"#(?:P|[ \t]*+[Ll])"
 
+_IMAGE_KINDS = "PNG, GIF, BMP, JPEG, WebP, TIFF or Netpbm"
 # Only a file that cannot be a seed of text is shown to Pillow: one with a control byte and no mark
 # of UTF-16 or UTF-32, or one with the header of Netpbm's greys or colours.
 _IMAGE_SIGN = (
@@ -234,7 +235,7 @@ def _format_of(source: Source) -> Format:
     for format in FORMATS:
         if format.is_binary and format.recognises(source):
             return format
-    source.data = decoding.plain_text(source.data)
+    source.data = decoding.plain_text(source.data, _IMAGE_KINDS)
     source.check_opening_notes()
     format = next(each for each in FORMATS if not each.is_binary and each.recognises(source))
     if format.name == "text" and re.match(rb"\s*+@RULE\s", source.data):

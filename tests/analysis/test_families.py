@@ -107,10 +107,10 @@ def test_a_trail_goes_on_from_the_last_state(cli):
     assert greys == sorted(greys)
 
 
-def test_cells_that_share_a_pixel_show_the_livelier():
+def test_a_dying_cell_adds_less_to_a_shared_pixel_than_a_live_one():
     grid = Grid.from_states([[2, 1, 0, 2]]) | Grid.from_cells([(4095, 0)])
     lifebatch.export(
         World(Pattern(grid=grid, rule="/2/3"), edges="none"), "png", "a.png", generations=0
     )
-    first, second, dead, *_, last = map(tuple, frames("a.png")[0][0][0])
-    assert first == last != second != dead
+    both, dying, dead, *_, live = frames("a.png")[0][0][0].sum(axis=1)
+    assert both > live > dying > dead

@@ -41,7 +41,8 @@ def block_and_blinker(side):
 def test_a_shade_follows_the_share_that_is_alive(side):
     board = noise(30 * side, 20 * side) & (np.arange(30 * side) > 9 * side)
     shares = board.reshape(20, side, 30, side).mean(axis=(1, 3))
-    expected = np.where(shares, 0.3 + 0.7 * shares, 0)
+    lone = 0.3 + 0.3 * (shares == 0).mean()
+    expected = np.where(shares, lone + (1 - lone) * shares, 0)
     np.testing.assert_allclose(brightness(board, fit=30), expected, atol=0.025)
 
 
@@ -67,7 +68,7 @@ def test_whole_pixels_must_fill_three_quarters_of_a_side(fit, filled):
 def test_a_lone_cell_shows(side, place):
     board = np.zeros((side, side), bool)
     board[place, place] = True
-    assert brightness(board, fit=50).max() > 0.15
+    assert brightness(board, fit=50).max() > (0.5 if side >= 100 else 0.15)
 
 
 @pytest.mark.parametrize("fit", [20, 90])

@@ -32,7 +32,9 @@ from lifebatch.core.painting import (
     faded,
 )
 
-LONE_STRENGTH = 0.3  # of a pixel with one live cell among very many
+# The strength of a pixel with one live cell among very many, in a picture that is full or empty.
+LONE_WHEN_FULL = 0.3
+LONE_WHEN_EMPTY = 0.6
 MOST_LEVELS = 28  # With one ink, the colours then take five bits.
 MOST_INKS = 42  # Each then has six levels.
 LEAST_COUNTED = 2  # cells along a pixel, from which no cell is split between pixels
@@ -198,8 +200,12 @@ class _Counter(Shader):
 
 
 def _lifted(shares: Shares, presence: Shares) -> Shares:
-    """Strengths that follow the shares, but start high enough for a lone cell to show."""
-    return (1 - LONE_STRENGTH) * shares + LONE_STRENGTH * presence
+    """Strengths that follow the shares, but start high enough for a lone cell to show.
+
+    A speck in an empty picture must be brighter to be found, and a full one needs the shades.
+    """
+    lone = LONE_WHEN_EMPTY + (LONE_WHEN_FULL - LONE_WHEN_EMPTY) * float(presence.mean())
+    return (1 - lone) * shares + lone * presence
 
 
 def _resampled(values: Shares, start: float, pixels: int, axis: int) -> Shares:

@@ -9,7 +9,7 @@ from helpers import GUN, files, save
     ("typed", "hint"),
     [
         ("--speed 3", "--fps?"),
-        ("--mp4 a.mp4", "-o?"),
+        ("--mp4 a.mp4", "--video?"),
         ("--colour red", "--alive-color or --dead-color?"),
         ("--cell_size 4", "--scale?"),
         ("--cycles 4", "-n?"),

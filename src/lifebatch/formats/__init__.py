@@ -240,4 +240,6 @@ def _format_of(source: Source) -> Format:
     format = next(each for each in FORMATS if not each.is_binary and each.recognises(source))
     if format.name == "text" and re.match(rb"\s*+@RULE\s", source.data):
         raise LifebatchError("a rule table, not a pattern; give it as --rule, with a seed to run")
+    if format.name == "text" and re.match(rb"(?i)\s*+<(?:!doctype|html|svg|\?xml)", source.data):
+        raise LifebatchError("a web page or a vector picture, not a pattern; give an RLE or a PNG")
     return format

@@ -180,10 +180,10 @@ def _grid_of(plain: bytes, dying: bytes) -> Grid:
 
 def _with_usual_marks(text: bytes) -> bytes:
     text = text.replace(BLOCK, b"O")
-    could_be_dblife = marks_in(text, b"1O.") == b"1O."
+    strays = text.translate(None, LIVE + DEAD + SEPARATORS + b"\n")
+    could_be_dblife = (not strays or strays.isdigit()) and marks_in(text, b"1O.") == b"1O."
     if could_be_dblife and (count := re.search(_DBLIFE_COUNT, text)):
         raise _fault(text, count.start(), "dblife's counts, as in '10.O', are not read; use RLE")
-    strays = text.translate(None, LIVE + DEAD + SEPARATORS + b"\n")
     if not strays:
         return text
     symbols = set(strays.decode())

@@ -1,3 +1,4 @@
+import compileall
 import io
 import os
 import sys
@@ -6,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+import lifebatch
 from lifebatch.engines import lacks_its_c
 
 # Where the C was not built, NumPy is asked for by name, so that no run warns of it.
@@ -22,6 +24,11 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=1000)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    # pip does this as it installs, but not for a clone. Without it, each command may compile anew.
+    compileall.compile_dir(lifebatch.__path__[0], quiet=2)
 
 
 def pytest_addoption(parser):

@@ -2,27 +2,39 @@
 
 import re
 from collections import Counter
+from functools import cache
+
+BIT_AT = {(dx, dy): 256 >> (3 * (dy + 1) + dx + 1) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 
 
 def evolve(cells, generations=1, rule="B3/S23", size=None, wrap=True):
     """``rule`` is B/S digits or a 512-entry table. With no size the grid is the plane."""
+    table = rule if isinstance(rule, bytes) else _table_of(rule)
+    everywhere = [(x, y) for x in range(size[0]) for y in range(size[1])] if size else []
     for _ in range(generations):
-        near = {(x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
-        everywhere = [(x, y) for x in range(size[0]) for y in range(size[1])] if size else near
-        cells = {cell for cell in everywhere if _lives(_around(cell, cells, size, wrap), rule)}
+        blocks = _blocks(cells, size, wrap)
+        cells = {cell for cell in everywhere or blocks if table[blocks.get(cell, 0)]}
     return cells
 
 
-def _around(cell, cells, size, wrap):
-    block = [(cell[0] + dx, cell[1] + dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
-    return [((x % size[0], y % size[1]) if size and wrap else (x, y)) in cells for x, y in block]
+def _blocks(cells, size, wrap):
+    """The 3x3 round each cell that has life in it, as nine bits with the top left highest."""
+    blocks = {}
+    for (dx, dy), bit in BIT_AT.items():
+        for x, y in cells:
+            centre = ((x - dx) % size[0], (y - dy) % size[1]) if size and wrap else (x - dx, y - dy)
+            blocks[centre] = blocks.get(centre, 0) | bit
+    return blocks
 
 
-def _lives(block, rule):
-    if isinstance(rule, bytes):
-        return rule[sum(cell << 8 - place for place, cell in enumerate(block))]
+@cache
+def _table_of(rule):
     born, stay = re.fullmatch(r"B(\d*)/S(\d*)", rule).groups()
-    return str(sum(block) - block[4]) in (stay if block[4] else born)
+    centre = BIT_AT[0, 0]
+    return [
+        str((block & ~centre).bit_count()) in (stay if block & centre else born)
+        for block in range(512)
+    ]
 
 
 def first_repeat(cells, **world):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lifebatch.checking.printed import Printed
 from lifebatch.checking.printed.layouts import Board, Layout, Line, Misfit
 from lifebatch.checking.printed.rows import (
+    LONGEST_TAIL,
     Drawing,
     Template,
     drawings_in,
@@ -120,7 +121,8 @@ def _rows_after_prompts(template: Template, lines: list[Line]) -> dict[int, list
     guesses = [
         (index, prompt)
         for index, (_, text, row) in enumerate(lines)
-        if row is None and len(text) > length and _PROMPT_SIGN.search(text)
+        if row is None and len(text) > length
+        if _PROMPT_SIGN.search(text, 0, len(text) - length + LONGEST_TAIL)
         for prompt in template.prompts_in(text)
     ]
     if not guesses:

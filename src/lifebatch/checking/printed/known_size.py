@@ -86,7 +86,8 @@ def _start_of(printed: Printed, wanted: Wanted, most_lines: int) -> tuple[str, b
 
 def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Agreement"]:
     scored: list[tuple[int, Candidate]] = []
-    for width in (wanted.width, None):
+    for is_right_width in (True, False):
+        width = wanted.width if is_right_width else _other_width(scored, wanted)
         for candidate in _candidates(start, wanted, width):
             if exact := _exact_styles(candidate, wanted):
                 count = len(wanted.first_boards)
@@ -107,6 +108,12 @@ def _best_styles(start: str, wanted: Wanted) -> tuple[list[PrintStyle], "_Agreem
     ]
     agreement, style = min(agreements, key=lambda pair: pair[0].rank)
     return [style], agreement
+
+
+def _other_width(scored: list[tuple[int, Candidate]], wanted: Wanted) -> int | None:
+    """Any width, unless none could score more. Then only a wall could still make a style exact."""
+    is_unbeatable = any(score > len(candidate.lines) for score, candidate in scored)
+    return wanted.width + 2 if is_unbeatable else None
 
 
 def _candidates(start: str, wanted: Wanted, width: int | None) -> Iterator[Candidate]:

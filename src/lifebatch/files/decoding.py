@@ -218,7 +218,8 @@ def as_text(data: bytes) -> str:
     except UnicodeDecodeError:
         text = _in_another_encoding(data)
     for mark, meaning in _PASTED.items():
-        text = text.replace(mark, meaning)
+        if mark[0] in text:  # One character is far quicker to seek than to replace.
+            text = text.replace(mark, meaning)
     return text
 
 

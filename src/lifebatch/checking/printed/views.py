@@ -28,12 +28,12 @@ _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ 
 _COLOUR = re.compile(r"\x1b\[([\d;:]*)m")
 _SETTING = re.compile(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]+\d+){3})|\d+")
 _EMOJI_EXTRAS = "\ufe0e\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
-_JOINED_EMOJI = re.compile("\u200d.")
+_JOINER = "\N{ZERO WIDTH JOINER}"
 _DIGIT_OF = {"False": "0", "True": "1", "false": "0", "true": "1", "FALSE": "0", "TRUE": "1"}
 _WORDS = tuple(_DIGIT_OF)
 _DIGIT_FOR_INITIAL = bytes.maketrans(b"FfTt", b"0011")
 _DECIMALS = re.compile(r"(?<![^\s,;\[|])([01])\.0+(?![^\s,;\]|])")
-_INNER_LIST = re.compile(r"\[[\[ ]*+([^\[\]]*+)(\][\], ]*+)?")
+_OPENING_OF_A_LIST = re.compile(r"(\[[\[ ]*+)")
 _ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|(\d+)\.0*|([^\s,]+)")
 # A word, and the first thing after it that could end a prompt, if no more words follow.
 _PROMPT_END = re.compile(
@@ -154,9 +154,7 @@ class Cleaner:
 
     def _without_escapes(self, text: str) -> str:
         if not text.isascii():
-            for extra in _EMOJI_EXTRAS:
-                text = text.replace(extra, "")
-            text = _JOINED_EMOJI.sub("", text)
+            text = _with_plain_emoji(text)
         if "\x1b" not in text and "\a" not in text and self._pen.is_plain:
             return text
         if self._view.has_colours:
@@ -173,7 +171,7 @@ class Cleaner:
         if view.prompts:
             text = "\n".join(_broken_after_prompt(line, view.prompts) for line in text.split("\n"))
         if view.has_lists:
-            text = _INNER_LIST.sub(_list_as_rows, text)
+            text = _with_lists_as_rows(text)
 
         texts = text.removesuffix("\n").split("\n") if text else []
         lines = Lines(range(self._next_number, self._next_number + len(texts)), texts)
@@ -183,6 +181,14 @@ class Cleaner:
         if view.numbers:
             return Lines(lines.numbers, [_unnumbered(each, view.numbers) for each in lines.texts])
         return lines
+
+
+def _with_plain_emoji(text: str) -> str:
+    """Seeking a character is far quicker than replacing it, even where there is none."""
+    for extra in _EMOJI_EXTRAS:
+        if extra in text:
+            text = text.replace(extra, "")
+    return re.sub(f"{_JOINER}.", "", text) if _JOINER in text else text
 
 
 def _with_digits_for_words(text: str) -> str:
@@ -208,10 +214,17 @@ def _start_of_unfinished_list(text: str, most_held: int) -> int:
     return text.rfind("\n", 0, opening) + 1
 
 
-def _list_as_rows(found: re.Match[str]) -> str:
-    inside, closing = found.groups()
-    if not closing:  # It is matched all the same, so that the search need not go over it again.
-        return found[0]
+def _with_lists_as_rows(text: str) -> str:
+    """The text is cut at brackets, which is far quicker than matching what lies between them."""
+    start, *pieces = _OPENING_OF_A_LIST.split(text)
+    parts = [start]
+    for opening, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        inside, closing, after = piece.partition("]")
+        parts.append(_list_as_rows(inside) + after.lstrip("], ") if closing else opening + piece)
+    return "".join(parts)
+
+
+def _list_as_rows(inside: str) -> str:
     if inside.startswith(_WORDS):
         bare = inside.encode().translate(_DIGIT_FOR_INITIAL, b" ,\nruealsRUEALS").decode()
     else:

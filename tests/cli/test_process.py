@@ -212,7 +212,7 @@ def test_play_restores_the_cursor_when_it_is_stopped():
         ("--version", {"numpy", "PIL"}),
         (f"run {GUN}", {"PIL", "charset_normalizer", "importlib.metadata", "multiprocessing"}),
         (f"run {GUN} --gif a.gif", {"imageio", "matplotlib", "importlib.metadata"}),
-        (f"run {GUN} --gif a.gif", {"fractions", "gzip", "lifebatch.batch.dispatch"}),
+        (f"run {GUN} --gif a.gif", {"decimal", "gzip", "lifebatch.batch.dispatch"}),
         (f"run {GUN} --gif a.gif", {"lifebatch.core.shading", "lifebatch.core.rules.diagram"}),
     ],
 )

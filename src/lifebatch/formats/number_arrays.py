@@ -1,7 +1,6 @@
 """Whole arrays of numbers to text and back, with no Python loop over them."""
 
 import re
-from decimal import Decimal
 
 import numpy as np
 
@@ -60,6 +59,8 @@ def whole(number: bytes) -> bytes:
     if re.fullmatch(INTEGER, number):
         return number
     if re.fullmatch(DECIMAL, number):
+        from decimal import Decimal  # It is slow to load, and few files need it.
+
         value = Decimal(number.decode())
         if value == value.to_integral_value():
             return f"{value.to_integral_value():f}".encode()

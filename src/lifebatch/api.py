@@ -16,6 +16,7 @@ from lifebatch.core import Box, Schedule, Topology
 from lifebatch.engines import C_IS_MISSING, Resources, lacks_its_c, usable_cores
 from lifebatch.errors import LifebatchError, Warn, brief, public_errors, python_warning
 from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.settings import options_of, spelled
 from lifebatch.files import extension_of, fields_of
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import LentStream, StagedFiles
@@ -205,7 +206,7 @@ def _output(
     run_options = {}
     for key in _RUN_OPTIONS:
         # A plug-in that has an option of the same name keeps it.
-        if key in given and exporters.spelled(key) not in exporters.options_of(kind):
+        if key in given and spelled(key) not in options_of(kind):
             run_options[key] = given.pop(key)
     return Output(name, path, given, kind=kind), run_options
 

@@ -6,7 +6,7 @@ from lifebatch import formats
 from lifebatch.batch.tasks import Tasks
 from lifebatch.core import Schedule
 from lifebatch.errors import LifebatchError, naming
-from lifebatch.exporters import Export
+from lifebatch.exporters.export import Export
 from lifebatch.files import check_extension, extension_of, fields_of, is_direct
 from lifebatch.files.claims import Claims, UnwritableError
 from lifebatch.files.staging import discard

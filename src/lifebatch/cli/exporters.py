@@ -10,6 +10,7 @@ from lifebatch.errors import LifebatchError, printable
 def exporters() -> None:
     """List the exporters, built in and installed, with their options."""
     from lifebatch import exporters as registry
+    from lifebatch.exporters.settings import options_of
 
     summaries = {}
     takers = defaultdict(list)  # the exporters that have an option, by its key and description
@@ -20,7 +21,7 @@ def exporters() -> None:
             summaries[name] = printable(str(error))
             continue
         summaries[name] = (exporter.__doc__ or "").strip().partition("\n")[0]
-        for key, option in registry.options_of(exporter).items():
+        for key, option in options_of(exporter).items():
             default = "" if option.default is None else f" (default: {option.default})"
             takers[key, f"{option.help}{default}"].append(name)
 

@@ -7,6 +7,7 @@ from lifebatch import exporters
 from lifebatch.cli.options import RunOptions
 from lifebatch.errors import Warn, naming
 from lifebatch.exporters import is_built_in
+from lifebatch.exporters.settings import options_of, parsed, settings_for, spelled
 from lifebatch.exporters.stats import JsonStatsExporter
 from lifebatch.files import OutputPath, check_extension, extension_of, is_direct
 from lifebatch.formats import format_named
@@ -50,9 +51,9 @@ def with_their_options(
     given: dict[Output, dict[str, object]] = {output: {} for output in outputs}
     stats_paths = [output.path for output in outputs if output.name == "stats"]
     used_elsewhere = _used_elsewhere([*tables, *stats_paths], options)
-    overridden = {(name, exporters.spelled(key)) for name, key, _ in options.set}
+    overridden = {(name, spelled(key)) for name, key, _ in options.set}
     for key, value in options.looks.items():
-        takers = [output for output in outputs if key in exporters.options_of(output.exporter)]
+        takers = [output for output in outputs if key in options_of(output.exporter)]
         if _passes_over_final(key, names, options):
             takers = [output for output in takers if output.name != "final"]
         for output in takers:
@@ -71,9 +72,9 @@ def with_their_options(
     for name, key, value in options.set:
         for output in outputs:
             if output.name == name:
-                given[output][exporters.spelled(key)] = value
+                given[output][spelled(key)] = value
         if name not in names:
-            exporters.settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
+            settings_for(name, exporters.load(name), {key: value})  # A typo is an error.
             warn(f"--set {name}.{key} has no effect, since {name!r} is not among the outputs")
     return [replace(output, given=given[output]) for output in outputs]
 
@@ -99,7 +100,7 @@ def _used_elsewhere(tables: Sequence[str], options: RunOptions) -> set[str]:
 def _check_flag(key: str, value: object, output: Output) -> None:
     """Tries a flag's value here, where an error can still call it by the flag."""
     flag = f"--{key}"
-    text = exporters.parsed(exporters.options_of(output.exporter)[key], value, flag)
+    text = parsed(options_of(output.exporter)[key], value, flag)
     if not is_built_in(output.exporter):
         return
     # These options take any text, and would be refused only when the output is checked.

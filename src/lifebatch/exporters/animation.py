@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifebatch.core.painting import Pixels
-from lifebatch.exporters import options_of
 from lifebatch.exporters.base import DrawingExporter
 from lifebatch.exporters.picture_options import COLOR_BY, FIT, REVERSE, THEME
 from lifebatch.exporters.pictures import MAX_SIDE, AnimationExporter
+from lifebatch.exporters.settings import options_of
 from lifebatch.patterns import Pattern
 
 

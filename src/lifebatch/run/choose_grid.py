@@ -8,7 +8,7 @@ from lifebatch.core import Topology
 from lifebatch.core.cells import BitStore
 from lifebatch.engines import Resources
 from lifebatch.errors import LimitError
-from lifebatch.exporters import Export
+from lifebatch.exporters.export import Export
 from lifebatch.limits import check_grid_size
 from lifebatch.patterns import Pattern
 from lifebatch.patterns.pattern import centring

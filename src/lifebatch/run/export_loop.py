@@ -9,8 +9,8 @@ from typing import BinaryIO
 from lifebatch.core import Camera
 from lifebatch.engines import Resources
 from lifebatch.errors import Warn
-from lifebatch.exporters import Export
 from lifebatch.exporters.base import CountingExporter, Plan, Scene
+from lifebatch.exporters.export import Export
 from lifebatch.files import is_direct
 from lifebatch.files.claims import check_writable
 from lifebatch.files.staging import StagedFiles

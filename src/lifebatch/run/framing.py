@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from lifebatch.core import NOWHERE, Box, Camera
 from lifebatch.core.cells import Grid
 from lifebatch.engines import Resources
-from lifebatch.exporters import Export, is_built_in
+from lifebatch.exporters import is_built_in
 from lifebatch.exporters.base import DrawingExporter, check_frame_count
+from lifebatch.exporters.export import Export
 from lifebatch.run.timeline import Timeline
 
 

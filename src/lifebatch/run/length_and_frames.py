@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lifebatch.core import Schedule
 from lifebatch.errors import LifebatchError
-from lifebatch.exporters import Export, parsed
+from lifebatch.exporters.export import Export
+from lifebatch.exporters.settings import parsed
 
 DEFAULT_GENERATIONS = 100
 DEFAULT_SEARCH = 1_000_000  # generations

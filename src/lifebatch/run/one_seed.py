@@ -7,7 +7,7 @@ from lifebatch.checking.checks import Checks
 from lifebatch.core import PLANE, Schedule
 from lifebatch.engines import Resources
 from lifebatch.errors import Warn
-from lifebatch.exporters import Export
+from lifebatch.exporters.export import Export
 from lifebatch.files.staging import StagedFiles
 from lifebatch.inputs import DISK, Inputs
 from lifebatch.patterns import Pattern

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from lifebatch import exporters
 from lifebatch.checking.expectations import Expectations
 from lifebatch.engines import Resources
-from lifebatch.exporters import Export
 from lifebatch.exporters.base import Exporter
+from lifebatch.exporters.export import Export
+from lifebatch.exporters.settings import settings_for
 from lifebatch.files import OutputPath, fields_of
 from lifebatch.formats.source import ReadOptions
 from lifebatch.patterns.placement import PlacementOptions
@@ -35,7 +36,7 @@ class Output:
 
     @cached_property
     def export(self) -> Export:
-        settings = exporters.settings_for(self.name, self.exporter, self.given)
+        settings = settings_for(self.name, self.exporter, self.given)
         return Export(self.name, self.exporter, settings, OutputPath(self.path))
 
     def __reduce__(self) -> tuple[object, ...]:

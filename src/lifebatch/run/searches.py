@@ -15,7 +15,7 @@ from lifebatch.engines import Resources
 from lifebatch.engines.cycles import Cycle
 from lifebatch.engines.run import Run
 from lifebatch.errors import LifebatchError, Warn
-from lifebatch.exporters import Export
+from lifebatch.exporters.export import Export
 from lifebatch.patterns import Pattern
 from lifebatch.run.length_and_frames import Goal, Until, slowest_fps
 from lifebatch.run.timeline import Findings, Timeline

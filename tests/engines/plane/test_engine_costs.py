@@ -112,7 +112,15 @@ def test_a_tree_starts_on_hashlife_if_it_is_regular_or_too_big_for_patches():
     assert not spent.can_do_without_hashlife(10)
 
 
-@pytest.mark.parametrize(("first", "is_tried"), [(100, True), (50_000, False)])
+def test_a_tree_does_not_start_on_hashlife_if_each_of_many_rows_would_lose():
+    spent = costs_after()
+    spent.record_new_tree(busy_leaves=9000)
+    assert spent.should_start_on_hashlife(1, distinct_leaves=10)
+    assert not spent.should_start_on_hashlife(1, distinct_leaves=10, rows=1000)
+    assert spent.should_start_on_hashlife(100, distinct_leaves=10, rows=1000)
+
+
+@pytest.mark.parametrize(("first", "is_tried"), [(100, True), (25_000, False), (50_000, False)])
 def test_a_pattern_that_fills_the_plane_earns_a_trial_but_a_large_soup_does_not(first, is_tried):
     spent = costs_after(room=10**6)
     for patches in (first, 50_000):

@@ -39,6 +39,7 @@ HOPELESS = 1 << 34  # a forecast of some twenty minutes
 FIRST_SAMPLE = 32  # the age at which the population is first looked at
 COOLING = 0.97  # a population that falls below this share of its last sample is cooling
 FEW_PATCHES = 1024  # so many may be added before they count as filling the plane
+ASH_SPREAD = 2  # a soup's ash and gliders may cover so many times its first patches
 FILLING = 4 / 3  # trials of a patch that each one earns, which buys a trial at four times the size
 LEAVES_PER_PATCH = 3
 PLENTY = 8  # both engines are kept only while memory would hold this many of each
@@ -65,9 +66,15 @@ class EngineCosts:
         # A falling population is a soup burning out: it will soon cost less, and is not regular.
         self.is_cooling = True
 
-    def should_start_on_hashlife(self, generations: int, distinct_leaves: int) -> bool:
-        """For cells that are already a tree, of which HashLife must learn each distinct leaf."""
-        trial = self._prices.move + self._learning(distinct_leaves)
+    def should_start_on_hashlife(
+        self, generations: int, distinct_leaves: int, rows: int = 1
+    ) -> bool:
+        """For cells that are already a tree, of which HashLife must learn each distinct leaf.
+
+        They are read out after each of ``rows`` strides, which may cost more than stepping would.
+        """
+        lost_on_each = max(0, self._prices.move - self._forecast(generations))
+        trial = self._prices.move + self._learning(distinct_leaves) + (rows - 1) * lost_on_each
         return self.needs_a_tree or self._budget(generations) > trial
 
     def should_try_hashlife(self, generations: int) -> bool:
@@ -146,7 +153,9 @@ class EngineCosts:
         self._growth = max(0, now.awake - first.awake) / (self._generation - first_generation)
         is_mostly_awake = 2 * self._awake > self._patches
         self._foresight = FORESIGHT * self._generation if is_mostly_awake else 0
-        self._filled = max(0, now.patches - now.awake - max(first.patches, FEW_PATCHES))
+        self._filled = max(
+            0, now.patches - now.awake - max(ASH_SPREAD * first.patches, FEW_PATCHES)
+        )
 
     def _learning(self, patches: float) -> float:
         return patches * self._prices.learning_turns_per_patch * self._prices.turn

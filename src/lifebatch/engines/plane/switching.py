@@ -85,7 +85,7 @@ class SwitchingEngine(Engine):
         return done
 
     def tally(self, stride: int, most: int) -> Tally:
-        engine = self._on_fingerprinter() if self._on_fingerprinter else self._chosen(stride)
+        engine = self._on_fingerprinter() if self._on_fingerprinter else self._chosen(stride, most)
         if isinstance(engine, HashLifeEngine) or not engine.can_tally(stride):
             return super().tally(stride, most)
         tally = engine.tally(stride, most)
@@ -111,12 +111,12 @@ class SwitchingEngine(Engine):
             self._costs.record_new_tree(grid.store.busy_leaves)
         return not self._costs.needs_a_tree
 
-    def _chosen(self, generations: int) -> DirectEngine | HashLifeEngine:
-        """The engine that should run the next generations, holding the cells."""
+    def _chosen(self, generations: int, rows: int = 1) -> DirectEngine | HashLifeEngine:
+        """The engine that should run the next generations, so many times, holding the cells."""
         if self._needs_hashlife:
             return self._on_hashlife()
         if self._waiting is not None:
-            return self._first_choice(self._waiting, generations)
+            return self._first_choice(self._waiting, generations, rows)
         assert self._engine
         if isinstance(self._engine, DirectEngine):
             if self._costs.should_try_hashlife(generations):
@@ -125,11 +125,13 @@ class SwitchingEngine(Engine):
             return self._reconsidered(generations)
         return self._engine
 
-    def _first_choice(self, grid: Grid, generations: int) -> DirectEngine | HashLifeEngine:
+    def _first_choice(
+        self, grid: Grid, generations: int, rows: int
+    ) -> DirectEngine | HashLifeEngine:
         if isinstance(grid.store, TreeStore):
             store = grid.store
             self._costs.record_new_tree(store.busy_leaves)
-            if self._costs.should_start_on_hashlife(generations, len(store.tree.leaves)):
+            if self._costs.should_start_on_hashlife(generations, len(store.tree.leaves), rows):
                 return self._on_hashlife()
         return self._on_direct_if_it_fits(grid)
 

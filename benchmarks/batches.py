@@ -81,13 +81,12 @@ def measure(peers):
         (mine,) = best(ours(f"run {peers.patterns}", statuses=(0, 2)), rounds=3)
         theirs = timed("sh", "-c", loop, "sh", *paths, statuses=(0, 2))()
         yield faster(f"{len(paths)} pattern files in one command", mine, "a shell loop", theirs)
-        yield share_of_the_check(peers.patterns)
+        yield cost_of_choosing_grids(peers.patterns)
 
 
-def share_of_the_check(folder):
-    """``-q`` skips the check on the default grid, and changes little else."""
-    line = f"run {folder} --jobs 1"
-    checked, quiet = best(*(ours(each, statuses=(0, 2)) for each in (line, f"{line} -q")), rounds=9)
-    case = "those files in one process, the check on the default grid"
-    share = 100 * (1 - quiet / checked)
-    return row(case, f"{checked:.2f} s", f"`-q`, {quiet:.2f} s", share, "% of the run")
+def cost_of_choosing_grids(folder):
+    """``--edges wrap`` takes the usual margin, and never asks whether it holds the run."""
+    lines = (f"run {folder} --jobs 1", f"run {folder} --jobs 1 --edges wrap")
+    choosing, given = best(*(ours(line, statuses=(0, 2)) for line in lines))
+    case = "those files in one process, each on a grid that holds its run"
+    return within(case, choosing, "`--edges wrap`", given)

@@ -110,6 +110,7 @@ class Run:
         """Goes through a schedule, and gives some of its generations at a time with their rows."""
         grid = self.grid_at(schedule.first)
         first = Tally([grid.population], [0], self.topology.box or grid.bounds)
+        del grid  # It may be vast, and would be held for the whole run.
         yield range(self.generation, self.generation + 1), first
         while (before := self.generation) < schedule.last:
             stride = min(schedule.every, schedule.last - before)

@@ -158,16 +158,22 @@ def _exact_styles(candidate: Candidate, wanted: Wanted) -> list[PrintStyle]:
     template = candidate.template
     if template.dead and template.live and wanted.is_empty and template.width == wanted.width:
         return []  # Its live mark is a guess, and rows with the true one would be passed over.
-    rows = b"".join([row for _, _, row in candidate.lines if row is not None])
-    width = template.width
-    could_be_walled = rows and width == wanted.width + 2
-    if not (could_be_walled or (width == wanted.width and wanted.first_boards[0] in rows)):
+    rows = [row for _, _, row in candidate.lines if row is not None]
+    shows_first = template.width == wanted.width and wanted.first_boards[0] in b"".join(rows)
+    if not (shows_first or _could_be_walled(template, rows, wanted)):
         return []
     return [
         PrintStyle(candidate.cleaner, layout)
         for layout in _layouts(candidate, wanted)
         if _agreement(layout, candidate.lines, wanted).right_boards == len(wanted.first_boards)
     ]
+
+
+def _could_be_walled(template: Template, rows: list[bytes], wanted: Wanted) -> bool:
+    """A wall adds a cell at each side, and a row that is all alive."""
+    if template.width != wanted.width + 2 or template.empty_line_is_a_row:
+        return False
+    return any(int.from_bytes(row).bit_count() == template.width for row in rows)
 
 
 def _score(candidate: Candidate, wanted: Wanted) -> int:

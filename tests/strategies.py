@@ -2,6 +2,7 @@
 
 import base64
 
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
 from lifebatch import Box, Rule
@@ -33,3 +34,9 @@ def nearly_counting_rules(draw):
 
 
 rules = st.one_of(st.just(Rule("Life")), counting_rules, table_rules, nearly_counting_rules())
+
+
+# For a test whose every example is many whole commands, and would take minutes to shrink.
+slow_examples = settings(
+    max_examples=settings().max_examples // 3, phases=[Phase.generate], report_multiple_bugs=False
+)

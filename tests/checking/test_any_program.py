@@ -7,11 +7,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import Phase, assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import oracle
 from helpers import GLIDER, files, lit, noise, save
+from strategies import slow_examples
 
 MARKS = [
     (".", "O"), (" ", "#"), ("0", "1"), ("-", "X"), ("□", "■"), ("  ", "██"), ("  ", "[]"),
@@ -81,7 +82,7 @@ def check(cli):
     return run
 
 
-@settings(phases=[Phase.generate], report_multiple_bugs=False)
+@slow_examples
 @given(
     style=styles,
     width=st.integers(4, 12),
@@ -203,7 +204,7 @@ def test_other_styles(check, style, right):
     assert "generation 5 differs" in done.err or is_all_alike
 
 
-@settings(phases=[Phase.generate], report_multiple_bugs=False)
+@slow_examples
 @given(style=st.sampled_from(sorted(OTHER_STYLES)), chance=st.randoms())
 def test_no_other_style_hides_a_fault(check, style, chance):
     draw = OTHER_STYLES[style]

@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from checking.test_any_program import history, is_readable, printed, styles
-from hypothesis import Phase, assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from helpers import COMMAND, lit, needs_devices, noise, save
+from strategies import slow_examples
 
 START = noise(13, 9, 3)
 RIGHT = history(START, 7)
@@ -29,7 +30,7 @@ def check(cli):
     return lambda text, *options: cli("check", save("out", text), *options)
 
 
-@settings(phases=[Phase.generate], report_multiple_bugs=False)
+@slow_examples
 @given(
     style=styles,
     width=st.integers(8, 20),

@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64encode
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from random import Random
 
@@ -275,16 +275,19 @@ def test_a_tally_matches_the_oracle(engine, size, stride):
     ]
 
 
+@cache
+def by_the_search(size, key):
+    plain = NumpyGridEngine(LIFE, Topology("wrap", *size))
+    plain.load(Grid.from_numpy(noise(*size, key)))
+    return advance_to_cycle(plain, 10**6), plain.snapshot()
+
+
 @each_native
 @pytest.mark.parametrize("size", [(8, 8), (16, 16), (64, 9), (70, 6)])
 @pytest.mark.parametrize("key", range(4))
 def test_the_short_cut_to_a_small_cycle_agrees_with_the_search(engine, size, key):
-    quick, plain = (
-        engine(LIFE, Topology("wrap", *size)),
-        NumpyGridEngine(LIFE, Topology("wrap", *size)),
-    )
+    quick = engine(LIFE, Topology("wrap", *size))
     soup = Grid.from_numpy(noise(*size, key))
-    quick.load(soup), plain.load(soup)
+    quick.load(soup)
     assert (quick.find_cycle(15), quick.snapshot()) == (None, soup)
-    assert Cycle(*quick.find_cycle(10**6)) == advance_to_cycle(plain, 10**6)
-    assert quick.snapshot() == plain.snapshot()
+    assert (Cycle(*quick.find_cycle(10**6)), quick.snapshot()) == by_the_search(size, key)

@@ -131,6 +131,18 @@ def test_our_own_png_comes_back(cli, looks, rule):
     cli.ok(*run, "--expect", "a.png")
 
 
+def test_our_own_png_comes_back_with_its_palette_padded(cli):
+    run = ["run", "--soup", "1", "--size", "21x13", "-n", "3", "--rule", "345/2/4"]
+    cli.ok(*run, "--png", "a.png")
+    with Image.open("a.png") as image:
+        image.load()
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add(*image.private_chunks[0])
+        image.putpalette([*image.getpalette(), 0, 0, 0])
+        image.save("padded.png", pnginfo=chunks)
+    cli.ok(*run, "--expect", "padded.png")
+
+
 def test_our_own_png_takes_the_options_too(cli):
     cli.ok("run", ":block", "--size", 6, "-n", 0, "--png", "a.png", "--counter")
     data = Path("a.png").read_bytes()

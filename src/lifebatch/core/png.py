@@ -43,7 +43,9 @@ def states_in(image: Image.Image) -> Pixels | None:
 
 
 def _identity(image: Image.Image) -> tuple[int, int, int]:
-    return image.width, image.height, zlib.crc32(bytes(image.getpalette() or ()))
+    """Zeros at the palette's end do not count, since Pillow 12 pads a transparent one with them."""
+    palette = bytes(image.getpalette() or ()).rstrip(b"\0")
+    return image.width, image.height, zlib.crc32(palette)
 
 
 def save_png(

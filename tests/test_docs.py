@@ -41,9 +41,9 @@ BLOCK = re.compile(
 )
 REFERENCE = re.compile(r"(?<=<!-- generated -->\n).*", re.DOTALL)
 GALLERY = re.findall(r"(?m)^\| `(.*)` \| !\[.*\]\((.*)\) \|$", PAGES[0].read_text(encoding="utf-8"))
-WITH_A_CENSUS = ("README.md", "analysis.md", "searching.md")
+WITH_A_CENSUS_OR_A_FAR_RUN = ("README.md", "analysis.md", "grids.md", "searching.md")
 each_page = pytest.mark.parametrize(
-    "page", [slow_if(page.name in WITH_A_CENSUS, page, id=page.name) for page in PAGES]
+    "page", [slow_if(page.name in WITH_A_CENSUS_OR_A_FAR_RUN, page, id=page.name) for page in PAGES]
 )
 
 

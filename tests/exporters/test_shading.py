@@ -13,7 +13,7 @@ from lifebatch.run.length_and_frames import Goal, Until
 from lifebatch.run.one_seed import timeline_of
 from lifebatch.sizing import Chosen
 
-from helpers import files, frames, noise
+from helpers import files, frames, needs_speed, noise
 
 WHITE_ON_BLACK = {"alive_color": "white", "dead_color": "black"}
 AMBER = (255, 209, 102)
@@ -96,6 +96,7 @@ def test_a_trail_fades_and_ends(fit):
     assert seen[-1] == 0
 
 
+@needs_speed
 def test_a_far_generation_is_drawn_from_its_tree():
     gun = World(lifebatch.read(":gosper-glider-gun"), edges="none")
     shown = brightness(gun, 10**12, fit=50) > 0

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifebatch import Grid, LifebatchError, LifebatchWarning, LimitError, Pattern, Topology, World
-from lifebatch.engines import vector_sets
+from lifebatch.engines import chosen_vectors, vector_sets
 from lifebatch.engines.states import larger_than_life
 
 import oracle
@@ -110,6 +110,6 @@ def test_what_cannot_run_says_so():
         World(seed, rule="//256", size=30_000)
     with pytest.raises(LimitError, match="--max-memory") as caught:
         World(seed, rule="/1/3", edges="none", max_memory=1 << 16).advance(1000)
-    assert "compiler" not in str(caught.value)
+    assert ("compiler" in str(caught.value)) == (not chosen_vectors())
     with pytest.warns(LifebatchWarning, match="Golly"):
         World(seed, rule="Bosco", size=9)

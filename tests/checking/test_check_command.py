@@ -45,11 +45,7 @@ def test_only_the_right_output_passes(check, style, width, height, count, wrap, 
     assume(all((right[n] != right[n + 1]).sum() > 1 for n in range(count - 1)))
     done = check(printed(right, **style))
     assert done.status == 0, done.out
-    # A known fault: coloured rows in brackets, with dead edges, may be said to be a cell too wide.
-    is_in_brackets = style["frame"] and style["frame"][0] == "["
-    may_seem_wider = is_in_brackets and "\x1b" in style["marks"][0] and not wrap
-    widths = (width, width + 1) if may_seem_wider else (width,)
-    assert any(f"{count} boards of {each}x{height}" in done.out for each in widths)
+    assert f"{count} boards of {width}x{height}" in done.out
 
     at = chance.randrange(1, count)
     changed = right[at].copy()
@@ -57,6 +53,16 @@ def test_only_the_right_output_passes(check, style, width, height, count, wrap, 
     assert check(printed([*right[:at], changed, *right[at + 1 :]], **style)).status != 0
     for middle in ([], [right[1]] * 2):
         assert check(printed([right[0], *middle, *right[2:]], **style)).status != 0
+
+
+@pytest.mark.parametrize("sides", ["[]", "||", "║║"])
+@pytest.mark.parametrize("key", [0, 2, 5])
+def test_a_frame_round_coloured_cells_is_no_column(check, sides, key):
+    right = history(noise(10, 12, key), 9, wrap=False)
+    marks = ("\x1b[31m●\x1b[39m", "\x1b[32m●\x1b[39m")
+    title = "Press Enter to continue..."
+    text = printed(right, marks, numbers="{y}: ", title=title, frame=(*sides, "", ""))
+    assert "9 boards of 10x12" in check(text).out
 
 
 def test_the_verdict_says_what_it_rests_on(check):

@@ -21,6 +21,7 @@ from lifebatch.formats.plaintext.marks import BLOCK, DEAD, LIVE
 LIVE_MARKS = (LIVE + BLOCK).decode()
 DEAD_MARKS = DEAD.decode()
 RULE_MARKS = "-_=\N{BOX DRAWINGS LIGHT HORIZONTAL}"
+FRAME_SIDES = frozenset("[]|│┃║")
 # The characters in a mark and in a separator, the commonest first.
 CELL_SHAPES = ((1, 0), (1, 1), (2, 0), (1, 2), (2, 1), (1, 3), (3, 0), (2, 2), (2, 3), (1, 4))
 LONGEST_LEAD = 16  # past the indent
@@ -357,7 +358,9 @@ def three_mark_templates_for(drawing: Drawing, uncoloured: Callable[[str], str])
         can_be_told = any(
             one not in others for one, *others in zip(live, dead, also_dead, strict=True)
         )
-        if shape in other_shapes and is_liveliest and can_be_told:
+        # A frame in no colour would otherwise be a column of dead cells.
+        has_a_frame = not other_shapes.isdisjoint(FRAME_SIDES - {shape})
+        if shape in other_shapes and is_liveliest and can_be_told and not has_a_frame:
             templates.append(Template(*frame, dead, live, also_dead=also_dead))
     return templates
 
